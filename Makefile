@@ -29,7 +29,7 @@ PROJECT_LIBS := $(shell $(PKG_CONFIG) --libs $(PACKAGES) 2>/dev/null) -lm -pthre
 ALL_SOURCES := $(sort $(wildcard src/*/*.c src/*/*/*.c))
 TEST_SOURCES := $(filter %_test.c,$(ALL_SOURCES))
 LIBRARY_SOURCES := $(filter-out %_test.c %_fuzz.c src/cli/main.c,$(ALL_SOURCES))
-HARNESS_SOURCES := $(sort $(wildcard scripts/harness/*.c))
+CALIBRATION_SOURCES := $(sort $(wildcard scripts/calibration/*.c))
 LIBRARY = $(BUILD)/libstochgate.a
 TEST_PROGRAMS = $(TEST_SOURCES:%.c=$(BUILD)/%)
 
@@ -76,7 +76,7 @@ $(BUILD)/%_test.o: TEST_CFLAGS = $(shell $(PKG_CONFIG) --cflags cmocka)
 $(TEST_PROGRAMS): %: %.o $(LIBRARY)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(PROJECT_LIBS) $(shell $(PKG_CONFIG) --libs cmocka) $(LDLIBS)
 
-$(BUILD)/calibration: $(HARNESS_SOURCES:%.c=$(BUILD)/%.o) $(LIBRARY)
+$(BUILD)/calibration: $(CALIBRATION_SOURCES:%.c=$(BUILD)/%.o) $(LIBRARY)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(PROJECT_LIBS) $(LDLIBS)
 
 man: $(PAGES)
@@ -132,4 +132,4 @@ print-flags:
 clean:
 	rm -rf .build stochgate
 
--include $(patsubst %.c,$(BUILD)/%.d,$(ALL_SOURCES) $(HARNESS_SOURCES))
+-include $(patsubst %.c,$(BUILD)/%.d,$(ALL_SOURCES) $(CALIBRATION_SOURCES))

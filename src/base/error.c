@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/names.h"
+#include "base/text/names.h"
 
 enum { MOST_NAMES_LISTED = 12 };
 

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/names.h"
+#include "base/text/names.h"
 
 static const struct command *const commands[] = {
     &command_compare, &command_check,     &command_run,

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "cli/command.h"
-#include "cli/option_table.h"
+#include "cli/options/option_table.h"
 
 typedef void option_writer(struct buffer *out, const struct command *command,
                            const struct option_row *row);

@@ -2,7 +2,7 @@
 #ifndef STOCHGATE_CLI_COMPLETIONS_H
 #define STOCHGATE_CLI_COMPLETIONS_H
 
-#include "base/buffer.h"
+#include "base/memory/buffer.h"
 
 /* The shells' names by index; NULL past the last. */
 const char *completions_shell_name(size_t index);

@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "cli/option_table.h"
+#include "cli/options/option_table.h"
 
 enum { SCREEN_WIDTH = 80, HELP_COLUMN = 31 };
 

@@ -2,8 +2,8 @@
 #ifndef STOCHGATE_CLI_HELP_H
 #define STOCHGATE_CLI_HELP_H
 
-#include "base/buffer.h"
-#include "cli/options.h"
+#include "base/memory/buffer.h"
+#include "cli/options/options.h"
 
 /* One screen, or every option explained under --verbose. */
 void help_write(struct buffer *out, const struct options *options);

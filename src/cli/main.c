@@ -6,8 +6,8 @@
 #include <gsl/gsl_errno.h>
 
 #include "cli/completions.h"
-#include "cli/console.h"
 #include "cli/help.h"
+#include "cli/steps/console.h"
 
 static void do_nothing(int number)
 {

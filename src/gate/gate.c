@@ -3,16 +3,16 @@
 
 #include <stdlib.h>
 
-#include "base/memory.h"
-#include "gate/columns.h"
-#include "gate/decide.h"
-#include "gate/explain.h"
+#include "base/memory/memory.h"
+#include "baseline/checks.h"
+#include "gate/checks/failed_runs.h"
+#include "gate/checks/missing.h"
+#include "gate/grouping/columns.h"
 #include "gate/measure.h"
-#include "gate/missing.h"
-#include "gate/notes.h"
-#include "gate/record/recorded.h"
 #include "gate/rules/rules.h"
-#include "gate/success.h"
+#include "gate/verdict/decide.h"
+#include "gate/verdict/explain.h"
+#include "gate/verdict/notes.h"
 
 struct gate {
     const struct policy *policy;
@@ -65,20 +65,21 @@ static struct result_input describe_input(const struct table *table, struct aren
     return input;
 }
 
-static bool require_shared_id(const struct design *design, struct error *error)
+static bool require_shared_id(const struct grouping *grouping, struct error *error)
 {
-    if (!design->paired || !design->tables[BASELINE])
+    if (!grouping->paired || !grouping->tables[BASELINE])
         return true;
-    for (uint32_t key = 0; key < design->ids.count; key++)
-        if (keys_present(&design->ids, BASELINE, key) && keys_present(&design->ids, CANDIDATE, key))
+    for (uint32_t key = 0; key < grouping->ids.count; key++)
+        if (group_index_present(&grouping->ids, BASELINE, key) &&
+            group_index_present(&grouping->ids, CANDIDATE, key))
             return true;
     struct arena arena = {0};
     error_format(
         error, (struct place){0},
         "nothing to compare: no '%s' is on both sides (the baseline starts with '%.60s', "
         "the candidate with '%.60s'); pair by another column, or by none with --pair-by ''",
-        design->pair_by->items[0], keys_text(&design->ids, 0, &arena),
-        keys_text(&design->ids, keys_of_row(&design->ids, CANDIDATE, 0), &arena));
+        grouping->pair_by->items[0], group_index_text(&grouping->ids, 0, &arena),
+        group_index_text(&grouping->ids, group_index_of_row(&grouping->ids, CANDIDATE, 0), &arena));
     arena_release(&arena);
     return false;
 }
@@ -106,7 +107,7 @@ static bool require_a_verdict(const struct plan *plan, const struct result *resu
     if (plan->ignored_count && !result->check_count)
         return error_at(error, (struct place){.file = plan->policy->path},
                         "nothing to check: every slice is ignored");
-    if (!plan->design.tables[BASELINE])
+    if (!plan->grouping.tables[BASELINE])
         return error_set(error, "nothing to check: with no baseline only limits and rules apply; "
                                 "give --min or --max, or a policy that has some");
     const struct check *first = result->check_count ? &result->checks[0] : NULL;
@@ -150,14 +151,14 @@ bool gate_judge(struct gate *gate, struct gate_sides sides, const struct gate_op
                         .precision = {.seed = options->seed,
                                       .threads = options->threads,
                                       .verdict_only = options->verdict_only}};
-    bool judged = design_make(&plan.design, policy, tables, &result->arena, error) &&
-                  subjects_find(&plan.subjects, policy, &plan.design, gate->request.discover,
-                                result, error) &&
-                  require_shared_id(&plan.design, error) && plan_tasks(&plan, error) &&
+    bool judged = grouping_make(&plan.grouping, policy, tables, &result->arena, error) &&
+                  bound_metrics_find(&plan.metrics, policy, &plan.grouping, gate->request.discover,
+                                     result, error) &&
+                  require_shared_id(&plan.grouping, error) && plan_tasks(&plan, error) &&
                   recorded_fits(&plan, error) && judge_metrics(&plan, result, error);
-    keys_release(&plan.design.ids); /* to make room for those of the rules */
+    group_index_release(&plan.grouping.ids); /* to make room for those of the rules */
     judged = judged && rules_judge(gate->rules, sides, result, error);
-    success_judge_baseline(sides.baseline, policy, result);
+    failed_runs_judge_baseline(sides.baseline, policy, result);
     recorded_judge(policy, sides.baseline, result);
     result_conclude(result);
     judged = judged && require_a_verdict(&plan, result, error);

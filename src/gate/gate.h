@@ -2,8 +2,8 @@
 #ifndef STOCHGATE_GATE_GATE_H
 #define STOCHGATE_GATE_GATE_H
 
-#include "gate/result.h"
-#include "input/request.h"
+#include "gate/result/result.h"
+#include "table/request.h"
 
 enum { GATE_DEFAULT_SEED = 1 };
 

@@ -3,8 +3,8 @@
 
 #include <stdio.h>
 
-#include "base/memory.h"
-#include "gate/decide.h"
+#include "base/memory/memory.h"
+#include "gate/verdict/decide.h"
 #include "stats/testing.h"
 
 enum { SLICES = 4, MOST_ROWS = SLICES * 60, TRIALS = 150 };
@@ -17,7 +17,7 @@ struct row {
 struct scene {
     struct row rows[SIDE_COUNT][MOST_ROWS];
     size_t count;
-    const char *design_flag, *better, *stat;
+    const char *grouping_flag, *better, *stat;
     double fail, factor;
     struct gate_options options;
 };
@@ -44,7 +44,7 @@ static struct scene draw_scene(uint64_t seed)
     struct scene scene = {.factor = 1, .options = {.seed = 1, .threads = 1}};
     unsigned shape = random_below(&random, 5);
     scene.count = SLICES * counts[random_below(&random, COUNT_OF(counts))];
-    scene.design_flag = designs[random_below(&random, COUNT_OF(designs))];
+    scene.grouping_flag = designs[random_below(&random, COUNT_OF(designs))];
     scene.better = betters[random_below(&random, COUNT_OF(betters))];
     scene.stat = stats[random_below(&random, COUNT_OF(stats))];
     scene.fail = 15 * random_unit(&random);
@@ -64,7 +64,7 @@ static uint32_t label(struct column *column, unsigned number)
     return dictionary_add(&column->texts, text, (size_t)snprintf(text, sizeof text, "%u", number));
 }
 
-static void fill_table(struct table *table, const struct scene *scene, enum which side)
+static void fill_table(struct table *table, const struct scene *scene, enum side_index side)
 {
     struct column *value = table_add_column(table, "value"),
                   *slice = table_add_column(table, "slice");
@@ -90,7 +90,7 @@ static void make_policy(struct policy *policy, const struct scene *scene)
                                     {"--better", scene->better},
                                     {"--stat", scene->stat},
                                     {"--fail", arena_printf(&policy->arena, "%f%%", scene->fail)},
-                                    {scene->design_flag, "id"}};
+                                    {scene->grouping_flag, "id"}};
     for (size_t i = 0; i < COUNT_OF(flags) && flags[i][0]; i++)
         assert_true(policy_set_flag(policy, flags[i][0], flags[i][1], &error));
     assert_true(policy_finish(policy, &error));
@@ -150,7 +150,7 @@ static void assert_statuses_survive(void (*alter)(struct scene *scene))
 static void shuffle_rows(struct scene *scene)
 {
     struct random random = {scene->count};
-    for (enum which side = BASELINE; side < SIDE_COUNT; side++) {
+    for (enum side_index side = BASELINE; side < SIDE_COUNT; side++) {
         for (uint32_t i = 1; i < scene->count; i++) {
             struct row *other = &scene->rows[side][random_below(&random, i + 1)], kept = *other;
             *other = scene->rows[side][i];

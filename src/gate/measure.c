@@ -4,15 +4,15 @@
 
 #include <stdlib.h>
 
-#include "base/memory.h"
-#include "base/parallel.h"
-#include "gate/cases.h"
-#include "gate/change.h"
-#include "gate/gap.h"
-#include "gate/limit.h"
-#include "gate/missing.h"
-#include "gate/scores/resampled.h"
-#include "stats/serial.h"
+#include "base/memory/memory.h"
+#include "base/system/parallel.h"
+#include "gate/checks/change.h"
+#include "gate/checks/gap.h"
+#include "gate/checks/limit.h"
+#include "gate/checks/missing.h"
+#include "gate/checks/resampled_score.h"
+#include "gate/checks/worst_cases.h"
+#include "stats/numeric/autocorrelation.h"
 
 enum {
     BATCH_ROWS = 4096, /* tasks share a batch until it has this many rows */
@@ -24,17 +24,17 @@ enum {
 /* Rows in slice order make all rows look dependent, so the finest slices are the ones to ask. */
 static void look_for_dependence(struct work *work)
 {
-    const struct design *design = &work->plan->design;
-    if (design->clustered || design->paired || work->precision.verdict_only ||
-        subject_is_summary(work->task->subject))
+    const struct grouping *grouping = &work->plan->grouping;
+    if (grouping->clustered || grouping->paired || work->precision.verdict_only ||
+        bound_metric_is_summary(work->task->bound))
         return;
-    for (size_t i = 0; i < design->slicing_count; i++)
-        if (design->slicings[i].columns.count > work->task->slice->count)
+    for (size_t i = 0; i < grouping->slicing_count; i++)
+        if (grouping->slicings[i].columns.count > work->task->slice->count)
             return;
     double *values = memory_array(SERIAL_VALUES, sizeof *values);
-    for (enum which side = BASELINE; side < SIDE_COUNT; side++) {
+    for (enum side_index side = BASELINE; side < SIDE_COUNT; side++) {
         double dependence =
-            serial_dependence(values, gather_in_order(values, SERIAL_VALUES, work, side));
+            lag_one_autocorrelation(values, samples_in_order(values, SERIAL_VALUES, work, side));
         if (dependence > work->findings->dependence) {
             work->findings->dependence = dependence;
             work->findings->dependent = work->task;
@@ -46,16 +46,16 @@ static void look_for_dependence(struct work *work)
 static void measure_values(struct work *work)
 {
     const struct task *task = work->task;
-    struct gathered gathered;
-    gather_samples(&gathered, work);
-    if (task->sides[BASELINE].values && !task->subject->success) {
-        change_measure(work, &gathered);
-        cases_find_lost(work, &gathered);
+    struct samples samples;
+    samples_build(&samples, work);
+    if (task->sides[BASELINE].values && !task->bound->success) {
+        change_measure(work, &samples);
+        cases_find_lost(work, &samples);
         look_for_dependence(work);
     }
-    missing_find_clusters(work, gathered.sides[CANDIDATE].emptied);
-    limit_measure(work, &gathered);
-    gathered_release(&gathered);
+    missing_find_clusters(work, samples.sides[CANDIDATE].emptied);
+    limit_measure(work, &samples);
+    samples_release(&samples);
 }
 
 /* What is tested as a mean or a rate goes by the name of its score. */
@@ -70,7 +70,7 @@ static void name_score(struct findings *findings, size_t first, enum score_kind 
 
 static void measure_task(struct work *work)
 {
-    enum score_kind score = work->task->subject->metric->score.kind;
+    enum score_kind score = work->task->bound->metric->score.kind;
     missing_find_side(work);
     missing_find_values(work);
     if (!work->task->sides[CANDIDATE].values)
@@ -91,20 +91,20 @@ struct index {
     size_t *starts;
 };
 
-static struct index make_index(const struct design *design, const struct slicing *slicing,
-                               enum which side)
+static struct index make_index(const struct grouping *grouping, const struct slicing *slicing,
+                               enum side_index side)
 {
-    size_t count = design->tables[side] ? design->tables[side]->row_count : 0;
+    size_t count = grouping->tables[side] ? grouping->tables[side]->row_count : 0;
     struct index index = {NULL, memory_zeroed(slicing->slice_count + 1, sizeof(size_t))};
     index.starts[slicing->slice_count] = count;
     if (!slicing->columns.count || !count)
         return index;
-    index.order = keys_order_rows(&slicing->keys, side, (struct rows){NULL, count});
+    index.order = group_index_order_rows(&slicing->keys, side, (struct rows){NULL, count});
     for (uint32_t key = 1; key < slicing->slice_count; key++) {
         size_t low = index.starts[key - 1], high = count;
         while (low < high) {
             size_t middle = low + (high - low) / 2;
-            if (keys_of_row(&slicing->keys, side, index.order[middle]) < key)
+            if (group_index_of_row(&slicing->keys, side, index.order[middle]) < key)
                 low = middle + 1;
             else
                 high = middle;
@@ -132,7 +132,8 @@ struct round {
 static void index_side(void *context, size_t side)
 {
     struct round *round = context;
-    round->indexes[side] = make_index(&round->plan->design, round->slicing, (enum which)side);
+    round->indexes[side] =
+        make_index(&round->plan->grouping, round->slicing, (enum side_index)side);
 }
 
 static void run_batch(const struct round *round, struct batch *batch, size_t threads)
@@ -141,12 +142,12 @@ static void run_batch(const struct round *round, struct batch *batch, size_t thr
         struct work work = {
             .plan = round->plan,
             .task = task,
-            .settings = subject_settings(task->subject, round->plan->policy, task->slice),
+            .settings = bound_metric_settings(task->bound, round->plan->policy, task->slice),
             .precision = round->plan->precision,
             .findings = &batch->findings,
         };
         work.precision.threads = threads;
-        for (enum which side = BASELINE; side < SIDE_COUNT; side++) {
+        for (enum side_index side = BASELINE; side < SIDE_COUNT; side++) {
             const struct index *index = &round->indexes[side];
             size_t start = index->starts[task->key];
             work.rows[side] = (struct rows){index->order ? index->order + start : NULL,
@@ -196,7 +197,7 @@ static void make_batches(struct round *round, const struct tasks *tasks)
 
 static void run_round(const struct plan *plan, size_t slicing, struct findings *findings)
 {
-    struct round round = {.plan = plan, .slicing = &plan->design.slicings[slicing]};
+    struct round round = {.plan = plan, .slicing = &plan->grouping.slicings[slicing]};
     size_t threads = plan->precision.threads;
     make_batches(&round, &plan->tasks[slicing]);
     parallel_for(SIDE_COUNT, slicing && round.batch_count > 1 ? threads : 1, index_side, &round);
@@ -206,7 +207,7 @@ static void run_round(const struct plan *plan, size_t slicing, struct findings *
             count = WAVE_BATCHES * threads;
         run_wave(&round, first, count, findings);
     }
-    for (enum which side = BASELINE; side < SIDE_COUNT; side++) {
+    for (enum side_index side = BASELINE; side < SIDE_COUNT; side++) {
         free(round.indexes[side].order);
         free(round.indexes[side].starts);
     }
@@ -215,7 +216,7 @@ static void run_round(const struct plan *plan, size_t slicing, struct findings *
 
 void measure_tasks(const struct plan *plan, struct findings *findings)
 {
-    for (size_t slicing = 0; slicing < plan->design.slicing_count; slicing++)
+    for (size_t slicing = 0; slicing < plan->grouping.slicing_count; slicing++)
         if (plan->tasks[slicing].count)
             run_round(plan, slicing, findings);
 }

@@ -2,7 +2,7 @@
 #ifndef STOCHGATE_GATE_MEASURE_H
 #define STOCHGATE_GATE_MEASURE_H
 
-#include "gate/finding.h"
+#include "gate/samples/finding.h"
 
 /* The findings come in the order of the tasks, whatever the number of threads. */
 void measure_tasks(const struct plan *plan, struct findings *findings);

@@ -5,9 +5,9 @@
 #include <string.h>
 #include <strings.h>
 
-#include "base/buffer.h"
-#include "base/number.h"
-#include "base/table.h"
+#include "base/memory/buffer.h"
+#include "base/text/number.h"
+#include "table/table.h"
 
 enum form { FORM_BARE, FORM_PERCENT, FORM_POINTS, FORM_MEASURED };
 

@@ -2,7 +2,7 @@
 #ifndef STOCHGATE_POLICY_AMOUNT_H
 #define STOCHGATE_POLICY_AMOUNT_H
 
-#include "policy/clause.h"
+#include "policy/key_table.h"
 #include "policy/settings.h"
 
 /* An amount in which no form is given. */

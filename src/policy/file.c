@@ -1,8 +1,8 @@
 #include "policy/file.h"
 
-#include "base/file.h"
-#include "base/text.h"
-#include "input/encoding.h"
+#include "base/system/file.h"
+#include "base/text/encoding.h"
+#include "base/text/text.h"
 
 /* Room for some ten thousand metrics or rules. */
 enum { MOST_BYTES = 1 << 20 };

@@ -2,8 +2,8 @@
 #ifndef STOCHGATE_POLICY_FILE_H
 #define STOCHGATE_POLICY_FILE_H
 
-#include "base/buffer.h"
 #include "base/error.h"
+#include "base/memory/buffer.h"
 
 /* Fills an empty buffer, which the caller releases whatever the outcome, with valid UTF-8 that has
  * no byte order mark and no control characters but tabs and line ends. */

@@ -1,7 +1,7 @@
 /* `metrics`, with their scores and gaps. */
 #include <string.h>
 
-#include "base/dictionary.h"
+#include "base/memory/dictionary.h"
 #include "policy/amount.h"
 #include "policy/policy.h"
 #include "policy/section.h"
@@ -116,7 +116,7 @@ const struct section metric_section = {"in a metric", metric_keys, COUNT_OF(metr
 static bool check_key_uses(const struct clause *clause, enum score_kind kind)
 {
     for (size_t i = 0; i < COUNT_OF(key_uses); i++) {
-        const struct node *value = tree_find(clause->node, key_uses[i].key);
+        const struct node *value = node_find(clause->node, key_uses[i].key);
         if (!value || key_uses[i].scores >> kind & 1)
             continue;
         if (kind == SCORE_NONE)

@@ -4,8 +4,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/text/pattern.h"
 #include "policy/amount.h"
-#include "policy/pattern.h"
 #include "policy/rule.h"
 #include "policy/section.h"
 
@@ -32,7 +32,7 @@ static bool read_operand(const struct clause *clause, struct operand *operand)
     const struct node *node = clause->node;
     *operand = (struct operand){.text = node->text, .number = NAN, .place = node->place};
     if (node->kind == NODE_MAP && node->count == 1) {
-        operand->kind = tree_find(node, "baseline") ? OPERAND_BASELINE : OPERAND_COLUMN;
+        operand->kind = node_find(node, "baseline") ? OPERAND_BASELINE : OPERAND_COLUMN;
         return section_read(&operand_section, clause, operand);
     }
     if (node->kind != NODE_TEXT) {

@@ -2,7 +2,7 @@
 #ifndef STOCHGATE_POLICY_OPERAND_H
 #define STOCHGATE_POLICY_OPERAND_H
 
-#include "policy/clause.h"
+#include "policy/key_table.h"
 
 bool clause_operand(const struct clause *clause, void *operands);
 bool clause_operands(const struct clause *clause, void *operands);

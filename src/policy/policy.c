@@ -129,7 +129,7 @@ static bool read_top(struct policy *policy, const struct node *root, struct erro
         return clause_refuse(&clause, "a YAML file of keys such as 'metrics' and 'fail'");
     /* A newer policy's version explains more than its unknown keys would. */
     const struct clause version = {section_find(&top_section, "version"),
-                                   tree_find(root, "version"), &policy->arena, error};
+                                   node_find(root, "version"), &policy->arena, error};
     if (version.node && !read_version(&version, NULL))
         return false;
     size_t keys_read = 0;
@@ -153,8 +153,8 @@ bool policy_load(struct policy *policy, const char *path, struct error *error)
     struct buffer text = {0};
     const struct node *root = NULL;
     if (policy_file_read(path, &text, error))
-        root = tree_parse((struct tree_source){.text = buffer_string(&text), .name = policy->path},
-                          &policy->arena, error);
+        root = yaml_load((struct yaml_source){.text = buffer_string(&text), .name = policy->path},
+                         &policy->arena, error);
     buffer_release(&text);
     return root && read_top(policy, root, error);
 }

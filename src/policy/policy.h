@@ -2,8 +2,8 @@
 #ifndef STOCHGATE_POLICY_POLICY_H
 #define STOCHGATE_POLICY_POLICY_H
 
-#include "base/arena.h"
-#include "base/names.h"
+#include "base/memory/arena.h"
+#include "base/text/names.h"
 #include "policy/rule.h"
 #include "policy/score.h"
 #include "policy/settings.h"

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/buffer.h"
+#include "base/memory/buffer.h"
 #include "base/testing.h"
 
 #define EVERY_KEY "testdata/policies/every-key.yaml"

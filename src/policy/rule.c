@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "base/buffer.h"
+#include "base/memory/buffer.h"
 #include "policy/amount.h"
 #include "policy/operand.h"
 #include "policy/policy.h"
@@ -99,12 +99,12 @@ static const struct companionship {
 
 static bool check_companions(const struct clause *clause, const struct companionship *needs)
 {
-    const struct node *value = tree_find(clause->node, needs->key);
+    const struct node *value = node_find(clause->node, needs->key);
     if (!value)
         return true;
     size_t count = 0;
     for (; count < MOST_COMPANIONS && needs->companions[count]; count++)
-        if (tree_find(clause->node, needs->companions[count]))
+        if (node_find(clause->node, needs->companions[count]))
             return true;
     error_format(clause->error, value->place, "'%s' needs", needs->key);
     for (size_t i = 0; i < count; i++)
@@ -162,7 +162,7 @@ static bool check_rule(const struct clause *clause, const struct rule *rule)
     for (size_t i = 0; i < COUNT_OF(companionships); i++)
         if (!check_companions(clause, &companionships[i]))
             return false;
-    if (!isnan(rule->mostly) && tree_find(clause->node, "max_violations"))
+    if (!isnan(rule->mostly) && node_find(clause->node, "max_violations"))
         return error_at(clause->error, rule->place,
                         "a rule takes 'mostly' or 'max_violations', not both; keep one");
     if (!asks_something(rule))

@@ -1,7 +1,7 @@
 /* Keeps the JSON Schema and the manual in step with the parser's tables of keys. */
 #include <jansson.h>
 
-#include "base/file.h"
+#include "base/system/file.h"
 #include "base/testing.h"
 #include "policy/section.h"
 

@@ -2,7 +2,7 @@
 #ifndef STOCHGATE_POLICY_SECTION_H
 #define STOCHGATE_POLICY_SECTION_H
 
-#include "policy/clause.h"
+#include "policy/key_table.h"
 #include "policy/settings.h"
 
 struct section {

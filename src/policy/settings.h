@@ -4,8 +4,8 @@
 
 #include "base/better.h"
 #include "base/error.h"
-#include "base/unit.h"
-#include "stats/question.h"
+#include "base/text/unit.h"
+#include "stats/numeric/question.h"
 
 /* A tolerance. A list means the larger, so only the largest of each form is held; a form that was
  * not given is NaN. Zero is a value. */

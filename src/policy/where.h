@@ -3,7 +3,7 @@
 #define STOCHGATE_POLICY_WHERE_H
 
 #include "base/error.h"
-#include "base/names.h"
+#include "base/text/names.h"
 
 /* One key of a `where`: the column's value must fit any of the globs. */
 struct condition {

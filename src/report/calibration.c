@@ -1,10 +1,10 @@
 #include "report/calibration.h"
 
-#include "base/quantity.h"
-#include "base/text.h"
+#include "base/text/quantity.h"
+#include "base/text/text.h"
+#include "report/common/phrases.h"
 #include "report/json_slice.h"
-#include "report/words.h"
-#include "stats/interval.h"
+#include "stats/numeric/interval.h"
 
 enum { CALIBRATION_SCHEMA = 1, COLUMN_COUNT = 6, WIDEST_LABEL = 80 };
 
@@ -82,8 +82,8 @@ const char *calibration_size(struct arena *arena, const struct sensitivity *chec
 {
     if (!isfinite(size))
         return isnan(size) ? "-" : "never";
-    return words_visible(arena,
-                         quantity_size(two_digits(size, round), check->relative, check->unit).text);
+    return phrase_visible(
+        arena, quantity_size(two_digits(size, round), check->relative, check->unit).text);
 }
 
 static const char *needed_text(struct arena *arena, const struct sensitivity *check)
@@ -100,10 +100,10 @@ static const char *needed_text(struct arena *arena, const struct sensitivity *ch
 static void fill_row(const char **cells, const struct sensitivity *check, struct arena *arena)
 {
     bool rough = check->n >= CALIBRATE_FEWEST && check->n < CALIBRATE_STEADY;
-    *cells++ = words_label(arena, &(struct check){.metric = check->metric, .slice = check->slice});
+    *cells++ = phrase_label(arena, &(struct check){.metric = check->metric, .slice = check->slice});
     *cells++ = arena_printf(arena, "%zu%s", check->n, rough ? "*" : "");
     *cells++ =
-        words_visible(arena, quantity_size(check->tolerance, check->relative, check->unit).text);
+        phrase_visible(arena, quantity_size(check->tolerance, check->relative, check->unit).text);
     *cells++ = calibration_size(arena, check, check->warns);
     *cells++ = calibration_size(arena, check, check->fails);
     *cells = needed_text(arena, check);
@@ -155,7 +155,7 @@ void calibration_write_text(struct buffer *out, const struct calibration *calibr
     if (calibration->check_count)
         write_checks(out, calibration, &arena);
     for (size_t i = 0; i < calibration->notes.count; i++)
-        buffer_printf(out, "Note: %s.\n", words_visible(&arena, calibration->notes.items[i]));
+        buffer_printf(out, "Note: %s.\n", phrase_visible(&arena, calibration->notes.items[i]));
     arena_release(&arena);
 }
 

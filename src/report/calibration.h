@@ -2,8 +2,8 @@
 #ifndef STOCHGATE_REPORT_CALIBRATION_H
 #define STOCHGATE_REPORT_CALIBRATION_H
 
-#include "base/buffer.h"
-#include "gate/calibrate/calibrate.h"
+#include "base/memory/buffer.h"
+#include "calibrate/calibrate.h"
 
 void calibration_write_text(struct buffer *out, const struct calibration *calibration);
 void calibration_write_json(struct buffer *out, const struct calibration *calibration);

@@ -1,6 +1,6 @@
 /* GitHub Actions workflow commands, which annotate the policy line or the offending row. */
+#include "report/common/phrases.h"
 #include "report/formats.h"
-#include "report/words.h"
 
 /* GitHub drops a step's annotations after the tenth of each level, without a word. */
 enum { MOST_ANNOTATIONS = 10 };
@@ -24,7 +24,7 @@ static void add_escaped(struct buffer *out, const char *text, const char *specia
 static void write_annotation(struct buffer *out, struct arena *arena, struct annotation annotation)
 {
     static const char in_text[] = "%\n", in_property[] = "%:,";
-    const char *file = words_visible(arena, annotation.place.file);
+    const char *file = phrase_visible(arena, annotation.place.file);
     buffer_printf(out, "::%s ", annotation.level);
     if (*file && annotation.place.line) {
         buffer_add_string(out, "file=");
@@ -48,13 +48,13 @@ static struct place locate(const struct check *check)
 static struct annotation annotate(struct arena *arena, const struct result *result,
                                   const struct check *check)
 {
-    const char *text = words_finding(arena, check);
-    text = words_join(arena, text, "\n", words_numbers(arena, result, check));
-    text = words_join(arena, text, "\n", words_grounds(arena, check));
+    const char *text = phrase_finding(arena, check);
+    text = phrase_join(arena, text, "\n", phrase_numbers(arena, result, check));
+    text = phrase_join(arena, text, "\n", phrase_grounds(arena, check));
     for (size_t i = 0; i < check->example_count; i++)
-        text = words_join(arena, text, "\n", words_example(arena, &check->examples[i]));
+        text = phrase_join(arena, text, "\n", phrase_example(arena, &check->examples[i]));
     const char *title = arena_printf(arena, "stochgate %s: %s", status_name(check->status),
-                                     words_label(arena, check));
+                                     phrase_label(arena, check));
     return (struct annotation){.place = locate(check), .title = title, .text = text};
 }
 
@@ -102,12 +102,12 @@ void report_write_github(struct buffer *out, const struct result *result,
     struct arena arena = {0};
     for (size_t i = 0; i < COUNT_OF(levels); i++)
         write_level(out, &arena, result, levels[i]);
-    struct names notes = words_notes(&arena, result);
+    struct names notes = phrase_notes(&arena, result);
     for (size_t i = 0; i < notes.count; i++)
         buffer_printf(out, "note: %s\n", notes.items[i]);
-    if (*words_replay(&arena, result))
-        buffer_printf(out, "replay the worst run: %s\n", words_replay(&arena, result));
-    buffer_printf(out, "%s: %s\n", words_verdict(result), words_tally(&arena, result));
+    if (*phrase_replay(&arena, result))
+        buffer_printf(out, "replay the worst run: %s\n", phrase_replay(&arena, result));
+    buffer_printf(out, "%s: %s\n", phrase_verdict(result), phrase_tally(&arena, result));
     names_release(&notes);
     arena_release(&arena);
 }

@@ -1,6 +1,6 @@
 /* The report for programs. man/report.schema.json describes it, and its keys never change. */
+#include "base/json/writer.h"
 #include "report/formats.h"
-#include "report/json_writer.h"
 
 enum { SCHEMA_VERSION = 1 };
 

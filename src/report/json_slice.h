@@ -2,8 +2,8 @@
 #ifndef STOCHGATE_REPORT_JSON_SLICE_H
 #define STOCHGATE_REPORT_JSON_SLICE_H
 
+#include "base/json/writer.h"
 #include "policy/policy.h"
-#include "report/json_writer.h"
 
 static inline void json_put_metric_and_slice(struct json_writer *writer, const char *metric,
                                              const struct slice *slice)

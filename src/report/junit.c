@@ -1,8 +1,8 @@
 /* JUnit XML, a test case for each check. GitLab shows a failure's text but not its `message`, and
  * keeps only the first of the cases that share a class and a name; Jenkins shows both. */
+#include "report/common/markup.h"
+#include "report/common/phrases.h"
 #include "report/formats.h"
-#include "report/markup.h"
-#include "report/words.h"
 
 struct suite {
     struct buffer *out;
@@ -14,9 +14,9 @@ struct suite {
 /* A name holds no status and no number from the data, so that a case keeps its history. */
 static const char *name_case(struct suite *suite, struct arena *arena, const struct check *check)
 {
-    const char *name = words_label(arena, check);
+    const char *name = phrase_label(arena, check);
     if (check->kind == KIND_LIMIT)
-        name = arena_printf(arena, "%s (%s)", name, words_field(arena, check, FIELD_LIMIT));
+        name = arena_printf(arena, "%s (%s)", name, phrase_field(arena, check, FIELD_LIMIT));
     else if (!check_is_measured(check) && check->kind != KIND_RULE)
         name = arena_printf(arena, "%s (%s)", name, check_kind_name(check->kind));
     size_t uses = ++suite->uses[dictionary_add(&suite->names, name, strlen(name))];
@@ -25,15 +25,16 @@ static const char *name_case(struct suite *suite, struct arena *arena, const str
 
 static void write_account(const struct suite *suite, struct arena *arena, const struct check *check)
 {
-    const char *lines[] = {words_numbers(arena, suite->result, check), words_grounds(arena, check)};
-    markup_add(suite->out, "%s %s", words_status(check->status), words_finding(arena, check));
+    const char *lines[] = {phrase_numbers(arena, suite->result, check),
+                           phrase_grounds(arena, check)};
+    markup_add(suite->out, "%s %s", phrase_status(check->status), phrase_finding(arena, check));
     for (size_t i = 0; i < COUNT_OF(lines); i++)
         if (*lines[i])
             markup_add(suite->out, "\n- %s", lines[i]);
     for (size_t i = 0; i < check->example_count; i++)
-        markup_add(suite->out, "\n- %s", words_example(arena, &check->examples[i]));
-    if (check == suite->result->checks && *words_replay(arena, suite->result))
-        markup_add(suite->out, "\n- replay the worst run: %s", words_replay(arena, suite->result));
+        markup_add(suite->out, "\n- %s", phrase_example(arena, &check->examples[i]));
+    if (check == suite->result->checks && *phrase_replay(arena, suite->result))
+        markup_add(suite->out, "\n- replay the worst run: %s", phrase_replay(arena, suite->result));
 }
 
 /* JUnit has no warning. A failure would make some CI systems block on one, and a pass would hide
@@ -44,7 +45,7 @@ static void write_case(struct suite *suite, const struct check *check)
     bool failed = check->status == STATUS_FAIL;
     const char *element = failed ? "failure" : "system-out";
     const char *message =
-        words_join(&arena, words_status(check->status), ": ", words_message(&arena, check));
+        phrase_join(&arena, phrase_status(check->status), ": ", phrase_message(&arena, check));
     markup_add(suite->out, "    <testcase classname=\"stochgate.%s\" name=\"%s\" time=\"0\">\n",
                layer_name(check->layer), name_case(suite, &arena, check));
     if (check->status == STATUS_WARN || check->status == STATUS_UNSURE)
@@ -61,12 +62,12 @@ static void write_case(struct suite *suite, const struct check *check)
 
 static void write_summary(struct buffer *out, struct arena *arena, const struct result *result)
 {
-    struct names notes = words_notes(arena, result);
-    markup_add(out, "    <system-out>%s: %s", words_verdict(result), words_tally(arena, result));
+    struct names notes = phrase_notes(arena, result);
+    markup_add(out, "    <system-out>%s: %s", phrase_verdict(result), phrase_tally(arena, result));
     for (size_t i = 0; i < notes.count; i++)
         markup_add(out, "\nnote: %s", notes.items[i]);
-    if (*words_replay(arena, result))
-        markup_add(out, "\nreplay the worst run: %s", words_replay(arena, result));
+    if (*phrase_replay(arena, result))
+        markup_add(out, "\nreplay the worst run: %s", phrase_replay(arena, result));
     buffer_add_string(out, "</system-out>\n");
     names_release(&notes);
 }

@@ -2,8 +2,8 @@
 #ifndef STOCHGATE_REPORT_REPORT_H
 #define STOCHGATE_REPORT_REPORT_H
 
-#include "base/buffer.h"
-#include "gate/result.h"
+#include "base/memory/buffer.h"
+#include "gate/result/result.h"
 
 enum verbosity { VERBOSITY_QUIET = -1, VERBOSITY_NORMAL, VERBOSITY_VERBOSE };
 

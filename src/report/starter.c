@@ -1,9 +1,9 @@
 /* libyaml's emitter cannot write comments. Users' text stands only in scalars, never in those. */
 #include "report/starter.h"
 
-#include "base/quantity.h"
-#include "base/text.h"
-#include "input/span.h"
+#include "base/text/quantity.h"
+#include "base/text/span.h"
+#include "base/text/text.h"
 #include "report/calibration.h"
 
 enum { COMMENT_COLUMN = 26, MOST_IN_A_RULE = 12 };

@@ -2,8 +2,8 @@
 #ifndef STOCHGATE_REPORT_STARTER_H
 #define STOCHGATE_REPORT_STARTER_H
 
-#include "base/buffer.h"
-#include "gate/starter/starter.h"
+#include "base/memory/buffer.h"
+#include "calibrate/starter/starter.h"
 
 /* `given` is as for starter_make(). */
 void starter_write(struct buffer *out, const struct starter *starter, const struct policy *given);

@@ -3,7 +3,7 @@
 #define STOCHGATE_REPORT_TESTING_H
 
 #include "base/testing.h"
-#include "base/text.h"
+#include "base/text/text.h"
 #include "report/report.h"
 
 static inline struct slice slice_of(struct result *result, const char *column, const char *value)

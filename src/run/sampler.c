@@ -3,11 +3,11 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "base/file.h"
-#include "base/memory.h"
-#include "run/pool.h"
-#include "run/rows.h"
-#include "run/signals.h"
+#include "base/memory/memory.h"
+#include "base/system/file.h"
+#include "run/process/pool.h"
+#include "run/process/signals.h"
+#include "run/records/rows.h"
 
 enum { MOST_ROW_BYTES = 1 << 30 };
 
@@ -68,7 +68,7 @@ static bool keep_response(struct sampler *sampler, struct run *run, const struct
     sampler->row_bytes += run->rows.length;
     if (*response->error)
         order->watcher.failure(order->watcher.context, run, response);
-    return journal_add(&sampler->journal, run, error) &&
+    return output_file_add(&sampler->journal, run, error) &&
            (sampler->row_bytes <= MOST_ROW_BYTES ||
             error_set(error, "the rows are over the limit of %d MiB; print less, or use --shard",
                       MOST_ROW_BYTES >> 20));
@@ -198,7 +198,7 @@ bool sampler_take(struct sampler *sampler, size_t look, struct error *error)
 
 bool sampler_finish(struct sampler *sampler, struct error *error)
 {
-    return journal_close(&sampler->journal, &sampler->rows, error);
+    return output_file_close(&sampler->journal, &sampler->rows, error);
 }
 
 /* A run without rows shares its first line with the next, so the last such run is the one. */

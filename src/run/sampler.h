@@ -2,9 +2,9 @@
 #ifndef STOCHGATE_RUN_SAMPLER_H
 #define STOCHGATE_RUN_SAMPLER_H
 
-#include "run/journal.h"
-#include "run/launcher.h"
-#include "run/tape.h"
+#include "run/output_file.h"
+#include "run/process/launcher.h"
+#include "run/tape/tape.h"
 
 struct sampler_progress {
     size_t look; /* 0 while it warms up */
@@ -36,7 +36,7 @@ struct sampler {
     struct schedule schedule;
     struct launcher launcher;
     struct tape tape;
-    struct journal journal;
+    struct output_file journal;
     bool warmed_up;
     size_t taken, failed, row_bytes;
     size_t silent;      /* runs that succeeded and printed nothing */

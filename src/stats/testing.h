@@ -7,11 +7,11 @@
 #include <gsl/gsl_errno.h>
 #include <jansson.h>
 
-#include "base/arena.h"
+#include "base/memory/arena.h"
 #include "base/testing.h"
-#include "stats/comparison.h"
-#include "stats/random.h"
-#include "stats/sort.h"
+#include "stats/comparison/comparison.h"
+#include "stats/fast/radix_sort.h"
+#include "stats/numeric/random.h"
 
 #define run_stats_tests(tests)                                                                     \
     (gsl_set_error_handler_off(), cmocka_run_group_tests(tests, NULL, NULL))

@@ -1,9 +1,9 @@
 /* A broken row in words. A value is quoted only if no rule of the policy bans anything in it. */
 #include <strings.h>
 
-#include "base/number.h"
-#include "base/text.h"
-#include "gate/rules/book.h"
+#include "base/text/number.h"
+#include "base/text/text.h"
+#include "gate/rules/rule_set.h"
 #include "gate/rules/value.h"
 
 enum { QUOTED_CHARACTERS = 60 };
@@ -15,7 +15,7 @@ static bool may_match(struct pattern *pattern, const struct cell *cell)
     return value_search(cell, pattern).outcome != SEARCH_ABSENT;
 }
 
-static bool bans(const struct tally *tally, const struct row *row, const struct cell *cell)
+static bool bans(const struct bound_rule *tally, const struct row *row, const struct cell *cell)
 {
     const struct operands *operands = tally->rule->operands;
     for (size_t i = 0; i < operands[PREDICATE_NOT_MATCHES].count; i++)
@@ -45,7 +45,8 @@ static bool is_inside(const char *key, const char *object)
 }
 
 /* A rule on an object also checks the keys inside it. */
-static bool checks_position(const struct rules *rules, const struct tally *tally, size_t position)
+static bool checks_position(const struct rules *rules, const struct bound_rule *tally,
+                            size_t position)
 {
     const char *name = rules->request->columns[position].name;
     for (size_t i = 0; i < tally->columns.count; i++)
@@ -164,7 +165,7 @@ static void add_repeat(struct telling *telling, struct place first)
         buffer_printf(&telling->words, " is also at %s:%zu", first.file, first.line);
 }
 
-static void add_fault(struct telling *telling, const struct tally *tally,
+static void add_fault(struct telling *telling, const struct bound_rule *tally,
                       const struct breach *breach)
 {
     struct buffer *words = &telling->words;
@@ -187,7 +188,8 @@ static void add_fault(struct telling *telling, const struct tally *tally,
         add_relation(telling, breach, tally->columns.items[breach->column]);
 }
 
-static void add_ban(struct buffer *words, const struct tally *tally, const struct breach *breach)
+static void add_ban(struct buffer *words, const struct bound_rule *tally,
+                    const struct breach *breach)
 {
     size_t index = (size_t)(breach->operand - tally->operands[breach->cause]);
     if (!breach->operand->pattern && value_is_missing(breach->other)) {
@@ -199,7 +201,7 @@ static void add_ban(struct buffer *words, const struct tally *tally, const struc
         buffer_printf(words, " (item %zu of %s)", index + 1, predicate_name(breach->cause));
 }
 
-static void add_breach(struct telling *telling, const struct tally *tally,
+static void add_breach(struct telling *telling, const struct bound_rule *tally,
                        const struct breach *breach)
 {
     const struct names *columns = &tally->rule->columns;
@@ -245,12 +247,12 @@ static void add_label(struct telling *telling, size_t position)
         add_shortened(&telling->words, cell);
 }
 
-bool example_try_row(struct rules *rules, struct tally *tally, const struct row *row,
+bool example_try_row(struct rules *rules, struct bound_rule *tally, const struct row *row,
                      struct error *error)
 {
     struct rule_counts *found = &tally->found;
     struct breach breach;
-    enum row_outcome outcome = tally_row(tally, row, &breach, error);
+    enum row_outcome outcome = bound_rule_row(tally, row, &breach, error);
     if (outcome != ROW_BROKEN || found->example_count == MOST_EXAMPLES)
         return outcome != ROW_ERROR;
     struct example *example = &found->examples[found->example_count++];

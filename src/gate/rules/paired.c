@@ -2,10 +2,10 @@
  * first row meets the baseline's first, its second the second, and so on round. */
 #include <stdlib.h>
 
-#include "base/memory.h"
-#include "gate/keys.h"
-#include "gate/rules/book.h"
-#include "input/cell.h"
+#include "base/memory/memory.h"
+#include "gate/grouping/group_index.h"
+#include "gate/rules/rule_set.h"
+#include "read/builder/cell_text.h"
 
 /* A table's kept labels, read back as the cells of a request. */
 struct replay {
@@ -84,7 +84,7 @@ struct sighting {
 /* The baseline's ids come first, and the rows of each form a ring, through `next_rows`. */
 struct matching {
     struct replay baseline, candidate;
-    struct keys ids;
+    struct group_index ids;
     size_t ring_count;
     uint32_t *next_rows;
     uint32_t *last_given;       /* by id */
@@ -109,28 +109,28 @@ static bool open_sides(struct matching *matching, const struct rules *rules,
         names_add(&columns, names->items[i]);
     if (defaults->identity)
         names_add(&columns, defaults->identity);
-    keys_make(&matching->ids, tables, &columns);
+    group_index_make(&matching->ids, tables, &columns);
     names_release(&columns);
     replay_open(&matching->baseline, rules->request, &matching->arena);
     replay_open(&matching->candidate, rules->request, &matching->arena);
     return true;
 }
 
-static void link_baseline(struct matching *matching, struct tally *tally)
+static void link_baseline(struct matching *matching, struct bound_rule *tally)
 {
     struct replay *baseline = &matching->baseline;
     uint32_t *next = matching->next_rows = memory_array(baseline->table->row_count, sizeof *next);
     uint32_t *last = matching->last_given = memory_array(matching->ids.count, sizeof *last);
     matching->sightings = memory_zeroed(matching->ids.count, sizeof *matching->sightings);
     for (uint32_t row = 0; row < baseline->table->row_count; row++) {
-        uint32_t id = keys_of_row(&matching->ids, BASELINE, row);
+        uint32_t id = group_index_of_row(&matching->ids, BASELINE, row);
         next[row] = row;
         if (id == matching->ring_count)
             last[matching->ring_count++] = row;
         next[row] = next[last[id]];
         next[last[id]] = row;
         last[id] = row;
-        if (!tally->where.count || tally_selects(tally, replay_row(baseline, row)))
+        if (!tally->where.count || bound_rule_selects(tally, replay_row(baseline, row)))
             matching->sightings[id].wanted = true;
     }
 }
@@ -138,7 +138,7 @@ static void link_baseline(struct matching *matching, struct tally *tally)
 /* NULL if the baseline lacks the row's id. */
 static const struct cell *take_partner(struct matching *matching, size_t row)
 {
-    uint32_t id = keys_of_row(&matching->ids, CANDIDATE, row);
+    uint32_t id = group_index_of_row(&matching->ids, CANDIDATE, row);
     if (id >= matching->ring_count)
         return NULL;
     matching->sightings[id].met = true;
@@ -146,7 +146,7 @@ static const struct cell *take_partner(struct matching *matching, size_t row)
     return replay_row(&matching->baseline, matching->last_given[id]);
 }
 
-static bool try_rows(struct matching *matching, struct rules *rules, struct tally *tally,
+static bool try_rows(struct matching *matching, struct rules *rules, struct bound_rule *tally,
                      struct error *error)
 {
     const struct table *table = matching->candidate.table;
@@ -155,7 +155,7 @@ static bool try_rows(struct matching *matching, struct rules *rules, struct tall
     for (size_t i = 0; i < table->row_count; i++) {
         const struct row row = {replay_row(&matching->candidate, i), take_partner(matching, i),
                                 table_place(table, i)};
-        if (!tally_selects(tally, row.cells))
+        if (!bound_rule_selects(tally, row.cells))
             continue;
         pairing->matched += row.baseline != NULL;
         pairing->candidate_only += row.baseline == NULL;
@@ -167,19 +167,19 @@ static bool try_rows(struct matching *matching, struct rules *rules, struct tall
     return true;
 }
 
-bool paired_tally(struct rules *rules, struct tally *tally, struct gate_sides sides,
+bool paired_tally(struct rules *rules, struct bound_rule *tally, struct gate_sides sides,
                   struct error *error)
 {
     struct matching matching = {.baseline.table = sides.baseline,
                                 .candidate.table = sides.candidate};
-    tally_restart(tally);
+    bound_rule_restart(tally);
     bool done = open_sides(&matching, rules, tally->rule, error);
     if (done) {
         link_baseline(&matching, tally);
         done = try_rows(&matching, rules, tally, error);
         tally->found.ids_repeat = matching.ring_count < sides.baseline->row_count;
     }
-    keys_release(&matching.ids);
+    group_index_release(&matching.ids);
     free(matching.last_given);
     free(matching.sightings);
     free(matching.next_rows);

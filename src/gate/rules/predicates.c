@@ -3,9 +3,9 @@
 
 #include <float.h>
 
+#include "base/redaction/marker.h"
 #include "gate/rules/value.h"
-#include "policy/mark.h"
-#include "stats/similarity.h"
+#include "stats/scores/similarity.h"
 
 /* Probabilities in single precision, or printed to six places, miss their sum by less. */
 #define DEFAULT_SUM_TOLERANCE 1e-5
@@ -134,7 +134,7 @@ static enum row_outcome test_similar(const struct trial *trial)
 
 static enum row_outcome test_sum(const struct trial *trial)
 {
-    const struct tally *tally = trial->tally;
+    const struct bound_rule *tally = trial->tally;
     struct breach *breach = trial->breach;
     double wanted = value_numeric(breach->other).number, size = 0;
     breach->figure = 0;
@@ -205,7 +205,7 @@ static enum row_outcome test_predicate(const struct trial *trial, enum predicate
 }
 
 /* NA, none and their like are values to a rule that names them. */
-static bool is_named(const struct tally *tally, const struct cell *cell)
+static bool is_named(const struct bound_rule *tally, const struct cell *cell)
 {
     static const enum predicate naming[] = {PREDICATE_ONE_OF, PREDICATE_NONE_OF, PREDICATE_EQUALS};
     if (cell->type == CELL_ABSENT)
@@ -223,7 +223,7 @@ static bool is_named(const struct tally *tally, const struct cell *cell)
 /* Even in an optional column, a value that one of two equal columns has lost is a difference. */
 static enum row_outcome test_missing(const struct trial *trial)
 {
-    const struct tally *tally = trial->tally;
+    const struct bound_rule *tally = trial->tally;
     trial->breach->cause = CAUSE_MISSING;
     if (!tally->rule->optional || !tally->rule->operands[PREDICATE_EQUALS].count)
         return holds_if(tally->rule->optional);
@@ -234,7 +234,7 @@ static enum row_outcome test_missing(const struct trial *trial)
 
 static enum row_outcome test_column(struct trial *trial, size_t column)
 {
-    const struct tally *tally = trial->tally;
+    const struct bound_rule *tally = trial->tally;
     const struct cell *cell = &trial->row->cells[tally->columns.items[column]];
     *trial->breach = (struct breach){CAUSE_TYPE, column, cell, .figure = NAN};
     if (value_is_missing(cell) && !is_named(tally, cell))

@@ -2,10 +2,10 @@
 #ifndef STOCHGATE_GATE_RULES_PREDICATES_H
 #define STOCHGATE_GATE_RULES_PREDICATES_H
 
-#include "gate/rules/tally.h"
+#include "gate/rules/bound_rule.h"
 
 struct trial {
-    struct tally *tally;
+    struct bound_rule *tally;
     const struct row *row;
     struct breach *breach; /* filled for ROW_BROKEN */
     struct error *error;   /* filled for ROW_ERROR */

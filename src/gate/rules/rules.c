@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "base/memory.h"
-#include "gate/rules/book.h"
+#include "base/memory/memory.h"
+#include "gate/rules/rule_set.h"
 
 /* What names a row in an example when there is no `pair_by`. */
 static const char *const usual_ids[] = {"id", "case", "doc_id"};
@@ -15,8 +15,8 @@ static bool see_row(void *context, const struct cell *cells, struct place place,
     const struct row row = {cells, NULL, place};
     rules->rows_seen++;
     for (size_t i = 0; i < rules->policy->rule_count; i++) {
-        struct tally *tally = &rules->tallies[i];
-        if (!tally->paired && tally_selects(tally, cells) &&
+        struct bound_rule *tally = &rules->tallies[i];
+        if (!tally->paired && bound_rule_selects(tally, cells) &&
             !example_try_row(rules, tally, &row, error))
             return false;
     }
@@ -42,7 +42,7 @@ static bool bind_rules(struct rules *rules, struct request *request, struct erro
 {
     const struct policy *policy = rules->policy;
     for (size_t i = 0; i < policy->rule_count; i++)
-        if (!tally_open(&rules->tallies[i], &policy->rules[i], request, error))
+        if (!bound_rule_open(&rules->tallies[i], &policy->rules[i], request, error))
             return false;
     for (size_t i = 0; i < policy->redact.count; i++) {
         const struct operand *pattern = &policy->redact.items[i];
@@ -136,7 +136,7 @@ bool rules_judge(struct rules *rules, struct gate_sides sides, struct result *re
     if (policy->shape_source.file && sides.baseline)
         shape_judge(policy, sides, result);
     for (size_t i = 0; i < policy->rule_count; i++) {
-        struct tally *tally = &rules->tallies[i];
+        struct bound_rule *tally = &rules->tallies[i];
         if (!check_columns(tally->rule, sides, error) ||
             (tally->paired && !paired_tally(rules, tally, sides, error)))
             return false;
@@ -150,7 +150,7 @@ void rules_close(struct rules *rules)
     if (!rules)
         return;
     for (size_t i = 0; i < rules->policy->rule_count; i++)
-        tally_release(&rules->tallies[i]);
+        bound_rule_release(&rules->tallies[i]);
     for (size_t i = 0; i < rules->policy->redact.count; i++)
         pattern_close(rules->redactions[i]);
     arena_release(&rules->arena);

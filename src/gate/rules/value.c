@@ -6,9 +6,9 @@
 #include <float.h>
 #include <jansson.h>
 
-#include "base/buffer.h"
-#include "base/text.h"
-#include "input/cell.h"
+#include "base/memory/buffer.h"
+#include "base/text/text.h"
+#include "read/builder/cell_text.h"
 
 /* From here on, neighbouring whole numbers share a double. */
 #define FIRST_INEXACT_INTEGER 0x1p53

@@ -2,9 +2,9 @@
 #ifndef STOCHGATE_GATE_RULES_VALUE_H
 #define STOCHGATE_GATE_RULES_VALUE_H
 
-#include "input/request.h"
-#include "policy/pattern.h"
+#include "base/text/pattern.h"
 #include "policy/rule.h"
+#include "table/request.h"
 
 /* An empty JSON string is missing, as an empty cell of a table is. */
 bool value_is_missing(const struct cell *cell);

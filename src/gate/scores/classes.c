@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "base/memory.h"
-#include "input/cell.h"
+#include "base/memory/memory.h"
+#include "read/builder/cell_text.h"
 
 /* These mean a missing number, but among words they are a class, as in none, mild, severe. */
 static const char *const ALSO_CLASSES[] = {"none", "nil", "-"};

@@ -2,7 +2,7 @@
 #ifndef STOCHGATE_GATE_SCORES_CLASSES_H
 #define STOCHGATE_GATE_SCORES_CLASSES_H
 
-#include "base/table.h"
+#include "table/table.h"
 
 /* One distinct text of a column. */
 struct word {

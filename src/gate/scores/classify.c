@@ -4,8 +4,8 @@
 
 #include <stdlib.h>
 
-#include "base/memory.h"
-#include "base/number.h"
+#include "base/memory/memory.h"
+#include "base/text/number.h"
 #include "stats/scores/scored.h"
 
 /* More than this is a measurement or an id, and each class costs time in every resample. */
@@ -22,13 +22,13 @@ struct sorting {
     struct error *error;
 };
 
-static size_t row_count(const struct sorting *sorting, enum which side)
+static size_t row_count(const struct sorting *sorting, enum side_index side)
 {
     const struct scoring *scoring = sorting->scoring;
     return scoring->sides[side].lacking ? 0 : scoring->tables[side]->row_count;
 }
 
-static void read_labels(struct sorting *sorting, enum which side)
+static void read_labels(struct sorting *sorting, enum side_index side)
 {
     struct scoring_side *own = &sorting->scoring->sides[side];
     struct vocabulary labels = vocabulary_read(own->label);
@@ -51,7 +51,7 @@ static bool holds_probabilities(const struct sorting *sorting, const struct voca
            (fractional || (sorting->labels_have_text && sorting->score->positive));
 }
 
-static void read_predictions(struct sorting *sorting, enum which side)
+static void read_predictions(struct sorting *sorting, enum side_index side)
 {
     struct scoring_side *own = &sorting->scoring->sides[side];
     const struct vocabulary *read = &sorting->predictions[side];
@@ -127,7 +127,7 @@ static bool require_common_class(const struct sorting *sorting)
 {
     const struct scoring *scoring = sorting->scoring;
     const char *example = NULL;
-    for (enum which side = BASELINE; side < SIDE_COUNT; side++) {
+    for (enum side_index side = BASELINE; side < SIDE_COUNT; side++) {
         const uint32_t *predictions = scoring->sides[side].predictions;
         if (sorting->thresholded[side])
             return true;
@@ -146,7 +146,7 @@ static bool require_common_class(const struct sorting *sorting)
     return suggest_class(sorting, example);
 }
 
-static bool refuse_probability(const struct sorting *sorting, enum which side, size_t row,
+static bool refuse_probability(const struct sorting *sorting, enum side_index side, size_t row,
                                const char *found)
 {
     const struct score *score = sorting->score;
@@ -157,7 +157,7 @@ static bool refuse_probability(const struct sorting *sorting, enum which side, s
                     score_takes_numbers(score->kind) ? "" : ", or classes and no 'cutoff'");
 }
 
-static bool cut_off(const struct sorting *sorting, enum which side)
+static bool cut_off(const struct sorting *sorting, enum side_index side)
 {
     struct scoring_side *own = &sorting->scoring->sides[side];
     own->predictions = memory_array(row_count(sorting, side), sizeof *own->predictions);
@@ -193,7 +193,7 @@ static bool number_classes(struct sorting *sorting)
                                        : classes_sort(&scoring->classes);
     if (scoring->binary)
         places[positive] = POSITIVE;
-    for (enum which side = BASELINE; side < SIDE_COUNT; side++) {
+    for (enum side_index side = BASELINE; side < SIDE_COUNT; side++) {
         renumber(scoring->sides[side].labels, row_count(sorting, side), places);
         renumber(scoring->sides[side].predictions, row_count(sorting, side), places);
     }
@@ -201,7 +201,7 @@ static bool number_classes(struct sorting *sorting)
     return true;
 }
 
-static bool derive_from_numbers(const struct sorting *sorting, enum which side)
+static bool derive_from_numbers(const struct sorting *sorting, enum side_index side)
 {
     struct scoring_side *own = &sorting->scoring->sides[side];
     enum score_kind kind = sorting->score->kind;
@@ -216,7 +216,7 @@ static bool derive_from_numbers(const struct sorting *sorting, enum which side)
     return true;
 }
 
-static bool derive(const struct sorting *sorting, enum which side)
+static bool derive(const struct sorting *sorting, enum side_index side)
 {
     struct scoring_side *own = &sorting->scoring->sides[side];
     if (score_takes_numbers(sorting->score->kind))
@@ -236,17 +236,17 @@ bool classify_rows(struct scoring *scoring, struct error *error)
     const struct score *score = &scoring->metric->score;
     struct sorting sorting = {.scoring = scoring, .score = score, .error = error};
     bool predicts = score->kind != SCORE_CATEGORIES;
-    for (enum which side = BASELINE; side < SIDE_COUNT; side++)
+    for (enum side_index side = BASELINE; side < SIDE_COUNT; side++)
         if (!scoring->sides[side].lacking)
             read_labels(&sorting, side);
-    for (enum which side = BASELINE; side < SIDE_COUNT; side++)
+    for (enum side_index side = BASELINE; side < SIDE_COUNT; side++)
         if (!scoring->sides[side].lacking && predicts && !score_takes_numbers(score->kind))
             read_predictions(&sorting, side);
     bool fits =
         (!predicts ||
          (find_positive(&sorting) && choose_average(&sorting) && require_common_class(&sorting))) &&
         number_classes(&sorting) && derive(&sorting, BASELINE) && derive(&sorting, CANDIDATE);
-    for (enum which side = BASELINE; side < SIDE_COUNT; side++)
+    for (enum side_index side = BASELINE; side < SIDE_COUNT; side++)
         free(sorting.predictions[side].words);
     return fits;
 }

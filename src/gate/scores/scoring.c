@@ -2,11 +2,11 @@
 
 #include <stdlib.h>
 
-#include "base/memory.h"
-#include "base/unit.h"
-#include "gate/columns.h"
+#include "base/memory/memory.h"
+#include "base/text/unit.h"
+#include "gate/grouping/columns.h"
 #include "gate/scores/classify.h"
-#include "stats/similarity.h"
+#include "stats/scores/similarity.h"
 
 /* The bootstrap takes the cube of a score's noise. */
 static const double LARGEST_ERROR = 1e100;
@@ -51,7 +51,7 @@ static const struct column *find_kept(const struct table *table, const char *nam
     return column && (keep == KEEP_NUMBERS ? !!column->numbers : !!column->labels) ? column : NULL;
 }
 
-static void bind_columns(struct scoring *scoring, enum which side)
+static void bind_columns(struct scoring *scoring, enum side_index side)
 {
     const struct score *score = &scoring->metric->score;
     const struct table *table = scoring->tables[side];
@@ -67,7 +67,7 @@ static void bind_columns(struct scoring *scoring, enum which side)
     own->derived.numbers = memory_array(table->row_count, sizeof(double));
 }
 
-static bool derive_errors(struct scoring *scoring, enum which side, struct error *error)
+static bool derive_errors(struct scoring *scoring, enum side_index side, struct error *error)
 {
     const struct table *table = scoring->tables[side];
     struct scoring_side *own = &scoring->sides[side];
@@ -96,7 +96,7 @@ static struct passage passage_of(const struct word *word)
     return (struct passage){word->name, strlen(word->name)};
 }
 
-static bool derive_similarities(struct scoring *scoring, enum which side, struct error *error)
+static bool derive_similarities(struct scoring *scoring, enum side_index side, struct error *error)
 {
     const struct table *table = scoring->tables[side];
     struct scoring_side *own = &scoring->sides[side];
@@ -136,13 +136,13 @@ bool scoring_make(struct scoring *scoring, const struct metric *metric,
 {
     enum score_kind kind = metric->score.kind;
     *scoring = (struct scoring){.metric = metric, .tables = tables};
-    for (enum which side = BASELINE; side < SIDE_COUNT; side++)
+    for (enum side_index side = BASELINE; side < SIDE_COUNT; side++)
         bind_columns(scoring, side);
     if (scoring->sides[BASELINE].lacking && scoring->sides[CANDIDATE].lacking)
         return refuse_columns(scoring, error);
     if (!is_regression(kind) && kind != SCORE_SIMILARITY)
         return classify_rows(scoring, error);
-    for (enum which side = BASELINE; side < SIDE_COUNT; side++)
+    for (enum side_index side = BASELINE; side < SIDE_COUNT; side++)
         if (!scoring->sides[side].lacking &&
             !(is_regression(kind) ? derive_errors : derive_similarities)(scoring, side, error))
             return false;
@@ -151,7 +151,7 @@ bool scoring_make(struct scoring *scoring, const struct metric *metric,
 
 void scoring_release(struct scoring *scoring)
 {
-    for (enum which side = BASELINE; side < SIDE_COUNT; side++) {
+    for (enum side_index side = BASELINE; side < SIDE_COUNT; side++) {
         free(scoring->sides[side].derived.numbers);
         free(scoring->sides[side].labels);
         free(scoring->sides[side].predictions);

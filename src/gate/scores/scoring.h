@@ -2,9 +2,9 @@
 #ifndef STOCHGATE_GATE_SCORES_SCORING_H
 #define STOCHGATE_GATE_SCORES_SCORING_H
 
-#include "gate/design.h"
+#include "gate/grouping/grouping.h"
 #include "gate/scores/classes.h"
-#include "input/request.h"
+#include "table/request.h"
 
 struct scoring_side {
     const char *lacking; /* a column that this side does not have; then nothing else is set */

@@ -10,8 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/memory.h"
-#include "stats/random.h"
+#include "base/memory/memory.h"
+#include "stats/numeric/random.h"
 #include "stats/scores/pieces.h"
 
 static const double IMAGINED_ROWS = 0.5;

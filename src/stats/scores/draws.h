@@ -2,7 +2,7 @@
 #ifndef STOCHGATE_STATS_SCORES_DRAWS_H
 #define STOCHGATE_STATS_SCORES_DRAWS_H
 
-#include "stats/comparison.h"
+#include "stats/comparison/comparison.h"
 #include "stats/scores/scored.h"
 
 /* Only their mean, spread and skewness are used, so this is no floor under a p-value. */

@@ -2,11 +2,11 @@
 
 #include <stdlib.h>
 
-#include "base/memory.h"
+#include "base/memory/memory.h"
 #include "base/testing.h"
-#include "stats/random.h"
+#include "stats/numeric/random.h"
 
-static const struct level LEVEL = {.min = NAN, .max = NAN, .precision = {.alpha = 0.05}};
+static const struct one_sample LEVEL = {.min = NAN, .max = NAN, .precision = {.alpha = 0.05}};
 
 /* The candidate's rows, each a unit of its own. */
 static struct scored make_rows(enum formula_kind kind, size_t count)
@@ -24,7 +24,7 @@ static struct scored make_rows(enum formula_kind kind, size_t count)
 static struct outcome bound(struct scored scored)
 {
     struct drawing drawing = drawing_make(&scored, true, 1);
-    struct outcome outcome = draws_test_level(&drawing.sides[1], &LEVEL);
+    struct outcome outcome = draws_test_limits(&drawing.sides[1], &LEVEL);
     drawing_release(&drawing);
     free(scored.rows);
     return outcome;

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/memory.h"
+#include "base/memory/memory.h"
 
 enum { ECE_BINS = 10 };
 enum { HITS, LABELLED, PREDICTED, CLASS_SLOTS };

@@ -2,7 +2,7 @@
 #ifndef STOCHGATE_STATS_SCORES_FORMULA_H
 #define STOCHGATE_STATS_SCORES_FORMULA_H
 
-#include "stats/comparison.h"
+#include "stats/comparison/comparison.h"
 #include "stats/scores/scored.h"
 
 /* What one row adds to the sums. */

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-#include "stats/tails.h"
+#include "stats/numeric/distributions.h"
 
 /* The spread of the draws is itself known only as well as that of this many values. */
 static const double MOST_DEGREES = 500;
@@ -150,7 +150,7 @@ static struct evidence weigh_level(void *context, struct claim claim)
     return weigh_moments(moments, claim.direction, state->draws->effective_count - 1);
 }
 
-struct outcome draws_test_level(const struct draws *draws, const struct level *level)
+struct outcome draws_test_limits(const struct draws *draws, const struct one_sample *level)
 {
     struct outcome outcome = outcome_blank();
     outcome.estimate = outcome.candidate = draws->value;

@@ -2,8 +2,8 @@
 #ifndef STOCHGATE_STATS_SCORES_INFER_H
 #define STOCHGATE_STATS_SCORES_INFER_H
 
-#include "stats/level.h"
 #include "stats/scores/draws.h"
+#include "stats/tests/one_sample.h"
 
 struct draws_pair {
     const struct draws *baseline, *candidate;
@@ -13,8 +13,8 @@ struct draws_pair {
 /* Of the comparison, only the direction, the tolerances and the precision are read. */
 struct outcome draws_compare(struct draws_pair sides, const struct comparison *comparison);
 
-/* As level_test(). Of the level, only the limits and the precision are read. */
-struct outcome draws_test_level(const struct draws *draws, const struct level *level);
+/* As one_sample_test(). Of the level, only the limits and the precision are read. */
+struct outcome draws_test_limits(const struct draws *draws, const struct one_sample *level);
 
 /* A rough standard error. There must be draws. */
 double draws_error(const struct draws *draws);

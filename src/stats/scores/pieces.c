@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/dictionary.h"
-#include "base/memory.h"
-#include "stats/random.h"
+#include "base/memory/dictionary.h"
+#include "base/memory/memory.h"
+#include "stats/numeric/random.h"
 
 enum { BLOCKS = 1024, MOST_LIKENESSES = 2 * BLOCKS };
 

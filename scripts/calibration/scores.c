@@ -1,0 +1,334 @@
+/* Scores and gaps whose truth is exactly at the tolerance or the limit: the share of checks that
+ * are proven beyond it, and of intervals that hold the truth. */
+#include <gsl/gsl_randist.h>
+#include <stdio.h>
+
+#include "base/memory/buffer.h"
+#include "base/memory/memory.h"
+#include "base/system/parallel.h"
+#include "models.h"
+#include "study.h"
+#include "trial.h"
+
+static const double ALPHA = 0.05, PROMISE = 0.05, COVERAGE = 0.93, ROUNDING = 1e-12;
+
+/* The share of a row's variance that its pair, or its cluster, has in common. */
+static const double PAIR_SHARE = 0.8, CLUSTER_SHARE = 0.2;
+
+static const struct scale {
+    size_t rows, runs;
+} scales[] = {{30, 400}, {200, 150}};
+
+/* Of each cell's runs, the first few are judged again for the verdict alone. */
+enum { QUICK_RUNS = 20, TWICE_JUDGED_RUNS = 5, CLUSTERS = 10 };
+
+enum group_values { GROUP_RATE, GROUP_RECALL, GROUP_NORMAL, GROUP_EXPONENTIAL, GROUP_KINDS };
+static const char *const group_names[] = {"rate", "recall", "normal", "exponential"};
+static const double gaps[] = {0, 0.1}, GROUP_HIT_RATE = 0.85, GROUP_SPREAD = 0.2;
+
+enum { SCALES = COUNT_OF(scales), LAYOUTS = LAYOUT_CLUSTERED + 1, GAPS = COUNT_OF(gaps) };
+enum { MODEL_CELLS = ALL_MODELS * LAYOUTS * SCALES, GAP_CELLS = GROUP_KINDS * GAPS * SCALES };
+
+/* How the checks of one kind fared. */
+struct record {
+    enum check_kind kind;
+    double truth;
+    struct share alarms, covered;
+};
+
+struct experiment {
+    struct record main, limit;
+    struct share other_verdicts;
+};
+
+struct experiments {
+    const struct study *study;
+    struct experiment of_models[MODEL_CELLS], of_gaps[GAP_CELLS];
+};
+
+static void spell_number(struct buffer *text, double number)
+{
+    buffer_printf(text, "%g", number);
+}
+
+static void spell_words(struct buffer *text, double right)
+{
+    for (int word = 0; word < ANSWER_WORDS; word++)
+        buffer_add_string(text, word < right ? "right " : "wrong ");
+}
+
+/* Classes and texts are read as labels, so they are written out as a file would have them. */
+static void spell_column(struct table *table, const char *name,
+                         void (*spell)(struct buffer *text, double number))
+{
+    struct column *column = table_find(table, name);
+    struct buffer text = {0};
+    dictionary_release(&column->texts);
+    column->labels = memory_resize(column->labels, table->row_count, sizeof *column->labels);
+    for (size_t row = 0; row < table->row_count; row++) {
+        buffer_truncate(&text, 0);
+        spell(&text, column->numbers[row]);
+        column->labels[row] = dictionary_add(&column->texts, text.bytes, text.length);
+    }
+    buffer_release(&text);
+}
+
+/* Adds the column `truth`, and `unit`, which labels each row with `unit_of` its number. */
+static void open_trial(struct trial *trial, struct trial_form form, size_t (*unit_of)(size_t row))
+{
+    static const struct data_shape plain = {.layout = LAYOUT_PLAIN};
+    form.shape = &plain;
+    form.slices = 1;
+    trial_open(trial, form);
+    for (enum side_index side = BASELINE; side < SIDE_COUNT; side++) {
+        trial_add_numbers(trial, side, "truth");
+        double *units = trial_add_numbers(trial, side, "unit");
+        for (size_t row = 0; row < trial->slice_rows[side]; row++)
+            units[row] = (double)unit_of(row);
+        spell_column(&trial->tables[side], "unit", spell_number);
+    }
+}
+
+/* A check that could not be tested neither fails nor covers. */
+static void record_checks(struct record *record, const struct result *result)
+{
+    for (size_t i = 0; i < result->check_count; i++) {
+        const struct check *check = &result->checks[i];
+        if (check->kind != record->kind || isnan(check->p))
+            continue;
+        share_add(&record->alarms, check->p <= ALPHA);
+        share_add(&record->covered, !(check->change.low > record->truth + ROUNDING) &&
+                                        !(check->change.high < record->truth - ROUNDING));
+    }
+}
+
+static void judge(struct experiment *experiment, struct trial *trial)
+{
+    trial->options.verdict_only = false;
+    const struct result *result = trial_judge(trial);
+    record_checks(&experiment->main, result);
+    record_checks(&experiment->limit, result);
+    if (experiment->other_verdicts.runs == TWICE_JUDGED_RUNS)
+        return;
+    enum status verdict = result->verdict;
+    trial->options.verdict_only = true;
+    trial->options.seed--;
+    share_add(&experiment->other_verdicts, trial_judge(trial)->verdict != verdict);
+}
+
+static size_t count_runs(const struct study *study, size_t scale)
+{
+    return !study->quick ? scales[scale].runs : scale ? 0 : QUICK_RUNS;
+}
+
+static size_t own_unit(size_t row)
+{
+    return row;
+}
+
+static size_t cluster_of(size_t row)
+{
+    return row % CLUSTERS;
+}
+
+/* A standard normal, of whose variance `share` comes from the standard normal `common`. */
+static double draw_noise(gsl_rng *rng, double common, double share)
+{
+    return sqrt(share) * common + sqrt(1 - share) * gsl_ran_gaussian_ziggurat(rng, 1);
+}
+
+static void draw_answers(struct trial *trial, const struct model *model, enum layout layout)
+{
+    double clusters[SIDE_COUNT][CLUSTERS];
+    for (size_t i = 0; i < (size_t)SIDE_COUNT * CLUSTERS; i++)
+        clusters[i / CLUSTERS][i % CLUSTERS] = draw_noise(trial->rng, 0, 0);
+    for (size_t row = 0; row < trial->slice_rows[BASELINE]; row++) {
+        double position = gsl_rng_uniform(trial->rng), pair = draw_noise(trial->rng, 0, 0);
+        for (enum side_index side = BASELINE; side < SIDE_COUNT; side++) {
+            struct attempt attempt = {trial->rng, position, 0, side ? LOW_SKILL : HIGH_SKILL};
+            if (layout == LAYOUT_PAIRED) {
+                attempt.noise = draw_noise(trial->rng, pair, PAIR_SHARE);
+            } else {
+                attempt.position = gsl_rng_uniform(trial->rng);
+                attempt.noise = draw_noise(trial->rng, clusters[side][row % CLUSTERS],
+                                           layout == LAYOUT_CLUSTERED ? CLUSTER_SHARE : 0);
+            }
+            struct answer answer = model->answer(model, attempt);
+            table_find(&trial->tables[side], "truth")->numbers[row] = answer.label;
+            trial->values[side][row] = answer.prediction;
+        }
+    }
+    bool is_text = strcmp(model->score, "similarity") == 0;
+    for (enum side_index side = BASELINE; side < SIDE_COUNT; side++) {
+        spell_column(&trial->tables[side], "truth", is_text ? spell_words : spell_number);
+        spell_column(&trial->tables[side], "value", is_text ? spell_words : spell_number);
+    }
+}
+
+/* A bare tolerance of 0 would show the change as a share. */
+static void write_policy(struct buffer *policy, const struct model *model, enum layout layout,
+                         const struct experiment *experiment)
+{
+    static const char *const designs[] = {"", "pair_by: unit\n", "cluster_by: unit\n"};
+    bool is_mix = strcmp(model->score, "categories") == 0;
+    buffer_printf(policy, "%smetrics: {s: {score: %s, judge: proven, %s, fail: %.17g%s",
+                  designs[layout], model->score,
+                  is_mix ? "column: truth" : "label: truth, prediction: value",
+                  fabs(experiment->main.truth), experiment->main.truth == 0 ? "pp" : "");
+    if (layout == LAYOUT_PLAIN && !is_mix)
+        buffer_printf(policy, ", %s: %.17g", model->lower ? "max" : "min", experiment->limit.truth);
+    buffer_add_string(policy, "}}");
+}
+
+static void run_model(void *context, size_t index)
+{
+    struct experiments *all = context;
+    struct experiment *experiment = &all->of_models[index];
+    const struct model *model = &models[index / SCALES / LAYOUTS];
+    enum layout layout = index / SCALES % LAYOUTS;
+    size_t rows = scales[index % SCALES].rows, runs = count_runs(all->study, index % SCALES);
+    double score = model->truth(model, LOW_SKILL), change = score - model->truth(model, HIGH_SKILL);
+    *experiment = (struct experiment){.main = {.kind = KIND_CHANGE, .truth = change},
+                                      .limit = {.kind = KIND_LIMIT, .truth = score}};
+    struct buffer policy = {0};
+    write_policy(&policy, model, layout, experiment);
+    struct trial trial;
+    open_trial(&trial,
+               (struct trial_form){.size = {rows, rows}, .seed = index, .policy = policy.bytes},
+               layout == LAYOUT_CLUSTERED ? cluster_of : own_unit);
+    for (size_t run = 0; run < runs; run++) {
+        draw_answers(&trial, model, layout);
+        judge(experiment, &trial);
+    }
+    trial_close(&trial);
+    buffer_release(&policy);
+}
+
+/* Two small groups, then four that share the rest as 1:1:2:4. */
+enum { SMALLEST_GROUP = 5, SMALL_ROWS = 3 * SMALLEST_GROUP, LARGE_PARTS = 8 };
+
+static size_t group_of(size_t row)
+{
+    static const size_t large_groups[LARGE_PARTS] = {2, 3, 4, 4, 5, 5, 5, 5};
+    return row < SMALL_ROWS ? row >= SMALLEST_GROUP : large_groups[row % LARGE_PARTS];
+}
+
+/* Every other group is shifted by the gap. */
+static void draw_groups(struct trial *trial, enum group_values kind, double gap)
+{
+    for (enum side_index side = BASELINE; side < SIDE_COUNT; side++) {
+        struct table *table = &trial->tables[side];
+        for (size_t row = 0; row < table->row_count; row++) {
+            double shift = gap * (double)(group_of(row) % 2);
+            table_find(table, "truth")->numbers[row] = 1;
+            trial->values[side][row] =
+                kind == GROUP_NORMAL        ? shift + gsl_ran_gaussian(trial->rng, GROUP_SPREAD)
+                : kind == GROUP_EXPONENTIAL ? shift + gsl_ran_exponential(trial->rng, GROUP_SPREAD)
+                                            : gsl_rng_uniform(trial->rng) < GROUP_HIT_RATE - shift;
+        }
+        if (kind == GROUP_RECALL) {
+            spell_column(table, "truth", spell_number);
+            spell_column(table, "value", spell_number);
+        }
+    }
+}
+
+/* A gap needs no baseline, so that side is the least that can be compared. */
+static void run_gap(void *context, size_t index)
+{
+    struct experiments *all = context;
+    struct experiment *experiment = &all->of_gaps[index];
+    enum group_values kind = index / SCALES / GAPS;
+    double gap = gaps[index / SCALES % GAPS];
+    *experiment = (struct experiment){.main = {.kind = KIND_GAP, .truth = gap},
+                                      .limit = {.kind = KIND_LIMIT}};
+    struct buffer policy = {0};
+    buffer_printf(&policy, "metrics: {value: {%stoo_few: pass, max_gap: {by: unit, limit: %g}}}",
+                  kind == GROUP_RECALL ? "score: recall, label: truth, prediction: value, " : "",
+                  gap);
+    struct size size = {1, SMALL_ROWS + LARGE_PARTS * scales[index % SCALES].rows};
+    struct trial trial;
+    open_trial(&trial, (struct trial_form){.size = size, .seed = index, .policy = policy.bytes},
+               group_of);
+    for (size_t run = 0; run < count_runs(all->study, index % SCALES); run++) {
+        draw_groups(&trial, kind, gap);
+        judge(experiment, &trial);
+    }
+    trial_close(&trial);
+    buffer_release(&policy);
+}
+
+static bool record_holds(const struct record *record, const char *name)
+{
+    if (share_is_above(record->alarms, PROMISE))
+        return study_broken("false alarms", name, record->alarms);
+    return !share_is_below(record->covered, COVERAGE) ||
+           study_broken("coverage", name, record->covered);
+}
+
+static struct share share_sum(struct share left, struct share right)
+{
+    return (struct share){left.hits + right.hits, left.runs + right.runs};
+}
+
+/* Prints one record over all scales, and says whether the promises held at each. */
+static bool print_cell(const struct experiment *scaled, bool of_limit, const char *name)
+{
+    bool held = true;
+    struct share alarms = {0}, covered = {0};
+    for (size_t i = 0; i < SCALES; i++) {
+        const struct record *record = of_limit ? &scaled[i].limit : &scaled[i].main;
+        held &= record_holds(record, name);
+        if (!of_limit && scaled[i].other_verdicts.hits)
+            held = study_broken("another verdict with no report", name, scaled[i].other_verdicts);
+        alarms = share_sum(alarms, record->alarms);
+        covered = share_sum(covered, record->covered);
+    }
+    if (covered.runs)
+        printf(" %.1f, %.1f |", share_percent(alarms), share_percent(covered));
+    else
+        fputs(" - |", stdout);
+    return held && (covered.runs || of_limit || study_broken("nothing was tested", name, covered));
+}
+
+static bool print_models(const struct experiments *all)
+{
+    bool held = true;
+    puts("| score | rows | pairs | clusters | limit |\n|---|---|---|---|---|");
+    for (size_t model = 0; model < ALL_MODELS; model++) {
+        const struct experiment *first = &all->of_models[model * LAYOUTS * SCALES];
+        printf("| %s |", models[model].name);
+        for (size_t layout = 0; layout < LAYOUTS; layout++)
+            held &= print_cell(first + layout * SCALES, false, models[model].name);
+        held &= print_cell(first, true, models[model].name);
+        putchar('\n');
+    }
+    putchar('\n');
+    return held;
+}
+
+static bool print_gaps(const struct experiments *all)
+{
+    bool held = true;
+    puts("| groups' values | no gap | a gap of 0.1 |\n|---|---|---|");
+    for (size_t kind = 0; kind < GROUP_KINDS; kind++) {
+        printf("| %s |", group_names[kind]);
+        for (size_t gap = 0; gap < GAPS; gap++)
+            held &=
+                print_cell(&all->of_gaps[(kind * GAPS + gap) * SCALES], false, group_names[kind]);
+        putchar('\n');
+    }
+    putchar('\n');
+    return held;
+}
+
+bool study_scores(const struct study *study)
+{
+    struct experiments all = {.study = study};
+    if (!study_includes(study, "scores"))
+        return true;
+    parallel_for(MODEL_CELLS, study->threads, run_model, &all);
+    parallel_for(GAP_CELLS, study->threads, run_gap, &all);
+    bool held = print_models(&all);
+    return print_gaps(&all) && held;
+}

@@ -1,0 +1,134 @@
+#include "base/text/names.h"
+
+#include <fnmatch.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory/buffer.h"
+#include "base/memory/memory.h"
+
+/* Longer names are compared by their start, which keeps a suggestion cheap. */
+enum { LONGEST_COMPARED = 64 };
+/* One name inside another, as "auc" in "auc_score", is as near as two typing slips. */
+enum { SHORTEST_PART = 3, PART_DISTANCE = 2 };
+
+void names_add(struct names *names, const char *name)
+{
+    *ARRAY_APPEND(names->items, names->count) = name;
+}
+
+bool names_contain(const struct names *names, const char *name)
+{
+    for (size_t i = 0; i < names->count; i++)
+        if (name_same(names->items[i], name))
+            return true;
+    return false;
+}
+
+void names_release(struct names *names)
+{
+    free(names->items);
+    *names = (struct names){0};
+}
+
+static char fold(char byte)
+{
+    if (byte == ' ')
+        return '_';
+    return (char)(byte >= 'A' && byte <= 'Z' ? byte - 'A' + 'a' : byte);
+}
+
+static bool is_blank(const char *text)
+{
+    return text[strspn(text, " ")] == '\0';
+}
+
+const char *names_join(const struct names *names, const char *separator, struct arena *arena)
+{
+    struct buffer joined = {0};
+    for (size_t i = 0; i < names->count; i++)
+        buffer_printf(&joined, "%s%s", i ? separator : "", names->items[i]);
+    const char *text = arena_string(arena, buffer_string(&joined));
+    buffer_release(&joined);
+    return text;
+}
+
+bool name_same(const char *left, const char *right)
+{
+    left += strspn(left, " ");
+    right += strspn(right, " ");
+    while (*left && fold(*left) == fold(*right)) {
+        left++;
+        right++;
+    }
+    return is_blank(left) && is_blank(right);
+}
+
+bool name_matches(const char *pattern, const char *value)
+{
+    return strcmp(pattern, value) == 0 || fnmatch(pattern, value, 0) == 0;
+}
+
+struct folded {
+    char text[LONGEST_COMPARED + 1];
+    size_t length;
+};
+
+static struct folded fold_name(const char *name)
+{
+    struct folded folded = {0};
+    for (; name[folded.length] && folded.length < LONGEST_COMPARED; folded.length++)
+        folded.text[folded.length] = fold(name[folded.length]);
+    return folded;
+}
+
+static unsigned smaller(unsigned left, unsigned right)
+{
+    return left < right ? left : right;
+}
+
+/* Optimal string alignment: insertions, deletions, changes and swaps of neighbours. */
+static unsigned edit_distance(const struct folded *a, const struct folded *b)
+{
+    uint8_t d[LONGEST_COMPARED + 1][LONGEST_COMPARED + 1] = {{0}};
+    for (size_t i = 0; i <= a->length; i++) {
+        for (size_t j = 0; j <= b->length; j++) {
+            unsigned best = (unsigned)(i + j);
+            if (i && j)
+                best = smaller(smaller(d[i - 1][j], d[i][j - 1]) + 1,
+                               d[i - 1][j - 1] + (a->text[i - 1] != b->text[j - 1]));
+            if (i > 1 && j > 1 && a->text[i - 1] == b->text[j - 2] &&
+                a->text[i - 2] == b->text[j - 1])
+                best = smaller(best, d[i - 2][j - 2] + 1U);
+            d[i][j] = (uint8_t)best;
+        }
+    }
+    return d[a->length][b->length];
+}
+
+static bool is_part(const struct folded *part, const struct folded *whole)
+{
+    return part->length >= SHORTEST_PART && strstr(whole->text, part->text);
+}
+
+const char *name_nearest(const char *wrong, const char *const *names, size_t count)
+{
+    struct folded typed = fold_name(wrong);
+    unsigned allowed = typed.length < SHORTEST_PART ? 0 : (unsigned)(typed.length + 1) / 3;
+    unsigned best = UINT8_MAX;
+    const char *nearest = NULL;
+    for (size_t i = 0; i < count; i++) {
+        struct folded name = fold_name(names[i]);
+        unsigned distance = edit_distance(&typed, &name);
+        if (is_part(&typed, &name) || is_part(&name, &typed))
+            distance = smaller(distance, PART_DISTANCE);
+        else if (distance > allowed)
+            continue;
+        if (distance < best) {
+            best = distance;
+            nearest = names[i];
+        }
+    }
+    return nearest;
+}

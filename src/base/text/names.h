@@ -1,0 +1,33 @@
+/* Names of columns, keys and slices: lists of them, and how they match. */
+#ifndef STOCHGATE_BASE_TEXT_NAMES_H
+#define STOCHGATE_BASE_TEXT_NAMES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "base/memory/arena.h"
+
+/* Owns the list, not the strings. */
+struct names {
+    const char **items;
+    size_t count;
+};
+
+void names_add(struct names *names, const char *name);
+/* By name_same(). */
+bool names_contain(const struct names *names, const char *name);
+void names_release(struct names *names);
+
+const char *names_join(const struct names *names, const char *separator, struct arena *arena);
+
+/* Whether two column names differ only as people retype them: in ASCII case, in spaces around
+ * them, or in a space for an underscore. */
+bool name_same(const char *left, const char *right);
+
+/* Whether `value` is `pattern` itself, or fits it as a shell glob in which * crosses slashes. */
+bool name_matches(const char *pattern, const char *value);
+
+/* The name that `wrong` most likely meant, or NULL if none is near. */
+const char *name_nearest(const char *wrong, const char *const *names, size_t count);
+
+#endif

@@ -1,0 +1,40 @@
+#include "base/text/names.h"
+
+#include "base/testing.h"
+
+TEST(names_are_the_same_as_people_retype_them)
+{
+    assert_true(name_same(" Latency MS ", "latency_ms"));
+    assert_false(name_same("latency", "latency_ms"));
+    assert_false(name_same("latency_", "latency"));
+    assert_false(name_same("", "a"));
+}
+
+TEST(a_pattern_is_a_glob_or_the_very_value)
+{
+    assert_true(name_matches("test-*", "test-eu/1"));
+    assert_true(name_matches("sort[1000]", "sort[1000]"));
+    assert_false(name_matches("test-*", "latest-eu"));
+    assert_false(name_matches("eu", "EU"));
+}
+
+TEST(the_nearest_name_allows_slips_swaps_and_parts)
+{
+    static const char *const names[] = {"fail", "warn", "auc_score", "latency_ms"};
+    const size_t count = sizeof names / sizeof *names;
+    assert_string_equal(name_nearest("fial", names, count), "fail");
+    assert_string_equal(name_nearest("AUC", names, count), "auc_score");
+    assert_string_equal(name_nearest("latancy_s", names, count), "latency_ms");
+    assert_null(name_nearest("throughput", names, count));
+    assert_null(name_nearest("", names, count));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(names_are_the_same_as_people_retype_them),
+        cmocka_unit_test(a_pattern_is_a_glob_or_the_very_value),
+        cmocka_unit_test(the_nearest_name_allows_slips_swaps_and_parts),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

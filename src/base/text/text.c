@@ -1,0 +1,91 @@
+#include "base/text/text.h"
+
+#include <stdbool.h>
+#include <string.h>
+#include <wchar.h>
+
+size_t text_decode(const char *text, size_t length, uint32_t *code)
+{
+    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
+    const unsigned char *bytes = (const unsigned char *)text;
+    *code = bytes[0];
+    if (bytes[0] < 0x80)
+        return 1;
+    *code = TEXT_INVALID;
+    size_t size = bytes[0] >= 0xf0 ? 4 : bytes[0] >= 0xe0 ? 3 : 2;
+    if (bytes[0] < 0xc0 || bytes[0] > 0xf4 || size > length)
+        return 1;
+    uint32_t value = bytes[0] & (0x7fU >> size);
+    for (size_t i = 1; i < size; i++) {
+        if ((bytes[i] & 0xc0) != 0x80)
+            return 1;
+        value = value << 6 | (bytes[i] & 0x3f);
+    }
+    if (value < smallest[size] || value > 0x10ffff || (value >= 0xd800 && value <= 0xdfff))
+        return 1;
+    *code = value;
+    return size;
+}
+
+/* C1 controls, line separators, direction marks, and the two characters that XML forbids. */
+static bool is_hidden(uint32_t code)
+{
+    return (code >= 0x80 && code <= 0x9f) || (code >= 0x2028 && code <= 0x202e) ||
+           (code >= 0x2066 && code <= 0x2069) || code == 0x200e || code == 0x200f ||
+           code == 0xfffe || code == 0xffff;
+}
+
+void text_add_visible(struct buffer *out, const char *text)
+{
+    for (const char *end = text + strlen(text); text < end;) {
+        uint32_t code;
+        size_t size = text_decode(text, (size_t)(end - text), &code);
+        if (code == '\n' || code == '\r' || code == '\t')
+            buffer_add_string(out, code == '\n' ? "\\n" : code == '\r' ? "\\r" : "\\t");
+        else if (code < ' ' || code == 0x7f || code == TEXT_INVALID)
+            buffer_printf(out, "\\x%02x", (unsigned char)*text);
+        else if (is_hidden(code))
+            buffer_printf(out, "\\u%04x", (unsigned)code);
+        else
+            buffer_add(out, text, size);
+        text += size;
+    }
+}
+
+/* The size in bytes of the first `count` characters. */
+static size_t prefix_size(const char *text, size_t length, size_t count)
+{
+    size_t size = 0;
+    for (uint32_t code; count && size < length; count--)
+        size += text_decode(text + size, length - size, &code);
+    return size;
+}
+
+void text_add_shortened(struct buffer *out, const char *text, size_t length, size_t most)
+{
+    static const char ellipsis[] = "...";
+    const size_t dots = sizeof ellipsis - 1;
+    if (prefix_size(text, length, most) == length) {
+        buffer_add(out, text, length);
+        return;
+    }
+    buffer_add(out, text, prefix_size(text, length, most > dots ? most - dots : 0));
+    buffer_add_string(out, ellipsis);
+}
+
+size_t text_width(const char *text)
+{
+    size_t width = 0;
+    for (const char *end = text + strlen(text); text < end;) {
+        uint32_t code;
+        text += text_decode(text, (size_t)(end - text), &code);
+        int columns = code < 0x80 || code == TEXT_INVALID ? 1 : wcwidth((wchar_t)code);
+        width += columns < 0 ? 1 : (size_t)columns;
+    }
+    return width;
+}
+
+const char *text_plural(size_t count)
+{
+    return count == 1 ? "" : "s";
+}

@@ -1,0 +1,37 @@
+/* YAML text to a tree in which aliases are resolved and `<<` is merged. */
+#ifndef STOCHGATE_BASE_YAML_LOADER_H
+#define STOCHGATE_BASE_YAML_LOADER_H
+
+#include "base/error.h"
+#include "base/memory/arena.h"
+
+enum node_kind { NODE_NULL, NODE_TEXT, NODE_LIST, NODE_MAP };
+
+/* An item of a list, which has no key, or of a map, whose keys are distinct scalars. */
+struct entry {
+    const struct node *key, *value;
+};
+
+struct node {
+    enum node_kind kind;
+    struct place place;
+    const char *text; /* of a scalar, null included; "" otherwise */
+    bool quoted;      /* so it is text, whatever it looks like */
+    const struct entry *entries;
+    size_t count;
+    size_t weight; /* about its size in bytes with every alias written out */
+};
+
+struct yaml_source {
+    const char *text; /* UTF-8 */
+    const char *name; /* the `file` of every place; it must outlive the tree */
+    bool is_flag;     /* places have no line */
+};
+
+/* The root, which lives in the arena and is a null node for an empty text; NULL on an error. */
+const struct node *yaml_load(struct yaml_source source, struct arena *arena, struct error *error);
+
+/* The value of a map's key, or NULL. */
+const struct node *node_find(const struct node *map, const char *key);
+
+#endif

@@ -1,0 +1,140 @@
+#include "baseline/checks.h"
+
+#include "base/text/text.h"
+#include "baseline/recording.h"
+#include "gate/samples/finding.h"
+
+enum { VALUE_TYPES = 1 << CELL_NUMBER | 1 << CELL_BOOLEAN | 1 << CELL_TEXT };
+
+static const struct recording *find_summary(const struct table *table)
+{
+    const struct recording *recording = table ? table->recording : NULL;
+    while (recording && !recording->summary)
+        recording = recording->next;
+    return recording;
+}
+
+static enum setting needy_setting(const struct settings *settings)
+{
+    if (settings->stat.kind == STAT_QUANTILE)
+        return SETTING_STAT;
+    if (settings->test == METHOD_KS || settings->test == METHOD_BOOTSTRAP)
+        return SETTING_TEST;
+    if (!isnan(settings->max_distance))
+        return SETTING_MAX_DISTANCE;
+    return settings->warmup ? SETTING_WARMUP : SETTING_COUNT;
+}
+
+static bool refuse_key(const char *key, struct place place, const char *advice, struct error *error)
+{
+    return error_at(error, place,
+                    "this '%s' needs the baseline's values, and a summary has only their n, mean "
+                    "and sd; %s",
+                    key, advice);
+}
+
+static bool tasks_fit_summary(const struct tasks *tasks, const struct policy *policy,
+                              const char *advice, struct error *error)
+{
+    for (const struct task *task = tasks->items; task < tasks->items + tasks->count; task++) {
+        struct settings settings = bound_metric_settings(task->bound, policy, task->slice);
+        enum setting needy = needy_setting(&settings);
+        if (needy != SETTING_COUNT)
+            return refuse_key(setting_name(needy), settings.source[needy], advice, error);
+    }
+    return true;
+}
+
+bool recorded_summary_fits(const struct plan *plan, const char *advice, struct error *error)
+{
+    const struct policy *policy = plan->policy;
+    if (plan->grouping.paired) {
+        refuse_key("pair_by", policy->pair_by.place, advice, error);
+        return error_append(error, ", or give up the pairing by '%s' with --pair-by ''",
+                            plan->grouping.pair_by->items[0]);
+    }
+    for (size_t i = 0; i < policy->metric_count; i++)
+        if (policy->metrics[i].score.kind != SCORE_NONE)
+            return refuse_key("score", policy->metrics[i].score.place, advice, error);
+    for (size_t i = 0; i < plan->grouping.slicing_count; i++)
+        if (plan->tasks[i].count && !tasks_fit_summary(&plan->tasks[i], policy, advice, error))
+            return false;
+    return true;
+}
+
+/* The reader has refused what was asked for by name. This is a metric that the candidate brings. */
+static bool check_subject(const struct bound_metric *bound, const struct table *baseline,
+                          struct error *error)
+{
+    const struct column *column = table_find(baseline, bound->metric->column);
+    if (bound->metric->place.file || bound->success || !column || column->numbers ||
+        !(column->types & VALUE_TYPES))
+        return true;
+    return error_at(error, (struct place){.file = baseline->recording->path},
+                    "the candidate has the metric '%s', but its values were not recorded here; "
+                    "use the same policy and options for recording and for gating",
+                    column->name);
+}
+
+bool recorded_fits(const struct plan *plan, struct error *error)
+{
+    const struct table *baseline = plan->grouping.tables[BASELINE];
+    const struct recording *misplaced = find_summary(plan->grouping.tables[CANDIDATE]);
+    if (misplaced)
+        return error_at(error, (struct place){.file = misplaced->path},
+                        "this is a summary, which can only be a baseline; give the samples "
+                        "themselves here");
+    for (size_t i = 0; baseline && baseline->recording && i < plan->metrics.count; i++)
+        if (!check_subject(&plan->metrics.items[i], baseline, error))
+            return false;
+    return !find_summary(baseline) ||
+           recorded_summary_fits(plan, "record the baseline again without --summary", error);
+}
+
+static struct check *add_check(const struct policy *policy, struct result *result)
+{
+    struct check *check = result_add_check(result, KIND_STALE);
+    check->layer = LAYER_SCHEMA;
+    check->name = "stale";
+    check->threshold.source = policy->stale_source;
+    return check;
+}
+
+static void judge_dependencies(const struct policy *policy, const struct recording *recording,
+                               struct result *result)
+{
+    struct arena *arena = &result->arena;
+    size_t count = recording->dependency_count, first_check = result->check_count;
+    for (size_t i = 0; i < count; i++) {
+        const struct dependency *dependency = &recording->dependencies[i];
+        enum dependency_state state = dependency_check(dependency, recording->path);
+        if (state == DEPENDENCY_CURRENT)
+            continue;
+        struct check *check = add_check(policy, result);
+        check->status = action_status(policy->stale);
+        check->why = state == DEPENDENCY_GONE ? "gone" : "changed";
+        check->message = arena_printf(
+            arena,
+            state == DEPENDENCY_GONE
+                ? "the file %s, which %s depends on, is gone or cannot be read; restore it, or "
+                  "record the baseline again with --update and --depends"
+                : "the file %s has changed since %s was recorded; take new samples, and record the "
+                  "baseline again with --update",
+            dependency_locate(dependency, recording->path, arena), recording->path);
+    }
+    if (count && result->check_count == first_check)
+        add_check(policy, result)->message =
+            arena_printf(arena, "the %zu file%s that %s depends on %s unchanged", count,
+                         text_plural(count), recording->path, count == 1 ? "is" : "are");
+}
+
+void recorded_judge(const struct policy *policy, const struct table *baseline,
+                    struct result *result)
+{
+    for (const struct recording *recording = baseline ? baseline->recording : NULL; recording;
+         recording = recording->next) {
+        if (recording->note)
+            result_note(result, "the baseline's note: %s", recording->note);
+        judge_dependencies(policy, recording, result);
+    }
+}

@@ -1,0 +1,101 @@
+#include "baseline/file_format.h"
+
+#include <limits.h>
+#include <stdlib.h>
+
+#include "base/memory/buffer.h"
+#include "read/json/json.h"
+
+const char *const stored_types[] = {[CELL_ABSENT] = "absent",
+                                    [CELL_MISSING] = "missing",
+                                    [CELL_NUMBER] = "number",
+                                    [CELL_BOOLEAN] = "boolean",
+                                    [CELL_TEXT] = "text",
+                                    [CELL_NESTED] = "nested",
+                                    NULL};
+const char *const stored_roles[] = {[ROLE_NONE] = "none",
+                                    [ROLE_METRIC] = "metric",
+                                    [ROLE_IDENTIFIER] = "identifier",
+                                    [ROLE_SUCCESS] = "success",
+                                    NULL};
+const char *const stored_exactness[] = {[EXACT_NEVER] = "never",
+                                        [EXACT_ALWAYS] = "always",
+                                        [EXACT_WHEN_CONSTANT] = "when_constant",
+                                        NULL};
+const char *const stored_keeps[] = {"nothing", [KEEP_NUMBERS] = "numbers", [KEEP_LABELS] = "labels",
+                                    [KEEP_NUMBERS | KEEP_LABELS] = "both", NULL};
+
+static void add_word(struct buffer *out, char tag, uint64_t word)
+{
+    unsigned char bytes[1 + sizeof word] = {(unsigned char)tag};
+    for (size_t i = sizeof word; i > 0; i--, word >>= CHAR_BIT)
+        bytes[i] = (unsigned char)word;
+    buffer_add(out, bytes, sizeof bytes);
+}
+
+static void add_text(struct buffer *out, const char *text, size_t length)
+{
+    add_word(out, 's', length);
+    buffer_add(out, text, length);
+}
+
+static void add_scalar(struct buffer *out, struct cell cell)
+{
+    /* Adding zero turns -0 into 0. */
+    double number = cell.number + 0.0;
+    uint64_t bits;
+    memcpy(&bits, &number, sizeof bits);
+    if (cell.type == CELL_TEXT)
+        add_text(out, cell.text, cell.length);
+    else if (cell.type == CELL_NUMBER)
+        add_word(out, 'd', bits);
+    else
+        buffer_add_string(out, cell.type == CELL_MISSING ? "n" : number != 0 ? "t" : "f");
+}
+
+static int compare_keys(const void *left, const void *right)
+{
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+static void add_value(struct buffer *out, json_t *value);
+
+static void add_object(struct buffer *out, json_t *object, bool is_top)
+{
+    struct names keys = {0};
+    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
+        const char *key = json_object_iter_key(at);
+        if (!is_top || (strcmp(key, "note") != 0 && strcmp(key, "checksum") != 0))
+            names_add(&keys, key);
+    }
+    if (keys.count)
+        qsort(keys.items, keys.count, sizeof *keys.items, compare_keys);
+    add_word(out, 'o', keys.count);
+    for (size_t i = 0; i < keys.count; i++) {
+        add_text(out, keys.items[i], strlen(keys.items[i]));
+        add_value(out, json_object_get(object, keys.items[i]));
+    }
+    names_release(&keys);
+}
+
+static void add_value(struct buffer *out, json_t *value)
+{
+    if (json_is_object(value)) {
+        add_object(out, value, false);
+    } else if (json_is_array(value)) {
+        add_word(out, 'a', json_array_size(value));
+        for (size_t i = 0; i < json_array_size(value); i++)
+            add_value(out, json_array_get(value, i));
+    } else {
+        add_scalar(out, json_cell(value));
+    }
+}
+
+struct digest_text stored_checksum(json_t *document)
+{
+    struct buffer canonical = {0};
+    add_object(&canonical, document, true);
+    struct digest_text digest = digest_of_bytes(canonical.bytes, canonical.length);
+    buffer_release(&canonical);
+    return digest;
+}

@@ -1,0 +1,103 @@
+#include "calibrate/alarms/false_alarms.h"
+
+#include <stdlib.h>
+
+#include "base/memory/memory.h"
+#include "base/system/parallel.h"
+#include "calibrate/alarms/subset.h"
+#include "stats/numeric/random.h"
+
+/* Work is counted in values, not seconds, so that every machine gives the same answer. */
+enum {
+    MOST_SPLITS = 1000, /* a rate of 5% is then known to within 1.4 points */
+    FEWEST_SPLITS = 20,
+    WORK = 10000000,
+    WORK_OF_A_CHECK = 50,
+};
+
+struct split {
+    enum status alarm;
+    bool sound;   /* a check that can be split in many ways shares in the alarm */
+    char *reason; /* of a literal finding, or NULL */
+};
+
+struct splitting {
+    const struct policy *policy;
+    const struct halver *halver;
+    uint64_t seed;
+    struct split *splits;
+};
+
+static bool is_a_test(const struct check *check)
+{
+    return !check->unsure && (check->kind == KIND_CHANGE || check->kind == KIND_ENVELOPE ||
+                              (check->kind == KIND_MISSING && !isnan(check->p)));
+}
+
+static void note_check(struct split *split, const struct check *check)
+{
+    if (is_a_test(check)) {
+        size_t n =
+            check->pairing.used ? check->candidate.n : check->baseline.n + check->candidate.n;
+        split->alarm = check->status > split->alarm ? check->status : split->alarm;
+        split->sound |= n >= CALIBRATE_SPLITTABLE;
+    } else if (!split->reason) {
+        split->reason =
+            memory_string(check->raised_by ? check->raised_by : check_kind_name(check->kind));
+    }
+}
+
+static void try_split(void *context, size_t index)
+{
+    const struct splitting *splitting = context;
+    struct split *split = &splitting->splits[index];
+    struct random random = random_stream(splitting->seed, index);
+    struct table halves[SIDE_COUNT];
+    halver_split(splitting->halver, random_next(&random), halves);
+    struct gate_options options = {
+        .seed = random_next(&random), .threads = 1, .verdict_only = true};
+    struct result result = {0};
+    struct error error;
+    struct gate *gate = gate_open(splitting->policy, &error);
+    if (!gate || !halves[BASELINE].row_count || !halves[CANDIDATE].row_count ||
+        !gate_judge(gate, (struct gate_sides){&halves[BASELINE], &halves[CANDIDATE]}, &options,
+                    &result, &error))
+        split->reason = memory_string("no verdict");
+    for (size_t i = 0; i < result.check_count && result.checks[i].status >= STATUS_WARN; i++)
+        note_check(split, &result.checks[i]);
+    result_release(&result);
+    gate_close(gate);
+    for (enum side_index side = BASELINE; side < SIDE_COUNT; side++)
+        subset_release(&halves[side]);
+}
+
+static size_t affordable_splits(const struct plan *plan)
+{
+    size_t work = plan->grouping.tables[BASELINE]->row_count;
+    for (size_t slicing = 0; slicing < plan->grouping.slicing_count; slicing++)
+        for (size_t i = 0; i < plan->tasks[slicing].count; i++)
+            work += WORK_OF_A_CHECK + plan->tasks[slicing].items[i].sides[BASELINE].values;
+    return (size_t)fmin(fmax(WORK / (double)work, FEWEST_SPLITS), MOST_SPLITS);
+}
+
+void alarms_count(struct calibration *calibration, const struct plan *plan,
+                  const struct halver *halver, size_t threads)
+{
+    struct false_alarms *counts = &calibration->false_alarms;
+    counts->splits = affordable_splits(plan);
+    counts->rows = plan->grouping.tables[BASELINE]->row_count;
+    struct splitting splitting = {plan->policy, halver, calibration->seed,
+                                  memory_zeroed(counts->splits, sizeof(struct split))};
+    parallel_for(counts->splits, threads, try_split, &splitting);
+    for (size_t i = 0; i < counts->splits; i++) {
+        struct split *split = &splitting.splits[i];
+        counts->alarms += split->alarm >= STATUS_WARN;
+        counts->small += split->alarm >= STATUS_WARN && !split->sound;
+        counts->fails += split->alarm == STATUS_FAIL;
+        counts->findings += split->reason != NULL;
+        if (split->reason && !counts->reason)
+            counts->reason = arena_string(&calibration->arena, split->reason);
+        free(split->reason);
+    }
+    free(splitting.splits);
+}

@@ -1,0 +1,229 @@
+#include "calibrate/calibrate.h"
+
+#include <stdlib.h>
+
+#include "base/system/parallel.h"
+#include "baseline/checks.h"
+#include "calibrate/alarms/false_alarms.h"
+#include "calibrate/alarms/subset.h"
+#include "calibrate/power/pools.h"
+#include "calibrate/power/power.h"
+
+enum {
+    MOST_SPLIT_ROWS = 20000,
+    /* Trials for each size. The power at that size is then within about 2 and 5 points. */
+    MOST_TRIALS = 600,
+    FEWEST_TRIALS = 100,
+    /* Over all checks, in values drawn for one size. */
+    WORK = 1200000,
+    WORK_OF_A_TRIAL = 200,
+    FEW_CHECKS = 3,
+};
+
+struct study {
+    struct calibration *calibration;
+    const struct calibrate_options *options;
+    struct policy policy; /* a shallow copy, without what looks only at the candidate's rows */
+    const struct table *table;
+    struct plan plan;
+    struct halver halver;
+    struct result scratch;
+    struct pool *pools;
+    struct power_terms terms;
+    struct error *error;
+};
+
+static void note(struct study *study, const char *text)
+{
+    names_add(&study->calibration->notes, text);
+}
+
+static bool plan_sides(struct study *study, const struct table *baseline,
+                       const struct table *candidate)
+{
+    const struct table *const tables[SIDE_COUNT] = {baseline, candidate};
+    struct plan *plan = &study->plan;
+    halver_close(&study->halver);
+    plan_release(plan);
+    *plan = (struct plan){.policy = &study->policy};
+    return grouping_make(&plan->grouping, plan->policy, tables, &study->scratch.arena,
+                         study->error) &&
+           bound_metrics_find(&plan->metrics, plan->policy, &plan->grouping,
+                              policy_discovers(plan->policy), &study->scratch, study->error) &&
+           plan_tasks(plan, study->error) && recorded_fits(plan, study->error);
+}
+
+static bool plan_halving(struct study *study, const struct table *table)
+{
+    if (!plan_sides(study, table, table))
+        return false;
+    halver_open(&study->halver, &study->plan);
+    return true;
+}
+
+static bool refuse_summaries(const struct study *study)
+{
+    for (size_t i = 0; i < study->plan.metrics.count; i++)
+        if (bound_metric_is_summary(&study->plan.metrics.items[i]))
+            return error_at(study->error, (struct place){.file = study->table->files->path},
+                            "it has only the n, mean and sd of '%s', which cannot be split; give "
+                            "the samples themselves",
+                            study->plan.metrics.items[i].metric->name);
+    return true;
+}
+
+/* One value of a case says nothing of how far a second would differ from it. */
+static bool settle_pairing(struct study *study)
+{
+    const struct grouping *grouping = &study->plan.grouping;
+    const struct place place = {.file = "calibrate"};
+    if (!study->halver.by_repeats)
+        return true;
+    if (halver_can_split(&study->halver)) {
+        note(study, "each side has half of each case's repeats; with all of them, a run detects "
+                    "more than this");
+        return true;
+    }
+    note(study, "the cases are paired but not repeated, so the sides are taken to be different "
+                "cases, and a paired run may detect far more; give two runs of the same code");
+    if (!grouping->clustered && grouping->ids.count < study->table->row_count)
+        study->policy.cluster_by = (struct key_columns){*grouping->pair_by, place};
+    study->policy.pair_by = (struct key_columns){.place = place};
+    return plan_halving(study, study->table);
+}
+
+static void measure_check(void *context, size_t index)
+{
+    const struct study *study = context;
+    struct power_terms terms = study->terms;
+    terms.seed = random_stream(terms.seed, index).state;
+    if (study->pools[index].n >= CALIBRATE_FEWEST)
+        power_measure(&study->calibration->checks[index], &study->pools[index], &terms);
+}
+
+static size_t affordable_trials(const struct study *study)
+{
+    double work = 1;
+    for (size_t i = 0; i < study->calibration->check_count; i++)
+        work += WORK_OF_A_TRIAL + fmin((double)study->pools[i].n, POWER_MOST_SIMULATED);
+    return study->options->proven_only
+               ? FEWEST_TRIALS
+               : (size_t)fmin(fmax(WORK / work, FEWEST_TRIALS), MOST_TRIALS);
+}
+
+static void measure_checks(struct study *study)
+{
+    struct calibration *calibration = study->calibration;
+    size_t test_count;
+    study->pools = pools_gather(calibration, &study->plan, &test_count);
+    study->terms = (struct power_terms){
+        .alpha = study->policy.alpha / fmax((double)test_count, 1),
+        .trials = affordable_trials(study),
+        .seed = calibration->seed,
+        .proven_only = study->options->proven_only,
+        .thrifty = test_count > FEW_CHECKS,
+    };
+    parallel_for(calibration->check_count, study->options->threads, measure_check, study);
+    if (test_count > 1)
+        note(study, arena_printf(&calibration->arena,
+                                 "each size is for a change in that check alone, among %zu that "
+                                 "share alpha",
+                                 test_count));
+    if (calibration->check_count == CALIBRATE_MOST_CHECKS)
+        note(study, arena_printf(&calibration->arena,
+                                 "only the first %d checks are sized; pick others with --metric "
+                                 "or --where",
+                                 CALIBRATE_MOST_CHECKS));
+}
+
+static bool measure_power(struct study *study)
+{
+    struct table halves[SIDE_COUNT] = {{0}, {0}};
+    bool planned = true;
+    if (study->halver.by_repeats) {
+        halver_split(&study->halver, study->calibration->seed, halves);
+        planned = plan_sides(study, &halves[BASELINE], &halves[CANDIDATE]);
+    }
+    if (planned)
+        measure_checks(study);
+    for (enum side_index side = BASELINE; side < SIDE_COUNT; side++)
+        subset_release(&halves[side]);
+    return planned;
+}
+
+static bool measure_alarms(struct study *study)
+{
+    struct table thinned = {0};
+    bool planned = study->halver.grouping || plan_halving(study, study->table);
+    if (planned && study->table->row_count > MOST_SPLIT_ROWS) {
+        halver_thin(&study->halver, MOST_SPLIT_ROWS, study->calibration->seed, &thinned);
+        planned = plan_halving(study, &thinned);
+    }
+    if (planned)
+        alarms_count(study->calibration, &study->plan, &study->halver, study->options->threads);
+    subset_release(&thinned);
+    return planned;
+}
+
+static bool require_enough(const struct study *study)
+{
+    const struct calibration *calibration = study->calibration;
+    const struct sensitivity *largest = calibration->checks;
+    for (size_t i = 0; i < calibration->check_count; i++)
+        largest = calibration->checks[i].n > largest->n ? &calibration->checks[i] : largest;
+    struct place place = {.file = study->table->files->path};
+    if (!largest)
+        return study->halver.unit_count >= CALIBRATE_FEWEST ||
+               error_at(study->error, place, "nothing to calibrate: no metric has enough values");
+    return largest->n >= CALIBRATE_FEWEST ||
+           error_at(study->error, place,
+                    "too few samples to calibrate: no check has more than %zu %s%s, and it takes "
+                    "%d, or better %d; take more",
+                    largest->n, largest->counted, largest->n == 1 ? "" : "s", CALIBRATE_FEWEST,
+                    CALIBRATE_STEADY);
+}
+
+static void note_design(struct study *study)
+{
+    const struct policy *policy = &study->policy;
+    if (!study->plan.grouping.clustered)
+        note(study, "drift between runs is not in these figures; to include it, give several runs, "
+                    "a file each, and --cluster-by file");
+    for (size_t i = 0; i < policy->metric_count; i++)
+        if (score_is_resampled(policy->metrics[i].score.kind))
+            note(study, arena_printf(&study->calibration->arena,
+                                     "'%s' counts towards the false alarms, but is not sized, as "
+                                     "it is no mean over rows",
+                                     policy->metrics[i].name));
+}
+
+bool calibrate(struct calibration *calibration, const struct policy *policy,
+               const struct table *table, const struct calibrate_options *options,
+               struct error *error)
+{
+    if (policy->rule_count && !policy->metric_count)
+        return error_at(error, policy->rules_source,
+                        "nothing to calibrate: rules are counted, not tested; add 'metrics'");
+    *calibration = (struct calibration){
+        .alpha = policy->alpha, .seed = options->seed, .rows = table->row_count};
+    struct study study = {calibration, options, *policy, table, .error = error};
+    study.policy.rule_count = 0;
+    study.policy.shape_source = (struct place){0};
+    bool done = plan_halving(&study, table) && refuse_summaries(&study) && settle_pairing(&study) &&
+                measure_power(&study) &&
+                (options->proven_only || (measure_alarms(&study) && require_enough(&study)));
+    if (done)
+        note_design(&study);
+    halver_close(&study.halver);
+    plan_release(&study.plan);
+    arena_adopt(&calibration->arena, &study.scratch.arena);
+    result_release(&study.scratch);
+    return done;
+}
+
+void calibration_release(struct calibration *calibration)
+{
+    free(calibration->checks);
+    names_release(&calibration->notes);
+    arena_release(&calibration->arena);
+}

@@ -1,0 +1,226 @@
+#include "calibrate/starter/guess.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+#include "base/memory/buffer.h"
+#include "base/memory/memory.h"
+
+enum {
+    MOST_SLICINGS = 2, /* each one more takes power from all the others */
+    MOST_SLICES = 12,
+    FEWEST_IN_A_SLICE = 10,
+    LONGEST_LABEL = 24, /* longer is prose, a digest or a key */
+    MOST_SPACES = 2,
+    FEWEST_CASES = 5,
+};
+
+/* Each list starts and ends with a space. */
+static const char throughputs[] = " throughput qps rps tps fps ops bandwidth speedup ";
+static const char costs[] =
+    " latency time duration elapsed ns us ms sec secs seconds error errors err loss cost memory "
+    "mem rss bytes kb mb gb alloc allocs cpu failed failure failures timeout timeouts mae mse rmse "
+    "perplexity wer toxicity retries delay ttft tokens ";
+static const char merits[] = " accuracy acc precision recall f1 auc score pass passed success ok "
+                             "correct reward bleu rouge quality coverage similarity valid ";
+static const char clock_words[] = " s sec second minute ";
+
+static const char case_names[] = " id case case_id doc_id test_id task_id question_id example_id "
+                                 "sample_id prompt_id item_id query_id problem_id ";
+static const char run_names[] = " run run_id fork trial passage passage_id ";
+
+/* Reports print a slice's label, and to slice by an outcome is to hide its change. */
+static const char unfit_to_slice[] =
+    " key apikey token secret password passwd auth authorization credential credentials cookie "
+    "session email phone ssn ip address user username id uuid answer output response completion "
+    "text prompt question message comment note error status result outcome verdict prediction "
+    "predicted pred date time timestamp commit sha version branch build ";
+
+/* "p99LatencyMs" gives " p99 latency ms ". */
+static void split_words(struct buffer *words, const char *name)
+{
+    buffer_add_string(words, " ");
+    for (const char *at = name; *at; at++) {
+        unsigned char byte = (unsigned char)*at;
+        char letter = (char)(byte < 0x80 && isalnum(byte) ? tolower(byte) : ' ');
+        if (at > name && isupper(byte) && islower((unsigned char)at[-1]))
+            buffer_add_string(words, " ");
+        buffer_add(words, &letter, 1);
+    }
+    buffer_add_string(words, " ");
+}
+
+static bool lists(const char *list, const char *word, size_t length)
+{
+    for (const char *at = list + 1; *at; at += strcspn(at, " ") + 1)
+        if (length == strcspn(at, " ") && strncmp(at, word, length) == 0)
+            return true;
+    return false;
+}
+
+static bool has_word(const char *name, const char *list)
+{
+    struct buffer words = {0};
+    split_words(&words, name);
+    bool found = false;
+    for (const char *at = words.bytes + 1; *at && !found; at += strcspn(at, " ") + 1)
+        found = lists(list, at, strcspn(at, " "));
+    buffer_release(&words);
+    return found;
+}
+
+static bool is_named(const char *name, const char *list)
+{
+    struct buffer words = {0};
+    split_words(&words, name);
+    for (char *at = words.bytes; *at; at++)
+        if (*at == ' ')
+            *at = '_';
+    bool found = lists(list, words.bytes + 1, words.length - 2);
+    buffer_release(&words);
+    return found;
+}
+
+static bool is_per_time(const char *name)
+{
+    const char *per = strstr(name, "per"), *slash = strchr(name, '/');
+    return (slash && has_word(slash, clock_words)) ||
+           (per && has_word(name, " per ") && has_word(per, clock_words));
+}
+
+enum better guess_direction(const char *name)
+{
+    if (is_per_time(name) || has_word(name, throughputs))
+        return BETTER_HIGHER;
+    bool cost = has_word(name, costs), merit = has_word(name, merits);
+    return cost == merit ? BETTER_SAME : cost ? BETTER_LOWER : BETTER_HIGHER;
+}
+
+static bool has_own_design(const struct table *table)
+{
+    const struct table_defaults *defaults = &table->defaults;
+    return defaults->identity || defaults->slice_by.count || defaults->pair_by.count ||
+           defaults->cluster_by.count;
+}
+
+static bool might_slice(const struct column *column)
+{
+    return !column->numbers && column->types >> CELL_TEXT & 1 &&
+           !(column->types >> CELL_NESTED & 1) && *column->name &&
+           !has_word(column->name, unfit_to_slice);
+}
+
+bool starter_widen_request(struct request *request, const struct table *surveyed)
+{
+    size_t before = request->column_count;
+    if (has_own_design(surveyed))
+        return false;
+    for (size_t i = 0; i < surveyed->column_count; i++) {
+        const struct column *column = surveyed->columns[i];
+        if (might_slice(column) || is_named(column->name, case_names) ||
+            is_named(column->name, run_names))
+            request_add(request, column->name, KEEP_LABELS);
+    }
+    if (surveyed->file_count > 1)
+        request_add(request, "file", KEEP_LABELS);
+    return request->column_count > before;
+}
+
+/* The rows of the rarest label; 0 if some row has none. */
+static size_t rarest_label(const struct column *column, size_t row_count)
+{
+    size_t *counts = memory_zeroed(column->texts.count, sizeof *counts), rarest = row_count;
+    for (size_t row = 0; row < row_count && rarest; row++) {
+        if (column->labels[row] == NO_CODE)
+            rarest = 0;
+        else
+            counts[column->labels[row]]++;
+    }
+    for (size_t code = 0; code < column->texts.count; code++)
+        rarest = counts[code] < rarest ? counts[code] : rarest;
+    free(counts);
+    return rarest;
+}
+
+static bool is_label(const char *text)
+{
+    size_t spaces = 0;
+    for (const char *at = text; *at; at++)
+        spaces += *at == ' ';
+    return strlen(text) <= LONGEST_LABEL && spaces <= MOST_SPACES && !strchr(text, '@');
+}
+
+static bool makes_slices(const struct column *column, size_t row_count)
+{
+    if (!might_slice(column) || column->texts.count < 2 || column->texts.count > MOST_SLICES)
+        return false;
+    for (size_t code = 0; code < column->texts.count; code++)
+        if (!is_label(column->texts.entries[code].text))
+            return false;
+    return rarest_label(column, row_count) >= FEWEST_IN_A_SLICE;
+}
+
+static bool makes_pairs(const struct column *column, size_t row_count)
+{
+    return is_named(column->name, case_names) && column->texts.count >= FEWEST_CASES &&
+           rarest_label(column, row_count);
+}
+
+static bool makes_clusters(const struct column *column, size_t row_count)
+{
+    return (is_named(column->name, run_names) || strcmp(column->name, "file") == 0) &&
+           column->texts.count > 1 && column->texts.count < row_count &&
+           rarest_label(column, row_count);
+}
+
+static void add_slicing(struct starter *starter, const char *name)
+{
+    const char **items = arena_array(&starter->arena, 1, sizeof *items);
+    *items = name;
+    starter->slicings[starter->slicing_count++] = (struct key_columns){.names = {items, 1}};
+}
+
+static bool is_taken(const struct starter *starter, const char *name)
+{
+    for (size_t i = 0; i < starter->slicing_count; i++)
+        if (names_contain(&starter->slicings[i].names, name))
+            return true;
+    return names_contain(&starter->pair_by, name) || names_contain(&starter->cluster_by, name);
+}
+
+static void copy_given(struct starter *starter, const struct policy *given)
+{
+    starter->slicings = arena_array(&starter->arena, given->slicing_count + MOST_SLICINGS,
+                                    sizeof *starter->slicings);
+    for (size_t i = 0; i < given->slicing_count; i++)
+        starter->slicings[starter->slicing_count++] = given->slicings[i];
+    for (size_t i = 0; i < given->pair_by.names.count; i++)
+        names_add(&starter->pair_by, given->pair_by.names.items[i]);
+    for (size_t i = 0; i < given->cluster_by.names.count; i++)
+        names_add(&starter->cluster_by, given->cluster_by.names.items[i]);
+}
+
+/* Last to first for clusters, so that a column of runs beats `file`, which leads the table. */
+void guess_design(struct starter *starter, const struct policy *given, const struct table *table)
+{
+    size_t rows = table->row_count;
+    copy_given(starter, given);
+    if (has_own_design(table))
+        return;
+    for (size_t i = table->column_count; i-- > 0 && !given->cluster_by.place.file;) {
+        const struct column *column = table->columns[i];
+        if (column->labels && !starter->cluster_by.count && !is_taken(starter, column->name) &&
+            makes_clusters(column, rows))
+            names_add(&starter->cluster_by, column->name);
+    }
+    for (size_t i = 0; i < table->column_count; i++) {
+        const struct column *column = table->columns[i];
+        if (!column->labels || is_taken(starter, column->name))
+            continue;
+        if (!given->pair_by.place.file && !starter->pair_by.count && makes_pairs(column, rows))
+            names_add(&starter->pair_by, column->name);
+        else if (!given->slice_by_source.file && starter->slicing_count < MOST_SLICINGS &&
+                 strcmp(column->name, "file") != 0 && makes_slices(column, rows))
+            add_slicing(starter, column->name);
+    }
+}

@@ -1,0 +1,43 @@
+/* A first policy for one set of samples. It holds names and figures, and no value of any cell. */
+#ifndef STOCHGATE_CALIBRATE_STARTER_STARTER_H
+#define STOCHGATE_CALIBRATE_STARTER_STARTER_H
+
+#include "calibrate/calibrate.h"
+
+struct starter_metric {
+    const struct column *column;
+    enum better better; /* BETTER_SAME if there is not even a guess */
+    bool guessed, rate;
+
+    bool relative;
+    double tolerance;
+    const struct sensitivity *typical; /* the check that the tolerance suits, or NULL */
+
+    bool single, too_few; /* no check has two values; some check would warn of too few */
+    double least_present; /* a share of rows that may be demanded; NaN if no value is missing */
+    double least_rate;    /* the same for runs that succeed, if this tells which did; else NaN */
+};
+
+/* A zeroed starter is empty. It borrows from the table. */
+struct starter {
+    size_t rows;
+    bool sought; /* slices, pairs and clusters were looked for */
+    struct key_columns *slicings;
+    size_t slicing_count;
+    struct names pair_by, cluster_by;
+    struct starter_metric *metrics;
+    size_t metric_count;
+    struct calibration calibration;
+    struct arena arena;
+};
+
+/* Adds the columns that might arrange the rows, going by a table that was surveyed, and says
+ * whether there are any. The request borrows their names. */
+bool starter_widen_request(struct request *request, const struct table *surveyed);
+
+/* `given` holds what flags have settled already. Release the starter whatever the outcome. */
+bool starter_make(struct starter *starter, const struct policy *given, const struct table *table,
+                  const struct gate_options *options, struct error *error);
+void starter_release(struct starter *starter);
+
+#endif

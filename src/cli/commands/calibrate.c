@@ -1,0 +1,48 @@
+/* stochgate calibrate: what these samples can and cannot detect. */
+#include "cli/steps/console.h"
+#include "cli/steps/job.h"
+#include "report/calibration.h"
+
+static bool study(struct job *job, struct calibration *calibration, struct error *error)
+{
+    const struct options *options = job->options;
+    if (!options->operands.count)
+        return error_set(error, "no samples; give a file, or see 'stochgate calibrate --help'");
+    struct request request = *gate_request(job->gate);
+    request.observer = (struct row_observer){0};
+    struct calibrate_options terms = {.seed = options->seed, .threads = (size_t)options->threads};
+    return job_read(job, &(struct job_files){.candidate = options->operands}, &request, error) &&
+           calibrate(calibration, &job->policy, &job->candidate, &terms, error);
+}
+
+static int print(const struct options *options, const struct calibration *calibration)
+{
+    struct buffer text = {0};
+    if (options->format && strcmp(options->format, "json") == 0)
+        calibration_write_json(&text, calibration);
+    else
+        calibration_write_text(&text, calibration);
+    return console_print(&text);
+}
+
+static int run(const struct options *options)
+{
+    struct error error;
+    struct job job;
+    struct calibration calibration = {0};
+    bool done = job_open(&job, options, &error) && study(&job, &calibration, &error);
+    int code = done ? print(options, &calibration) : console_refuse(&error);
+    calibration_release(&calibration);
+    job_close(&job);
+    return code;
+}
+
+const struct command command_calibrate = {
+    .name = "calibrate",
+    .bit = FOR_CALIBRATE,
+    .summary = "what can these samples detect, and how many does a tolerance need?",
+    .examples = "stochgate calibrate times.txt --better lower --fail 2%\n"
+                "stochgate calibrate runs/ -p policy.yaml --cluster-by file\n",
+    .usage = "stochgate calibrate [OPTIONS] SAMPLES...\n",
+    .run = run,
+};

@@ -1,0 +1,49 @@
+/* stochgate compare: the gate. */
+#include "cli/steps/console.h"
+#include "cli/steps/job.h"
+
+static struct names one_of(const struct names *names, size_t index)
+{
+    return (struct names){.items = names->items + index, .count = 1};
+}
+
+/* An operand fills only a side that no flag gave. Were it added to one, "-b old/x* new" would
+ * put most of the baseline into the candidate. */
+static bool find_sides(const struct options *options, struct job_files *files, struct error *error)
+{
+    const struct names *operands = &options->operands;
+    *files = (struct job_files){.baseline = options->baseline, .candidate = options->candidate};
+    size_t left = operands->count;
+    if (left && !files->candidate.count)
+        files->candidate = one_of(operands, --left);
+    if (left && !files->baseline.count)
+        files->baseline = one_of(operands, --left);
+    files->split = !files->baseline.count;
+    if (left)
+        return error_set(error, "too many files; give one for each side, or for shards, a "
+                                "directory or -b or -c before each file");
+    if (!files->candidate.count)
+        return error_set(error, "no candidate; give BASELINE CANDIDATE, or see 'stochgate --help'");
+    if (options->split_by && !files->split)
+        return error_set(error, "--split-by finds both sides in one file; drop it or the baseline");
+    return true;
+}
+
+static int run(const struct options *options)
+{
+    struct error error;
+    struct job_files files;
+    return find_sides(options, &files, &error) ? job_run(options, &files) : console_refuse(&error);
+}
+
+const struct command command_compare = {
+    .name = "compare",
+    .bit = FOR_COMPARE,
+    .summary = "did the candidate get worse than the baseline by more than is allowed?",
+    .examples = "stochgate old.txt new.txt --better lower\n"
+                "stochgate old.csv new.csv -m latency_ms --slice-by region --fail 10%\n"
+                "stochgate old.json new.json -p policy.yaml --report html=gate.html\n",
+    .usage = "stochgate [compare] [OPTIONS] BASELINE CANDIDATE\n"
+             "stochgate [compare] [OPTIONS] FILE --split-by COLUMN\n",
+    .run = run,
+};

@@ -1,0 +1,71 @@
+/* stochgate init: print a starter policy. */
+#include <sys/stat.h>
+
+#include "cli/steps/console.h"
+#include "cli/steps/job.h"
+#include "report/starter.h"
+
+static bool can_be_read_again(const struct names *paths)
+{
+    for (size_t i = 0; i < paths->count; i++) {
+        struct stat status;
+        if (strcmp(paths->items[i], "-") == 0 || stat(paths->items[i], &status) != 0 ||
+            !(S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)))
+            return false;
+    }
+    return true;
+}
+
+/* The first reading finds the columns, and the second keeps those that might arrange the rows. */
+static bool read_samples(struct job *job, struct starter *starter, struct error *error)
+{
+    const struct job_files files = {.candidate = job->options->operands};
+    const struct request *gates = gate_request(job->gate);
+    struct request request = {.discover = gates->discover, .survey = true};
+    for (size_t i = 0; i < gates->column_count; i++)
+        request_add(&request, gates->columns[i].name, gates->columns[i].keep);
+    bool sound = job_read(job, &files, &request, error);
+    if (sound && job->candidate.recording)
+        sound = error_at(error, (struct place){.file = job->candidate.files->path},
+                         "this is a recorded baseline; give the samples themselves");
+    bool again = sound && starter_widen_request(&request, &job->candidate);
+    starter->sought = !again || can_be_read_again(&files.candidate);
+    if (again && starter->sought) {
+        struct table surveyed = job->candidate;
+        job->candidate = (struct table){0};
+        sound = job_read(job, &files, &request, error);
+        table_release(&surveyed);
+    }
+    request_release(&request);
+    return sound;
+}
+
+static int run(const struct options *options)
+{
+    if (!options->operands.count) {
+        console_say("no samples; give a file, or see 'stochgate init --help'");
+        return EXIT_NO_VERDICT;
+    }
+    struct error error;
+    struct job job;
+    struct starter starter = {0};
+    struct buffer text = {0};
+    struct gate_options terms = {.seed = options->seed, .threads = (size_t)options->threads};
+    bool made = job_open(&job, options, &error) && read_samples(&job, &starter, &error) &&
+                starter_make(&starter, &job.policy, &job.candidate, &terms, &error);
+    if (made)
+        starter_write(&text, &starter, &job.policy);
+    starter_release(&starter);
+    job_close(&job);
+    return made ? console_print(&text) : console_refuse(&error);
+}
+
+const struct command command_init = {
+    .name = "init",
+    .bit = FOR_INIT,
+    .summary = "print a starter policy for these samples",
+    .examples = "stochgate init results.jsonl >policy.yaml\n"
+                "stochgate init load.csv -m latency_ms --slice-by region\n",
+    .usage = "stochgate init [OPTIONS] SAMPLES...\n",
+    .run = run,
+};

@@ -1,0 +1,244 @@
+/* stochgate run: take the samples, then gate. */
+#include <errno.h>
+#include <signal.h>
+#include <sys/stat.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include "cli/commands/run_options.h"
+#include "cli/commands/run_progress.h"
+#include "cli/steps/console.h"
+#include "cli/steps/output.h"
+#include "formats/run/run_file.h"
+#include "gate/sequential.h"
+#include "run/process/signals.h"
+#include "run/worst_run.h"
+
+struct session {
+    const struct options *options;
+    struct run_request request;
+    struct sampler sampler;
+    struct run_watch watch;
+    struct options judging; /* what each look is judged with */
+    struct job job;         /* of the latest look */
+    size_t look;
+    double alpha; /* over all looks */
+    struct arena arena;
+    struct error error;
+};
+
+static bool is_stream(const char *path)
+{
+    struct stat status;
+    return strcmp(path, "-") == 0 ||
+           (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
+}
+
+/* A baseline that cannot be read should cost no runs. Reading one would raise our own peak memory,
+ * which Linux passes on to children, so before timings it is only looked for. */
+static bool check_baseline(const struct options *options, struct error *error)
+{
+    bool readable_twice = true;
+    for (size_t i = 0; i < options->baseline.count; i++) {
+        const char *path = options->baseline.items[i];
+        struct stat status;
+        if (is_stream(path) && options->looks > 1)
+            return error_at(error, (struct place){.file = path},
+                            "each look reads the baseline, and a pipe can be read once; save it");
+        if (is_stream(path))
+            readable_twice = false;
+        else if (stat(path, &status) != 0)
+            return error_at(error, (struct place){.file = path}, "cannot open it: %s",
+                            strerror(errno));
+    }
+    if (!options->baseline.count || !readable_twice || options->timed)
+        return true;
+    struct job trial = {.options = options};
+    bool sound = job_read(&trial, &(struct job_files){.candidate = options->baseline},
+                          &(struct request){0}, error);
+    job_close(&trial);
+    return sound;
+}
+
+static struct options options_for_judging(const struct session *session, struct arena *arena)
+{
+    static const struct policy_flag all_ok[] = {{"--metric", RUN_OK}, {"--min", "100%"}};
+    struct options options = *session->options;
+    if (session->request.purpose == PURPOSE_GATE)
+        return options;
+    options.policy = NULL;
+    options.policy_flag_count = COUNT_OF(all_ok);
+    options.policy_flags = memcpy(arena_array(arena, 1, sizeof all_ok), all_ok, sizeof all_ok);
+    return options;
+}
+
+/* The rows go through the same reader as the file of -o would, so the two cannot disagree. */
+static bool judge_look(struct session *session)
+{
+    const struct sampler *sampler = &session->sampler;
+    const char *output = sampler->order.output;
+    struct job *job = &session->job;
+    struct job_files files = {
+        .baseline = session->options->baseline,
+        .held = {output && !session->request.prints_rows ? output : "(runs)",
+                 {sampler->rows.bytes, sampler->rows.length}},
+        .split = sampler->order.schedule.has_baseline,
+    };
+    job_close(job);
+    if (!job_open(job, &session->judging, &session->error))
+        return false;
+    session->alpha = job->policy.alpha;
+    job->policy.alpha = looks_alpha(session->alpha, session->look, sampler->order.schedule.looks);
+    return job_read(job, &files, gate_request(job->gate), &session->error) &&
+           job_judge(job, &session->error);
+}
+
+static bool explain_silence(struct session *session)
+{
+    if (session->sampler.silent == session->sampler.taken)
+        error_append(&session->error, "; no run printed anything, so print numbers or JSON, or "
+                                      "compare times with --time, or failures with --metric ok");
+    return false;
+}
+
+static bool take_looks(struct session *session)
+{
+    for (session->look = 1;; session->look++) {
+        bool taken = sampler_take(&session->sampler, session->look, &session->error);
+        progress_clear(&session->watch.progress);
+        if (!taken || signals_interruption() || session->request.purpose == PURPOSE_SHARD)
+            return taken;
+        if (!judge_look(session))
+            return explain_silence(session);
+        if (session->look == session->sampler.order.schedule.looks ||
+            !looks_want_another(&session->job.result))
+            return true;
+    }
+}
+
+static const char *name_platform(struct arena *arena)
+{
+    struct utsname system;
+    if (uname(&system) < 0)
+        return "unknown";
+    return arena_printf(arena, "%s %s %s", system.sysname, system.release, system.machine);
+}
+
+static const struct result_run *describe_run(struct session *session)
+{
+    const struct sampler *sampler = &session->sampler;
+    const struct tape *tape = &sampler->tape;
+    const struct job *job = &session->job;
+    const struct run *culprit =
+        worst_run_find(&(struct inquiry){sampler, &job->policy, &job->candidate}, &job->result);
+    struct result_run *run = arena_array(&session->arena, 1, sizeof *run);
+    *run = (struct result_run){
+        .baseline = sampler->launcher.shown[RUN_BASELINE],
+        .candidate = sampler->launcher.shown[RUN_CANDIDATE],
+        .shell = redactor_string(sampler->redactor, sampler->order.launcher.shell, &session->arena),
+        .cases = session->options->cases,
+        .platform = name_platform(&session->arena),
+        .runs = sampler->taken,
+        .failed = sampler->failed,
+        .jobs = sampler->order.jobs,
+        .timed = session->options->timed,
+        .look = session->look,
+        .looks = sampler->order.schedule.looks,
+        .total_alpha = session->alpha,
+        .tape = {tape->order.path, tape_mode_name(tape->order.mode), tape->reel.note,
+                 tape->replayed, tape->recorded},
+        .replay = culprit ? launcher_replay(&sampler->launcher, culprit, &session->arena) : NULL,
+    };
+    return run;
+}
+
+static void say_summary(struct session *session, const char *remark)
+{
+    if (!session->options->quiet || session->sampler.failed)
+        console_say("%s; %s", run_watch_summary(&session->sampler, &session->arena), remark);
+}
+
+/* Without a gate, the rows are the product, and a report is written only if one is asked for. */
+static int conclude(struct session *session)
+{
+    const struct options *options = session->options;
+    struct result *result = &session->job.result;
+    if (session->request.purpose == PURPOSE_SHARD) {
+        say_summary(session, "gate all the shards together");
+        return EXIT_PASS;
+    }
+    result->run = describe_run(session);
+    if (session->request.purpose == PURPOSE_GATE)
+        return output_write(options, result);
+    if (options->format || options->reports.count) {
+        result_note(result, "there is no baseline, limit or rule, so only a failed run can fail");
+        return output_write(options, result);
+    }
+    say_summary(session, "only sampled, as there is no baseline, limit or rule");
+    if (result->run->replay)
+        console_say("replay: %s", result->run->replay);
+    return session->sampler.failed ? (int)options->fail_exit : EXIT_PASS;
+}
+
+/* A shell's loop stops only if its child dies of the signal. */
+static int end_by_signal(struct session *session)
+{
+    console_say("interrupted after %s; no verdict",
+                run_watch_summary(&session->sampler, &session->arena));
+    signal(signals_interruption(), SIG_DFL);
+    raise(signals_interruption());
+    return EXIT_NO_VERDICT;
+}
+
+static int sample(struct session *session)
+{
+    const struct tape *tape = &session->sampler.tape;
+    if (tape->stale && tape->order.mode == TAPE_ONCE)
+        console_say("%s: the tape is stale: %s; recording it again", tape->order.path, tape->stale);
+    session->judging = options_for_judging(session, &session->arena);
+    struct error later;
+    bool sound = take_looks(session);
+    sound = sampler_finish(&session->sampler, sound ? &session->error : &later) && sound;
+    if (!sound)
+        console_refuse(&session->error);
+    if (signals_interruption())
+        return end_by_signal(session);
+    return sound ? conclude(session) : EXIT_NO_VERDICT;
+}
+
+static bool open_session(struct session *session, const struct job *outline)
+{
+    if (!run_request_make(&session->request, outline, &session->error) ||
+        !check_baseline(session->options, &session->error))
+        return false;
+    session->watch = (struct run_watch){.sampler = &session->sampler,
+                                        .progress = progress_start(session->options)};
+    session->watch.progress.wanted &=
+        !session->request.prints_rows || !console_is_terminal(STDOUT_FILENO);
+    session->request.order.watcher = run_watch_watcher(&session->watch);
+    return sampler_open(&session->sampler, &session->request.order, &session->error);
+}
+
+static int run(const struct options *options)
+{
+    struct session session = {.options = options};
+    struct job outline;
+    bool ready = job_open(&outline, options, &session.error) && open_session(&session, &outline);
+    int code = ready ? sample(&session) : console_refuse(&session.error);
+    job_close(&session.job);
+    sampler_close(&session.sampler);
+    job_close(&outline);
+    arena_release(&session.arena);
+    return code;
+}
+
+const struct command command_run = {
+    .name = "run",
+    .bit = FOR_RUN,
+    .summary = "take the samples by running one command or two, then gate",
+    .examples = "stochgate run --time ./old ./new\n"
+                "stochgate run -n 50 -b baseline.json -p policy.yaml 'sh simulate.sh'\n"
+                "stochgate run --cases cases.jsonl --tape tape.yaml -p policy.yaml ./ask\n",
+    .usage = "stochgate run [OPTIONS] [BASELINE_COMMAND] COMMAND\n",
+    .run = run,
+};

@@ -1,0 +1,77 @@
+#include "cli/steps/console.h"
+
+#include <langinfo.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "base/system/file.h"
+#include "base/text/text.h"
+
+/* For a terminal that does not know its size, as in many containers. */
+enum { USUAL_WIDTH = 80 };
+
+void console_say(const char *format, ...)
+{
+    struct buffer message = {0}, visible = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&message, format, arguments);
+    va_end(arguments);
+    text_add_visible(&visible, buffer_string(&message));
+    fprintf(stderr, "stochgate: %s\n", buffer_string(&visible));
+    buffer_release(&message);
+    buffer_release(&visible);
+}
+
+int console_refuse(const struct error *error)
+{
+    console_say("%s", error->message);
+    return EXIT_NO_VERDICT;
+}
+
+int console_print(struct buffer *text)
+{
+    struct error error;
+    bool written = file_write("-", text, &error);
+    buffer_release(text);
+    return written ? EXIT_PASS : console_refuse(&error);
+}
+
+bool console_is_terminal(int descriptor)
+{
+    const char *kind = getenv("TERM");
+    return isatty(descriptor) && !(kind && strcmp(kind, "dumb") == 0);
+}
+
+size_t console_width(int descriptor)
+{
+    struct winsize size;
+    if (!isatty(descriptor))
+        return 0;
+    return ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : USUAL_WIDTH;
+}
+
+static bool wants_color(const struct options *options)
+{
+    if (options->color && strcmp(options->color, "auto") != 0)
+        return strcmp(options->color, "always") == 0;
+    const char *refusal = getenv("NO_COLOR");
+    return console_is_terminal(STDOUT_FILENO) && !(refusal && *refusal);
+}
+
+struct report_style console_style(const struct options *options, const char *path)
+{
+    struct report_style style = {
+        .verbosity = options->verbose ? VERBOSITY_VERBOSE : VERBOSITY_NORMAL,
+        .unicode = strcmp(nl_langinfo(CODESET), "UTF-8") == 0,
+    };
+    if (file_is_standard_output(path)) {
+        style.color = wants_color(options);
+        style.width = console_width(STDOUT_FILENO);
+        if (options->quiet)
+            style.verbosity = VERBOSITY_QUIET;
+    }
+    return style;
+}

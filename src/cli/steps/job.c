@@ -1,0 +1,93 @@
+#include "cli/steps/job.h"
+
+#include "base/text/quantity.h"
+#include "cli/steps/console.h"
+#include "cli/steps/output.h"
+#include "cli/steps/progress.h"
+
+static bool build_policy(struct policy *policy, const struct options *options, struct error *error)
+{
+    policy_init(policy);
+    if (options->policy && !policy_load(policy, options->policy, error))
+        return false;
+    for (size_t i = 0; i < options->policy_flag_count; i++) {
+        const struct policy_flag *flag = &options->policy_flags[i];
+        if (!policy_set_flag(policy, flag->name, flag->value, error))
+            return false;
+    }
+    return policy_finish(policy, error);
+}
+
+bool job_open(struct job *job, const struct options *options, struct error *error)
+{
+    *job = (struct job){.options = options};
+    if (build_policy(&job->policy, options, error))
+        job->gate = gate_open(&job->policy, error);
+    return job->gate != NULL;
+}
+
+static void show_reading(void *progress, uint64_t bytes_read, uint64_t total)
+{
+    struct number_text done = quantity_size((double)bytes_read, false, "B");
+    if (total && bytes_read <= total)
+        progress_show(progress, "reading: %s of %s (%.0f%%)", done.text,
+                      quantity_size((double)total, false, "B").text,
+                      floor(100 * (double)bytes_read / (double)total));
+    else
+        progress_show(progress, "reading: %s", done.text);
+}
+
+bool job_read(struct job *job, const struct job_files *files, const struct request *request,
+              struct error *error)
+{
+    const struct options *options = job->options;
+    struct progress progress = progress_start(options);
+    struct input_options input = {
+        .baseline = files->baseline,
+        .candidate = files->candidate,
+        .held = files->held,
+        .split = files->split,
+        .split_by = options->split_by,
+        .where = options->where,
+        .format = options->input_format,
+        .rows = options->rows,
+        .ignore_procs = options->ignore_procs,
+        .threads = (size_t)options->threads,
+        .progress = {.show = progress.wanted ? show_reading : NULL, .context = &progress},
+    };
+    bool ok = input_read(&input, request, &job->baseline, &job->candidate, error);
+    progress_clear(&progress);
+    return ok;
+}
+
+bool job_judge(struct job *job, struct error *error)
+{
+    struct gate_sides sides = {.baseline = job->baseline.row_count ? &job->baseline : NULL,
+                               .candidate = &job->candidate};
+    struct gate_options options = {.seed = job->options->seed,
+                                   .threads = (size_t)job->options->threads};
+    return gate_judge(job->gate, sides, &options, &job->result, error);
+}
+
+void job_close(struct job *job)
+{
+    result_release(&job->result);
+    if (job->gate)
+        gate_close(job->gate);
+    table_release(&job->baseline);
+    table_release(&job->candidate);
+    policy_release(&job->policy);
+}
+
+int job_run(const struct options *options, const struct job_files *files)
+{
+    struct error error;
+    if (!output_check(options, &error))
+        return console_refuse(&error);
+    struct job job;
+    bool judged = job_open(&job, options, &error) &&
+                  job_read(&job, files, gate_request(job.gate), &error) && job_judge(&job, &error);
+    int code = judged ? output_write(options, &job.result) : console_refuse(&error);
+    job_close(&job);
+    return code;
+}

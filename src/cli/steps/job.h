@@ -1,0 +1,40 @@
+/* From options to a result, in steps that each command takes as far as it needs. */
+#ifndef STOCHGATE_CLI_STEPS_JOB_H
+#define STOCHGATE_CLI_STEPS_JOB_H
+
+#include "cli/options/options.h"
+#include "formats/input.h"
+#include "gate/gate.h"
+
+struct job {
+    const struct options *options;
+    struct policy policy;
+    struct gate *gate;
+    struct table baseline, candidate;
+    struct result result;
+};
+
+/* Where the samples are. The lists are borrowed. */
+struct job_files {
+    struct names baseline, candidate;
+    struct input_text held; /* if it has a name, it stands for `candidate` */
+    bool split;             /* `candidate` holds both sides */
+};
+
+/* Builds the policy from --policy and the flags, and opens the gate. Call job_close() whatever
+ * the outcome, and do not move the job until then. */
+bool job_open(struct job *job, const struct options *options, struct error *error);
+
+/* Fills the tables with what `request` asks for, usually gate_request(job->gate). */
+bool job_read(struct job *job, const struct job_files *files, const struct request *request,
+              struct error *error);
+
+/* Fills the result, by limits and rules alone if no baseline was read. */
+bool job_judge(struct job *job, struct error *error);
+
+void job_close(struct job *job);
+
+/* Every step, and then the reports. Prints any error, and gives the exit code. */
+int job_run(const struct options *options, const struct job_files *files);
+
+#endif

@@ -1,0 +1,299 @@
+/* criterion.rs: a sample.json, a raw.csv, or a tree such as target/criterion, in which each
+ * benchmark has a directory for each saved baseline. A value is a batch's time over its size. */
+#include <sys/stat.h>
+
+#include "base/system/folder.h"
+#include "base/text/unit.h"
+#include "formats/common/benchmark.h"
+#include "read/csv/csv_table.h"
+
+enum {
+    /* A project, target, criterion, group, function, value and baseline. */
+    DEEPEST_TREE = 7,
+    /* criterion refuses a smaller sample size. */
+    FEWEST_BATCHES = 10,
+};
+
+static const char SAMPLE_FILE[] = "sample.json", BASELINE_COLUMN[] = "baseline";
+static const char *const raw_columns[] = {"group", "function", "value", "iteration_count", NULL};
+
+struct tree {
+    struct reading *reading;
+    bool every_baseline; /* --where or --split-by chooses among them */
+    struct arena arena;
+};
+
+/* The old sample.json is two bare arrays, the first of them d, 2d, 3d and so on. */
+static bool is_linear_plan(const json_t *sizes)
+{
+    double step = json_number_value(json_array_get(sizes, 0));
+    for (size_t i = 0; i < json_array_size(sizes); i++)
+        if (json_number_value(json_array_get(sizes, i)) != step * (double)(i + 1))
+            return false;
+    return step > 0 && json_array_size(sizes) >= FEWEST_BATCHES;
+}
+
+static bool detect(const struct reading *reading)
+{
+    return (json_at(reading->document, "iters") && json_at(reading->document, "times") &&
+            json_at(reading->document, "sampling_mode")) ||
+           (reading->is_array && is_linear_plan(reading->first)) ||
+           csv_table_has_header(reading, raw_columns);
+}
+
+static bool check_batch(double total, double size, struct place place, struct error *error)
+{
+    if (isnan(total) || !(size > 0))
+        return error_at(
+            error, place,
+            "a batch lacks its time or its number of iterations; run cargo bench again");
+    return true;
+}
+
+struct sample_file {
+    const char *path, *name, *baseline;
+    const json_t *description; /* benchmark.json, or NULL */
+};
+
+static bool add_batches(struct reading *reading, const struct sample_file *file,
+                        const json_t *sample)
+{
+    const json_t *sizes = json_at(sample, json_is_array(sample) ? "0" : "iters");
+    const json_t *totals = json_at(sample, json_is_array(sample) ? "1" : "times");
+    struct place place = {.file = file->path};
+    if (!json_array_size(sizes) || json_array_size(sizes) != json_array_size(totals))
+        return error_at(reading->error, place,
+                        "criterion writes as many times as iteration counts, and this file does "
+                        "not have them; run cargo bench again, or check --input-format");
+    for (size_t i = 0; i < json_array_size(sizes); i++) {
+        double size = json_to_number(json_array_get(sizes, i));
+        double total = json_to_number(json_array_get(totals, i));
+        builder_put_string(reading->builder, BENCHMARK_COLUMN, file->name);
+        builder_put_string(reading->builder, BASELINE_COLUMN, file->baseline);
+        json_flatten(reading->builder, "group", json_at(file->description, "group_id"));
+        json_flatten(reading->builder, "function", json_at(file->description, "function_id"));
+        json_flatten(reading->builder, "value", json_at(file->description, "value_str"));
+        field_put_number(benchmark_time(reading->builder, "ns"), total / size);
+        if (!check_batch(total, size, place, reading->error) || !builder_row(reading->builder, 0))
+            return false;
+    }
+    return true;
+}
+
+/* Joins the parts that are there, but for one that tells the sides apart. */
+static void add_name(struct buffer *name, const struct table_builder *builder,
+                     const struct span parts[3])
+{
+    for (size_t i = 0; i < 3; i++) {
+        if (!parts[i].length || tool_splits_by(builder, "", span_of(raw_columns[i])))
+            continue;
+        buffer_add_string(name, name->length ? "/" : "");
+        buffer_add(name, parts[i].text, parts[i].length);
+    }
+}
+
+static struct span part_of(const json_t *description, const char *key)
+{
+    const char *text = tool_text(description, key);
+    return span_of(text ? text : "");
+}
+
+/* `fallback` names a benchmark that has no benchmark.json. */
+static bool read_sample(struct tree *tree, const char *path, const json_t *sample,
+                        const char *fallback)
+{
+    struct reading *reading = tree->reading;
+    bool in_place = strcmp(folder_leaf(path), SAMPLE_FILE) == 0;
+    const char *folder = folder_of(path, &tree->arena);
+    const char *beside = in_place ? folder_find(folder, "benchmark.json", &tree->arena) : NULL;
+    json_t *description = beside ? json_parse_file(beside, reading->error) : NULL;
+    if (beside && !description)
+        return false;
+    struct buffer name = {0};
+    add_name(&name, reading->builder,
+             (struct span[]){part_of(description, "group_id"), part_of(description, "function_id"),
+                             part_of(description, "value_str")});
+    struct sample_file file = {path, name.length ? buffer_string(&name) : fallback,
+                               folder_leaf(folder), description};
+    bool sound = add_batches(reading, &file, sample);
+    buffer_release(&name);
+    json_decref(description);
+    return sound;
+}
+
+static double cell_number(struct span cell)
+{
+    struct meaning meaning = cell_interpret(cell, MARK_POINT);
+    return meaning.type == CELL_NUMBER ? meaning.number : NAN;
+}
+
+/* A custom measurement, such as cycles, is a metric named by its unit. */
+static struct field *declare_raw_metric(struct table_builder *builder, struct span label)
+{
+    const struct unit *unit = unit_find(label.text, label.length);
+    if (!label.length || (unit && unit->dimension == DIMENSION_TIME))
+        return tool_metric(
+            builder, (struct metric_form){.name = "time", .unit = "ns", .better = BETTER_LOWER},
+            unit ? unit->name : "ns");
+    return builder_metric(
+        builder,
+        &(struct metric_form){.name = builder_field(builder, label)->name, .better = BETTER_LOWER});
+}
+
+static bool read_raw_row(struct csv_table *table)
+{
+    struct reading *reading = table->reading;
+    struct span measured = csv_table_cell(table, "sample_measured_value");
+    double total =
+        cell_number(measured.length ? measured : csv_table_cell(table, "sample_time_nanos"));
+    double size = cell_number(csv_table_cell(table, "iteration_count"));
+    struct buffer name = {0};
+    add_name(&name, reading->builder,
+             (struct span[]){csv_table_cell(table, "group"), csv_table_cell(table, "function"),
+                             csv_table_cell(table, "value")});
+    csv_table_put(table);
+    builder_put_string(reading->builder, BENCHMARK_COLUMN, buffer_string(&name));
+    buffer_release(&name);
+    field_put_number(declare_raw_metric(reading->builder, csv_table_cell(table, "unit")),
+                     total / size);
+    return check_batch(total, size, (struct place){reading->path, table->csv.line, 0},
+                       reading->error) &&
+           builder_row(reading->builder, table->csv.line);
+}
+
+static bool read_raw(struct reading *reading)
+{
+    struct csv_table table = csv_table_start(reading);
+    if (csv_table_read_header(&table, raw_columns))
+        while (csv_table_next(&table) && read_raw_row(&table))
+            continue;
+    return csv_table_finish(&table);
+}
+
+/* The directory above the baseline's, or the name of a file that was renamed. */
+static const char *name_by_path(const char *path, struct arena *arena)
+{
+    const char *above = folder_leaf(folder_of(folder_of(path, arena), arena));
+    bool in_place = strcmp(folder_leaf(path), SAMPLE_FILE) == 0;
+    return in_place && *above && *above != '.' ? above : folder_leaf(path);
+}
+
+static bool read_criterion(struct reading *reading)
+{
+    benchmark_start(reading->builder);
+    if (!reading->is_array && !span_starts(reading->first_line, "{"))
+        return read_raw(reading);
+    struct tree tree = {.reading = reading};
+    const json_t *sample = reading_document(reading);
+    bool sound = sample && read_sample(&tree, reading->path, sample,
+                                       name_by_path(reading->path, &tree.arena));
+    arena_release(&tree.arena);
+    return sound;
+}
+
+/* The path of the directory's sample.json, if another of criterion's files vouches for it. */
+static const char *find_sample(const char *folder, struct arena *arena)
+{
+    const char *sample = folder_find(folder, SAMPLE_FILE, arena);
+    return sample && (folder_find(folder, "benchmark.json", arena) ||
+                      folder_find(folder, "estimates.json", arena) ||
+                      folder_find(folder, "raw.csv", arena))
+               ? sample
+               : NULL;
+}
+
+/* Links are not followed, so that a loop of them costs nothing. */
+static bool find_samples(struct names *samples, const char *folder, size_t depth,
+                         struct arena *arena, struct error *error)
+{
+    const char *sample = find_sample(folder, arena);
+    if (sample)
+        names_add(samples, sample);
+    struct names entries = {0};
+    bool sound = sample || depth == DEEPEST_TREE || folder_list(folder, &entries, arena, error);
+    for (size_t i = 0; sound && i < entries.count; i++) {
+        struct stat status;
+        if (lstat(entries.items[i], &status) == 0 && S_ISDIR(status.st_mode))
+            sound = find_samples(samples, entries.items[i], depth + 1, arena, error);
+    }
+    names_release(&entries);
+    return sound;
+}
+
+static bool claims_directory(const char *path)
+{
+    struct arena arena = {0};
+    struct names samples = {0};
+    struct error ignored;
+    find_samples(&samples, path, 0, &arena, &ignored);
+    bool found = samples.count;
+    names_release(&samples);
+    arena_release(&arena);
+    return found;
+}
+
+static bool read_saved(struct tree *tree, const char *path, const char *benchmark)
+{
+    const char *root = tree->reading->path;
+    const char *below = strlen(benchmark) > strlen(root) ? benchmark + strlen(root) : NULL;
+    json_t *sample = json_parse_file(path, tree->reading->error);
+    bool sound =
+        sample && read_sample(tree, path, sample,
+                              below ? below + (*below == '/') : name_by_path(path, &tree->arena));
+    json_decref(sample);
+    return sound;
+}
+
+/* Of a benchmark's baselines the latest run, new/, is read, or else its only one. */
+static bool read_samples(struct tree *tree, const struct names *samples)
+{
+    struct dictionary seen = {0};
+    bool sound = true;
+    for (size_t i = 0; sound && i < samples->count; i++) {
+        const char *path = samples->items[i], *folder = folder_of(path, &tree->arena);
+        const char *benchmark = folder_of(folder, &tree->arena);
+        if (!tree->every_baseline && samples->count > 1 &&
+            strcmp(folder_leaf(folder), "new") != 0 &&
+            folder_find(benchmark, "new/sample.json", &tree->arena))
+            continue;
+        size_t count = seen.count;
+        if (dictionary_add(&seen, benchmark, strlen(benchmark)) < count && !tree->every_baseline)
+            sound = error_at(tree->reading->error, (struct place){.file = benchmark},
+                             "it holds several baselines and no new/; name two with --split-by "
+                             "baseline=BASE,CAND, or one with --where baseline=NAME");
+        sound = sound && read_saved(tree, path, benchmark);
+    }
+    dictionary_release(&seen);
+    return sound;
+}
+
+/* The order of saved baselines is not in their names, so no default could be trusted. */
+static bool refuse_unnamed_sides(struct reading *reading)
+{
+    builder_default_split(reading->builder, BASELINE_COLUMN);
+    return !builder_split_column(reading->builder) ||
+           reading_fail(reading, 0,
+                        "name the two baselines to compare, as in --split-by baseline=main,new; "
+                        "`cargo bench -- --save-baseline main` saves one");
+}
+
+static bool read_directory(struct reading *reading)
+{
+    struct tree tree = {.reading = reading};
+    struct names samples = {0};
+    benchmark_start(reading->builder);
+    bool sound = find_samples(&samples, reading->path, 0, &tree.arena, reading->error);
+    tree.every_baseline = builder_field(reading->builder, span_of(BASELINE_COLUMN))->selects;
+    if (!tree.every_baseline && !builder_split_column(reading->builder))
+        sound = sound && refuse_unnamed_sides(reading);
+    sound = sound && read_samples(&tree, &samples);
+    names_release(&samples);
+    arena_release(&tree.arena);
+    return sound;
+}
+
+const struct format criterion_format = {.name = "criterion",
+                                        .detect = detect,
+                                        .read = read_criterion,
+                                        .claims_directory = claims_directory,
+                                        .read_directory = read_directory};

@@ -1,0 +1,323 @@
+/* The text of `go test -bench`: results, `key: value` settings and `Unit` lines among any other
+ * output. Each unit is a metric. */
+#include <ctype.h>
+#include <stdlib.h>
+
+#include "base/memory/memory.h"
+#include "base/text/number.h"
+#include "formats/common/benchmark.h"
+
+static const char PREFIX[] = "Benchmark", FAILURE[] = "--- FAIL: ";
+
+struct setting {
+    struct field *field;
+    const char *value;
+};
+
+struct go {
+    struct reading *reading;
+    struct setting *settings; /* those that something reads */
+    size_t setting_count;
+    struct dictionary units;
+    struct metric_form *forms; /* by code in `units` */
+
+    /* A benchmark that prints has its name on one line and its results on a later one. */
+    struct buffer running;
+    size_t running_line;
+    bool package_failed;
+    struct arena arena;
+};
+
+static struct span take_word(struct span *rest)
+{
+    *rest = span_trim(*rest);
+    struct span word = {rest->text, 0};
+    while (word.length < rest->length && !byte_is_blank(word.text[word.length]))
+        word.length++;
+    *rest = span_after(*rest, word.length);
+    return word;
+}
+
+static bool is_whole_number(struct span word)
+{
+    size_t digits = 0;
+    while (digits < word.length && byte_is_digit(word.text[digits]))
+        digits++;
+    return digits && digits == word.length;
+}
+
+/* A metric that divided by zero is missing. */
+static bool read_value(struct span word, double *value)
+{
+    *value = NAN;
+    return span_is(word, "NaN") || span_is(word, "+Inf") || span_is(word, "-Inf") ||
+           (word.length && number_scan(word.text, word.length, value) == word.length);
+}
+
+/* Whether the text is ITERATIONS VALUE UNIT [VALUE UNIT]... */
+static bool is_result(struct span rest)
+{
+    double value;
+    if (!is_whole_number(take_word(&rest)))
+        return false;
+    do {
+        if (!read_value(take_word(&rest), &value))
+            return false;
+        struct span unit = take_word(&rest);
+        if (!unit.length || read_value(unit, &value))
+            return false;
+    } while (span_trim(rest).length);
+    return true;
+}
+
+static bool starts_with_name(struct span line)
+{
+    size_t length = strlen(PREFIX);
+    return span_starts(line, PREFIX) &&
+           (line.length == length || !islower((unsigned char)line.text[length]));
+}
+
+static const char *find(struct span text, const char *part)
+{
+    for (; text.length; text = span_after(text, 1))
+        if (*text.text == *part && span_starts(text, part))
+            return text.text;
+    return NULL;
+}
+
+/* A run may end before it has any result. */
+static bool is_frame(struct span previous, struct span line)
+{
+    if (span_starts(line, "FAIL\t"))
+        return find(line, " failed]") || span_is(previous, "FAIL") ||
+               span_starts(previous, "exit status ");
+    return (span_starts(previous, "goos: ") && span_starts(line, "goarch: ")) ||
+           (span_is(previous, "PASS") && span_starts(line, "ok  \t"));
+}
+
+static bool detect(const struct reading *reading)
+{
+    struct span previous = span_of("");
+    for (struct span rest = reading->head; rest.length && !reading->first;) {
+        struct span line = span_take_line(&rest), results = line;
+        take_word(&results);
+        if ((starts_with_name(line) && is_result(results)) || is_frame(previous, line))
+            return true;
+        previous = line;
+    }
+    return false;
+}
+
+static struct metric_form *form_of(struct go *go, struct span unit)
+{
+    size_t count = go->units.count;
+    uint32_t code = dictionary_add(&go->units, unit.text, unit.length);
+    if (code < count)
+        return &go->forms[code];
+    struct metric_form *form = ARRAY_APPEND(go->forms, count);
+    form->name = go->units.entries[code].text;
+    benchmark_read_unit(form, form->name);
+    if (span_is(unit, "allocs/op")) {
+        form->better = BETTER_LOWER;
+        form->exactness = EXACT_ALWAYS;
+    } else if (span_is(unit, "B/op")) {
+        form->exactness = EXACT_WHEN_CONSTANT;
+    }
+    return form;
+}
+
+/* The line may come before or after the results that it is about. */
+static void read_unit_line(struct go *go, struct span rest)
+{
+    struct span unit = take_word(&rest);
+    size_t known = go->units.count;
+    struct metric_form *form = form_of(go, unit);
+    for (struct span word; (word = take_word(&rest)).length;) {
+        if (span_is(word, "assume=exact"))
+            form->exactness = EXACT_ALWAYS;
+        else if (span_is(word, "assume=nothing"))
+            form->exactness = EXACT_NEVER;
+        else if (span_is(word, "better=higher"))
+            form->better = BETTER_HIGHER;
+        else if (span_is(word, "better=lower"))
+            form->better = BETTER_LOWER;
+    }
+    if (go->units.count == known)
+        builder_metric(go->reading->builder, form);
+}
+
+static bool is_setting_key(struct span word)
+{
+    for (size_t i = 0; i < word.length; i++)
+        if (isupper((unsigned char)word.text[i]))
+            return false;
+    return word.length > 1 && islower((unsigned char)*word.text) &&
+           word.text[word.length - 1] == ':' && !span_is(word, "file:");
+}
+
+static void read_setting(struct go *go, struct span key, struct span value)
+{
+    struct field *field = builder_field(go->reading->builder, key);
+    if (!field->wanted)
+        return;
+    size_t i = 0;
+    while (i < go->setting_count && go->settings[i].field != field)
+        i++;
+    if (i == go->setting_count)
+        ARRAY_APPEND(go->settings, go->setting_count)->field = field;
+    go->settings[i].value = arena_text(&go->arena, value.text, value.length);
+}
+
+static bool end_row(struct go *go, bool success, size_t line)
+{
+    for (size_t i = 0; i < go->setting_count; i++) {
+        const struct setting *setting = &go->settings[i];
+        if (setting->field->cell.type == CELL_ABSENT)
+            field_put(setting->field, (struct cell){.type = CELL_TEXT,
+                                                    .text = setting->value,
+                                                    .length = strlen(setting->value)});
+    }
+    benchmark_put_success(go->reading->builder, success);
+    return builder_row(go->reading->builder, line);
+}
+
+static void put_name(struct table_builder *builder, struct span name)
+{
+    if (name.length > strlen(PREFIX))
+        name = span_after(name, strlen(PREFIX));
+    size_t dash = name.length - 1;
+    while (dash && byte_is_digit(name.text[dash]))
+        dash--;
+    if (!dash || name.text[dash] != '-')
+        dash = name.length;
+    benchmark_put_path(builder, (struct span){name.text, dash}, '=', span_after(name, dash));
+}
+
+static bool read_result(struct go *go, struct span name, struct span rest, size_t line)
+{
+    struct table_builder *builder = go->reading->builder;
+    double value;
+    take_word(&rest);
+    while (read_value(take_word(&rest), &value))
+        field_put_number(builder_metric(builder, form_of(go, take_word(&rest))), value);
+    put_name(builder, name);
+    go->running_line = 0;
+    return end_row(go, true, line);
+}
+
+/* The row has no benchmark, since Go names a failure without its -N and a test may fail too. */
+static bool add_failure(struct go *go, struct span name, size_t line)
+{
+    if (!go->package_failed)
+        builder_note(go->reading->builder, "%s:%zu: %s failed or was cut short", go->reading->path,
+                     line, cell_excerpt(name).text);
+    go->package_failed = true;
+    go->running_line = 0;
+    return end_row(go, false, line);
+}
+
+static struct span running_name(const struct go *go)
+{
+    return span_of(buffer_string(&go->running));
+}
+
+static bool end_running(struct go *go)
+{
+    return !go->running_line || add_failure(go, running_name(go), go->running_line);
+}
+
+static bool refuse_mixed_line(struct go *go, size_t line)
+{
+    return reading_fail(go->reading, line,
+                        "other text is mixed into this result; have the benchmark log with b.Log, "
+                        "or end what it prints with a newline");
+}
+
+/* With -v a name also stands alone on a line, before its benchmark starts. */
+static bool read_named_line(struct go *go, struct line line)
+{
+    struct span rest = line.span, name = take_word(&rest);
+    if (!span_trim(rest).length && !span_count(rest, '\t'))
+        return true;
+    if (!end_running(go))
+        return false;
+    if (is_result(rest))
+        return read_result(go, name, rest, line.number);
+    if (find(rest, " ns/op"))
+        return refuse_mixed_line(go, line.number);
+    struct span after = rest;
+    if (span_count(rest, '\t') || is_whole_number(take_word(&after))) {
+        buffer_truncate(&go->running, 0);
+        buffer_add(&go->running, name.text, name.length);
+        go->running_line = line.number;
+    }
+    return true;
+}
+
+static bool read_package_end(struct go *go, bool failed, struct span rest, size_t line)
+{
+    bool sound = end_running(go);
+    if (sound && failed && !go->package_failed)
+        sound = add_failure(go, take_word(&rest), line);
+    go->package_failed = false;
+    return sound;
+}
+
+/* As when a log line without its newline comes before the name. */
+static bool hides_result(struct span line)
+{
+    const char *name = find(line, PREFIX);
+    if (!name)
+        return false;
+    struct span rest = span_between(name, line.text + line.length);
+    take_word(&rest);
+    return is_result(rest) && find(rest, " ns/op");
+}
+
+static bool read_line(void *context, struct line line)
+{
+    struct go *go = context;
+    struct span rest = line.span, word = take_word(&rest);
+    bool indented = word.text != line.span.text, named = starts_with_name(line.span);
+    const char *failure = named || span_is(word, "---") ? find(line.span, FAILURE) : NULL;
+    if (failure) {
+        rest = span_between(failure + strlen(FAILURE), line.span.text + line.span.length);
+        return add_failure(go, take_word(&rest), line.number);
+    }
+    if (named)
+        return read_named_line(go, line);
+    if (go->running_line && is_result(line.span))
+        return read_result(go, running_name(go), line.span, line.number);
+    if (go->running_line ? find(line.span, " ns/op") != NULL : hides_result(line.span))
+        return refuse_mixed_line(go, line.number);
+    /* A test binary that is run by itself prints no FAIL after a panic. */
+    if (!go->running_line && !go->package_failed && span_starts(line.span, "panic: "))
+        return add_failure(go, span_of("the run"), line.number);
+    if (span_starts(line.span, "FAIL\t") || span_starts(line.span, "ok  \t"))
+        return read_package_end(go, span_is(word, "FAIL"), rest, line.number);
+    if (!indented && span_is(word, "Unit") && span_count(rest, '='))
+        read_unit_line(go, rest);
+    else if (!indented && !go->running_line && is_setting_key(word))
+        read_setting(go, (struct span){word.text, word.length - 1}, span_trim(rest));
+    return true;
+}
+
+static bool read_go(struct reading *reading)
+{
+    struct go go = {.reading = reading};
+    benchmark_start(reading->builder);
+    builder_keep(reading->builder, "pkg", KEEP_LABELS);
+    builder_keep(reading->builder, "cpu", KEEP_LABELS);
+    bool sound = tool_each_line(reading->window, read_line, &go) && end_running(&go);
+    if (sound && !builder_file_rows(reading->builder))
+        sound =
+            reading_fail(reading, 0, "no benchmark ran; check the pattern given to go test -bench");
+    free(go.settings);
+    free(go.forms);
+    dictionary_release(&go.units);
+    buffer_release(&go.running);
+    arena_release(&go.arena);
+    return sound;
+}
+
+const struct format go_format = {.name = "go", .detect = detect, .read = read_go};

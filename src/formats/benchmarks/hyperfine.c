@@ -1,0 +1,130 @@
+/* hyperfine --export-json. Times are in seconds, whatever --time-unit says. */
+#include <ctype.h>
+
+#include "formats/common/benchmark.h"
+
+struct command {
+    const json_t *result;
+    const char *name;
+    size_t position;
+};
+
+static bool detect(const struct reading *reading)
+{
+    const json_t *result = json_at(reading->document, "results.0");
+    return json_is_string(json_at(result, "command")) && json_at(result, "mean") &&
+           (json_at(result, "times") || json_at(result, "stddev"));
+}
+
+/* A run that a signal ended has the exit code null, and old versions give none. */
+static bool succeeded(const json_t *code)
+{
+    return !code || json_to_number(code) == 0;
+}
+
+/* As with grep or diff, whose exit code is their answer. */
+static bool always_exits_alike(const json_t *codes)
+{
+    const json_t *first = json_array_get(codes, 0);
+    for (size_t i = 0; i < json_array_size(codes); i++)
+        if (!json_equal(json_array_get(codes, i), first))
+            return false;
+    return json_is_integer(first);
+}
+
+static bool read_runs(struct reading *reading, const struct command *command)
+{
+    struct table_builder *builder = reading->builder;
+    const json_t *times = json_at(command->result, "times");
+    const json_t *codes = json_at(command->result, "exit_codes");
+    const json_t *memory = json_at(command->result, "memory_usage_byte");
+    struct metric_form memory_form = {
+        .name = "memory", .unit = "B", .better = BETTER_LOWER, .on_request = true};
+    bool alike = always_exits_alike(codes);
+    bool expected = alike && builder_field(builder, span_of("exit_code"))->selects;
+    if (alike && !expected && !succeeded(json_array_get(codes, 0)))
+        builder_note(
+            builder, "every run of '%s' exits with %g; if that is meant, say --where exit_code=%g",
+            cell_excerpt(span_of(command->name)).text, json_to_number(json_array_get(codes, 0)),
+            json_to_number(json_array_get(codes, 0)));
+    for (size_t i = 0; i < json_array_size(times); i++) {
+        bool success = expected || succeeded(json_array_get(codes, i));
+        builder_put_string(builder, BENCHMARK_COLUMN, command->name);
+        builder_put_number(builder, "position", (double)command->position);
+        json_flatten(builder, "command", json_at(command->result, "command"));
+        json_flatten(builder, "parameters", json_at(command->result, "parameters"));
+        json_flatten(builder, "exit_code", json_array_get(codes, i));
+        tool_put(benchmark_time(builder, "s"), success || alike ? json_array_get(times, i) : NULL);
+        if (json_array_size(memory))
+            tool_put(builder_metric(builder, &memory_form), json_array_get(memory, i));
+        benchmark_put_success(builder, success);
+        if (!builder_row(builder, 0))
+            return false;
+    }
+    return true;
+}
+
+/* Where a parameter tells the sides apart, its {name} goes back in place of its value. */
+static void add_command(struct buffer *name, const struct table_builder *builder,
+                        const json_t *result)
+{
+    static const char prefix[] = "parameters.";
+    const char *command = tool_text(result, "command"), *column = builder_split_column(builder);
+    const char *value =
+        column && span_starts(span_of(column), prefix) ? tool_text(result, column) : NULL;
+    size_t length = value ? strlen(value) : 0;
+    for (const char *at = command; *at;) {
+        bool replaced = value && strncmp(at, value, length) == 0 &&
+                        (at == command || !byte_is_digit(at[-1])) &&
+                        !isalnum((unsigned char)at[length]);
+        if (replaced)
+            buffer_printf(name, "{%s}", column + strlen(prefix));
+        else
+            buffer_add(name, at, 1);
+        at += replaced ? length : 1;
+    }
+}
+
+/* One command may be timed twice, as with two --prepare steps. */
+static void make_distinct(struct buffer *name, struct dictionary *seen, size_t position)
+{
+    size_t count = seen->count;
+    if (dictionary_add(seen, buffer_string(name), name->length) < count)
+        buffer_printf(name, " #%zu", position);
+}
+
+static bool read_command(struct reading *reading, struct command command, struct dictionary *seen)
+{
+    if (!tool_text(command.result, "command") || !json_array_size(json_at(command.result, "times")))
+        return reading_fail(reading, 0,
+                            "result %zu lacks its 'command' or 'times'; use the file as hyperfine "
+                            "--export-json writes it",
+                            command.position);
+    struct buffer name = {0};
+    const char *column = builder_split_column(reading->builder);
+    add_command(&name, reading->builder, command.result);
+    if (!column || name_same(column, BENCHMARK_COLUMN))
+        make_distinct(&name, seen, command.position);
+    command.name = buffer_string(&name);
+    bool sound = read_runs(reading, &command);
+    buffer_release(&name);
+    return sound;
+}
+
+static bool read_hyperfine(struct reading *reading)
+{
+    const json_t *results = tool_array(reading, "results", "hyperfine");
+    struct dictionary seen = {0};
+    benchmark_start(reading->builder);
+    builder_default_split(reading->builder, BENCHMARK_COLUMN);
+    bool sound = results != NULL;
+    for (size_t i = 0; sound && i < json_array_size(results); i++)
+        sound = read_command(
+            reading, (struct command){.result = json_array_get(results, i), .position = i + 1},
+            &seen);
+    dictionary_release(&seen);
+    return sound;
+}
+
+const struct format hyperfine_format = {
+    .name = "hyperfine", .detect = detect, .read = read_hyperfine};

@@ -1,0 +1,205 @@
+/* JMH's -rf json. Values are nested by fork, then by iteration; warm-ups are not in the file. */
+#include "base/text/unit.h"
+#include "formats/common/benchmark.h"
+
+enum {
+    /* An iteration in sample mode may count millions of calls. This many values keep its mean,
+     * and its quantiles to a tenth of a percentile. */
+    MOST_VALUES_AN_ITERATION = 1000,
+    /* A few bytes of histogram can stand for that many rows, so their total has a limit. */
+    MOST_ROWS = 20000000,
+};
+
+struct series {
+    struct reading *reading;
+    const json_t *entry;
+    const char *name;
+    struct field *field;
+    double factor; /* to the field's unit */
+    size_t fork, iteration;
+};
+
+static bool detect(const struct reading *reading)
+{
+    return reading->is_array && json_at(reading->first, "benchmark") &&
+           json_at(reading->first, "primaryMetric");
+}
+
+static bool add_value(const struct series *series, double value)
+{
+    static const char *const columns[] = {"mode", "threads", "params"};
+    struct table_builder *builder = series->reading->builder;
+    if (builder_file_rows(builder) == MOST_ROWS)
+        return reading_fail(series->reading, 0,
+                            "the limit is %d values a file; write fewer benchmarks to each",
+                            MOST_ROWS);
+    builder_put_string(builder, BENCHMARK_COLUMN, series->name);
+    for (size_t i = 0; i < COUNT_OF(columns); i++)
+        json_flatten(builder, columns[i], json_object_get(series->entry, columns[i]));
+    builder_put_number(builder, "fork", (double)series->fork + 1);
+    builder_put_number(builder, "iteration", (double)series->iteration + 1);
+    field_put_number(series->field, value * series->factor);
+    return builder_row(builder, 0);
+}
+
+static double bin_member(const json_t *histogram, size_t bin, size_t member)
+{
+    return json_to_number(json_array_get(json_array_get(histogram, bin), member));
+}
+
+/* NaN unless each bin is [value, count]. */
+static double count_calls(const json_t *histogram)
+{
+    double total = 0;
+    for (size_t i = 0; i < json_array_size(histogram); i++) {
+        double count = bin_member(histogram, i, 1);
+        total += isfinite(bin_member(histogram, i, 0)) && count >= 1 ? count : NAN;
+    }
+    return total;
+}
+
+/* Cuts the calls, which JMH lists in rising order, into equal shares, and adds the mean of each. */
+static bool add_histogram(const struct series *series, const json_t *histogram)
+{
+    double total = count_calls(histogram);
+    if (!isfinite(total) || total < 1)
+        return add_value(series, NAN);
+    size_t parts = (size_t)fmin(total, MOST_VALUES_AN_ITERATION), bin = 0;
+    double share = total / (double)parts, left = bin_member(histogram, 0, 1);
+    if (share > 1)
+        builder_note(series->reading->builder,
+                     "each sampled iteration is reduced to %d values with the same mean",
+                     MOST_VALUES_AN_ITERATION);
+    for (size_t part = 0; part < parts; part++) {
+        double sum = 0, needed = share;
+        while (needed > left && bin + 1 < json_array_size(histogram)) {
+            sum += left * bin_member(histogram, bin, 0);
+            needed -= left;
+            left = bin_member(histogram, ++bin, 1);
+        }
+        left -= needed;
+        if (!add_value(series, (sum + needed * bin_member(histogram, bin, 0)) / share))
+            return false;
+    }
+    return true;
+}
+
+static bool add_forks(struct series series, const json_t *forks)
+{
+    for (series.fork = 0; series.fork < json_array_size(forks); series.fork++) {
+        const json_t *fork = json_array_get(forks, series.fork);
+        for (series.iteration = 0; series.iteration < json_array_size(fork); series.iteration++) {
+            const json_t *score = json_array_get(fork, series.iteration);
+            if (!(json_is_array(score) ? add_histogram(&series, score)
+                                       : add_value(&series, json_to_number(score))))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* The unit is TIME/op or ops/TIME. */
+static bool declare_primary(struct series *series, const char *label)
+{
+    static const char rate[] = "ops/";
+    struct table_builder *builder = series->reading->builder;
+    bool is_rate = span_starts(span_of(label), rate);
+    const char *time = is_rate ? label + strlen(rate) : label;
+    const struct unit *unit = unit_find(time, strcspn(time, "/"));
+    if (!unit ||
+        !unit_factor(is_rate ? "s" : unit->name, is_rate ? unit->name : "ns", &series->factor))
+        return reading_fail(series->reading, 0,
+                            "'%s' is scored in '%s', which is no known unit; run JMH with -tu ms",
+                            cell_excerpt(span_of(series->name)).text,
+                            cell_excerpt(span_of(label)).text);
+    struct metric_form throughput = {
+        .name = "throughput", .unit = "ops/s", .better = BETTER_HIGHER};
+    series->field = is_rate ? builder_metric(builder, &throughput) : benchmark_time(builder, "ns");
+    return true;
+}
+
+static bool read_primary(struct series series)
+{
+    const json_t *metric = json_at(series.entry, "primaryMetric");
+    const json_t *histograms = json_at(metric, "rawDataHistogram");
+    const json_t *forks = histograms ? histograms : json_at(metric, "rawData");
+    const char *label = tool_text(metric, "scoreUnit");
+    if (!json_at(forks, "0.0"))
+        return reading_fail(series.reading, 0,
+                            "'%s' has a score but no raw data; run JMH with -rf json and "
+                            "-Djmh.json.rawData=true",
+                            cell_excerpt(span_of(series.name)).text);
+    if (json_array_size(forks) == 1)
+        builder_note(
+            series.reading->builder,
+            "one fork counts as one value, since forks differ more than iterations do; run "
+            "JMH with -f 5 or more, or accept false alarms with --cluster-by ''");
+    return declare_primary(&series, label ? label : "") && add_forks(series, forks);
+}
+
+/* Older versions start a profiler's metrics with a middle dot. A rate, such as of allocation, has
+ * no direction of its own. */
+static bool read_secondary(struct series series, const char *key, const json_t *metric)
+{
+    static const char dot[] = "\xc2\xb7";
+    const char *label = tool_text(metric, "scoreUnit");
+    struct metric_form form = {.name = span_starts(span_of(key), dot) ? key + strlen(dot) : key,
+                               .on_request = true};
+    if (span_is(span_of(form.name), "time") || span_is(span_of(form.name), "throughput"))
+        return true;
+    benchmark_read_unit(&form, label ? label : "");
+    if (form.better == BETTER_HIGHER)
+        form.better = BETTER_SAME;
+    const char *values_unit = form.unit;
+    const struct unit *unit = form.unit ? unit_find(form.unit, strlen(form.unit)) : NULL;
+    if (unit)
+        form.unit = unit->dimension == DIMENSION_TIME ? "ns" : "B";
+    series.field = tool_metric(series.reading->builder, form, values_unit);
+    series.factor = 1;
+    return !series.field->wanted || add_forks(series, json_at(metric, "rawData"));
+}
+
+/* Throughput and average time are different metrics, so they can share a name. */
+static void add_name(struct buffer *name, const struct table_builder *builder, const json_t *entry)
+{
+    const char *mode = tool_text(entry, "mode");
+    double threads = json_to_number(json_at(entry, "threads"));
+    buffer_add_string(name, tool_text(entry, "benchmark"));
+    benchmark_add_parameters(name, builder, "params.", json_at(entry, "params"));
+    if (threads > 1 && !tool_splits_by(builder, "", span_of("threads")))
+        buffer_printf(name, "/threads=%g", threads);
+    if (mode && strcmp(mode, "thrpt") != 0 && strcmp(mode, "avgt") != 0)
+        buffer_printf(name, "/mode=%s", mode);
+}
+
+static bool read_entry(struct reading *reading, const json_t *entry)
+{
+    if (!tool_text(entry, "benchmark"))
+        return reading_fail(reading, 0,
+                            "an entry has no 'benchmark'; use the file as JMH -rf json writes it");
+    struct buffer name = {0};
+    add_name(&name, reading->builder, entry);
+    struct series series = {.reading = reading, .entry = entry, .name = buffer_string(&name)};
+    bool sound = read_primary(series);
+    const char *key;
+    json_t *metric;
+    json_object_foreach(json_at(entry, "secondaryMetrics"), key, metric)
+    {
+        sound = sound && read_secondary(series, key, metric);
+    }
+    buffer_release(&name);
+    return sound;
+}
+
+static bool read_jmh(struct reading *reading)
+{
+    const json_t *entries = tool_array(reading, "", "JMH");
+    benchmark_start(reading->builder);
+    benchmark_cluster(reading->builder, "fork");
+    for (size_t i = 0; i < json_array_size(entries); i++)
+        if (!read_entry(reading, json_array_get(entries, i)))
+            return false;
+    return entries != NULL;
+}
+
+const struct format jmh_format = {.name = "jmh", .detect = detect, .read = read_jmh};

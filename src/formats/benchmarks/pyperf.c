@@ -1,0 +1,90 @@
+/* pyperf's JSON. A run is one process, whose values are already divided by its loops. */
+#include "formats/common/benchmark.h"
+
+/* A run inherits the metadata of its benchmark and of the file. */
+struct run {
+    const json_t *file, *benchmark, *run;
+    size_t number;
+};
+
+static bool detect(const struct reading *reading)
+{
+    const json_t *run = json_at(reading->document, "benchmarks.0.runs.0");
+    return json_at(reading->document, "version") &&
+           (json_at(run, "values") || json_at(run, "warmups") || json_at(run, "samples"));
+}
+
+static const char *inherited(const struct run *run, const char *path)
+{
+    const char *text = tool_text(run->run, path);
+    text = text ? text : tool_text(run->benchmark, path);
+    return text ? text : tool_text(run->file, path);
+}
+
+static struct field *declare_metric(struct table_builder *builder, const char *unit)
+{
+    if (!unit || strcmp(unit, "second") == 0)
+        return benchmark_time(builder, "s");
+    if (strcmp(unit, "byte") == 0)
+        return builder_metric(
+            builder, &(struct metric_form){.name = "memory", .unit = "B", .better = BETTER_LOWER});
+    return builder_metric(builder, &(struct metric_form){.name = VALUE_COLUMN});
+}
+
+/* Before version 0.9.6 of the format, values were called samples. */
+static const json_t *values_of(const json_t *run)
+{
+    return json_at(run, "values") ? json_at(run, "values") : json_at(run, "samples");
+}
+
+static bool read_run(struct reading *reading, const struct run *run)
+{
+    struct table_builder *builder = reading->builder;
+    const json_t *values = values_of(run->run);
+    const char *name = inherited(run, "metadata.name");
+    if (!name)
+        return reading_fail(reading, 0,
+                            "a benchmark has no name; use the file as pyperf --output writes it");
+    if (json_array_size(json_at(run->run, "warmups")))
+        builder_note(builder, "warm-ups and calibration runs are left out");
+    for (size_t i = 0; i < json_array_size(values); i++) {
+        builder_put_string(builder, BENCHMARK_COLUMN, name);
+        builder_put_number(builder, "run", (double)run->number);
+        json_flatten(builder, "metadata", json_at(run->file, "metadata"));
+        json_flatten(builder, "metadata", json_at(run->benchmark, "metadata"));
+        json_flatten(builder, "metadata", json_at(run->run, "metadata"));
+        tool_put(declare_metric(builder, inherited(run, "metadata.unit")),
+                 json_array_get(values, i));
+        if (!builder_row(builder, 0))
+            return false;
+    }
+    return true;
+}
+
+static bool read_benchmark(struct reading *reading, const json_t *benchmark)
+{
+    const json_t *runs = json_at(benchmark, "runs");
+    size_t before = builder_file_rows(reading->builder);
+    for (size_t i = 0; i < json_array_size(runs); i++)
+        if (!read_run(reading,
+                      &(struct run){reading->document, benchmark, json_array_get(runs, i), i + 1}))
+            return false;
+    if (builder_file_rows(reading->builder) == before)
+        return reading_fail(reading, 0,
+                            "a benchmark has no values beyond its warm-ups; run it again with "
+                            "pyperf's --processes 20");
+    return true;
+}
+
+static bool read_pyperf(struct reading *reading)
+{
+    const json_t *benchmarks = tool_array(reading, "benchmarks", "pyperf");
+    benchmark_start(reading->builder);
+    benchmark_cluster(reading->builder, "run");
+    for (size_t i = 0; i < json_array_size(benchmarks); i++)
+        if (!read_benchmark(reading, json_array_get(benchmarks, i)))
+            return false;
+    return benchmarks != NULL;
+}
+
+const struct format pyperf_format = {.name = "pyperf", .detect = detect, .read = read_pyperf};

@@ -1,0 +1,83 @@
+/* pytest-benchmark's JSON. A value is one round, in seconds an iteration. */
+#include "formats/common/benchmark.h"
+
+static bool detect(const struct reading *reading)
+{
+    return json_is_object(json_at(reading->document, "machine_info")) &&
+           json_is_array(json_at(reading->document, "benchmarks"));
+}
+
+/* The [id] that ends a name spells its parameters, one of which may tell the sides apart. */
+static void add_name(struct buffer *name, const struct table_builder *builder,
+                     const json_t *benchmark)
+{
+    const char *full = tool_text(benchmark, "fullname"), *column = builder_split_column(builder);
+    if (column && (span_starts(span_of(column), "params.") || name_same(column, "param"))) {
+        buffer_add(name, full, strcspn(full, "["));
+        if (!name_same(column, "param"))
+            benchmark_add_parameters(name, builder, "params.", json_at(benchmark, "params"));
+    } else {
+        buffer_add_string(name, full);
+    }
+}
+
+static bool end_row(struct table_builder *builder, const json_t *benchmark, const char *name)
+{
+    static const char *const columns[] = {"group", "name", "param", "params", "extra_info"};
+    builder_put_string(builder, BENCHMARK_COLUMN, name);
+    for (size_t i = 0; i < COUNT_OF(columns); i++)
+        json_flatten(builder, columns[i], json_object_get(benchmark, columns[i]));
+    return builder_row(builder, 0);
+}
+
+static bool read_stats(struct reading *reading, const json_t *benchmark, const char *name)
+{
+    struct table_builder *builder = reading->builder;
+    const json_t *stats = json_at(benchmark, "stats"), *data = json_at(stats, "data");
+    struct field *time = benchmark_time(builder, "s");
+    for (size_t i = 0; i < json_array_size(data); i++) {
+        tool_put(time, json_array_get(data, i));
+        if (!end_row(builder, benchmark, name))
+            return false;
+    }
+    if (json_array_size(data))
+        return true;
+    struct summary summary = {json_at(stats, "rounds"), json_at(stats, "mean"),
+                              json_at(stats, "stddev")};
+    if (!summary.count || !summary.mean || !summary.sd)
+        return reading_fail(reading, 0,
+                            "'%s' has no timings; write the file with pytest --benchmark-json=FILE",
+                            cell_excerpt(span_of(name)).text);
+    builder_note(builder, "to keep each round rather than a summary, run pytest with "
+                          "--benchmark-save-data or --benchmark-json");
+    benchmark_put_summary(
+        builder, (struct metric_form){.name = time->name, .unit = "s", .better = BETTER_LOWER}, "s",
+        summary);
+    return end_row(builder, benchmark, name);
+}
+
+static bool read_benchmark(struct reading *reading, const json_t *benchmark)
+{
+    if (!tool_text(benchmark, "fullname"))
+        return reading_fail(reading, 0,
+                            "a benchmark has no 'fullname'; write the file with pytest "
+                            "--benchmark-json=FILE");
+    struct buffer name = {0};
+    add_name(&name, reading->builder, benchmark);
+    bool sound = read_stats(reading, benchmark, buffer_string(&name));
+    buffer_release(&name);
+    return sound;
+}
+
+static bool read_pytest_benchmark(struct reading *reading)
+{
+    const json_t *benchmarks = tool_array(reading, "benchmarks", "pytest-benchmark");
+    benchmark_start(reading->builder);
+    for (size_t i = 0; i < json_array_size(benchmarks); i++)
+        if (!read_benchmark(reading, json_array_get(benchmarks, i)))
+            return false;
+    return benchmarks != NULL;
+}
+
+const struct format pytest_benchmark_format = {
+    .name = "pytest-benchmark", .detect = detect, .read = read_pytest_benchmark};

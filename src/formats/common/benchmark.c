@@ -1,0 +1,127 @@
+#include "formats/common/benchmark.h"
+
+#include <stdlib.h>
+
+#include "base/memory/memory.h"
+#include "base/text/unit.h"
+
+void benchmark_start(struct table_builder *builder)
+{
+    builder_identity(builder, BENCHMARK_COLUMN);
+    builder_sparse(builder);
+}
+
+struct field *benchmark_time(struct table_builder *builder, const char *unit)
+{
+    return builder_metric(
+        builder, &(struct metric_form){.name = "time", .unit = unit, .better = BETTER_LOWER});
+}
+
+void benchmark_put_success(struct table_builder *builder, bool success)
+{
+    struct metric_form form = {.name = "success", .better = BETTER_HIGHER, .success = true};
+    field_put_boolean(builder_metric(builder, &form), success);
+}
+
+/* A cell that is set already is a measurement, which a parameter of its name must not replace. */
+static void put_parameter(struct table_builder *builder, struct span key, struct span value)
+{
+    struct field *field = builder_field(builder, key);
+    if (field->cell.type == CELL_ABSENT)
+        field_put_copy(
+            field, (struct cell){.type = CELL_TEXT, .text = value.text, .length = value.length});
+}
+
+void benchmark_put_path(struct table_builder *builder, struct span path, char mark,
+                        struct span suffix)
+{
+    struct buffer name = {0};
+    const char *end = path.text + path.length;
+    for (const char *start = path.text, *next; start < end; start = next) {
+        next = memchr(start + 1, '/', (size_t)(end - start - 1));
+        next = next ? next : end;
+        const char *at = memchr(start, mark, (size_t)(next - start));
+        if (*start == '/' && at) {
+            put_parameter(builder, span_between(start + 1, at), span_between(at + 1, next));
+            if (tool_splits_by(builder, "", span_between(start + 1, at)))
+                continue;
+        }
+        buffer_add(&name, start, (size_t)(next - start));
+    }
+    buffer_add(&name, suffix.text, suffix.length);
+    builder_put_string(builder, BENCHMARK_COLUMN, buffer_string(&name));
+    buffer_release(&name);
+}
+
+static int compare_names(const void *left, const void *right)
+{
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+static void add_value(struct buffer *name, const json_t *value)
+{
+    if (json_is_string(value)) {
+        buffer_add_string(name, json_string_value(value));
+        return;
+    }
+    char *text = json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY);
+    if (!text)
+        memory_exhausted();
+    buffer_add_string(name, text);
+    free(text);
+}
+
+void benchmark_add_parameters(struct buffer *name, const struct table_builder *builder,
+                              const char *prefix, const json_t *parameters)
+{
+    struct names keys = {0};
+    const char *key;
+    json_t *value;
+    json_object_foreach((json_t *)parameters, key, value)
+    {
+        if (!tool_splits_by(builder, prefix, span_of(key)))
+            names_add(&keys, key);
+    }
+    if (keys.count)
+        qsort(keys.items, keys.count, sizeof *keys.items, compare_names);
+    for (size_t i = 0; i < keys.count; i++) {
+        buffer_printf(name, "/%s=", keys.items[i]);
+        add_value(name, json_object_get(parameters, keys.items[i]));
+    }
+    names_release(&keys);
+}
+
+void benchmark_read_unit(struct metric_form *form, const char *label)
+{
+    const char *end = label + strcspn(label, "/"), *start = end;
+    while (start > label && start[-1] != '-')
+        start--;
+    const struct unit *per = *end ? unit_find(end + 1, strlen(end + 1)) : NULL;
+    const struct unit *amount = unit_find(start, (size_t)(end - start));
+    if (per && per->dimension == DIMENSION_TIME) {
+        form->unit = start;
+        form->better = BETTER_HIGHER;
+    } else if (amount) {
+        form->unit = amount->name;
+        form->better = BETTER_LOWER;
+    }
+}
+
+void benchmark_cluster(struct table_builder *builder, const char *column)
+{
+    builder_cluster_by(builder, "file");
+    builder_cluster_by(builder, column);
+}
+
+void benchmark_put_summary(struct table_builder *builder, struct metric_form form,
+                           const char *values_unit, struct summary summary)
+{
+    struct buffer sd_column = {0};
+    buffer_printf(&sd_column, "%s.sd", form.name);
+    form.count_column = "n";
+    form.sd_column = buffer_string(&sd_column);
+    tool_put(tool_metric(builder, form, values_unit), summary.mean);
+    tool_put(builder_field(builder, span_of(form.count_column)), summary.count);
+    tool_put(builder_field(builder, span_of(form.sd_column)), summary.sd);
+    buffer_release(&sd_column);
+}

@@ -1,0 +1,44 @@
+/* What the benchmark formats have in common: rows that are named in the column `benchmark`. */
+#ifndef STOCHGATE_FORMATS_COMMON_BENCHMARK_H
+#define STOCHGATE_FORMATS_COMMON_BENCHMARK_H
+
+#include "formats/common/tool.h"
+
+#define BENCHMARK_COLUMN "benchmark"
+
+/* Declares the identity, and that a metric which a row leaves unset does not apply to it. */
+void benchmark_start(struct table_builder *builder);
+
+/* Declares `time`, for which lower is better. */
+struct field *benchmark_time(struct table_builder *builder, const char *unit);
+
+/* Says whether the row's run finished as it should. */
+void benchmark_put_success(struct table_builder *builder, bool success);
+
+/* Puts a name such as Sort/size=10/kind=heap, and each of its KEY `mark` VALUE parts as a column.
+ * A part that tells the sides apart is left out of the name. `suffix` ends the name but is in no
+ * part. */
+void benchmark_put_path(struct table_builder *builder, struct span path, char mark,
+                        struct span suffix);
+
+/* Appends /KEY=VALUE for each member of `parameters`, whose columns start with `prefix`, but for
+ * one that tells the sides apart. */
+void benchmark_add_parameters(struct buffer *name, const struct table_builder *builder,
+                              const char *prefix, const json_t *parameters);
+
+/* Fills the form's unit and direction from a label such as ns/op, gc-bytes/op or MB/s. */
+void benchmark_read_unit(struct metric_form *form, const char *label);
+
+/* Makes each process, numbered in `column`, one value of a test. */
+void benchmark_cluster(struct table_builder *builder, const char *column);
+
+/* A group of values that the file gives only as a summary. */
+struct summary {
+    const json_t *count, *mean, *sd;
+};
+
+/* Declares the metric as one of summaries, and puts this one. */
+void benchmark_put_summary(struct table_builder *builder, struct metric_form form,
+                           const char *values_unit, struct summary summary);
+
+#endif

@@ -1,0 +1,83 @@
+#include "formats/common/tool.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+/* The constants of the 64-bit FNV-1a hash. */
+#define FNV_OFFSET UINT64_C(0xcbf29ce484222325)
+#define FNV_PRIME UINT64_C(0x100000001b3)
+
+const char *tool_text(const json_t *value, const char *path)
+{
+    const char *text = json_string_value(json_at(value, path));
+    return text && *text ? text : NULL;
+}
+
+json_t *tool_array(struct reading *reading, const char *path, const char *tool)
+{
+    json_t *document = reading_document(reading);
+    json_t *array = *path ? json_at(document, path) : document;
+    if (json_is_array(array))
+        return array;
+    if (document)
+        error_format(reading->error, (struct place){.file = reading->path},
+                     "%s writes an array%s%s%s, and this file has none; check --input-format", tool,
+                     *path ? " named '" : "", path, *path ? "'" : "");
+    return NULL;
+}
+
+bool tool_each_line(struct text_window *window, bool (*see)(void *context, struct line line),
+                    void *context)
+{
+    for (struct line line; window_line(window, &line);)
+        if (span_trim(line.span).length && !see(context, line))
+            return false;
+    return true;
+}
+
+json_t *tool_parse_line(const struct reading *reading, struct line line)
+{
+    return json_parse(line.span, (struct place){reading->path, line.number, 1}, reading->error);
+}
+
+struct field *tool_metric(struct table_builder *builder, struct metric_form form,
+                          const char *values_unit)
+{
+    builder_metric(builder, &form);
+    form.unit = values_unit;
+    return builder_metric(builder, &form);
+}
+
+void tool_put(struct field *field, const json_t *value)
+{
+    field_put_missing(field);
+    field_put_json(field, value);
+}
+
+bool tool_splits_by(const struct table_builder *builder, const char *prefix, struct span name)
+{
+    const char *column = builder_split_column(builder);
+    size_t length = strlen(prefix);
+    return column && strlen(column) == length + name.length &&
+           strncasecmp(column, prefix, length) == 0 &&
+           strncasecmp(column + length, name.text, name.length) == 0;
+}
+
+static int hash_bytes(const char *bytes, size_t size, void *context)
+{
+    uint64_t *hash = context;
+    for (size_t i = 0; i < size; i++)
+        *hash = (*hash ^ (unsigned char)bytes[i]) * FNV_PRIME;
+    return 0;
+}
+
+struct fingerprint_text tool_fingerprint(const json_t *value)
+{
+    uint64_t hash = FNV_OFFSET;
+    if (value)
+        json_dump_callback(value, hash_bytes, &hash,
+                           JSON_COMPACT | JSON_SORT_KEYS | JSON_ENCODE_ANY);
+    struct fingerprint_text fingerprint;
+    (void)snprintf(fingerprint.text, sizeof fingerprint.text, "%016" PRIx64, hash);
+    return fingerprint;
+}

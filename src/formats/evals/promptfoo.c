@@ -1,0 +1,212 @@
+/* promptfoo's --output, as JSON or JSON Lines: a row for each test, prompt, provider and repeat. */
+#include <stdlib.h>
+
+#include "base/memory/memory.h"
+#include "formats/common/tool.h"
+
+enum {
+    FAILURE_REASON_ERROR = 2, /* rather than an assertion */
+    LONGEST_LABEL = 60,       /* a prompt's label may be all of its text */
+};
+
+struct result {
+    json_t *row;
+    size_t order, line;
+};
+
+struct evaluation {
+    struct reading *reading;
+    struct result *results;
+    size_t count;
+    struct buffer prompt;
+};
+
+static bool is_result(const json_t *row)
+{
+    return json_is_boolean(json_at(row, "success")) && json_is_object(json_at(row, "prompt")) &&
+           (json_at(row, "vars") || json_at(row, "testCase"));
+}
+
+static const char *results_path(const json_t *document)
+{
+    return json_is_array(json_at(document, "results")) ? "results" : "results.results";
+}
+
+static bool detect(const struct reading *reading)
+{
+    const json_t *document = reading->document;
+    return is_result(json_array_get(json_at(document, results_path(document)), 0)) ||
+           (!reading->is_array && is_result(reading->first) && json_at(reading->first, "testIdx"));
+}
+
+static const char *provider_of(const json_t *row)
+{
+    const char *label = tool_text(row, "provider.label");
+    return label ? label : tool_text(row, "provider.id");
+}
+
+static const char *prompt_of(struct evaluation *evaluation, const json_t *row)
+{
+    const char *path = tool_text(row, "prompt.label") ? "prompt.label" : "prompt.display";
+    const char *label = tool_text(row, path);
+    struct buffer *prompt = &evaluation->prompt;
+    if (!label)
+        return NULL;
+    buffer_truncate(prompt, 0);
+    text_add_shortened(prompt, label, strlen(label), LONGEST_LABEL);
+    if (strcmp(buffer_string(prompt), label) != 0)
+        buffer_printf(prompt, " #%.8s", tool_fingerprint(json_at(row, path)).text);
+    return buffer_string(prompt);
+}
+
+/* A row's id is random and its index changes with --repeat, so a test is known by its content. */
+static struct fingerprint_text case_of(const json_t *row)
+{
+    const json_t *vars = json_at(row, "testCase.vars");
+    vars = json_object_size(vars) ? vars : json_at(row, "vars");
+    return tool_fingerprint(json_object_size(vars) ? vars : json_at(row, "testCase"));
+}
+
+/* A failed assertion fills `error` too. Before `failureReason`, only it had a grade or an output.
+ */
+static bool is_error(const json_t *row)
+{
+    double reason = json_to_number(json_at(row, "failureReason"));
+    if (reason > 0)
+        return reason == FAILURE_REASON_ERROR;
+    return tool_text(row, "error") && !json_is_object(json_at(row, "gradingResult")) &&
+           !json_at(row, "response.output");
+}
+
+static void put_score(struct table_builder *builder, const char *name, const json_t *score)
+{
+    tool_put(builder_metric(builder, &(struct metric_form){.name = name, .better = BETTER_HIGHER}),
+             score);
+}
+
+static void put_scores(struct table_builder *builder, const json_t *row)
+{
+    bool graded = !is_error(row);
+    put_score(builder, "success", graded ? json_at(row, "success") : NULL);
+    if (json_at(row, "score"))
+        put_score(builder, "score", graded ? json_at(row, "score") : NULL);
+    const char *key;
+    json_t *score;
+    json_object_foreach(json_at(row, "namedScores"), key, score)
+    {
+        struct buffer name = {0};
+        buffer_printf(&name, "namedScores.%s", key);
+        put_score(builder, buffer_string(&name), graded ? score : NULL);
+        buffer_release(&name);
+    }
+}
+
+static void put_costs(struct table_builder *builder, const json_t *row)
+{
+    struct metric_form form = {.name = "cost", .better = BETTER_LOWER, .on_request = true};
+    if (json_at(row, form.name))
+        builder_metric(builder, &form);
+    form.name = "latencyMs";
+    form.unit = "ms";
+    if (!json_at(row, form.name))
+        return;
+    struct field *latency = builder_metric(builder, &form);
+    bool cached = json_is_true(json_at(row, "response.cached"));
+    if (cached || is_error(row))
+        field_put_missing(latency);
+    if (cached && latency->wanted)
+        builder_note(builder, "cached replies have no latency; run promptfoo eval with --no-cache");
+}
+
+static bool read_result(struct evaluation *evaluation, const struct result *result)
+{
+    struct table_builder *builder = evaluation->reading->builder;
+    if (!is_result(result->row))
+        return reading_fail(evaluation->reading, result->line,
+                            "result %zu lacks its 'success', 'prompt' or 'vars'; use the file as "
+                            "promptfoo eval --output writes it",
+                            result->order + 1);
+    json_flatten(builder, "", result->row);
+    builder_put_string(builder, "case", case_of(result->row).text);
+    builder_put_string(builder, "provider", provider_of(result->row));
+    builder_put_string(builder, "prompt", prompt_of(evaluation, result->row));
+    put_scores(builder, result->row);
+    put_costs(builder, result->row);
+    return builder_row(builder, result->line);
+}
+
+/* Rows are written as they finish. In the order of the configuration, the first is the baseline. */
+static int compare_results(const void *left_item, const void *right_item)
+{
+    const struct result *left = left_item, *right = right_item;
+    double first = json_number_value(json_object_get(left->row, "promptIdx"));
+    double second = json_number_value(json_object_get(right->row, "promptIdx"));
+    if (first != second)
+        return first > second ? 1 : -1;
+    return (left->order > right->order) - (left->order < right->order);
+}
+
+static bool has_several_providers(const struct evaluation *evaluation)
+{
+    const char *first = evaluation->count ? provider_of(evaluation->results->row) : NULL;
+    for (size_t i = 1; first && i < evaluation->count; i++) {
+        const char *other = provider_of(evaluation->results[i].row);
+        if (other && strcmp(first, other) != 0)
+            return true;
+    }
+    return false;
+}
+
+static bool read_results(struct evaluation *evaluation)
+{
+    struct table_builder *builder = evaluation->reading->builder;
+    builder_default_split(builder, has_several_providers(evaluation) ? "provider" : "prompt");
+    builder_slice_by(builder, "provider");
+    builder_slice_by(builder, "prompt");
+    builder_pair_by(builder, "case");
+    builder_sparse(builder);
+    if (evaluation->count)
+        qsort(evaluation->results, evaluation->count, sizeof *evaluation->results, compare_results);
+    for (size_t i = 0; i < evaluation->count; i++)
+        if (!read_result(evaluation, &evaluation->results[i]))
+            return false;
+    return true;
+}
+
+static bool take_row(struct evaluation *evaluation, json_t *row, size_t line)
+{
+    struct result result = {row, evaluation->count, line};
+    *ARRAY_APPEND(evaluation->results, evaluation->count) = result;
+    return row != NULL;
+}
+
+static bool take_line(void *context, struct line line)
+{
+    struct evaluation *evaluation = context;
+    return take_row(evaluation, tool_parse_line(evaluation->reading, line), line.number);
+}
+
+static bool take_document(struct evaluation *evaluation)
+{
+    struct reading *reading = evaluation->reading;
+    const json_t *rows = tool_array(reading, results_path(reading->document), "promptfoo");
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        take_row(evaluation, json_incref(json_array_get(rows, i)), 0);
+    return rows != NULL;
+}
+
+static bool read_promptfoo(struct reading *reading)
+{
+    struct evaluation evaluation = {.reading = reading};
+    bool sound = is_result(reading->first) ? tool_each_line(reading->window, take_line, &evaluation)
+                                           : take_document(&evaluation);
+    sound = sound && read_results(&evaluation);
+    for (size_t i = 0; i < evaluation.count; i++)
+        json_decref(evaluation.results[i].row);
+    free(evaluation.results);
+    buffer_release(&evaluation.prompt);
+    return sound;
+}
+
+const struct format promptfoo_format = {
+    .name = "promptfoo", .detect = detect, .read = read_promptfoo};

@@ -1,0 +1,120 @@
+/* JMeter's results as CSV, one sample a row. A transaction's row sums those of its parts, so labels
+ * are never pooled. */
+#include <stdio.h>
+
+#include "formats/load_tests/load.h"
+
+static const char *const needed_columns[] = {"elapsed", "label", NULL};
+static const char *const telling_columns[] = {"timeStamp", "elapsed", "label", NULL};
+
+/* What JMeter saves by default. Every version starts with the first eight. */
+static const char *const default_columns[] = {
+    "timeStamp",  "elapsed", "label",          "responseCode", "responseMessage", "threadName",
+    "dataType",   "success", "failureMessage", "bytes",        "sentBytes",       "grpThreads",
+    "allThreads", "URL",     "Latency",        "IdleTime",     "Connect"};
+enum { ELAPSED = 1, DATA_TYPE = 6, SUCCESS = 7, COMMON_COLUMNS = 8 };
+
+/* `Latency` is the time to the first byte. */
+static const struct metric_form times[] = {
+    {.name = "elapsed", .unit = "ms", .better = BETTER_LOWER},
+    {.name = "Latency", .unit = "ms", .better = BETTER_LOWER, .on_request = true},
+    {.name = "Connect", .unit = "ms", .better = BETTER_LOWER, .on_request = true},
+};
+
+struct jmeter {
+    struct csv_table table;
+    struct field *times[COUNT_OF(times)], *failed; /* NULL where the file lacks the column */
+    size_t failures;
+};
+
+static bool starts_with_sample(struct csv_table *table)
+{
+    static const char *const data_types[] = {"text", "bin"};
+    if (!csv_table_peek(table) || table->csv.count < COMMON_COLUMNS)
+        return false;
+    const struct span *cells = table->csv.cells;
+    return cell_interpret(cells[ELAPSED], MARK_POINT).type == CELL_NUMBER &&
+           (!cells[DATA_TYPE].length ||
+            span_among(cells[DATA_TYPE], data_types, COUNT_OF(data_types))) &&
+           (span_is(cells[SUCCESS], "true") || span_is(cells[SUCCESS], "false"));
+}
+
+static bool detect(const struct reading *reading)
+{
+    struct csv_table table = csv_table_start(reading);
+    bool found = starts_with_sample(&table);
+    csv_table_finish(&table);
+    return found || csv_table_has_header(reading, telling_columns);
+}
+
+static void assume_header(struct csv_table *table)
+{
+    size_t count = table->csv.count;
+    for (size_t i = 0; i < count; i++) {
+        char numbered[sizeof "column18446744073709551615"];
+        (void)snprintf(numbered, sizeof numbered, "column%zu", i + 1);
+        bool known = i < COMMON_COLUMNS || count == COUNT_OF(default_columns);
+        csv_table_add_column(table, known ? default_columns[i] : numbered);
+    }
+    builder_note(table->reading->builder,
+                 "%s has no header, so JMeter's default columns are assumed", table->reading->path);
+}
+
+static bool has_column(const struct csv_table *table, const char *name)
+{
+    return dictionary_find(&table->names, name, strlen(name)) != NO_CODE;
+}
+
+static bool read_header(struct jmeter *jmeter)
+{
+    struct csv_table *table = &jmeter->table;
+    struct table_builder *builder = table->reading->builder;
+    if (starts_with_sample(table))
+        assume_header(table);
+    else if (!csv_table_read_header(table, needed_columns))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(times); i++)
+        if (has_column(table, times[i].name))
+            jmeter->times[i] = builder_metric(builder, &times[i]);
+    if (has_column(table, "success"))
+        jmeter->failed = builder_metric(
+            builder, &(struct metric_form){.name = "failed", .better = BETTER_LOWER});
+    else
+        builder_note(builder,
+                     "%s does not say which requests failed; set "
+                     "jmeter.save.saveservice.successful=true",
+                     table->reading->path);
+    return true;
+}
+
+static bool read_sample(struct jmeter *jmeter)
+{
+    struct csv_table *table = &jmeter->table;
+    struct meaning success = cell_interpret(csv_table_cell(table, "success"), MARK_POINT);
+    if (jmeter->failed && success.type != CELL_BOOLEAN)
+        return reading_fail(table->reading, table->csv.line,
+                            "'success' is neither true nor false; correct or remove the row");
+    bool failed = jmeter->failed && success.number == 0;
+    csv_table_put(table);
+    field_put_written(jmeter->times[0], csv_table_cell(table, "elapsed"));
+    for (size_t i = 0; failed && i < COUNT_OF(times); i++)
+        if (jmeter->times[i])
+            field_put_number(jmeter->times[i], table_not_applicable());
+    if (jmeter->failed)
+        field_put_boolean(jmeter->failed, failed);
+    jmeter->failures += failed;
+    return builder_row(table->reading->builder, table->csv.line);
+}
+
+static bool read_jmeter(struct reading *reading)
+{
+    struct jmeter jmeter = {.table = csv_table_start(reading)};
+    builder_identity(reading->builder, "label");
+    if (read_header(&jmeter))
+        while (csv_table_next(&jmeter.table) && read_sample(&jmeter))
+            continue;
+    load_note_failures(reading, jmeter.failures, builder_file_rows(reading->builder));
+    return csv_table_finish(&jmeter.table);
+}
+
+const struct format jmeter_format = {.name = "jmeter", .detect = detect, .read = read_jmeter};

@@ -1,0 +1,294 @@
+/* Plain JSON: an array of numbers or records, an object of named arrays, or JSON Lines. Arrays and
+ * lines are read an item at a time, so their size does not matter. */
+#include <stdlib.h>
+
+#include "base/memory/memory.h"
+#include "formats/common/format.h"
+#include "read/fast/flat_json.h"
+#include "read/json/flatten.h"
+#include "read/stream/limits.h"
+
+/* Items that may span lines or share one. */
+struct items {
+    struct reading *reading;
+    struct flattener records;
+    size_t column;
+};
+
+static struct place place_of(const struct items *items)
+{
+    return (struct place){items->reading->path, items->reading->window->line, items->column};
+}
+
+static void take(struct items *items, size_t size)
+{
+    struct text_window *window = items->reading->window;
+    const char *at = window->unread.text, *end = at + size;
+    size_t lines = 0;
+    for (const char *found; (found = memchr(at, '\n', (size_t)(end - at))); at = found + 1)
+        lines++;
+    items->column = (lines ? 1 : items->column) + (size_t)(end - at);
+    window_take(window, size, lines);
+}
+
+/* The next byte that is not blank, which is left in the window; NUL at the end. */
+static char next_byte(struct items *items)
+{
+    struct text_window *window = items->reading->window;
+    while (byte_is_blank(*window_peek(window, 1).text)) {
+        bool breaks = *window->unread.text == '\n';
+        items->column = breaks ? 1 : items->column + 1;
+        window_take(window, 1, breaks);
+    }
+    return *window->unread.text;
+}
+
+static bool read_record(struct items *items, struct span text, struct place place)
+{
+    struct reading *reading = items->reading;
+    if (span_starts(span_trim(text), "["))
+        return error_at(reading->error, place,
+                        "this row is an array, whose values have no names; write each row as a "
+                        "number or an object, or pick one array with --rows");
+    return flattener_read(&items->records, text, place, reading->error) &&
+           builder_row(reading->builder, place.line);
+}
+
+static bool read_item(struct items *items)
+{
+    struct text_window *window = items->reading->window;
+    size_t size = next_byte(items) == '{' ? flattener_scan(&items->records, window->unread) : 0;
+    if (size) {
+        size_t line = window->line;
+        take(items, size);
+        return builder_row(items->reading->builder, line);
+    }
+    while (!(size = json_extent(window->unread)) && window_widen(window, LONGEST_RECORD, "item"))
+        continue;
+    if (!size)
+        size = window->unread.length;
+    if (window->failed ||
+        !read_record(items, (struct span){window->unread.text, size}, place_of(items)))
+        return false;
+    take(items, size);
+    return true;
+}
+
+static bool read_array(struct items *items)
+{
+    take(items, 1);
+    for (char next = next_byte(items); next != ']';) {
+        if (!read_item(items))
+            return false;
+        next = next_byte(items);
+        if (next == ',')
+            take(items, 1);
+        else if (next != ']')
+            return error_at(items->reading->error, place_of(items), "%s",
+                            next ? "this is not valid JSON: ',' or ']' expected; correct it"
+                                 : "the JSON ends too soon; if the program that wrote it was "
+                                   "stopped, run it again");
+    }
+    take(items, 1);
+    if (next_byte(items))
+        return error_at(items->reading->error, place_of(items),
+                        "more follows the end of the array; write one array, or one number or "
+                        "object a line");
+    return true;
+}
+
+static bool read_sequence(struct items *items)
+{
+    while (next_byte(items))
+        if (!read_item(items))
+            return false;
+    return true;
+}
+
+static bool read_lines(struct items *items)
+{
+    struct text_window *window = items->reading->window;
+    struct place place = {.file = items->reading->path, .column = 1};
+    struct flat_json stencil = {.shortcut.builder = items->reading->builder};
+    bool sound = true;
+    for (struct line line; sound && window_line(window, &line);) {
+        place.line = line.number;
+        if (span_trim(line.span).length && (sound = read_record(items, line.span, place)))
+            flat_json_take(&stencil, span_between(line.span.text, window->unread.text), window);
+    }
+    flat_json_release(&stencil);
+    return sound;
+}
+
+static bool read_items(struct reading *reading, bool (*read)(struct items *items))
+{
+    struct items items = {.reading = reading, .records.builder = reading->builder, .column = 1};
+    builder_discover(reading->builder);
+    if (read == read_array)
+        next_byte(&items);
+    bool sound = read(&items);
+    flattener_release(&items.records);
+    return sound;
+}
+
+/* The arrays of an object, at any depth, that are not inside another array. */
+struct arrays {
+    struct named_array {
+        const char *name;
+        const json_t *items;
+    } * items;
+    size_t count;
+    bool has_rows;           /* one of them holds objects or arrays */
+    const char *lone_number; /* the key of a number that is in none of them, or NULL */
+    struct arena arena;
+};
+
+static void find_arrays(struct arrays *arrays, const char *prefix, const json_t *object)
+{
+    const char *key;
+    json_t *member;
+    json_object_foreach((json_t *)object, key, member)
+    {
+        if (json_is_number(member) && !arrays->lone_number)
+            arrays->lone_number = key;
+        if (json_cell(member).type != CELL_NESTED || strlen(prefix) > LONGEST_NAME)
+            continue;
+        const char *name = arena_printf(&arrays->arena, "%s%s%s", prefix, *prefix ? "." : "", key);
+        if (json_is_object(member)) {
+            find_arrays(arrays, name, member);
+        } else {
+            *ARRAY_APPEND(arrays->items, arrays->count) = (struct named_array){name, member};
+            arrays->has_rows |= json_cell(json_array_get(member, 0)).type == CELL_NESTED;
+        }
+    }
+}
+
+static bool suggest_rows(struct reading *reading, const struct arrays *arrays, const char *wrong)
+{
+    struct names names = {0};
+    for (size_t i = 0; i < arrays->count; i++)
+        names_add(&names, arrays->items[i].name);
+    error_suggest(reading->error, wrong, "arrays", names.items, names.count);
+    names_release(&names);
+    return false;
+}
+
+/* An array that has run out is dropped from the list, so that long and short ones mix cheaply. */
+static bool read_columns(struct reading *reading, struct arrays *arrays)
+{
+    builder_sparse(reading->builder);
+    if (arrays->lone_number)
+        builder_note(reading->builder,
+                     "read the arrays of %s as columns, and not single values such as '%s'; "
+                     "--input-format jsonl reads it as one row",
+                     reading->path, cell_excerpt(span_of(arrays->lone_number)).text);
+    for (size_t row = 0;; row++) {
+        size_t left = 0;
+        for (size_t i = 0; i < arrays->count; i++) {
+            struct named_array array = arrays->items[i];
+            const json_t *item = json_array_get(array.items, row);
+            if (item || !row)
+                field_put_json(builder_field(reading->builder, span_of(array.name)),
+                               item ? item : json_null());
+            if (item)
+                arrays->items[left++] = array;
+        }
+        arrays->count = left;
+        if (!left)
+            return true;
+        if (!builder_row(reading->builder, 0))
+            return false;
+    }
+}
+
+static bool read_parsed_row(struct reading *reading, const json_t *row)
+{
+    json_flatten(reading->builder, "", row);
+    return builder_row(reading->builder, 0);
+}
+
+static bool has_samples(const struct arrays *arrays)
+{
+    for (size_t i = 0; i < arrays->count; i++)
+        if (!json_is_string(json_array_get(arrays->items[i].items, 0)) ||
+            !isnan(json_to_number(json_array_get(arrays->items[i].items, 0))))
+            return true;
+    return false;
+}
+
+static bool read_object(struct reading *reading, const json_t *object)
+{
+    struct arrays arrays = {0};
+    bool sound;
+    find_arrays(&arrays, "", object);
+    if (arrays.has_rows) {
+        (void)reading_fail(reading, 0, "this JSON is no known tool's; name its rows with --rows");
+        sound = suggest_rows(reading, &arrays, "");
+        if (arrays.lone_number)
+            error_append(reading->error, "; --input-format jsonl reads it as one row");
+    } else if (has_samples(&arrays)) {
+        sound = read_columns(reading, &arrays);
+    } else {
+        sound =
+            reading->rows ? read_parsed_row(reading, object) : read_items(reading, read_sequence);
+    }
+    free(arrays.items);
+    arena_release(&arrays.arena);
+    return sound;
+}
+
+static bool refuse_rows(struct reading *reading)
+{
+    struct arrays arrays = {0};
+    find_arrays(&arrays, "", reading->document);
+    (void)reading_fail(reading, 0, "--rows names '%s', but no array is there", reading->rows);
+    suggest_rows(reading, &arrays, reading->rows);
+    free(arrays.items);
+    arena_release(&arrays.arena);
+    return false;
+}
+
+static bool read_json(struct reading *reading)
+{
+    if (reading->is_array && !reading->rows)
+        return read_items(reading, read_array);
+    const json_t *rows = reading_document(reading);
+    if (!rows)
+        return false;
+    if (reading->rows)
+        rows = json_at(rows, reading->rows);
+    builder_discover(reading->builder);
+    if (json_is_object(rows))
+        return read_object(reading, rows);
+    if (!json_is_array(rows))
+        return reading->rows ? refuse_rows(reading) : read_parsed_row(reading, rows);
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        if (!read_parsed_row(reading, json_array_get(rows, i)))
+            return false;
+    return true;
+}
+
+/* "[ms]" may be a header, and "[INFO] ..." a title. */
+static bool detect_json(const struct reading *reading)
+{
+    if (!reading->is_array)
+        return span_starts(reading->first_line, "{");
+    struct span inside = span_trim(span_after(span_trim(reading->head), 1));
+    return reading->first || !inside.length || strchr("]{[\"'-0123456789", *inside.text);
+}
+
+static bool detect_json_lines(const struct reading *reading)
+{
+    return reading->first && !reading->is_array && !reading->document;
+}
+
+/* jq writes its records over several lines each. */
+static bool read_json_lines(struct reading *reading)
+{
+    bool spread = reading->first && json_extent(reading->first_line) != reading->first_line.length;
+    return read_items(reading, spread ? read_sequence : read_lines);
+}
+
+const struct format json_format = {.name = "json", .detect = detect_json, .read = read_json};
+const struct format json_lines_format = {
+    .name = "jsonl", .detect = detect_json_lines, .read = read_json_lines};

@@ -1,0 +1,222 @@
+#include "formats/run/run_file.h"
+
+#include <stdlib.h>
+
+#include "base/memory/memory.h"
+#include "base/redaction/marker.h"
+#include "formats/common/format.h"
+#include "read/builder/table_builder_private.h"
+#include "read/json/flatten.h"
+
+struct row {
+    json_t *cells;
+    size_t line;
+    bool continues; /* it is not the first record of its run */
+};
+
+/* The rows of failed runs wait for the end of the file, where the cells that they lack can count as
+ * not applicable: `ok` speaks for them, and they are not missing values as well. */
+struct rows {
+    struct reading *reading;
+    struct row *failed;
+    size_t failed_count;
+    json_int_t counted, planned; /* runs that are of no shard */
+    bool timed;
+};
+
+bool run_column_is_reserved(const char *name)
+{
+    static const char *const reserved[] = {RUN_SIDE, RUN_SEED, RUN_CASE, RUN_OK, RUN_DETAILS};
+    for (size_t i = 0; i < COUNT_OF(reserved); i++)
+        if (name_same(reserved[i], name))
+            return true;
+    return false;
+}
+
+static bool check_version(struct reading *reading, const json_t *row, size_t line)
+{
+    json_int_t version = json_integer_value(json_at(row, RUN_DETAILS "." RUN_VERSION));
+    if (version > RUN_FORMAT_VERSION)
+        return reading_fail(reading, line,
+                            "this row has format version %" JSON_INTEGER_FORMAT
+                            ", and this stochgate reads up to %d; upgrade stochgate",
+                            version, RUN_FORMAT_VERSION);
+    if (version < 1 || !json_object_get(row, RUN_SEED) ||
+        !json_is_boolean(json_object_get(row, RUN_OK)))
+        return reading_fail(
+            reading, line,
+            "this row lacks the '" RUN_DETAILS "', '" RUN_SEED "' or '" RUN_OK
+            "' that 'stochgate run' writes; remove it, or give --input-format jsonl");
+    return true;
+}
+
+/* Pooled, two commands' rows would hide the very difference between them. */
+static bool declare_sides(struct reading *reading, size_t line)
+{
+    struct table_builder *builder = reading->builder;
+    builder_default_sides(builder, RUN_SIDE, RUN_BASELINE_NAME, RUN_CANDIDATE_NAME);
+    if (builder_field(builder, span_of(RUN_SIDE))->selects)
+        return true;
+    return reading_fail(
+        reading, line,
+        "these rows are of two commands; to compare them give this file, or a "
+        "directory of shards, as the only operand; to take one, add --where " RUN_SIDE
+        "=" RUN_CANDIDATE_NAME);
+}
+
+static void declare_timings(struct table_builder *builder)
+{
+    static const struct metric_form forms[] = {
+        {.name = RUN_WALL_TIME, .unit = "s", .better = BETTER_LOWER},
+        {.name = RUN_CPU_TIME, .unit = "s", .better = BETTER_LOWER},
+        {.name = RUN_PEAK_MEMORY, .unit = "B", .better = BETTER_LOWER},
+    };
+    for (size_t i = 0; i < COUNT_OF(forms); i++)
+        builder_metric(builder, &forms[i]);
+}
+
+/* A case is one unit, with all its runs and records. Without cases, a run is. */
+static void declare_design(struct rows *rows, const json_t *details)
+{
+    struct table_builder *builder = rows->reading->builder;
+    if (json_is_true(json_object_get(details, RUN_PAIRED)))
+        builder_pair_by(builder, RUN_CASE);
+    else if (json_object_get(details, RUN_RECORD))
+        builder_cluster_by(builder, RUN_SEED);
+    if (!rows->timed && json_is_true(json_object_get(details, RUN_TIMED))) {
+        declare_timings(builder);
+        rows->timed = true;
+    }
+}
+
+/* `ok` counts once a run, or a crash would weigh less than a run that prints many records. Its
+ * text stays on every row, for `where`. */
+static bool put_row(struct table_builder *builder, struct row row)
+{
+    json_flatten(builder, "", row.cells);
+    const char *truth = json_is_true(json_object_get(row.cells, RUN_OK)) ? "true" : "false";
+    if (row.continues)
+        field_put(builder_field(builder, span_of(RUN_OK)),
+                  (struct cell){CELL_BOOLEAN, table_not_applicable(), truth, strlen(truth)});
+    return builder_row(builder, row.line);
+}
+
+static bool count_run(struct rows *rows, const json_t *details, size_t line)
+{
+    struct reading *reading = rows->reading;
+    json_t *shard = json_object_get(details, RUN_SHARD);
+    json_int_t part, parts, runs = json_integer_value(json_object_get(details, RUN_RUNS));
+    const char *plan;
+    if (!shard) {
+        rows->counted++;
+        rows->planned = runs > rows->planned ? runs : rows->planned;
+        return true;
+    }
+    if (json_unpack(shard, "{ss sI sI}", RUN_PLAN, &plan, RUN_PART, &part, RUN_PARTS, &parts) ||
+        part < 1 || part > parts || runs < 1)
+        return reading_fail(reading, line,
+                            "this row's '" RUN_SHARD "' is damaged; take the shard again");
+    struct shard_claim claim = {plan, (size_t)part, (size_t)parts, (size_t)runs};
+    run_shards_count_run(&reading->builder->run_shards, &claim, reading->path);
+    return true;
+}
+
+/* What Ctrl-C left is meant to be used, so it is pointed out and not refused. */
+static void note_shortfall(const struct rows *rows)
+{
+    if (rows->counted < rows->planned)
+        builder_note(rows->reading->builder,
+                     "%s has only %" JSON_INTEGER_FORMAT " of its %" JSON_INTEGER_FORMAT
+                     " runs: the sampling was interrupted, or rows were removed",
+                     rows->reading->path, rows->counted, rows->planned);
+}
+
+static bool take_row(struct rows *rows, json_t *cells, size_t line)
+{
+    if (!check_version(rows->reading, cells, line) ||
+        (json_object_get(cells, RUN_SIDE) && !declare_sides(rows->reading, line)))
+        return false;
+    const json_t *details = json_object_get(cells, RUN_DETAILS);
+    declare_design(rows, details);
+    struct row row = {cells, line, json_integer_value(json_object_get(details, RUN_RECORD)) > 1};
+    if (!row.continues && !count_run(rows, details, line))
+        return false;
+    bool failed = json_object_get(details, RUN_ERROR) != NULL;
+    json_object_del(cells, RUN_DETAILS);
+    if (!failed)
+        return put_row(rows->reading->builder, row);
+    json_incref(cells);
+    *ARRAY_APPEND(rows->failed, rows->failed_count) = row;
+    return true;
+}
+
+static bool take_line(struct rows *rows, struct line line)
+{
+    struct reading *reading = rows->reading;
+    if (!span_trim(line.span).length)
+        return true;
+    if (reading->builder->request->observer.see &&
+        mark_find(line.span.text, line.span.length) < line.span.length)
+        builder_note(reading->builder,
+                     "the rules saw some values with " MARK_REDACTED " in place of a secret");
+    json_t *cells =
+        json_parse(line.span, (struct place){reading->path, line.number, 1}, reading->error);
+    bool sound = cells && take_row(rows, cells, line.number);
+    json_decref(cells);
+    return sound;
+}
+
+/* A failed run printed nothing for --where to go by, and must not be lost for that. */
+static void admit_to_filters(struct table_builder *builder, const json_t *cells)
+{
+    for (size_t i = 0; i < builder->filter.filter_count; i++) {
+        const struct condition *filter = &builder->filter.filters[i];
+        if (!filter->negated && filter->field && !json_object_get(cells, filter->field->name) &&
+            filter->field != builder->file_field)
+            field_put_written(filter->field, span_of(filter->value));
+    }
+}
+
+/* If every run failed, no row shows the metrics, which are not for that misspelt. */
+static bool put_failed_rows(struct rows *rows)
+{
+    struct table_builder *builder = rows->reading->builder;
+    const struct request *request = builder->request;
+    if (!rows->failed_count)
+        return true;
+    for (size_t i = 0; !builder_file_rows(builder) && i < request->column_count; i++)
+        if (request->columns[i].keep & KEEP_NUMBERS)
+            builder_field(builder, span_of(request->columns[i].name));
+    builder_sparse(builder);
+    for (size_t i = 0; i < rows->failed_count; i++) {
+        admit_to_filters(builder, rows->failed[i].cells);
+        if (!put_row(builder, rows->failed[i]))
+            return false;
+    }
+    return true;
+}
+
+static bool read_rows(struct reading *reading)
+{
+    struct rows rows = {.reading = reading};
+    builder_metric(reading->builder,
+                   &(struct metric_form){.name = RUN_OK, .better = BETTER_HIGHER, .success = true});
+    builder_keep(reading->builder, RUN_SEED, KEEP_LABELS);
+    builder_discover(reading->builder);
+    bool sound = true;
+    for (struct line line; sound && window_line(reading->window, &line);)
+        sound = take_line(&rows, line);
+    sound = sound && put_failed_rows(&rows);
+    note_shortfall(&rows);
+    for (size_t i = 0; i < rows.failed_count; i++)
+        json_decref(rows.failed[i].cells);
+    free(rows.failed);
+    return sound;
+}
+
+static bool detect_rows(const struct reading *reading)
+{
+    return !reading->is_array && json_object_get(reading->first, RUN_DETAILS);
+}
+
+const struct format run_format = {.name = "run", .detect = detect_rows, .read = read_rows};

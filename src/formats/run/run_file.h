@@ -1,0 +1,42 @@
+/* The rows that `stochgate run` writes: JSON Lines, with the keys below beside those that the
+ * command printed. stochgate-run(1) describes them. */
+#ifndef STOCHGATE_FORMATS_RUN_RUN_FILE_H
+#define STOCHGATE_FORMATS_RUN_RUN_FILE_H
+
+#include "base/text/span.h"
+
+enum { RUN_FORMAT_VERSION = 1 };
+
+#define RUN_SIDE "side"
+#define RUN_SEED "seed"
+#define RUN_CASE "case"
+#define RUN_OK "ok"
+#define RUN_BASELINE_NAME "baseline"
+#define RUN_CANDIDATE_NAME "candidate"
+
+#define RUN_WALL_TIME "wall_time"
+#define RUN_CPU_TIME "cpu_time"
+#define RUN_PEAK_MEMORY "peak_memory"
+
+/* An object that is no column, and its keys. */
+#define RUN_DETAILS "stochgate_run"
+#define RUN_VERSION "version"
+#define RUN_RUNS "runs"
+#define RUN_TIMED "timed"
+#define RUN_PAIRED "paired"
+#define RUN_RECORD "record"
+#define RUN_ERROR "error"
+#define RUN_STDERR "stderr"
+#define RUN_SHARD "shard"
+
+/* The keys of RUN_SHARD. */
+#define RUN_PART "part"
+#define RUN_PARTS "of"
+#define RUN_PLAN "plan"
+
+/* Whether the name is one of the format's own, however it is spelt. */
+bool run_column_is_reserved(const char *name);
+
+extern const struct format run_format;
+
+#endif

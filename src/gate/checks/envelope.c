@@ -1,0 +1,133 @@
+/* Independent values are counted in the far tail. A cluster's mean would hide its tail, and its
+ * rows cannot be counted as independent, so clusters are compared by an outer quantile of each. */
+#include "gate/checks/envelope.h"
+
+#include "base/text/quantity.h"
+#include "gate/checks/change.h"
+#include "gate/verdict/decide.h"
+#include "stats/choose.h"
+#include "stats/tests/envelope.h"
+
+/* The rows that the average cluster needs for its outer tenth, or hundredth, to hold a value. */
+enum { TENTH_ROWS = 10, HUNDREDTH_ROWS = 100 };
+
+/* NULL unless the tail may be proven. */
+static struct check *add_alarm(struct work *work, const struct outcome *shown, double p)
+{
+    if (p > TAIL_SHARE * work->precision.alpha / 2)
+        return NULL;
+    const struct check change = work->findings->items[work->findings->count - 1].check;
+    struct finding *finding = work_add_finding(work, KIND_ENVELOPE, SETTING_FAIL);
+    finding->check.baseline = change.baseline;
+    finding->check.candidate = change.candidate;
+    finding_show(finding, shown, &work->findings->arena);
+    finding_apply(finding, SETTING_ENVELOPE, work->settings.envelope);
+    finding->grounds.basis = BASIS_ALARM;
+    finding->grounds.p_beyond = p;
+    finding->check.p = 2 * p;
+    finding->check.threshold.fail = work->settings.fail.text;
+    finding->check.threshold.fail_size = shown->fail;
+    return &finding->check;
+}
+
+static void tell(struct check *check, enum direction direction, const char *evidence,
+                 struct arena *arena)
+{
+    check->message = arena_printf(
+        arena, "the %s tail grew: %s; to gate the tail itself, add a metric with 'stat: %s'",
+        direction == UP ? "upper" : "lower", evidence, check->stat);
+}
+
+/* What is shown is the quantile in the middle of the tail. */
+static struct outcome show_tail(const struct envelope *envelope,
+                                const struct comparison *comparison)
+{
+    double half = envelope->share / 2;
+    struct comparison tail = *comparison;
+    tail.question = (struct question){STAT_QUANTILE, envelope->direction == UP ? 1 - half : half};
+    struct outcome shown = choose_and_observe(&tail);
+    outcome_explain(&shown, "a count of the most extreme %g%% of both sides",
+                    100 * envelope->share);
+    return shown;
+}
+
+static void count_extremes(struct work *work, const struct comparison *comparison,
+                           const struct outcome *outcome)
+{
+    double level = work->precision.level / CHANGE_SHARE * TAIL_SHARE;
+    struct envelope envelope = envelope_test(comparison, outcome, level);
+    if (isnan(envelope.p))
+        return;
+    work->findings->tail_tests++;
+    struct outcome shown = show_tail(&envelope, comparison);
+    struct check *check = add_alarm(work, &shown, envelope.p);
+    if (!check)
+        return;
+    struct arena *arena = &work->findings->arena;
+    double m = (double)comparison->baseline.count, n = (double)comparison->candidate.count;
+    check->test = METHOD_EXACT;
+    tell(check, envelope.direction,
+         arena_printf(
+             arena,
+             "the candidate has %zu of the %zu %s %ss, where about %.0f would be within the limit",
+             envelope.candidate, envelope.count, envelope.direction == UP ? "highest" : "lowest",
+             work->plan->grouping.clustered ? "cluster" : "value",
+             (double)envelope.count * n / (m + n)),
+         arena);
+}
+
+static struct outcome compare_cluster_tails(const struct work *work, double share,
+                                            enum direction direction)
+{
+    struct work outer = *work;
+    outer.settings.stat = (struct question){STAT_QUANTILE, direction == UP ? 1 - share : share};
+    outer.settings.test = METHOD_AUTO;
+    outer.settings.better = direction == UP ? BETTER_LOWER : BETTER_HIGHER;
+    outer.precision.level *= TAIL_SHARE / CHANGE_SHARE;
+    struct samples samples;
+    samples_build_clusters(&samples, &outer);
+    struct comparison comparison = change_comparison(&outer, &samples);
+    struct outcome outcome = choose_and_compare(&comparison);
+    samples_release(&samples);
+    outcome.question = outer.settings.stat;
+    outcome_explain(&outcome, "an outer quantile of each cluster");
+    return outcome;
+}
+
+static void compare_clusters(struct work *work, double share)
+{
+    struct outcome worst = outcome_blank();
+    enum direction way = UP;
+    for (enum direction direction = DOWN; direction <= UP; direction++) {
+        if (!direction_is_worse(direction, work->settings.better))
+            continue;
+        struct outcome outcome = compare_cluster_tails(work, share, direction);
+        if (outcome.p_beyond[direction] < worst.p_beyond[way]) {
+            worst = outcome;
+            way = direction;
+        }
+    }
+    work->findings->tail_tests++;
+    struct check *check = add_alarm(work, &worst, worst.p_beyond[way]);
+    struct arena *arena = &work->findings->arena;
+    if (check)
+        tell(check, way,
+             arena_printf(arena, "the clusters' own %s %s %s", check->stat,
+                          way == UP ? "rose" : "fell",
+                          quantity_size(worst.estimate, worst.relative, check->unit).text),
+             arena);
+}
+
+void envelope_measure(struct work *work, const struct samples *samples,
+                      const struct comparison *comparison, const struct outcome *outcome)
+{
+    if (work->task->bound->rate || work->settings.stat.kind == STAT_SD ||
+        !comparison->baseline.values || !comparison->candidate.values)
+        return;
+    const struct side_samples *own = &samples->sides[CANDIDATE];
+    size_t rows_each = own->rows.count / own->own.count;
+    if (work->plan->grouping.clustered && rows_each >= TENTH_ROWS)
+        compare_clusters(work, rows_each >= HUNDREDTH_ROWS ? 0.01 : 0.1);
+    else
+        count_extremes(work, comparison, outcome);
+}

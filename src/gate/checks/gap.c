@@ -1,0 +1,322 @@
+/* The gap is beyond its limit if that of any pair of groups is, so each pair is tested at its share
+ * of the level (Bonferroni), and the best lower bound holds for the largest gap whichever pair was
+ * picked. It is within a bound only if every pair is, which needs no correction. Only the few
+ * pairs that rough errors single out are tested; to skip one can never raise an alarm. */
+#include "gate/checks/gap.h"
+
+#include <stdlib.h>
+
+#include "base/memory/memory.h"
+#include "base/text/quantity.h"
+#include "base/text/text.h"
+#include "gate/grouping/columns.h"
+#include "gate/plan/amounts.h"
+#include "gate/samples/gap_groups.h"
+
+enum {
+    MOST_GROUPS = 1000, /* every pair is ranked */
+    PAIRS_TESTED = 3,
+    MOST_NAMED = 3,
+    NAME_CHARACTERS = 60,
+};
+
+/* Standard errors to the end of a rough interval. */
+static const double ROUGH_REACH = 2;
+
+bool gap_bind(struct bound_metric *bound, const struct grouping *grouping, struct error *error)
+{
+    const struct gap *gap = &bound->metric->gap;
+    const struct table *const candidate[SIDE_COUNT] = {NULL, grouping->tables[CANDIDATE]};
+    const struct names by = {(const char *[]){gap->by}, 1};
+    if (!columns_require_labels(candidate, &by, "max_gap", gap->place, error))
+        return false;
+    group_index_make(&bound->groups, candidate, &by);
+    if (bound->groups.count > MOST_GROUPS)
+        return error_at(error, gap->place,
+                        "'%s' has %zu values, and the limit for a gap is %d; name a column with "
+                        "fewer",
+                        gap->by, bound->groups.count, MOST_GROUPS);
+    if (gap->limit.off)
+        return true;
+    for (size_t i = 0; i < grouping->slicing_count; i++)
+        if (grouping->slicings[i].gated && !names_contain(&grouping->slicings[i].columns, gap->by))
+            return true;
+    return error_at(error, gap->place,
+                    "every slice has just one '%s', so no gap can be judged; set 'overall: true'",
+                    gap->by);
+}
+
+bool gap_applies(const struct task *task)
+{
+    const struct gap *gap = &task->bound->metric->gap;
+    const struct names columns = {task->slice->columns, task->slice->count};
+    return gap->by && !gap->limit.off && !names_contain(&columns, gap->by);
+}
+
+struct duel {
+    const struct gap_group *higher, *lower;
+    double rank;
+};
+
+struct survey {
+    struct work *work;
+    bool observed;
+    const struct gap_group **judged, **left_out;
+    size_t judged_count, left_out_count;
+    struct duel widest, proven;
+    struct tolerance limit; /* in one form only */
+};
+
+/* A few values say little about their own noise, and a test against many takes them at their word.
+ * Against as few, it does not. */
+static bool can_judge(const struct survey *survey, const struct gap_group *cohort, size_t largest)
+{
+    return !isnan(cohort->value) &&
+           (survey->observed ||
+            (cohort->count > 1 &&
+             (cohort->count >= survey->work->settings.min_samples || 2 * cohort->count > largest)));
+}
+
+static void sort_out(struct survey *survey, const struct gap_groups *cohorts)
+{
+    size_t largest = 0;
+    for (size_t i = 0; i < cohorts->count; i++)
+        largest = cohorts->items[i].count > largest ? cohorts->items[i].count : largest;
+    survey->judged = memory_array(cohorts->count, sizeof(const struct gap_group *));
+    survey->left_out = memory_array(cohorts->count, sizeof(const struct gap_group *));
+    for (const struct gap_group *own = cohorts->items; own < cohorts->items + cohorts->count;
+         own++) {
+        if (!can_judge(survey, own, largest)) {
+            survey->left_out[survey->left_out_count++] = own;
+            continue;
+        }
+        survey->judged[survey->judged_count++] = own;
+        if (!survey->widest.lower || own->value < survey->widest.lower->value)
+            survey->widest.lower = own;
+        if (!survey->widest.higher || own->value >= survey->widest.higher->value)
+            survey->widest.higher = own;
+    }
+}
+
+/* A percentage is of the higher group's value, as in the four-fifths rule. */
+static struct tolerance choose_limit(const struct survey *survey)
+{
+    const struct bound_metric *bound = survey->work->task->bound;
+    struct tolerance limit = amounts_tolerance(&bound->metric->gap.limit, bound);
+    double top = survey->judged_count > 1 ? survey->widest.higher->value : 0;
+    double size = fmax(limit.relative * fabs(top), limit.absolute);
+    bool relative = top > 0 && limit.relative > 0 && !(limit.absolute >= size) &&
+                    bound->sides[CANDIDATE].least >= 0;
+    return relative ? (struct tolerance){limit.relative, NAN} : (struct tolerance){NAN, size};
+}
+
+static double scale_of(const struct survey *survey, struct duel duel)
+{
+    return isnan(survey->limit.relative) ? 1 : duel.higher->value;
+}
+
+static double gap_of(const struct survey *survey, struct duel duel)
+{
+    if (nearly_equal(duel.higher->value, duel.lower->value))
+        return 0;
+    return (duel.higher->value - duel.lower->value) / scale_of(survey, duel);
+}
+
+static double limit_size(const struct survey *survey)
+{
+    return fmax(survey->limit.relative, survey->limit.absolute);
+}
+
+enum aim { AIM_PROOF, AIM_UPPER_BOUND };
+
+static double rank_duel(const struct survey *survey, struct duel duel, enum aim aim)
+{
+    double gap = gap_of(survey, duel);
+    double error = hypot(duel.higher->error, duel.lower->error) / scale_of(survey, duel);
+    if (aim == AIM_UPPER_BOUND)
+        return gap + ROUGH_REACH * error;
+    return error > 0 ? (gap - limit_size(survey)) / error : gap;
+}
+
+static size_t pick_duels(const struct survey *survey, enum aim aim, struct duel *best)
+{
+    size_t count = 0, groups = survey->judged_count;
+    for (size_t i = 0; i < groups * groups; i++) {
+        struct duel duel = {survey->judged[i / groups], survey->judged[i % groups], 0};
+        double lead = duel.higher->value - duel.lower->value;
+        if (lead < 0 || (lead == 0 && duel.higher <= duel.lower) || scale_of(survey, duel) <= 0)
+            continue;
+        duel.rank = rank_duel(survey, duel, aim);
+        size_t at = count;
+        for (; at && best[at - 1].rank < duel.rank; at--)
+            best[at] = best[at - 1];
+        best[at] = duel;
+        count += count < PAIRS_TESTED;
+    }
+    return count;
+}
+
+static struct outcome test_duel(const struct survey *survey, struct duel duel, double pairs)
+{
+    const struct work *work = survey->work;
+    struct comparison comparison = {
+        .fail = survey->limit, .warn = survey->limit, .precision = work->precision};
+    comparison.precision.alpha /= pairs;
+    comparison.precision.level /= pairs;
+    comparison.precision.verdict_only &=
+        work->settings.unsure == ACTION_PASS &&
+        survey->widest.higher->count >= work->settings.min_samples &&
+        survey->widest.lower->count >= work->settings.min_samples;
+    return gap_groups_compare(work, duel.higher, duel.lower, comparison);
+}
+
+static double upper_bound(const struct outcome *outcome)
+{
+    return outcome->relative ? -outcome->low : fmax(-outcome->low, outcome->high);
+}
+
+/* In a comparison's terms the gap is a fall, from the higher group to the lower. */
+static void test_gap(struct outcome *gap, struct survey *survey)
+{
+    double pairs = (double)survey->judged_count * (double)(survey->judged_count - 1) / 2;
+    double least_p = INFINITY;
+    struct duel duels[PAIRS_TESTED + 1];
+    for (size_t i = 0, count = pick_duels(survey, AIM_PROOF, duels); i < count; i++) {
+        struct outcome own = test_duel(survey, duels[i], pairs);
+        gap->low = fmax(gap->low, isnan(own.high) ? NAN : fmax(-own.high, 0));
+        gap->high = pairs == 1 ? upper_bound(&own) : NAN;
+        if (!(own.p_beyond[DOWN] < least_p))
+            continue;
+        least_p = own.p_beyond[DOWN];
+        survey->proven = duels[i];
+        gap->method = own.method;
+        gap->least_count = own.least_count;
+        gap->statistic[UP] = -own.statistic[DOWN];
+    }
+    gap->p_beyond[UP] = fmin(least_p * pairs, 1);
+    outcome_explain(gap, "two groups");
+    if (pairs == 1)
+        return;
+    outcome_explain(gap, "the widest of %.0f pairs of groups", pairs);
+    if (isnan(gap->low))
+        return;
+    gap->high = gap->estimate;
+    for (size_t i = 0, count = pick_duels(survey, AIM_UPPER_BOUND, duels); i < count; i++) {
+        struct outcome own = test_duel(survey, duels[i], 1);
+        gap->high = fmax(gap->high, upper_bound(&own));
+    }
+}
+
+static void tell_cohort(struct buffer *text, const struct gap_group *cohort, const char *unit)
+{
+    buffer_add_string(text, "'");
+    text_add_shortened(text, cohort->name, strlen(cohort->name), NAME_CHARACTERS);
+    buffer_printf(text, "' (%s, n = %zu)",
+                  isnan(cohort->value) ? "undefined" : quantity_value(cohort->value, unit).text,
+                  cohort->count);
+}
+
+static void tell_duel(struct buffer *text, struct duel duel, const char *unit)
+{
+    tell_cohort(text, duel.higher, unit);
+    buffer_add_string(text, " and ");
+    tell_cohort(text, duel.lower, unit);
+}
+
+static const char *tell_gap(const struct survey *survey, const struct check *check)
+{
+    struct duel widest = survey->widest, proven = survey->proven;
+    struct buffer text = {0};
+    buffer_printf(&text, "the gap by %s is %s, between ", survey->work->task->bound->metric->gap.by,
+                  quantity_size(check->change.estimate, check->change.relative, check->unit).text);
+    tell_duel(&text, widest, check->unit);
+    if (check->p <= survey->work->precision.alpha &&
+        (proven.higher != widest.higher || proven.lower != widest.lower)) {
+        buffer_add_string(&text, ", and is clearest between ");
+        tell_duel(&text, proven, check->unit);
+    }
+    const char *told = arena_string(&survey->work->findings->arena, buffer_string(&text));
+    buffer_release(&text);
+    return told;
+}
+
+static struct finding *add_finding(const struct survey *survey)
+{
+    const struct gap *gap = &survey->work->task->bound->metric->gap;
+    struct finding *finding = work_add_finding(survey->work, KIND_GAP, SETTING_FAIL);
+    struct threshold *threshold = &finding->check.threshold;
+    finding->grounds.basis = BASIS_TOO_FEW;
+    finding->check.better = BETTER_LOWER;
+    threshold->source = gap->place;
+    threshold->fail = gap->limit.text;
+    threshold->fail_size = threshold->max_value = limit_size(survey);
+    return finding;
+}
+
+static void add_gap(struct survey *survey)
+{
+    const struct work *work = survey->work;
+    struct outcome outcome = outcome_blank();
+    outcome.question = work->settings.stat;
+    if (outcome.question.kind == STAT_AUTO)
+        outcome.question.kind = work->task->bound->rate ? STAT_RATE : STAT_MEAN;
+    outcome.relative = !isnan(survey->limit.relative);
+    outcome.estimate = gap_of(survey, survey->widest);
+    outcome_explain(&outcome, "judged as observed");
+    if (!survey->observed)
+        test_gap(&outcome, survey);
+    struct finding *finding = add_finding(survey);
+    struct side *side = &finding->check.candidate;
+    size_t higher = survey->widest.higher->count, lower = survey->widest.lower->count;
+    finding->grounds.basis = survey->observed ? BASIS_OBSERVED : BASIS_PROOF;
+    finding_show(finding, &outcome, &work->findings->arena);
+    side->present = true;
+    side->n = higher < lower ? higher : lower;
+    side->rows = work->task->sides[CANDIDATE].values;
+    side->missing = work->task->sides[CANDIDATE].missing;
+    if (!work->precision.verdict_only)
+        finding->grounds.opening = tell_gap(survey, &finding->check);
+}
+
+static void add_left_out(const struct survey *survey)
+{
+    const struct work *work = survey->work;
+    struct check *check = &add_finding(survey)->check;
+    size_t count = survey->left_out_count;
+    struct buffer text = {0};
+    buffer_printf(&text, "the gap by %s %s", work->task->bound->metric->gap.by,
+                  survey->judged_count < 2 ? "needs two groups, and " : "");
+    if (!count) {
+        buffer_add_string(&text, "there is only ");
+        tell_cohort(&text, survey->judged[0], check->unit);
+    }
+    for (size_t i = 0; i < count && i < MOST_NAMED; i++) {
+        buffer_add_string(&text, i ? ", " : "leaves out ");
+        tell_cohort(&text, survey->left_out[i], check->unit);
+    }
+    if (count > MOST_NAMED)
+        buffer_printf(&text, " and %zu more", count - MOST_NAMED);
+    if (count)
+        buffer_printf(&text, ", as a group needs a value and an n of %zu",
+                      survey->observed ? 1 : (size_t)fmax((double)work->settings.min_samples, 2));
+    buffer_add_string(&text, "; add rows, or set 'too_few: pass'");
+    check->why = count ? "groups left out" : "one group";
+    check->message = arena_string(&work->findings->arena, buffer_string(&text));
+    buffer_release(&text);
+}
+
+void gap_measure(struct work *work)
+{
+    struct survey survey = {.work = work,
+                            .observed = task_is_judged_as_observed(work->task, &work->settings)};
+    struct gap_groups cohorts = gap_groups_make(work, !survey.observed);
+    sort_out(&survey, &cohorts);
+    survey.limit = choose_limit(&survey);
+    if (survey.judged_count > 1)
+        add_gap(&survey);
+    if (survey.left_out_count || survey.judged_count == 1)
+        add_left_out(&survey);
+    free(survey.judged);
+    free(survey.left_out);
+    gap_groups_release(&cohorts);
+}

@@ -1,0 +1,307 @@
+#include "gate/checks/missing.h"
+
+#include "base/memory/buffer.h"
+#include "base/text/text.h"
+#include "gate/grouping/columns.h"
+#include "gate/verdict/decide.h"
+#include "stats/numeric/distributions.h"
+
+/* Each suggestion looks at every new slice, so only the first few missing slices get one. */
+enum { MOST_SUGGESTIONS = 50 };
+
+static const char MISSING_SLICE[] = "missing slice", NEW_SLICE[] = "new slice";
+
+static struct finding *add_missing(struct work *work, enum setting key, enum action action)
+{
+    struct finding *finding = work_add_finding(work, KIND_MISSING, key);
+    finding_apply(finding, key, action);
+    struct side *sides[] = {&finding->check.baseline, &finding->check.candidate};
+    for (enum side_index side = BASELINE; side < SIDE_COUNT; side++) {
+        const struct row_counts *counts = &work->task->sides[side];
+        sides[side]->present = counts->rows;
+        sides[side]->n = sides[side]->rows = counts->values;
+        sides[side]->missing = counts->missing;
+    }
+    return finding;
+}
+
+/* The column to blame for a candidate without values. */
+static const char *lost_column(const struct bound_metric *bound)
+{
+    const struct metric *metric = bound->metric;
+    if (bound->scoring && bound->scoring->sides[CANDIDATE].lacking)
+        return bound->scoring->sides[CANDIDATE].lacking;
+    if (!bound->scoring || !metric->score.label)
+        return metric->column;
+    const struct column *label = bound->scoring->sides[CANDIDATE].label;
+    return label->types & (1U << CELL_NUMBER | 1U << CELL_BOOLEAN | 1U << CELL_TEXT)
+               ? metric->score.prediction
+               : metric->score.label;
+}
+
+static void add_lost_metric(struct work *work)
+{
+    const struct bound_metric *bound = work->task->bound;
+    const struct table *table = work->plan->grouping.tables[CANDIDATE];
+    struct finding *finding = add_missing(work, SETTING_MISSING_SLICE, ACTION_FAIL);
+    struct error hint = {""};
+    if (!bound->sides[CANDIDATE].column)
+        columns_suggest((const struct table *[]){NULL, table}, lost_column(bound), &hint);
+    finding->check.layer = LAYER_SCHEMA;
+    finding->check.raised_by = NULL;
+    finding->check.threshold.source = bound->metric->place;
+    finding->check.why = "missing metric";
+    finding->check.message = arena_printf(
+        &work->findings->arena, "the candidate has no %s '%s', so this metric cannot be gated%s",
+        bound->sides[CANDIDATE].column ? "values in" : "column", lost_column(bound), hint.message);
+}
+
+static void add_unlabelled(struct work *work, const char *column)
+{
+    struct finding *finding =
+        add_missing(work, SETTING_MISSING_VALUES, work->settings.missing_values);
+    finding->check.why = "missing labels";
+    finding->check.message =
+        arena_printf(&work->findings->arena,
+                     "%u of the candidate's rows have no '%s', so they are in no slice that is "
+                     "compared; fill it in, or set 'missing_values: pass'",
+                     work->task->sides[CANDIDATE].rows, column);
+}
+
+static void add_new(struct work *work)
+{
+    const struct slice *slice = work->task->slice;
+    for (size_t i = 0; work->task->bound->sides[BASELINE].values && i < slice->count; i++) {
+        if (strcmp(slice->values[i], NO_LABEL) == 0) {
+            add_unlabelled(work, slice->columns[i]);
+            return;
+        }
+    }
+    struct finding *finding = add_missing(work, SETTING_NEW_SLICE, work->settings.new_slice);
+    bool whole = !work->task->bound->sides[BASELINE].values;
+    finding->check.why = whole ? "new metric" : NEW_SLICE;
+    finding->check.message = whole ? "only the candidate has this metric, so it is not compared"
+                                   : "only the candidate has this slice, so it is not compared";
+}
+
+static void add_lost_slice(struct work *work)
+{
+    struct finding *finding =
+        add_missing(work, SETTING_MISSING_SLICE, work->settings.missing_slice);
+    finding->check.why = MISSING_SLICE;
+    finding->check.message = work->task->sides[CANDIDATE].rows
+                                 ? "the candidate has no values for this slice"
+                                 : "the candidate lacks this slice";
+}
+
+void missing_find_side(struct work *work)
+{
+    const struct row_counts *b = &work->task->sides[BASELINE], *c = &work->task->sides[CANDIDATE];
+    const struct bound_metric *bound = work->task->bound;
+    bool gated = bound->sides[BASELINE].values || bound->metric->place.file;
+    if (c->values) {
+        if (!b->values && work->plan->grouping.tables[BASELINE] && !bound->success)
+            add_new(work);
+    } else if (!bound->sides[CANDIDATE].values && c->rows && gated) {
+        add_lost_metric(work);
+    } else if (b->values) {
+        add_lost_slice(work);
+    }
+}
+
+static void describe_values(struct finding *finding, const struct work *work)
+{
+    const struct row_counts *b = &work->task->sides[BASELINE], *c = &work->task->sides[CANDIDATE];
+    struct arena *arena = &work->findings->arena;
+    struct place first = table_place(work->plan->grouping.tables[CANDIDATE], c->first_missing);
+    first.file = arena_string(arena, first.file);
+    struct check *check = &finding->check;
+    check->why = "missing values";
+    check->violations = c->missing;
+    check->example_count = 1;
+    check->examples = arena_array(arena, 1, sizeof *check->examples);
+    *check->examples = (struct example){.place = first, .text = "the first without a value"};
+    const char *against = !b->values ? ""
+                                     : arena_printf(arena, ", against %u of %u in the baseline",
+                                                    b->missing, b->missing + b->values);
+    check->message = arena_printf(
+        arena,
+        "%u of the candidate's %u values %s missing%s; the other checks leave %s out, so find why, "
+        "or set 'missing_values: pass'",
+        c->missing, c->missing + c->values, c->missing == 1 ? "is" : "are", against,
+        c->missing == 1 ? "it" : "them");
+}
+
+void missing_find_values(struct work *work)
+{
+    const struct row_counts *b = &work->task->sides[BASELINE], *c = &work->task->sides[CANDIDATE];
+    const struct bound_metric *bound = work->task->bound;
+    bool is_new = !bound->sides[BASELINE].missing;
+    work->findings->missing_tests += !is_new && b->missing + c->missing > 0;
+    if (!c->missing || !bound->sides[CANDIDATE].values)
+        return;
+    double p = is_new ? NAN
+                      : hypergeometric_tail((struct counts){c->missing, c->missing + c->values,
+                                                            b->missing, b->missing + b->values});
+    if (p > TAIL_SHARE * work->precision.alpha / 2)
+        return;
+    struct finding *finding =
+        add_missing(work, SETTING_MISSING_VALUES, work->settings.missing_values);
+    describe_values(finding, work);
+    if (is_new)
+        return;
+    finding->grounds.basis = BASIS_ALARM;
+    finding->grounds.p_beyond = p;
+    finding->check.test = METHOD_EXACT;
+    finding->check.p = 2 * p;
+}
+
+void missing_find_clusters(struct work *work, size_t emptied)
+{
+    if (!emptied)
+        return;
+    struct finding *finding = add_missing(work, SETTING_TOO_FEW, work->settings.too_few);
+    finding->check.why = "short clusters";
+    finding->check.violations = emptied;
+    finding->check.message = arena_printf(
+        &work->findings->arena,
+        "%zu of the candidate's clusters %s too few rows%s to count, and %s left out; find why, or "
+        "set 'too_few: pass'",
+        emptied, emptied == 1 ? "has" : "have", work->settings.warmup ? " after the warm-up" : "",
+        emptied == 1 ? "is" : "are");
+}
+
+static const char *uncovered_column(const struct slicing *slicing, const struct where *where)
+{
+    for (size_t i = 0; i < where->count; i++)
+        if (!names_contain(&slicing->columns, where->conditions[i].column))
+            return where->conditions[i].column;
+    return NULL;
+}
+
+static bool refuse_uncovered(const struct grouping *grouping, const struct override *entry,
+                             struct error *error)
+{
+    struct buffer wanted = {0};
+    struct names sliced = {0};
+    for (size_t i = 0; i < entry->where.count; i++)
+        buffer_printf(&wanted, "%s%s", i ? ", " : "", entry->where.conditions[i].column);
+    for (size_t i = 1; i < grouping->slicing_count; i++)
+        for (size_t j = 0; j < grouping->slicings[i].columns.count; j++)
+            if (!names_contain(&sliced, grouping->slicings[i].columns.items[j]))
+                names_add(&sliced, grouping->slicings[i].columns.items[j]);
+    bool crossed = entry->where.count > 1;
+    error_format(error, entry->place, "no slice can match this 'where'; add %s%s%s to slice_by",
+                 crossed ? "[" : "'", buffer_string(&wanted), crossed ? "]" : "'");
+    const char *unknown = uncovered_column(&(struct slicing){.columns = sliced}, &entry->where);
+    if (unknown)
+        error_suggest(error, unknown, "sliced columns", sliced.items, sliced.count);
+    names_release(&sliced);
+    buffer_release(&wanted);
+    return false;
+}
+
+static const char *nearest_slice(const struct slicing *slicing, const struct slice *named)
+{
+    struct names values = {0};
+    for (size_t column = 0; column < slicing->columns.count; column++)
+        for (size_t key = 0; key < slicing->slice_count; key++)
+            if (name_same(slicing->columns.items[column], named->columns[0]) &&
+                strcmp(slicing->slices[key].values[column], named->values[0]) != 0)
+                names_add(&values, slicing->slices[key].values[column]);
+    const char *near = name_nearest(named->values[0], values.items, values.count);
+    names_release(&values);
+    return near;
+}
+
+static void add_named(struct work *work, const struct override *entry,
+                      const struct slicing *slicing)
+{
+    struct arena *arena = &work->findings->arena;
+    struct task *task = arena_array(arena, 1, sizeof *task);
+    struct slice *slice = arena_array(arena, 1, sizeof *slice);
+    *slice = where_slice(&entry->where, arena);
+    *task = (struct task){.bound = work->task->bound, .slice = slice};
+    struct work named = *work;
+    named.task = task;
+    named.settings = bound_metric_settings(task->bound, work->plan->policy, task->slice);
+    if (entry->settings.ignore || named.settings.ignore)
+        return;
+    struct finding *finding =
+        add_missing(&named, SETTING_MISSING_SLICE, named.settings.missing_slice);
+    const char *near = nearest_slice(slicing, task->slice);
+    finding->check.why = "named by the policy";
+    finding->check.threshold.source = entry->place;
+    finding->check.message =
+        arena_printf(arena, "the policy names this slice, but no row is in it; %s%s%s",
+                     near ? "did you mean '" : "correct or remove the entry", near ? near : "",
+                     near ? "'?" : "");
+}
+
+static bool check_entries(struct work *work, const struct overrides *entries, struct error *error)
+{
+    const struct grouping *grouping = &work->plan->grouping;
+    for (size_t i = 0; i < entries->count; i++) {
+        const struct override *entry = &entries->items[i];
+        const struct slicing *covering = NULL;
+        bool matched = false;
+        for (size_t s = 0; !matched && s < grouping->slicing_count; s++) {
+            const struct slicing *slicing = &grouping->slicings[s];
+            if (uncovered_column(slicing, &entry->where))
+                continue;
+            covering = slicing;
+            for (size_t key = 0; !matched && key < slicing->slice_count; key++)
+                matched = where_matches(&entry->where, &slicing->slices[key]);
+        }
+        if (!covering)
+            return refuse_uncovered(grouping, entry, error);
+        if (!matched)
+            add_named(work, entry, covering);
+    }
+    return true;
+}
+
+bool missing_find_named(const struct plan *plan, struct findings *findings, struct error *error)
+{
+    for (size_t i = 0; i < plan->metrics.count; i++) {
+        struct task task = {.bound = &plan->metrics.items[i]};
+        struct work work = {.plan = plan, .task = &task, .findings = findings};
+        if (!check_entries(&work, &task.bound->metric->slices, error) ||
+            (i == 0 && !check_entries(&work, &plan->policy->slices, error)))
+            return false;
+    }
+    return true;
+}
+
+static void suggest_name(const struct plan *plan, struct check *check, const struct names *added,
+                         struct arena *arena)
+{
+    const char *near = name_nearest(check->slice.values[0], added->items, added->count);
+    const char *hint = plan->grouping.defaults->join_hint;
+    if (near)
+        check->message = arena_printf(arena, "%s, but has '%s'; %s", check->message, near,
+                                      hint ? hint : "if that is its new name, rename one of them");
+    else
+        check->message = arena_printf(arena, "%s; if it is gone for good, %s", check->message,
+                                      "take a new baseline or set 'missing_slice: pass'");
+}
+
+void missing_suggest_names(const struct plan *plan, struct findings *findings)
+{
+    struct names added = {0};
+    for (size_t i = 0; i < findings->count; i++) {
+        const struct check *check = &findings->items[i].check;
+        if (check->why == NEW_SLICE && check->slice.count == 1)
+            names_add(&added, check->slice.values[0]);
+    }
+    const struct names none = {0};
+    for (size_t i = 0, made = 0; i < findings->count; i++) {
+        struct check *check = &findings->items[i].check;
+        if (check->why != MISSING_SLICE || !check->slice.count)
+            continue;
+        bool looks =
+            check->slice.count == 1 && !check->candidate.present && made++ < MOST_SUGGESTIONS;
+        suggest_name(plan, check, looks ? &added : &none, &findings->arena);
+    }
+    names_release(&added);
+}

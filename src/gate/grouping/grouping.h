@@ -1,0 +1,57 @@
+/* How the rows hang together: slices, pairs, clusters and runs, from the policy or the format. */
+#ifndef STOCHGATE_GATE_GROUPING_GROUPING_H
+#define STOCHGATE_GATE_GROUPING_GROUPING_H
+
+#include "gate/grouping/group_index.h"
+#include "policy/policy.h"
+
+/* One way to cut the rows. With no columns, it has the one slice of all rows. */
+struct slicing {
+    struct names columns;
+    struct group_index keys;
+    struct slice *slices; /* by key */
+    size_t slice_count;
+    bool gated; /* false for all rows under `overall: false` */
+};
+
+struct grouping {
+    const struct table *tables[SIDE_COUNT]; /* the baseline's is NULL if there is none */
+    const struct table_defaults *defaults;
+    struct slicing *slicings; /* the first is all rows */
+    size_t slicing_count;
+
+    const struct names *pair_by, *cluster_by;
+    struct group_index ids, clusters;
+    bool paired, clustered;
+    bool crossed; /* an id recurs in several clusters, so the clusters cannot be paired */
+
+    /* Each row's position in its run, from 0. NULL until grouping_number_runs(). */
+    uint32_t *positions[SIDE_COUNT];
+};
+
+/* The slices' strings go to `arena`. Release the design whatever the outcome. */
+bool grouping_make(struct grouping *grouping, const struct policy *policy,
+                   const struct table *const tables[SIDE_COUNT], struct arena *arena,
+                   struct error *error);
+
+/* A run is a cluster, or else a file; each benchmark has runs of its own. */
+void grouping_number_runs(struct grouping *grouping);
+
+/* Whether the row is past the first `warmup` of its run. */
+static inline bool grouping_keeps(const struct grouping *grouping, enum side_index side, size_t row,
+                                  size_t warmup)
+{
+    return !warmup || grouping->positions[side][row] >= warmup;
+}
+
+static inline uint32_t slicing_key(const struct slicing *slicing, enum side_index side, size_t row)
+{
+    return slicing->columns.count ? group_index_of_row(&slicing->keys, side, row) : 0;
+}
+
+/* What a test counts, in the singular: "value", "pair", "case" or "cluster". */
+const char *grouping_unit_name(const struct grouping *grouping);
+
+void grouping_release(struct grouping *grouping);
+
+#endif

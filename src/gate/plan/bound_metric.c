@@ -1,0 +1,268 @@
+#include "gate/plan/bound_metric.h"
+
+#include <stdlib.h>
+
+#include "base/memory/memory.h"
+#include "base/text/unit.h"
+#include "gate/checks/gap.h"
+#include "gate/grouping/columns.h"
+#include "stats/numeric/sample.h"
+
+struct search {
+    struct bound_metrics *metrics;
+    const struct grouping *grouping;
+    struct result *result;
+    struct error *error;
+};
+
+static const struct column *find_numbers(const struct table *table, const char *name)
+{
+    const struct column *column = table && name ? table_find(table, name) : NULL;
+    return column && column->numbers ? column : NULL;
+}
+
+static void survey_side(struct metric_side *side, const struct table *table)
+{
+    const double *numbers = side->column->numbers;
+    double least = INFINITY, greatest = -INFINITY;
+    for (size_t row = 0; row < table->row_count; row++) {
+        least = numbers[row] < least ? numbers[row] : least;
+        greatest = numbers[row] > greatest ? numbers[row] : greatest;
+        if (isnan(numbers[row]))
+            side->missing += table_applies(numbers[row]);
+        else
+            side->values++;
+    }
+    side->least = least;
+    side->greatest = greatest;
+    for (uint32_t row = 0; row < table->row_count && side->not_binary == NO_ROW; row++)
+        if (!isnan(numbers[row]) && numbers[row] != 0 && numbers[row] != 1)
+            side->not_binary = row;
+}
+
+static bool refuse_huge(const struct search *search, const struct bound_metric *bound,
+                        enum side_index side)
+{
+    const struct metric_side *own = &bound->sides[side];
+    double largest = fmax(-own->least, own->greatest);
+    if (!own->values || largest * own->factor <= SAMPLE_LARGEST_VALUE)
+        return true;
+    size_t row = 0;
+    while (fabs(own->column->numbers[row]) != largest)
+        row++;
+    return error_at(search->error, table_place(search->grouping->tables[side], row),
+                    "%g in '%s' is too large to work with (the limit is %g); if it stands for a "
+                    "missing value, leave the cell empty",
+                    own->column->numbers[row], own->column->name, SAMPLE_LARGEST_VALUE);
+}
+
+static bool match_units(const struct search *search, struct bound_metric *bound)
+{
+    const struct column *baseline = bound->sides[BASELINE].column;
+    const struct column *candidate = bound->sides[CANDIDATE].column;
+    const char *from = candidate ? candidate->unit : NULL, *to = baseline ? baseline->unit : NULL;
+    if (from || to)
+        bound->unit = arena_string(&search->result->arena, to ? to : from);
+    if (baseline && candidate && !from != !to)
+        result_note(search->result, "only the %s gives a unit for %s; both are taken to be in %s",
+                    side_name(to ? BASELINE : CANDIDATE), bound->metric->name, bound->unit);
+    if (!from || !to || unit_factor(from, to, &bound->sides[CANDIDATE].factor))
+        return true;
+    return error_at(search->error,
+                    (struct place){.file = side_path(search->grouping->tables[CANDIDATE])},
+                    "'%s' is in %s here but in %s in the baseline; compare like with like",
+                    candidate->name, from, to);
+}
+
+static const struct column *find_values(const struct bound_metric *bound, const struct table *table,
+                                        enum side_index side)
+{
+    if (!bound->scoring)
+        return find_numbers(table, bound->metric->column);
+    return bound->scoring->sides[side].lacking ? NULL : &bound->scoring->sides[side].derived;
+}
+
+/* Under cluster_by each summary is one run's value, like any other. */
+static void bind_side(struct bound_metric *bound, const struct grouping *grouping,
+                      enum side_index side)
+{
+    const struct table *table = grouping->tables[side];
+    struct metric_side *own = &bound->sides[side];
+    *own = (struct metric_side){
+        .column = find_values(bound, table, side), .factor = 1, .not_binary = NO_ROW};
+    if (!own->column)
+        return;
+    if (!grouping->clustered) {
+        own->count = find_numbers(table, own->column->count_column);
+        own->sd = find_numbers(table, own->column->sd_column);
+    }
+    if (own->column->better != BETTER_SAME)
+        bound->better = own->column->better;
+    if (own->column->exactness != EXACT_NEVER)
+        bound->exactness = own->column->exactness;
+    survey_side(own, table);
+}
+
+/* An AUC's predictions may be of any size, but the score itself is a share. */
+static void bound_score(struct bound_metric *bound)
+{
+    bound->rate = bound->metric->score.kind != SCORE_RMSE;
+    for (enum side_index side = BASELINE; bound->rate && side < SIDE_COUNT; side++) {
+        bound->sides[side].least = 0;
+        bound->sides[side].greatest = 1;
+    }
+}
+
+static bool add_subject(const struct search *search, const struct metric *metric, bool success)
+{
+    struct bound_metric *bound = ARRAY_APPEND(search->metrics->items, search->metrics->count);
+    const struct metric_side *sides = bound->sides;
+    bound->metric = metric;
+    bound->success = success;
+    if (metric->score.kind != SCORE_NONE) {
+        bound->scoring = memory_zeroed(1, sizeof *bound->scoring);
+        if (!scoring_make(bound->scoring, metric, search->grouping->tables, search->error))
+            return false;
+    }
+    for (enum side_index side = BASELINE; side < SIDE_COUNT; side++)
+        bind_side(bound, search->grouping, side);
+    if (!sides[BASELINE].column && !sides[CANDIDATE].column) {
+        error_format(search->error, metric->place, "%s column '%s'",
+                     search->grouping->tables[BASELINE] ? "neither side has a" : "the input has no",
+                     metric->column);
+        return columns_suggest(search->grouping->tables, metric->column, search->error);
+    }
+    if (!match_units(search, bound))
+        return false;
+    bound->rate = sides[BASELINE].not_binary == NO_ROW && sides[CANDIDATE].not_binary == NO_ROW &&
+                  !bound->unit && !bound_metric_is_summary(bound) &&
+                  bound->exactness == EXACT_NEVER;
+    if (score_is_resampled(metric->score.kind))
+        bound_score(bound);
+    return refuse_huge(search, bound, BASELINE) && refuse_huge(search, bound, CANDIDATE) &&
+           (!metric->gap.by || gap_bind(bound, search->grouping, search->error));
+}
+
+static bool is_gated(const struct bound_metrics *metrics, const struct column *column,
+                     enum side_index side)
+{
+    for (size_t i = 0; i < metrics->count; i++)
+        if (metrics->items[i].sides[side].column == column)
+            return true;
+    return false;
+}
+
+static bool add_columns(const struct search *search, enum side_index side, enum column_role role)
+{
+    const struct table *table = search->grouping->tables[side];
+    struct arena *arena = &search->result->arena;
+    for (size_t i = 0; table && i < table->column_count; i++) {
+        const struct column *column = table->columns[i];
+        if (column->role != role || !column->numbers || is_gated(search->metrics, column, side))
+            continue;
+        struct metric *metric = arena_array(arena, 1, sizeof *metric);
+        *metric = metric_plain(arena_string(arena, column->name), (struct place){0});
+        if (!add_subject(search, metric, role == ROLE_SUCCESS))
+            return false;
+    }
+    return true;
+}
+
+static void list_skipped(const struct search *search, const struct table *table)
+{
+    struct result *result = search->result;
+    for (size_t i = 0; table && i < table->column_count; i++) {
+        const struct column *column = table->columns[i];
+        if (column->role == ROLE_IDENTIFIER && !names_contain(&result->skipped, column->name))
+            names_add(&result->skipped, arena_string(&result->arena, column->name));
+    }
+}
+
+static bool require_common_metric(const struct search *search)
+{
+    const struct table *const *tables = search->grouping->tables;
+    const struct bound_metric *only[SIDE_COUNT] = {NULL, NULL};
+    for (size_t i = search->metrics->count; i-- > 0;) {
+        const struct bound_metric *bound = &search->metrics->items[i];
+        if (bound->sides[CANDIDATE].column && (!tables[BASELINE] || bound->sides[BASELINE].column))
+            return true;
+        only[bound->sides[BASELINE].column ? BASELINE : CANDIDATE] = bound;
+    }
+    if (only[BASELINE] && only[CANDIDATE])
+        return error_set(
+            search->error,
+            "nothing to compare: %s has '%s' and %s has '%s', but no metric is in "
+            "both; give the columns the same names (a word on a list's first line is its name)",
+            side_path(tables[BASELINE]), only[BASELINE]->metric->name, side_path(tables[CANDIDATE]),
+            only[CANDIDATE]->metric->name);
+    const struct table *const lacking[SIDE_COUNT] = {
+        tables[only[CANDIDATE] ? BASELINE : CANDIDATE]};
+    error_format(search->error, (struct place){.file = side_path(lacking[0])},
+                 "nothing to compare: no column holds measurements; name one with --metric");
+    return columns_suggest(lacking, "", search->error);
+}
+
+static bool discover_subjects(const struct search *search)
+{
+    for (enum side_index side = BASELINE; side < SIDE_COUNT; side++) {
+        list_skipped(search, search->grouping->tables[side]);
+        if (!add_columns(search, side, ROLE_METRIC))
+            return false;
+    }
+    return add_columns(search, CANDIDATE, ROLE_SUCCESS) && require_common_metric(search);
+}
+
+bool bound_metrics_find(struct bound_metrics *metrics, const struct policy *policy,
+                        const struct grouping *grouping, bool discover, struct result *result,
+                        struct error *error)
+{
+    struct search search = {metrics, grouping, result, error};
+    if (discover)
+        return discover_subjects(&search);
+    for (size_t i = 0; i < policy->metric_count; i++)
+        if (!add_subject(&search, &policy->metrics[i], false))
+            return false;
+    return add_columns(&search, CANDIDATE, ROLE_SUCCESS);
+}
+
+void bound_metrics_release(struct bound_metrics *metrics)
+{
+    for (size_t i = 0; i < metrics->count; i++) {
+        if (metrics->items[i].scoring)
+            scoring_release(metrics->items[i].scoring);
+        free(metrics->items[i].scoring);
+        group_index_release(&metrics->items[i].groups);
+    }
+    free(metrics->items);
+    *metrics = (struct bound_metrics){0};
+}
+
+/* A score that is a mean is compared as one whatever its shape, and a mix can only shift more. */
+static struct settings follow_score(struct settings settings, enum score_kind kind)
+{
+    if (kind != SCORE_NONE && !score_is_resampled(kind) && settings.stat.kind == STAT_AUTO &&
+        settings.test != METHOD_KS)
+        settings.stat.kind = STAT_MEAN;
+    if (kind == SCORE_CATEGORIES)
+        settings.better = BETTER_LOWER;
+    return settings;
+}
+
+struct settings bound_metric_settings(const struct bound_metric *bound, const struct policy *policy,
+                                      const struct slice *slice)
+{
+    if (!bound->success) {
+        struct settings settings = policy_resolve(policy, bound->metric, bound->better, slice);
+        const struct column *column = bound->sides[CANDIDATE].column;
+        /* A run that failed is no warm-up. */
+        if (column && column->role == ROLE_SUCCESS)
+            settings.warmup = 0;
+        return follow_score(settings, bound->metric->score.kind);
+    }
+    struct policy defaults;
+    policy_init(&defaults);
+    struct settings settings = policy_resolve(&defaults, bound->metric, BETTER_HIGHER, slice);
+    policy_release(&defaults);
+    settings.min = (struct limit){.text = "100%", .value = 1, .percent = true};
+    return settings;
+}

@@ -1,0 +1,143 @@
+#include "gate/result/result.h"
+
+#include <stdlib.h>
+
+#include "base/memory/memory.h"
+
+const char *status_name(enum status status)
+{
+    static const char *const names[] = {"pass", "improved", "unsure", "warn", "fail"};
+    return names[status];
+}
+
+const char *layer_name(enum layer layer)
+{
+    static const char *const names[] = {"distribution", "schema", "invariant"};
+    return names[layer];
+}
+
+const char *check_kind_name(enum check_kind kind)
+{
+    static const char *const names[] = {"change", "limit",   "envelope", "gap",
+                                        "rule",   "missing", "shape",    "stale"};
+    return names[kind];
+}
+
+const char *method_name(enum method method)
+{
+    static const char *const names[] = {"auto",  "t",     "bootstrap", "ks",
+                                        "score", "exact", "quantile",  "none"};
+    return names[method];
+}
+
+struct check check_blank(enum check_kind kind)
+{
+    const struct side side = {.value = NAN, .mean = NAN, .sd = NAN, .median = NAN};
+    return (struct check){
+        .kind = kind,
+        .test = METHOD_NONE,
+        .baseline = side,
+        .candidate = side,
+        .change = {.estimate = NAN, .low = NAN, .high = NAN},
+        .statistic = NAN,
+        .p = NAN,
+        .p_adjusted = NAN,
+        .threshold = {.fail_size = NAN, .warn_size = NAN, .min_value = NAN, .max_value = NAN},
+    };
+}
+
+struct check *result_add_check(struct result *result, enum check_kind kind)
+{
+    struct check *check = ARRAY_APPEND(result->checks, result->check_count);
+    *check = check_blank(kind);
+    return check;
+}
+
+void result_note(struct result *result, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *note = arena_vprintf(&result->arena, format, arguments);
+    va_end(arguments);
+    if (!names_contain(&result->notes, note))
+        names_add(&result->notes, note);
+}
+
+struct ranked {
+    int rank;
+    double size;
+    size_t index;
+};
+
+/* As a share of the limit; 0 within the limits. */
+static double breach_size(const struct threshold *threshold, double value)
+{
+    double above = (value - threshold->max_value) / fabs(threshold->max_value);
+    return fmax(fmax(above, (threshold->min_value - value) / fabs(threshold->min_value)), 0);
+}
+
+/* Passes keep the order of the policy and the slices; the others go by the size of the change. */
+static struct ranked rank_check(const struct check *check, size_t index)
+{
+    struct ranked ranked = {2 * (int)check->status, 0, index};
+    if (check->spared && check->status < STATUS_WARN)
+        ranked.rank = 2 * STATUS_UNSURE + 1;
+    if (check->kind == KIND_LIMIT && ranked.rank && !isnan(check->change.estimate))
+        ranked.size = breach_size(&check->threshold, check->change.estimate);
+    if (check->kind != KIND_CHANGE || ranked.rank == 0 || isnan(check->change.estimate))
+        return ranked;
+    ranked.size = fabs(check->change.estimate);
+    if (!check->change.relative && ranked.size > 0 && !isnan(check->baseline.value))
+        ranked.size /= fabs(check->baseline.value);
+    return ranked;
+}
+
+static int compare_ranked(const void *left_item, const void *right_item)
+{
+    const struct ranked *left = left_item, *right = right_item;
+    if (left->rank != right->rank)
+        return right->rank - left->rank;
+    if (left->size != right->size)
+        return left->size < right->size ? 1 : -1;
+    return (left->index > right->index) - (left->index < right->index);
+}
+
+/* Moves each check to its place along the cycles of the order, with no second array of checks. */
+static void order_checks(struct check *checks, size_t count)
+{
+    struct ranked *order = memory_array(count, sizeof *order);
+    for (size_t i = 0; i < count; i++)
+        order[i] = rank_check(&checks[i], i);
+    qsort(order, count, sizeof *order, compare_ranked);
+    for (size_t start = 0; start < count; start++) {
+        struct check first = checks[start];
+        for (size_t to = start; order[to].index != to;) {
+            size_t from = order[to].index;
+            checks[to] = from == start ? first : checks[from];
+            order[to].index = to;
+            to = from;
+        }
+    }
+    free(order);
+}
+
+void result_conclude(struct result *result)
+{
+    order_checks(result->checks, result->check_count);
+    memset(result->status_counts, 0, sizeof result->status_counts);
+    for (size_t i = 0; i < result->check_count; i++)
+        result->status_counts[result->checks[i].status]++;
+    result->verdict = result->status_counts[STATUS_FAIL]   ? STATUS_FAIL
+                      : result->status_counts[STATUS_WARN] ? STATUS_WARN
+                                                           : STATUS_PASS;
+}
+
+void result_release(struct result *result)
+{
+    free(result->checks);
+    free(result->geomeans);
+    names_release(&result->skipped);
+    names_release(&result->notes);
+    arena_release(&result->arena);
+    *result = (struct result){0};
+}

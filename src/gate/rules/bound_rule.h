@@ -1,0 +1,92 @@
+/* One rule, bound to the cells of a request, and what it has found so far. */
+#ifndef STOCHGATE_GATE_RULES_BOUND_RULE_H
+#define STOCHGATE_GATE_RULES_BOUND_RULE_H
+
+#include "base/text/pattern.h"
+#include "gate/result/result.h"
+#include "gate/rules/distinct_values.h"
+#include "table/request.h"
+
+/* Enough to see what the rows have in common, and few enough for a line each. */
+enum { MOST_EXAMPLES = 5 };
+
+/* Why a row breaks a rule: an enum predicate, or one of these, which are about the schema. */
+enum cause {
+    CAUSE_MISSING = PREDICATE_COUNT,
+    CAUSE_TYPE,
+    CAUSE_UNIQUE,
+    CAUSE_MAX_DISTINCT,
+    CAUSE_COUNT,
+};
+
+/* Columns, as indexes among a row's cells. */
+struct positions {
+    size_t *items;
+    size_t count;
+};
+
+struct bound_operand {
+    const struct operand *operand;
+    size_t position;         /* of a column */
+    struct cell literal;     /* of a literal */
+    struct pattern *pattern; /* of `matches` and `not_matches` */
+};
+
+/* A row counts once, under the first cause that it meets. Zeroed, it has found nothing. */
+struct rule_counts {
+    size_t rows, empty_rows;
+    size_t counts[CAUSE_COUNT]; /* but for `max_distinct`, which only all the rows can settle */
+    struct example examples[MOST_EXAMPLES];
+    size_t example_count;
+    struct pairing pairing;
+    bool ids_repeat;  /* in the baseline */
+    const char *unit; /* that the numbers were written with */
+    struct distinct_values recall;
+    struct arena arena;
+};
+
+struct bound_rule {
+    const struct rule *rule;
+    bool paired; /* it has a {baseline: X}, so it waits until both sides are read */
+    struct positions columns, by, where;
+    struct bound_operand *operands[PREDICATE_COUNT];
+    struct rule_counts found;
+    struct buffer scratch;
+    struct arena arena;
+};
+
+struct row {
+    const struct cell *cells;
+    const struct cell *baseline; /* the paired row's; NULL if there is none */
+    struct place place;
+};
+
+/* How one row broke a rule. */
+struct breach {
+    size_t cause;
+    size_t column; /* among the rule's */
+    const struct cell *cell;
+    const struct bound_operand *operand; /* NULL if the cause has none */
+    const struct cell *other;            /* the operand's value */
+    double figure;                       /* a length, sum or similarity; else NaN */
+    bool not_numeric;
+    struct place first; /* of a repeated value */
+};
+
+enum row_outcome { ROW_HOLDS, ROW_BROKEN, ROW_ERROR };
+
+/* Fills a zeroed tally, which the caller releases whatever the outcome. */
+bool bound_rule_open(struct bound_rule *tally, const struct rule *rule, struct request *request,
+                     struct error *error);
+
+/* Whether the cells meet the rule's `where`. */
+bool bound_rule_selects(struct bound_rule *tally, const struct cell *cells);
+
+/* Counts the row, and fills `breach` if it is broken. */
+enum row_outcome bound_rule_row(struct bound_rule *tally, const struct row *row,
+                                struct breach *breach, struct error *error);
+
+void bound_rule_restart(struct bound_rule *tally);
+void bound_rule_release(struct bound_rule *tally);
+
+#endif

@@ -1,0 +1,274 @@
+/* Values are sorted before they are summed, and pairs before they are tested, so that the order of
+ * the rows cannot change a result even by rounding. */
+#include "gate/samples/build_samples.h"
+
+#include <stdlib.h>
+
+#include "base/memory/memory.h"
+#include "base/system/parallel.h"
+#include "gate/samples/match_pairs.h"
+#include "stats/fast/radix_sort.h"
+
+/* Below this many rows, a second thread costs more than it saves. */
+enum { THREADED_ROWS = 50000 };
+
+/* A slice's rows are scattered, so each is asked for this long before it is needed. */
+enum { ROWS_AHEAD = 32 };
+
+static const struct metric_side *subject_side(const struct work *work, enum side_index side)
+{
+    return &work->task->bound->sides[side];
+}
+
+double samples_row_value(const struct work *work, enum side_index side, size_t row)
+{
+    const struct metric_side *own = subject_side(work, side);
+    if (!grouping_keeps(&work->plan->grouping, side, row, work->settings.warmup))
+        return NAN;
+    return own->column->numbers[row] * own->factor;
+}
+
+static size_t copy_values(double *values, size_t most, const struct work *work,
+                          enum side_index side, struct rows rows)
+{
+    const double *numbers = subject_side(work, side)->column->numbers;
+    double factor = subject_side(work, side)->factor;
+    size_t count = 0, warmup = work->settings.warmup;
+    for (size_t i = 0; i < rows.count && count < most; i++) {
+        if (i + ROWS_AHEAD < rows.count)
+            __builtin_prefetch(numbers + rows_at(rows, i + ROWS_AHEAD));
+        size_t row = rows_at(rows, i);
+        if (!isnan(numbers[row]) && grouping_keeps(&work->plan->grouping, side, row, warmup))
+            values[count++] = numbers[row] * factor;
+    }
+    return count;
+}
+
+size_t samples_in_order(double *values, size_t most, const struct work *work, enum side_index side)
+{
+    return copy_values(values, most, work, side, work->rows[side]);
+}
+
+static struct sample sort_and_describe(double *values, size_t count)
+{
+    sort_values(values, count);
+    return sample_describe(values, count);
+}
+
+/* Chan's rule for pooling: the groups' own sums of squares, and that of their means. */
+static struct sample pool_summaries(const struct work *work, enum side_index side)
+{
+    const struct metric_side *own = subject_side(work, side);
+    double total = 0, mean = 0, squares = 0;
+    for (size_t i = 0; i < work->rows[side].count; i++) {
+        size_t row = rows_at(work->rows[side], i);
+        double value = samples_row_value(work, side, row), count = floor(own->count->numbers[row]);
+        double sd = own->sd ? own->sd->numbers[row] * own->factor : NAN;
+        if (isnan(value))
+            continue;
+        if (!(sd >= 0) || !(count >= 1)) {
+            count = 1;
+            sd = 0;
+        }
+        count = fmin(count, TABLE_MOST_ROWS);
+        double share = count / (total + count), gap = value - mean;
+        squares += (count - 1) * sd * sd + gap * gap * total * share;
+        mean += gap * share;
+        total += count;
+    }
+    return (struct sample){NULL, (size_t)total, total > 0 ? mean : NAN,
+                           total > 1 ? sqrt(squares / (total - 1)) : NAN, NAN};
+}
+
+static struct sample gather_rows(struct side_samples *out, const struct work *work,
+                                 enum side_index side)
+{
+    const struct metric_side *own = subject_side(work, side);
+    struct rows rows = work->rows[side];
+    size_t most = work->task->sides[side].values;
+    if (own->count)
+        return pool_summaries(work, side);
+    double *values = out->buffers[0] = memory_array(most, sizeof *values);
+    if (!rows.list && !work->settings.warmup && own->factor == 1)
+        return sample_describe(values, sort_copy(values, own->column->numbers, rows.count));
+    return sort_and_describe(values, copy_values(values, most, work, side, rows));
+}
+
+/* Warm-ups included. */
+static bool has_any_value(const struct work *work, enum side_index side, struct rows rows)
+{
+    for (size_t i = 0; i < rows.count; i++)
+        if (!isnan(subject_side(work, side)->column->numbers[rows_at(rows, i)]))
+            return true;
+    return false;
+}
+
+/* A cluster reduces to the pinned statistic. The repeats of an id are averaged. */
+static struct groups group_rows(const struct work *work, enum side_index side, struct rows rows,
+                                const struct group_index *keys)
+{
+    struct question question = work->settings.stat;
+    if (keys == &work->plan->grouping.ids)
+        question.kind = STAT_MEAN;
+    struct groups groups = {0};
+    uint32_t *ordered = group_index_order_rows(keys, side, rows);
+    double *values = memory_array(rows.count, sizeof *values);
+    for (size_t first = 0, end = 0; first < rows.count; first = end) {
+        uint32_t key = group_index_of_row(keys, side, ordered[first]);
+        while (end < rows.count && group_index_of_row(keys, side, ordered[end]) == key)
+            end++;
+        struct rows own = {ordered + first, end - first};
+        struct sample sample =
+            sort_and_describe(values, copy_values(values, own.count, work, side, own));
+        double value = sample_stat(&sample, question);
+        if (!isnan(value))
+            *ARRAY_APPEND(groups.items, groups.count) =
+                (struct group){key, ordered[first], (uint32_t)sample.count, value};
+        else
+            groups.emptied += has_any_value(work, side, own);
+    }
+    free(values);
+    free(ordered);
+    return groups;
+}
+
+static struct sample describe_groups(struct groups groups, double **buffer)
+{
+    *buffer = memory_array(groups.count, sizeof **buffer);
+    for (size_t i = 0; i < groups.count; i++)
+        (*buffer)[i] = groups.items[i].value;
+    return sort_and_describe(*buffer, groups.count);
+}
+
+static struct sample describe_clusters(const struct work *work, enum side_index side,
+                                       struct rows rows, double **buffer, size_t *emptied)
+{
+    struct groups clusters = group_rows(work, side, rows, &work->plan->grouping.clusters);
+    struct sample sample = describe_groups(clusters, buffer);
+    *emptied = clusters.emptied;
+    free(clusters.items);
+    return sample;
+}
+
+struct gathering {
+    struct samples *samples;
+    const struct work *work;
+    bool with_rows;
+};
+
+static void gather_side(void *context, size_t index)
+{
+    const struct gathering *gathering = context;
+    const struct work *work = gathering->work;
+    const struct grouping *grouping = &work->plan->grouping;
+    enum side_index side = (enum side_index)index;
+    struct side_samples *out = &gathering->samples->sides[side];
+    out->rows = out->own = out->tested = sample_describe(NULL, 0);
+    if (!work->task->sides[side].values)
+        return;
+    if (grouping->paired && !subject_side(work, side)->count)
+        out->cases = group_rows(work, side, work->rows[side], &grouping->ids);
+    if (grouping->clustered)
+        out->own = describe_clusters(work, side, work->rows[side], &out->buffers[1], &out->emptied);
+    /* After the grouping, so that this copy takes the place of the order that it needed. */
+    if (gathering->with_rows)
+        out->rows = gather_rows(out, work, side);
+    bool ids_repeat = out->cases.count && out->cases.count < out->rows.count;
+    if (!grouping->clustered)
+        out->own = ids_repeat ? describe_groups(out->cases, &out->buffers[1]) : out->rows;
+    out->tested = out->own;
+}
+
+/* Each run has every case, so the runs are the units, over the cases that both sides have. */
+static void cluster_matched_rows(struct samples *samples, const struct work *work,
+                                 enum side_index side)
+{
+    uint32_t *kept = memory_array(work->rows[side].count, sizeof *kept);
+    size_t count = 0;
+    for (size_t i = 0; i < work->rows[side].count; i++) {
+        size_t row = rows_at(work->rows[side], i);
+        uint32_t id = group_index_of_row(&work->plan->grouping.ids, side, row);
+        if (match_find(samples, BASELINE, id) && match_find(samples, CANDIDATE, id))
+            kept[count++] = (uint32_t)row;
+    }
+    struct side_samples *out = &samples->sides[side];
+    out->tested =
+        describe_clusters(work, side, (struct rows){kept, count}, &out->buffers[2], &out->emptied);
+    free(kept);
+}
+
+static void pair_sides(struct samples *samples, const struct work *work)
+{
+    size_t count = match_pairs(samples, work);
+    for (enum side_index side = BASELINE; side < SIDE_COUNT; side++) {
+        struct side_samples *out = &samples->sides[side];
+        if (!work->plan->grouping.clustered && count == out->cases.count)
+            continue;
+        double *values = out->buffers[2] = memory_array(count, sizeof *values);
+        for (size_t i = 0; i < count; i++)
+            values[i] = side == BASELINE ? samples->pairs[i].baseline : samples->pairs[i].candidate;
+        out->tested = sort_and_describe(values, count);
+    }
+}
+
+static void gather(struct samples *samples, const struct work *work, bool with_rows)
+{
+    *samples = (struct samples){0};
+    struct gathering gathering = {samples, work, with_rows};
+    bool large = work->rows[BASELINE].count > THREADED_ROWS;
+    parallel_for(SIDE_COUNT, large ? work->precision.threads : 1, gather_side, &gathering);
+    if (!samples->sides[BASELINE].cases.count || !samples->sides[CANDIDATE].cases.count)
+        return;
+    samples->pairing = match_count(samples);
+    if (work->plan->grouping.crossed) {
+        for (enum side_index side = BASELINE; side < SIDE_COUNT; side++)
+            cluster_matched_rows(samples, work, side);
+    } else {
+        pair_sides(samples, work);
+    }
+}
+
+void samples_build(struct samples *samples, const struct work *work)
+{
+    gather(samples, work, true);
+}
+
+void samples_build_clusters(struct samples *samples, const struct work *work)
+{
+    gather(samples, work, false);
+}
+
+void samples_release(struct samples *samples)
+{
+    for (enum side_index side = BASELINE; side < SIDE_COUNT; side++) {
+        free(samples->sides[side].cases.items);
+        for (size_t i = 0; i < COUNT_OF(samples->sides[side].buffers); i++)
+            free(samples->sides[side].buffers[i]);
+    }
+    free(samples->pairs);
+}
+
+struct side samples_describe(const struct sample *sample, const struct samples *samples,
+                             const struct work *work, enum side_index side)
+{
+    struct side out = {
+        .present = true,
+        .n = sample->count,
+        .rows = samples->sides[side].rows.count,
+        .missing = work->task->sides[side].missing,
+        .value = NAN,
+        .mean = sample->mean,
+        .sd = sample->sd,
+        .median = sample->median,
+    };
+    if (!sample->values || work->precision.verdict_only)
+        return out;
+    bool whole = sample->count <= SKETCH_MOST_POINTS;
+    out.sketch_count = whole ? sample->count : SKETCH_MOST_POINTS;
+    double *sketch = arena_array(&work->findings->arena, out.sketch_count, sizeof *sketch);
+    for (size_t i = 0; i < out.sketch_count; i++)
+        sketch[i] = whole ? sample->values[i]
+                          : sample_quantile(sample, (double)i / (SKETCH_MOST_POINTS - 1));
+    out.sketch = sketch;
+    return out;
+}

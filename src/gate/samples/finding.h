@@ -1,0 +1,73 @@
+/* Checks that are measured but not yet decided, and the work in hand that measures them. */
+#ifndef STOCHGATE_GATE_SAMPLES_FINDING_H
+#define STOCHGATE_GATE_SAMPLES_FINDING_H
+
+#include "gate/plan/plan.h"
+
+enum basis {
+    BASIS_LITERAL,  /* the status and the message are final */
+    BASIS_PROOF,    /* a change or a limit, to be decided by the p-values over all checks */
+    BASIS_OBSERVED, /* a change or a limit, to be decided by the estimate alone */
+    BASIS_TOO_FEW,  /* a change or a limit that could not be tested */
+    BASIS_ALARM,    /* kept, with its status, only if p_beyond is proven over all such checks */
+};
+
+/* What decides a status, beside the check's own numbers. Each p is one-sided. */
+struct grounds {
+    enum basis basis;
+    const struct task *task;
+    double p_beyond, p_worse, p_better;
+    struct noise noise; /* this and the next are as in struct outcome */
+    double log_spread;
+    bool fail_off, warn_off;
+    bool direction_unknown;
+    const char *opening; /* what was found, where the usual words cannot say it; or NULL */
+    enum action unsure, too_few;
+    size_t min_samples; /* an unsure check with fewer a side has too few */
+};
+
+struct finding {
+    struct check check;
+    struct grounds grounds;
+};
+
+/* A zeroed list is empty. */
+struct findings {
+    struct finding *items;
+    size_t count;
+    struct arena arena;
+    size_t tail_tests, missing_tests; /* alarms that were tried, kept or not */
+
+    /* The strongest serial dependence seen, and where. */
+    double dependence;
+    const struct task *dependent;
+};
+
+struct work {
+    const struct plan *plan;
+    const struct task *task;
+    struct settings settings;
+    struct rows rows[SIDE_COUNT];
+    struct precision precision;
+    struct findings *findings;
+};
+
+/* A passing, literal finding about the work's metric and slice, with the threshold's source from
+ * `setting`. Its address holds until the next one is added. */
+struct finding *work_add_finding(struct work *work, enum check_kind kind, enum setting setting);
+
+/* Sets the status that a key such as `missing_slice` asks for. */
+void finding_apply(struct finding *finding, enum setting key, enum action action);
+
+/* Copies an outcome's test, values and interval to the check. */
+void finding_show(struct finding *finding, const struct outcome *outcome, struct arena *arena);
+
+enum status action_status(enum action action);
+
+/* Moves all of `other` to the end of `findings`. */
+void findings_adopt(struct findings *findings, struct findings *other);
+
+/* Moves the checks to a result that has none yet, and leaves the findings empty. */
+void findings_hand_over(struct findings *findings, struct result *result);
+
+#endif

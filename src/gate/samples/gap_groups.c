@@ -1,0 +1,120 @@
+/* Groups are compared as independent, even where they share clusters or ids. What they share moves
+ * them together, so this overstates the noise in a gap. */
+#include "gate/samples/gap_groups.h"
+
+#include <stdlib.h>
+
+#include "base/memory/memory.h"
+#include "stats/choose.h"
+#include "stats/numeric/random.h"
+#include "stats/scores/infer.h"
+
+/* A group's rough sd leans on that of all groups, with the weight of this many values. */
+static const double BORROWED_VALUES = 2;
+
+static bool is_resampled(const struct work *work)
+{
+    return score_is_resampled(work->task->bound->metric->score.kind);
+}
+
+/* Clusters already hold a pinned statistic, so what is asked of them is its average. */
+static struct question question_of(const struct work *work)
+{
+    struct question question = work->settings.stat;
+    if (question.kind == STAT_AUTO || work->plan->grouping.clustered)
+        question.kind = STAT_MEAN;
+    return question;
+}
+
+static void measure_cohort(struct gap_group *cohort, const struct work *whole, bool resample,
+                           size_t place)
+{
+    struct task task = {.bound = whole->task->bound, .slice = whole->task->slice};
+    task.sides[CANDIDATE].values = (uint32_t)cohort->rows.count;
+    struct work work = *whole;
+    work.task = &task;
+    work.rows[BASELINE] = (struct rows){0};
+    work.rows[CANDIDATE] = cohort->rows;
+    work.precision.seed = random_stream(work.precision.seed, place).state;
+    if (!is_resampled(&work)) {
+        samples_build(&cohort->samples, &work);
+        cohort->count = cohort->samples.sides[CANDIDATE].own.count;
+        cohort->value = sample_stat(&cohort->samples.sides[CANDIDATE].own, question_of(&work));
+        return;
+    }
+    collect_cases(&cohort->samples, &work);
+    cohort->drawing = collect_scores(&work, &cohort->samples, SCOPE_CANDIDATE, resample).drawing;
+    const struct draws *draws = &cohort->drawing.sides[CANDIDATE];
+    cohort->count = draws->unit_count;
+    cohort->value = draws->value;
+    cohort->error = draws->leaning[UP] ? draws_error(draws) : NAN;
+}
+
+static void estimate_errors(struct gap_groups *cohorts)
+{
+    double pooled = 0, total = 0;
+    for (size_t i = 0; i < cohorts->count; i++) {
+        const struct sample *own = &cohorts->items[i].samples.sides[CANDIDATE].own;
+        pooled = own->count > 1 ? hypot(pooled, own->sd * sqrt((double)own->count)) : pooled;
+        total += (double)own->count;
+    }
+    for (size_t i = 0; i < cohorts->count; i++) {
+        const struct sample *own = &cohorts->items[i].samples.sides[CANDIDATE].own;
+        double n = (double)own->count;
+        cohorts->items[i].error = hypot(own->sd * sqrt(n), pooled * sqrt(BORROWED_VALUES / total)) /
+                                  sqrt((n + BORROWED_VALUES) * n);
+    }
+}
+
+static int compare_names(const void *left, const void *right)
+{
+    return strcmp(((const struct gap_group *)left)->name, ((const struct gap_group *)right)->name);
+}
+
+struct gap_groups gap_groups_make(const struct work *work, bool resample)
+{
+    const struct group_index *keys = &work->task->bound->groups;
+    struct rows rows = work->rows[CANDIDATE];
+    struct gap_groups cohorts = {.order = group_index_order_rows(keys, CANDIDATE, rows)};
+    for (size_t first = 0, end = 0; first < rows.count; first = end) {
+        uint32_t key = group_index_of_row(keys, CANDIDATE, cohorts.order[first]);
+        while (end < rows.count && group_index_of_row(keys, CANDIDATE, cohorts.order[end]) == key)
+            end++;
+        *ARRAY_APPEND(cohorts.items, cohorts.count) = (struct gap_group){
+            .name = group_index_label(keys, key, 0), .rows = {cohorts.order + first, end - first}};
+    }
+    if (cohorts.items)
+        qsort(cohorts.items, cohorts.count, sizeof *cohorts.items, compare_names);
+    for (size_t i = 0; i < cohorts.count; i++)
+        measure_cohort(&cohorts.items[i], work, resample, i);
+    if (!is_resampled(work))
+        estimate_errors(&cohorts);
+    return cohorts;
+}
+
+struct outcome gap_groups_compare(const struct work *work, const struct gap_group *higher,
+                                  const struct gap_group *lower, struct comparison comparison)
+{
+    comparison.better = BETTER_HIGHER;
+    if (is_resampled(work))
+        return draws_compare((struct draws_pair){&higher->drawing.sides[CANDIDATE],
+                                                 &lower->drawing.sides[CANDIDATE], false},
+                             &comparison);
+    enum stat_kind pinned = work->settings.stat.kind;
+    comparison.baseline = higher->samples.sides[CANDIDATE].own;
+    comparison.candidate = lower->samples.sides[CANDIDATE].own;
+    comparison.question = question_of(work);
+    comparison.rate = work->task->bound->rate && pinned != STAT_QUANTILE && pinned != STAT_SD;
+    comparison.method = work->settings.test == METHOD_KS ? METHOD_AUTO : work->settings.test;
+    return choose_and_compare(&comparison);
+}
+
+void gap_groups_release(struct gap_groups *cohorts)
+{
+    for (size_t i = 0; i < cohorts->count; i++) {
+        samples_release(&cohorts->items[i].samples);
+        drawing_release(&cohorts->items[i].drawing);
+    }
+    free(cohorts->items);
+    free(cohorts->order);
+}

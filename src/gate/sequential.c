@@ -1,0 +1,31 @@
+#include "gate/sequential.h"
+
+#include "gate/verdict/decide.h"
+
+/* In proportion to the size of the sample: a large regression shows early at any level, and the
+ * last look decides the close calls. */
+double looks_alpha(double alpha, size_t look, size_t looks)
+{
+    return alpha * (2 * (double)look / ((double)looks * ((double)looks + 1)));
+}
+
+static bool is_open(const struct check *check)
+{
+    bool may_yet_fail = check->status == STATUS_WARN && check->kind == KIND_CHANGE &&
+                        check->test != METHOD_NONE &&
+                        decide_worst_case(check) > check->threshold.fail_size;
+    return check->unsure || may_yet_fail;
+}
+
+/* A failure is final, unless it stands only for want of proof. */
+bool looks_want_another(const struct result *result)
+{
+    bool open = false;
+    for (size_t i = 0; i < result->check_count; i++) {
+        const struct check *check = &result->checks[i];
+        if (check->status == STATUS_FAIL && !check->unsure)
+            return false;
+        open = open || is_open(check);
+    }
+    return open;
+}

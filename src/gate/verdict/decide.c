@@ -1,0 +1,195 @@
+#include "gate/verdict/decide.h"
+
+#include "gate/checks/limit.h"
+#include "gate/verdict/multiplicity.h"
+
+/* An estimate within this share of a tolerance is on it, not beyond: 1.05 / 1 - 1 is above 0.05. */
+static const double ON_THE_TOLERANCE = 1e-9;
+
+/* What the correction over all checks has proven of one finding. */
+struct proof {
+    bool beyond, worse, better;
+    double alpha;
+};
+
+static bool is_beyond(double worsening, double tolerance)
+{
+    return worsening > tolerance * (1 + ON_THE_TOLERANCE);
+}
+
+double decide_worsening(const struct check *check)
+{
+    double estimate = check->change.estimate;
+    return check->better == BETTER_SAME    ? fabs(estimate)
+           : check->better == BETTER_LOWER ? estimate
+                                           : -estimate;
+}
+
+double decide_worst_case(const struct check *check)
+{
+    return fmax(direction_is_worse(UP, check->better) ? check->change.high : NAN,
+                direction_is_worse(DOWN, check->better) ? -check->change.low : NAN);
+}
+
+double decide_tolerance(const struct check *check)
+{
+    return isnan(check->threshold.fail_size) ? check->threshold.warn_size
+                                             : check->threshold.fail_size;
+}
+
+size_t decide_count(const struct check *check)
+{
+    size_t count = check->candidate.n;
+    return check->baseline.present && check->baseline.n < count ? check->baseline.n : count;
+}
+
+static void raise_by(struct finding *finding, enum setting key, enum action action)
+{
+    if (action_status(action) > finding->check.status)
+        finding_apply(finding, key, action);
+}
+
+static void leave_unsure(struct finding *finding)
+{
+    const struct grounds *grounds = &finding->grounds;
+    finding->check.status = STATUS_UNSURE;
+    finding->check.unsure = true;
+    if (grounds->basis == BASIS_TOO_FEW || decide_count(&finding->check) < grounds->min_samples)
+        raise_by(finding, SETTING_TOO_FEW, grounds->too_few);
+    raise_by(finding, SETTING_UNSURE, grounds->unsure);
+}
+
+static void decide_observed_change(struct finding *finding)
+{
+    struct check *check = &finding->check;
+    double worsening = decide_worsening(check);
+    if (is_beyond(worsening, check->threshold.fail_size))
+        check->status = STATUS_FAIL;
+    else if (!finding->grounds.warn_off && is_beyond(worsening, check->threshold.warn_size))
+        check->status = STATUS_WARN;
+    else if (is_beyond(-worsening, check->threshold.warn_size))
+        check->status = STATUS_IMPROVED;
+}
+
+/* A share of zero is no tolerance at all, so no number of zeros could ever settle it. */
+static bool stays_zero(const struct finding *finding)
+{
+    const struct check *check = &finding->check;
+    return check->baseline.value == 0 && check->candidate.value == 0 && check->candidate.sd == 0 &&
+           decide_tolerance(check) == 0 && finding->grounds.unsure == ACTION_PASS;
+}
+
+static void decide_proven_change(struct finding *finding, struct proof proof)
+{
+    struct check *check = &finding->check;
+    const struct grounds *grounds = &finding->grounds;
+    double worsening = decide_worsening(check), alpha = proof.alpha;
+    bool warns = !grounds->warn_off && is_beyond(worsening, check->threshold.warn_size);
+    if (proof.beyond && !grounds->fail_off) {
+        check->status = STATUS_FAIL;
+        return;
+    }
+    check->spared = !proof.beyond && !grounds->fail_off && check->p <= alpha;
+    if (warns && (proof.beyond || proof.worse)) {
+        check->status = STATUS_WARN;
+        if (grounds->unsure == ACTION_FAIL &&
+            is_beyond(decide_worst_case(check), check->threshold.fail_size))
+            leave_unsure(finding);
+        return;
+    }
+    check->spared |= warns && 2 * grounds->p_worse <= alpha;
+    if (is_beyond(decide_worst_case(check), decide_tolerance(check)) && !stays_zero(finding))
+        leave_unsure(finding);
+    else if (proof.better && is_beyond(-worsening, check->threshold.warn_size))
+        check->status = STATUS_IMPROVED;
+}
+
+static void decide_proven_limit(struct finding *finding, struct proof proof)
+{
+    struct check *check = &finding->check;
+    if (proof.beyond) {
+        check->status = STATUS_FAIL;
+        return;
+    }
+    check->spared = check->p <= proof.alpha;
+    if (limit_is_broken(&check->threshold, check->change.low) ||
+        limit_is_broken(&check->threshold, check->change.high))
+        leave_unsure(finding);
+}
+
+static void decide_finding(struct finding *finding, struct proof proof)
+{
+    struct check *check = &finding->check;
+    bool is_change = check->kind == KIND_CHANGE;
+    enum basis basis = finding->grounds.basis;
+    if (finding->grounds.fail_off && finding->grounds.warn_off)
+        return;
+    if (basis == BASIS_TOO_FEW)
+        leave_unsure(finding);
+    else if (basis == BASIS_PROOF && is_change)
+        decide_proven_change(finding, proof);
+    else if (basis == BASIS_PROOF)
+        decide_proven_limit(finding, proof);
+    else if (basis == BASIS_OBSERVED && is_change)
+        decide_observed_change(finding);
+    else if (basis == BASIS_OBSERVED && limit_is_broken(&check->threshold, check->change.estimate))
+        check->status = STATUS_FAIL;
+}
+
+/* Only the alarms that could be proven were kept, so this is Bonferroni's correction. An envelope
+ * follows its change, and says nothing new if that is as bad. */
+static bool alarm_stands(struct finding *finding, const struct findings *findings, double alpha)
+{
+    struct check *check = &finding->check;
+    bool is_tail = check->kind == KIND_ENVELOPE;
+    check->p_adjusted =
+        fmin(check->p * (double)(is_tail ? findings->tail_tests : findings->missing_tests), 1);
+    if (is_tail && finding[-1].check.status >= STATUS_WARN && !finding[-1].check.unsure &&
+        finding[-1].check.status >= check->status)
+        return false;
+    return check->p_adjusted <= TAIL_SHARE * alpha;
+}
+
+/* Whether a slice's finding of something missing is part of one that all rows already have. */
+static bool is_repeat(const struct finding *finding, const struct finding *all_rows, size_t count)
+{
+    const struct check *check = &finding->check;
+    for (size_t i = 0; check->kind == KIND_MISSING && check->slice.count && i < count; i++) {
+        const struct check *whole = &all_rows[i].check;
+        if (whole->kind == KIND_MISSING && whole->metric == check->metric &&
+            whole->status >= check->status &&
+            (whole->layer == LAYER_SCHEMA || strcmp(whole->why, check->why) == 0))
+            return true;
+    }
+    return false;
+}
+
+static void drop_needless(struct findings *findings, double alpha)
+{
+    size_t kept = 0, all_rows = 0;
+    for (size_t i = 0; i < findings->count; i++) {
+        struct finding *finding = &findings->items[i];
+        if ((finding->grounds.basis == BASIS_ALARM && !alarm_stands(finding, findings, alpha)) ||
+            is_repeat(finding, findings->items, all_rows))
+            continue;
+        all_rows += all_rows == kept && !finding->check.slice.count;
+        findings->items[kept++] = *finding;
+    }
+    findings->count = kept;
+}
+
+size_t decide_findings(struct findings *findings, double alpha)
+{
+    struct adjusted p = adjust_findings(findings);
+    size_t tests = 0;
+    for (size_t i = 0; i < findings->count; i++) {
+        tests += !isnan(p.beyond[i]);
+        findings->items[i].check.p_adjusted = p.beyond[i];
+        decide_finding(&findings->items[i],
+                       (struct proof){p.beyond[i] <= alpha, p.worse[i] <= CHANGE_SHARE * alpha,
+                                      p.better[i] <= alpha, alpha});
+    }
+    adjusted_release(&p);
+    drop_needless(findings, alpha);
+    return tests;
+}

@@ -1,0 +1,200 @@
+#include "gate/verdict/notes.h"
+
+#include <stdlib.h>
+
+#include "base/memory/memory.h"
+#include "base/text/quantity.h"
+#include "base/text/text.h"
+#include "gate/grouping/columns.h"
+
+/* The share of rows that must have moved between slices before the mix is worth a word. */
+static const double NOTABLE_MIX = 0.1;
+
+/* What the findings of one metric add up to. */
+struct bound_rule {
+    bool direction_unknown;
+    bool unbreakable; /* it is all 0 and 1, and a tolerance is 1 or more */
+    const struct check *all_rows;
+    size_t benchmarks;
+    double log_sums[SIDE_COUNT];
+};
+
+static void note_inputs(struct result *result, const struct grouping *grouping)
+{
+    for (enum side_index side = BASELINE; side < SIDE_COUNT; side++)
+        for (size_t i = 0; grouping->tables[side] && i < grouping->tables[side]->notes.count; i++)
+            result_note(result, "%s", grouping->tables[side]->notes.items[i]);
+}
+
+static const char *likely_cluster_column(const struct table *table)
+{
+    static const char *const usual[] = {"run",     "run_id", "fork",  "process", "pid",    "trial",
+                                        "session", "batch",  "round", "host",    "passage"};
+    for (size_t i = 0; i < COUNT_OF(usual); i++)
+        if (table_find(table, usual[i]))
+            return table_find(table, usual[i])->name;
+    return table->file_count > 1 ? "file" : NULL;
+}
+
+static void note_dependence(struct result *result, const struct plan *plan,
+                            const struct findings *findings)
+{
+    if (!findings->dependent)
+        return;
+    const char *column = likely_cluster_column(plan->grouping.tables[CANDIDATE]);
+    result_note(result,
+                "neighbouring values of %s are alike (autocorrelation %.2f), so they are not "
+                "independent and a false alarm is likelier than alpha; %s 'cluster_by: %s'",
+                findings->dependent->bound->metric->name, findings->dependence,
+                column ? "set" : "take several runs, a file each, and set",
+                column ? column : "file");
+}
+
+static void note_subject(struct result *result, const struct bound_metric *bound)
+{
+    const struct metric_side *b = &bound->sides[BASELINE], *c = &bound->sides[CANDIDATE];
+    if (bound_metric_is_summary(bound))
+        result_note(result, "with only n, mean and sd, the t-test assumes independent values and a "
+                            "light tail, and cannot see a change in the tail or the shape");
+    if (!b->values && !c->values && !bound->metric->place.file)
+        result_note(result, "%s has no values, so it is not gated", bound->metric->name);
+}
+
+/* How far all rows' mean would move if no slice changed but in its share of the rows. */
+struct mix {
+    double moved_share, effect;
+};
+
+static void add_to_mix(struct mix *mix, const struct check *check, const struct bound_metric *bound)
+{
+    double before = (double)check->baseline.rows / (double)bound->sides[BASELINE].values;
+    double after = (double)check->candidate.rows / (double)bound->sides[CANDIDATE].values;
+    mix->moved_share += fabs(after - before) / 2;
+    double mean = check->kind == KIND_CHANGE ? check->baseline.mean : NAN;
+    mix->effect += isnan(mean) ? NAN : (after - before) * mean;
+}
+
+static bool is_one_sided_slice(const struct finding *finding)
+{
+    const struct row_counts *sides = finding->grounds.task->sides;
+    return finding->check.kind == KIND_MISSING && !finding->check.violations &&
+           !sides[BASELINE].values != !sides[CANDIDATE].values;
+}
+
+/* A slice that only one side has moves the mean by an unknown amount, which counts as too much. */
+static void note_mix(struct result *result, const struct slicing *slicing, const struct mix *mix,
+                     const struct check *all_rows)
+{
+    double scale = all_rows->change.relative ? fabs(all_rows->baseline.mean) : 1;
+    if (mix->moved_share < NOTABLE_MIX ||
+        fabs(mix->effect) <= all_rows->threshold.warn_size * scale)
+        return;
+    result_note(
+        result,
+        "the mix of %s differs between the sides (%.0f%% of the rows), which alone can "
+        "move a check of all rows or hide a move; go by the slices, or set 'overall: false'",
+        slicing->columns.items[0], 100 * mix->moved_share);
+}
+
+static void note_mixes(struct result *result, const struct plan *plan,
+                       const struct findings *findings, const struct bound_rule *tallies)
+{
+    for (size_t s = 1; s < plan->grouping.slicing_count && !plan->grouping.paired; s++) {
+        const struct slicing *slicing = &plan->grouping.slicings[s];
+        if (slicing->columns.count != 1)
+            continue;
+        struct mix *mixes = memory_zeroed(plan->metrics.count, sizeof *mixes);
+        for (size_t i = 0; i < findings->count; i++) {
+            const struct finding *finding = &findings->items[i];
+            const struct bound_metric *bound = finding->grounds.task->bound;
+            if (finding->check.slice.columns == slicing->slices[0].columns &&
+                (finding->check.kind == KIND_CHANGE || is_one_sided_slice(finding)))
+                add_to_mix(&mixes[bound - plan->metrics.items], &finding->check, bound);
+        }
+        for (size_t i = 0; i < plan->metrics.count; i++)
+            if (tallies[i].all_rows && !bound_metric_is_summary(&plan->metrics.items[i]))
+                note_mix(result, slicing, &mixes[i], tallies[i].all_rows);
+        free(mixes);
+    }
+}
+
+static void add_to_tally(struct bound_rule *tally, const struct finding *finding,
+                         const char *identity)
+{
+    const struct check *check = &finding->check;
+    tally->direction_unknown |= finding->grounds.direction_unknown;
+    tally->unbreakable |= finding->grounds.task->bound->rate && !check->change.relative &&
+                          check->threshold.fail_size >= 1;
+    if (!check->slice.count)
+        tally->all_rows = check;
+    if (!identity || check->slice.count != 1 || !(check->baseline.value > 0) ||
+        !(check->candidate.value > 0))
+        return;
+    tally->benchmarks++;
+    tally->log_sums[BASELINE] += log(check->baseline.value);
+    tally->log_sums[CANDIDATE] += log(check->candidate.value);
+}
+
+static void add_geomean(struct result *result, const struct bound_metric *bound,
+                        const struct bound_rule *tally)
+{
+    double count = (double)tally->benchmarks;
+    if (tally->benchmarks > 1 && !bound->rate)
+        *ARRAY_APPEND(result->geomeans, result->geomean_count) = (struct geomean){
+            bound->metric->name, bound->unit, tally->benchmarks,
+            exp(tally->log_sums[BASELINE] / count), exp(tally->log_sums[CANDIDATE] / count)};
+}
+
+static void note_directions(struct result *result, const struct plan *plan,
+                            const struct bound_rule *tallies)
+{
+    size_t count = 0;
+    const char *first = NULL;
+    for (size_t i = 0; i < plan->metrics.count; i++)
+        if (tallies[i].direction_unknown && !count++)
+            first = plan->metrics.items[i].metric->name;
+    if (!count)
+        return;
+    const char *others = count == 1 ? ""
+                                    : arena_printf(&result->arena, " and %zu other metric%s",
+                                                   count - 1, text_plural(count - 1));
+    result_note(result,
+                "which way is better is not known for %s%s, so a change either way counts; say "
+                "--better lower or --better higher",
+                first, others);
+}
+
+void notes_add(struct result *result, const struct plan *plan, const struct findings *findings)
+{
+    struct bound_rule *tallies = memory_zeroed(plan->metrics.count, sizeof *tallies);
+    for (size_t i = 0; i < findings->count; i++) {
+        const struct finding *finding = &findings->items[i];
+        if (finding->check.kind == KIND_CHANGE)
+            add_to_tally(&tallies[finding->grounds.task->bound - plan->metrics.items], finding,
+                         plan->grouping.defaults->identity);
+    }
+    note_inputs(result, &plan->grouping);
+    note_directions(result, plan, tallies);
+    for (size_t i = 0; i < plan->metrics.count; i++) {
+        note_subject(result, &plan->metrics.items[i]);
+        if (tallies[i].unbreakable)
+            result_note(result,
+                        "%s holds only 0 and 1, which cannot cross its tolerance; for a rate, "
+                        "write it with pp or %%",
+                        plan->metrics.items[i].metric->name);
+        add_geomean(result, &plan->metrics.items[i], &tallies[i]);
+    }
+    note_dependence(result, plan, findings);
+    note_mixes(result, plan, findings, tallies);
+    if (plan->grouping.crossed)
+        result_note(result,
+                    "ids recur across clusters, so the clusters are compared as independent "
+                    "runs, over the ids that both sides have");
+    if (plan->ignored_count)
+        result_note(result, "%zu check%s ignored by the policy%s", plan->ignored_count,
+                    plan->ignored_count == 1 ? " is" : "s are",
+                    plan->tasks[0].count ? ", but all rows still includes those rows; --where or "
+                                           "'overall: false' keeps them out"
+                                         : "");
+    free(tallies);
+}

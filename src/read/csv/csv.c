@@ -1,0 +1,269 @@
+#include "read/csv/csv.h"
+
+#include <stdlib.h>
+
+#include "base/memory/memory.h"
+#include "read/fast/word.h"
+#include "read/stream/limits.h"
+
+/* A line of bare numbers may be far longer than a table is wide. */
+enum { FIRST_CAPACITY = 2 * WINDOW_PADDING, MOST_CELLS = 100 * MOST_COLUMNS };
+
+static bool is_padding(const struct csv *csv, char byte)
+{
+    return byte <= ' ' && (byte == ' ' || byte == '\r' || (byte == '\t' && csv->delimiter != '\t'));
+}
+
+static const char *skip_padding(const struct csv *csv, const char *at)
+{
+    while (is_padding(csv, *at))
+        at++;
+    return at;
+}
+
+static const char *find_gap(const struct csv *csv, const char *at)
+{
+    while (*at && (!byte_is_blank(*at) || (csv->wide_gaps && *at == ' ' && !byte_is_blank(at[1]))))
+        at++;
+    return at;
+}
+
+static const char *find_delimiter(const char *at, char delimiter)
+{
+    for (;; at += WORD_SIZE) {
+        uint64_t word = word_load(at);
+        uint64_t marks = word_equal(word, delimiter) | word_equal(word, '\n') | word_below(word, 1);
+        if (marks)
+            return at + word_first(marks);
+    }
+}
+
+/* The quote that closes a cell whose text starts at `at`, or NULL. */
+static const char *find_closing_quote(const char *at, bool *doubled)
+{
+    while ((at = strchr(at, '"')) && at[1] == '"') {
+        *doubled = true;
+        at += 2;
+    }
+    return at;
+}
+
+/* Cells that need it have no text yet but a length, and their text follows on in `unquoted`. */
+static struct span undouble(struct csv *csv, struct span cell)
+{
+    size_t start = csv->unquoted.length;
+    buffer_reserve(&csv->unquoted, cell.length);
+    for (size_t i = 0; i < cell.length; i += cell.text[i] == '"' ? 2 : 1)
+        csv->unquoted.bytes[csv->unquoted.length++] = cell.text[i];
+    return (struct span){NULL, csv->unquoted.length - start};
+}
+
+static void place_unquoted(struct csv *csv)
+{
+    const char *next = csv->unquoted.bytes;
+    for (size_t i = 0; i < csv->count; i++) {
+        if (!csv->cells[i].text) {
+            csv->cells[i] = span_trim((struct span){next, csv->cells[i].length});
+            next += csv->cells[i].length;
+        }
+    }
+}
+
+/* Each of these two reads a cell, and returns where its delimiter or line end should be. */
+static const char *split_quoted(struct csv *csv, const char *at, struct span *cell,
+                                struct csv_extent *extent)
+{
+    bool doubled = false;
+    const char *quote = find_closing_quote(at + 1, &doubled);
+    if (!quote) {
+        extent->outcome = CSV_UNCLOSED;
+        return at;
+    }
+    *cell = span_between(at + 1, quote);
+    extent->lines += span_count(*cell, '\n');
+    *cell = doubled ? undouble(csv, span_trim(*cell)) : span_trim(*cell);
+    at = csv->delimiter == ' ' ? quote + 1 : skip_padding(csv, quote + 1);
+    if (*at && *at != csv->delimiter && *at != '\n' && !is_padding(csv, *at))
+        extent->outcome = CSV_TEXT_AFTER_QUOTE;
+    return at;
+}
+
+static const char *split_bare(const struct csv *csv, const char *at, struct span *cell)
+{
+    const char *stop =
+        csv->delimiter == ' ' ? find_gap(csv, at) : find_delimiter(at, csv->delimiter);
+    const char *end = stop;
+    while (end > at && byte_is_blank(end[-1]))
+        end--;
+    *cell = span_between(at, end);
+    return stop;
+}
+
+static const char *split_cells(struct csv *csv, const char *at, struct csv_extent *extent)
+{
+    for (;;) {
+        if (!csv->cells || csv->count + WINDOW_PADDING >= csv->capacity) {
+            if (csv->count >= MOST_CELLS) {
+                extent->outcome = CSV_TOO_WIDE;
+                return at;
+            }
+            csv->capacity = csv->capacity ? 2 * csv->capacity : FIRST_CAPACITY;
+            csv->cells = memory_resize(csv->cells, csv->capacity, sizeof *csv->cells);
+        }
+        struct span *cell = &csv->cells[csv->count++];
+        at = skip_padding(csv, at);
+        *cell = (struct span){at, 0};
+        at = *at == '"' ? split_quoted(csv, at, cell, extent) : split_bare(csv, at, cell);
+        if (extent->outcome != CSV_RECORD)
+            return at;
+        if (csv->delimiter == ' ')
+            at = skip_padding(csv, at);
+        if (*at == '\n' || !*at)
+            return at;
+        at += csv->delimiter != ' ';
+    }
+}
+
+/* #1 and #ff0000 are values, and # alone may head a column of row numbers. */
+static bool is_comment(const struct csv *csv, const char *text)
+{
+    if (*text != '#' || !csv->has_comments)
+        return false;
+    if (csv->delimiter == ' ' || text[1] == ' ')
+        return true;
+    size_t cells = span_count(span_between(text, find_delimiter(text, '\n')), csv->delimiter) + 1;
+    return text[1] != csv->delimiter && (csv->width < 2 || cells < csv->width);
+}
+
+struct csv_extent csv_split(struct csv *csv, const char *text)
+{
+    struct csv_extent extent = {CSV_RECORD, 0, 0};
+    csv->count = csv->unquoted.length = 0;
+    const char *end =
+        is_comment(csv, text) ? find_delimiter(text, '\n') : split_cells(csv, text, &extent);
+    if (csv->unquoted.length)
+        place_unquoted(csv);
+    bool ends_line = extent.outcome == CSV_RECORD && *end == '\n';
+    extent.lines += ends_line;
+    extent.size = (size_t)(end - text) + ends_line;
+    return extent;
+}
+
+size_t csv_filled(const struct csv *csv)
+{
+    size_t filled = 0;
+    for (size_t i = 0; i < csv->count; i++)
+        filled += csv->cells[i].length > 0;
+    return filled;
+}
+
+static bool refuse(struct csv *csv, const struct text_window *window, struct csv_extent extent,
+                   struct error *error)
+{
+    struct place place = {.file = window->path, .line = window->line + extent.lines};
+    csv->failed = true;
+    if (extent.outcome == CSV_TOO_WIDE)
+        return error_at(error, place, "this line has over %d cells; write one row a line",
+                        MOST_CELLS);
+    if (extent.outcome == CSV_UNCLOSED)
+        return error_at(error, place, "the quote that opens cell %zu is never closed; close it",
+                        csv->count);
+    place.line = window->line;
+    return error_at(error, place,
+                    "text follows the closing quote of cell %zu; close each quote, and write a "
+                    "quote inside a quoted cell twice",
+                    csv->count);
+}
+
+/* One bit for each byte of a stretch of text, the first lowest. */
+struct marks {
+    uint32_t delimiters;
+    uint32_t stops;  /* line ends, quotes and NULs */
+    uint32_t blanks; /* and other control characters */
+};
+
+static struct marks mark_stretch(const char *text, char delimiter)
+{
+    struct marks marks = {0};
+#pragma GCC unroll 4
+    for (size_t at = 0; at < WINDOW_PADDING; at += LANES) {
+        lanes bytes = lanes_load(text + at);
+        marks.delimiters |= lanes_equal(bytes, delimiter) << at;
+        marks.stops |=
+            (lanes_equal(bytes, '\n') | lanes_equal(bytes, '"') | lanes_equal(bytes, '\0')) << at;
+        marks.blanks |= lanes_up_to(bytes, ' ') << at;
+    }
+    return marks;
+}
+
+static void trim_cells(struct csv *csv)
+{
+    for (size_t i = 0; i < csv->count; i++)
+        csv->cells[i] = span_trim(csv->cells[i]);
+}
+
+/* The fast path, for a whole line with no quote. Returns its size, or 0 to leave it to csv_split().
+ */
+static size_t split_plain_line(struct csv *csv, const char *line)
+{
+    const char *start = line;
+    struct span *cell = csv->cells, *last = cell + csv->capacity;
+    uint32_t blanks = 0;
+    for (const char *at = line; last - cell > WINDOW_PADDING; at += WINDOW_PADDING) {
+        struct marks marks = mark_stretch(at, csv->delimiter);
+        uint32_t within = (marks.stops & -marks.stops) - 1;
+        blanks |= marks.blanks & ~marks.delimiters & within;
+        for (uint32_t left = marks.delimiters & within; left; left &= left - 1) {
+            const char *end = at + __builtin_ctz(left);
+            *cell++ = span_between(start, end);
+            start = end + 1;
+        }
+        if (marks.stops) {
+            const char *end = at + __builtin_ctz(marks.stops);
+            *cell++ = span_between(start, end);
+            csv->count = (size_t)(cell - csv->cells);
+            if (blanks)
+                trim_cells(csv);
+            return *end == '\n' && csv->cells->length ? (size_t)(end + 1 - line) : 0;
+        }
+    }
+    return 0;
+}
+
+NOT_INLINE static bool take_record(struct csv *csv, struct text_window *window, struct error *error)
+{
+    for (;;) {
+        struct csv_extent extent = csv_split(csv, window->unread.text);
+        bool cut = extent.size == window->unread.length || extent.outcome == CSV_UNCLOSED;
+        if (cut && window_widen(window, LONGEST_RECORD, "row"))
+            continue;
+        if (!window->unread.length || window->failed)
+            return false;
+        if (extent.outcome != CSV_RECORD)
+            return refuse(csv, window, extent, error);
+        csv->line = window->line;
+        csv->comments += !csv->count;
+        window_take(window, extent.size, extent.lines);
+        if ((csv->count && csv->cells->length) || csv_filled(csv))
+            return true;
+    }
+}
+
+bool csv_next(struct csv *csv, struct text_window *window, struct error *error)
+{
+    const char *line = window->unread.text;
+    size_t size =
+        csv->cells && csv->delimiter != ' ' && *line != '#' ? split_plain_line(csv, line) : 0;
+    if (!size)
+        return take_record(csv, window, error);
+    csv->line = window->line;
+    csv->unquoted.length = 0;
+    window_take(window, size, 1);
+    return true;
+}
+
+void csv_release(struct csv *csv)
+{
+    free(csv->cells);
+    buffer_release(&csv->unquoted);
+}

@@ -1,0 +1,120 @@
+#include "read/csv/csv_table.h"
+
+#include <stdlib.h>
+
+#include "base/memory/memory.h"
+
+struct csv_table csv_table_start(const struct reading *reading)
+{
+    struct csv_table table = {.reading = (struct reading *)reading, .csv.delimiter = ','};
+    size_t at = strcspn(reading->first_line.text, ",\t;|\n");
+    if (at < reading->first_line.length)
+        table.csv.delimiter = reading->first_line.text[at];
+    return table;
+}
+
+bool csv_table_peek(struct csv_table *table)
+{
+    const struct reading *reading = table->reading;
+    return !reading->first &&
+           csv_split(&table->csv, reading->first_line.text).outcome == CSV_RECORD;
+}
+
+static void take_names(struct csv_table *table)
+{
+    for (size_t i = 0; i < table->csv.count; i++)
+        dictionary_add(&table->names, table->csv.cells[i].text, table->csv.cells[i].length);
+}
+
+static const char *find_lacking(const struct csv_table *table, const char *const *names)
+{
+    while (*names && dictionary_find(&table->names, *names, strlen(*names)) != NO_CODE)
+        names++;
+    return *names;
+}
+
+bool csv_table_has_header(const struct reading *reading, const char *const *names)
+{
+    struct csv_table table = csv_table_start(reading);
+    if (csv_table_peek(&table))
+        take_names(&table);
+    bool found = !find_lacking(&table, names);
+    csv_table_finish(&table);
+    return found;
+}
+
+bool csv_table_read_header(struct csv_table *table, const char *const *names)
+{
+    struct reading *reading = table->reading;
+    if (csv_next(&table->csv, reading->window, reading->error))
+        take_names(table);
+    if (table->csv.failed)
+        return false;
+    const char *lacking = find_lacking(table, names);
+    if (lacking)
+        return reading_fail(reading, table->csv.line,
+                            "the header has no column '%s'; have the tool save it, or check "
+                            "--input-format",
+                            lacking);
+    if (table->names.count != table->csv.count)
+        return reading_fail(reading, table->csv.line,
+                            "the header names a column twice; remove or rename one");
+    return true;
+}
+
+void csv_table_add_column(struct csv_table *table, const char *name)
+{
+    dictionary_add(&table->names, name, strlen(name));
+}
+
+static bool repeats_header(const struct csv_table *table)
+{
+    for (size_t i = 0; i < table->csv.count; i++)
+        if (!span_is(table->csv.cells[i], table->names.entries[i].text))
+            return false;
+    return true;
+}
+
+bool csv_table_next(struct csv_table *table)
+{
+    struct reading *reading = table->reading;
+    while (csv_next(&table->csv, reading->window, reading->error)) {
+        if (table->csv.count != table->names.count)
+            return reading_fail(reading, table->csv.line,
+                                "this row has %zu cell%s and the first has %zu; if the run was "
+                                "stopped, remove the row or run it again",
+                                table->csv.count, text_plural(table->csv.count),
+                                table->names.count);
+        if (!repeats_header(table))
+            return true;
+    }
+    table->ended = !table->csv.failed;
+    return false;
+}
+
+struct span csv_table_cell(const struct csv_table *table, const char *name)
+{
+    uint32_t code = dictionary_find(&table->names, name, strlen(name));
+    return code == NO_CODE ? span_of("") : table->csv.cells[code];
+}
+
+void csv_table_put(struct csv_table *table)
+{
+    if (!table->fields) {
+        table->fields = memory_array(table->names.count, sizeof(struct field *));
+        for (size_t i = 0; i < table->names.count; i++)
+            table->fields[i] =
+                builder_field(table->reading->builder, span_of(table->names.entries[i].text));
+    }
+    for (size_t i = 0; i < table->names.count; i++)
+        if (table->csv.cells[i].length)
+            field_put_written(table->fields[i], table->csv.cells[i]);
+}
+
+bool csv_table_finish(struct csv_table *table)
+{
+    csv_release(&table->csv);
+    dictionary_release(&table->names);
+    free(table->fields);
+    return table->ended;
+}

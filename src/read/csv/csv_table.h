@@ -1,0 +1,50 @@
+/* A tool's delimited text: a header, then records of as many cells.
+ *
+ *     struct csv_table sheet = csv_table_start(reading);
+ *     if (csv_table_read_header(&sheet, needed))
+ *         while (csv_table_next(&sheet) && use(&sheet))
+ *             continue;
+ *     return csv_table_finish(&sheet);
+ */
+#ifndef STOCHGATE_READ_CSV_CSV_TABLE_H
+#define STOCHGATE_READ_CSV_CSV_TABLE_H
+
+#include "formats/common/tool.h"
+#include "read/csv/csv.h"
+
+struct csv_table {
+    struct reading *reading;
+    struct csv csv;
+    struct dictionary names; /* a column's code is its position */
+    struct field **fields;   /* by position, once a record has been put */
+    bool ended;              /* soundly, at the end of the file */
+};
+
+/* The delimiter is the first comma, tab, semicolon or bar of the file. */
+struct csv_table csv_table_start(const struct reading *reading);
+
+/* For detect(): splits the first record into `sheet->csv`, and takes nothing from the file. */
+bool csv_table_peek(struct csv_table *table);
+
+/* For detect(): whether the first record has each of the names, which NULL ends. */
+bool csv_table_has_header(const struct reading *reading, const char *const *names);
+
+/* Takes the header, which must have each of the names. */
+bool csv_table_read_header(struct csv_table *table, const char *const *names);
+
+/* For a file without a header: names the next column. */
+void csv_table_add_column(struct csv_table *table, const char *name);
+
+/* Takes the next record, passing over a repeat of the header. False at the end or on a fault. */
+bool csv_table_next(struct csv_table *table);
+
+/* The record's cell in a column; empty if there is no such column. */
+struct span csv_table_cell(const struct csv_table *table, const char *name);
+
+/* Puts each of the record's cells that is not empty in the column that the header names. */
+void csv_table_put(struct csv_table *table);
+
+/* Releases the sheet, and says whether all of it was read. */
+bool csv_table_finish(struct csv_table *table);
+
+#endif

@@ -1,0 +1,22 @@
+/* Lines that each hold one value, and the text that may stand above them. */
+#ifndef STOCHGATE_READ_CSV_LIST_H
+#define STOCHGATE_READ_CSV_LIST_H
+
+#include "read/csv/layout.h"
+
+/* In rising order of what a tie in a column goes to. The spellings of true and false are
+ * apart so that a column of one may be named in another, such as `passed`. */
+enum kind { KIND_EMPTY, KIND_TEXT, KIND_PASSED, KIND_PASS, KIND_TRUTH, KIND_NUMBER, KIND_COUNT };
+
+enum kind kind_of(struct span text);
+
+/* The value on a line of a list: without blanks, quotes or a comment. Empty if there is none. */
+struct span list_value(struct span line);
+
+/* Whether a line is only decoration: a code fence, or a rule such as |---|---|. */
+bool list_is_decoration(struct span line);
+
+/* Lays `head` out as a list. False if it does not go on as one. */
+bool list_lay_out(struct span head, struct layout *layout);
+
+#endif

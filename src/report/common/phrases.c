@@ -1,0 +1,81 @@
+/* Users' text made fit to show. */
+#include "report/common/phrases.h"
+
+#include <zlib.h>
+
+#include "base/text/text.h"
+
+/* In bytes. Templated C++ benchmarks have names of a few hundred. */
+enum { LONGEST_NAME = 400, KEPT_AT_EACH_END = 150 };
+
+/* A GitHub Actions runner obeys "##[command]" anywhere in a line of its log, and JUnit readers
+ * attach the file that "[[ATTACHMENT|path]]" names. */
+static bool opens_command(const char *text, const char *at)
+{
+    static const char attachment[] = "[ATTACHMENT|";
+    return *at == '[' && ((at - text > 1 && at[-1] == '#' && at[-2] == '#') ||
+                          strncmp(at, attachment, strlen(attachment)) == 0);
+}
+
+static const char *defuse_commands(struct arena *arena, const char *text)
+{
+    struct buffer safe = {0};
+    for (const char *at = text; *at; at++) {
+        if (opens_command(text, at))
+            buffer_add_string(&safe, "\\x5b");
+        else
+            buffer_add(&safe, at, 1);
+    }
+    const char *kept = arena_string(arena, buffer_string(&safe));
+    buffer_release(&safe);
+    return kept;
+}
+
+const char *phrase_printf(struct arena *arena, const char *format, ...)
+{
+    struct buffer raw = {0}, visible = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&raw, format, arguments);
+    va_end(arguments);
+    text_add_visible(&visible, buffer_string(&raw));
+    const char *kept = defuse_commands(arena, buffer_string(&visible));
+    buffer_release(&raw);
+    buffer_release(&visible);
+    return kept;
+}
+
+static size_t character_start(const char *text, size_t offset)
+{
+    while (offset && ((unsigned char)text[offset] & 0xc0) == 0x80)
+        offset--;
+    return offset;
+}
+
+const char *phrase_visible(struct arena *arena, const char *text)
+{
+    if (!text)
+        return "";
+    size_t length = strlen(text);
+    if (length <= LONGEST_NAME)
+        return phrase_printf(arena, "%s", text);
+    size_t tail = length - KEPT_AT_EACH_END;
+    while (((unsigned char)text[tail] & 0xc0) == 0x80)
+        tail++;
+    return phrase_printf(arena, "%.*s...%08lx...%s", (int)character_start(text, KEPT_AT_EACH_END),
+                         text, crc32_z(0, (const Bytef *)text, length), text + tail);
+}
+
+const char *phrase_join(struct arena *arena, const char *left, const char *separator,
+                        const char *right)
+{
+    if (!*left || !*right)
+        return *left ? left : right;
+    return arena_printf(arena, "%s%s%s", left, separator, right);
+}
+
+const char *phrase_place(struct arena *arena, struct place place)
+{
+    const char *file = phrase_visible(arena, place.file);
+    return *file && place.line ? arena_printf(arena, "%s:%zu", file, place.line) : file;
+}

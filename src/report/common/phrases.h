@@ -1,0 +1,107 @@
+/* The wording that the reports for people share. Each string is one line of valid UTF-8 with no
+ * control characters, lives in the arena, and is "" where there is nothing to say. A format still
+ * escapes its own markup. */
+#ifndef STOCHGATE_REPORT_COMMON_PHRASES_H
+#define STOCHGATE_REPORT_COMMON_PHRASES_H
+
+#include "base/memory/buffer.h"
+#include "gate/result/result.h"
+
+/* Users' bytes, or "" for NULL. Text far longer than any name is cut in the middle, where a hash of
+ * the whole keeps it distinct. */
+const char *phrase_visible(struct arena *arena, const char *text);
+
+/* Like phrase_visible(), of a whole format string, but never cut. */
+const char *phrase_printf(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* The two, with the separator between them unless either is empty. */
+const char *phrase_join(struct arena *arena, const char *left, const char *separator,
+                        const char *right);
+
+/* "policy.yaml:14" */
+const char *phrase_place(struct arena *arena, struct place place);
+
+/* Words about one check. */
+
+/* The metric, or the rule's name; then "region=eu" or a benchmark's name; then both together. */
+const char *phrase_subject(struct arena *arena, const struct check *check);
+const char *phrase_slice(struct arena *arena, const struct check *check);
+const char *phrase_label(struct arena *arena, const struct check *check);
+
+/* The labels of several checks; past 20, the rest are counted. */
+const char *phrase_labels(struct arena *arena, const struct check *checks, size_t count);
+
+/* "schema" or "invariant"; "" for the distribution layer, which goes without saying. */
+const char *phrase_layer(const struct check *check);
+
+/* The message, with its final stop. */
+const char *phrase_message(struct arena *arena, const struct check *check);
+
+/* The label, the layer and the message, as a sentence. */
+const char *phrase_finding(struct arena *arena, const struct check *check);
+
+/* The same for `count` checks, from this one on, that differ only in their labels. */
+const char *phrase_shared_finding(struct arena *arena, const struct check *check, size_t count);
+
+/* Sentences on what set the threshold, which test ran and why, and on how many values. */
+const char *phrase_grounds(struct arena *arena, const struct check *check);
+
+/* "new.csv:12, id 7, seed 41: 0.92 to 0.05" */
+const char *phrase_example(struct arena *arena, const struct example *example);
+
+/* The statistic; "" if it is a plain mean or rate, or the metric's name already has it. */
+const char *phrase_stat(struct arena *arena, const struct check *check);
+
+/* Whether the check has numbers for a table. */
+bool check_is_measured(const struct check *check);
+
+/* Whether the values are zeros and ones. */
+bool check_is_rate(const struct check *check);
+
+/* Whether a reader needs the check's sentence: it is no plain pass, or it tells of something that
+ * the policy lets through, such as a new slice. */
+bool check_is_finding(const struct check *check);
+
+enum field {
+    FIELD_BASELINE,
+    FIELD_CANDIDATE,
+    FIELD_CHANGE,
+    FIELD_INTERVAL,
+    FIELD_LIMIT,
+    FIELD_TEST,
+    FIELD_COUNT,
+};
+
+const char *phrase_field(struct arena *arena, const struct check *check, enum field field);
+
+/* Words about the whole run. */
+
+const char *phrase_heading(struct arena *arena, const struct result *result, enum field field);
+
+/* A check's fields under their headings: "baseline 40 ms, candidate 52 ms, change +30%, ..." */
+const char *phrase_numbers(struct arena *arena, const struct result *result,
+                           const struct check *check);
+
+/* "FAIL" and "WARN" stand out; the others are in lower case. */
+const char *phrase_status(enum status status);
+
+/* "PASS", "WARN" or "FAIL" */
+const char *phrase_verdict(const struct result *result);
+
+/* "1 failed, 2 unsure, 9 passed (12 checks)" */
+const char *phrase_tally(struct arena *arena, const struct result *result);
+
+/* "failed", "warned", "unsure", "improved" or "passed" */
+const char *phrase_outcome(enum status status);
+
+/* "old.csv (900 rows)" */
+const char *phrase_input(struct arena *arena, const struct result_input *input);
+
+/* The shell command that repeats the worst run. It must be shown whole, and on one line. */
+const char *phrase_replay(struct arena *arena, const struct result *result);
+
+/* Sentences: geometric means, pairing, missing values, skipped columns and the result's notes. The
+ * caller releases the list. */
+struct names phrase_notes(struct arena *arena, const struct result *result);
+
+#endif

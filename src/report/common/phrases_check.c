@@ -1,0 +1,224 @@
+/* Words about one check. */
+#include "report/common/phrases.h"
+
+#include "base/text/quantity.h"
+#include "base/text/text.h"
+
+enum { MOST_LABELS = 20 };
+
+bool check_is_measured(const struct check *check)
+{
+    return check->kind == KIND_CHANGE || check->kind == KIND_LIMIT ||
+           check->kind == KIND_ENVELOPE || check->kind == KIND_GAP;
+}
+
+bool check_is_rate(const struct check *check)
+{
+    return check->stat &&
+           (strcmp(check->stat, "rate") == 0 || strcmp(check->stat, "accuracy") == 0);
+}
+
+bool check_is_finding(const struct check *check)
+{
+    if (check->status != STATUS_PASS || check->spared)
+        return true;
+    return check->message && !check_is_measured(check) && check->kind != KIND_RULE;
+}
+
+const char *phrase_subject(struct arena *arena, const struct check *check)
+{
+    const char *name = check->name ? check->name : check->metric;
+    return name ? phrase_visible(arena, name) : check_kind_name(check->kind);
+}
+
+const char *phrase_slice(struct arena *arena, const struct check *check)
+{
+    const char *text = "";
+    for (size_t i = 0; i < check->slice.count; i++) {
+        const char *column = check->slice.columns[i];
+        const char *part = phrase_visible(arena, check->slice.values[i]);
+        if (strcmp(column, "benchmark") != 0 || !*part)
+            part = arena_printf(arena, "%s=%s", phrase_visible(arena, column), part);
+        text = phrase_join(arena, text, " ", part);
+    }
+    return text;
+}
+
+const char *phrase_label(struct arena *arena, const struct check *check)
+{
+    const char *label =
+        phrase_join(arena, phrase_subject(arena, check), " ", phrase_slice(arena, check));
+    if (check->kind == KIND_ENVELOPE || check->kind == KIND_GAP)
+        return phrase_join(arena, label, " ", check->kind == KIND_GAP ? "(gap)" : "(tail)");
+    return label;
+}
+
+const char *phrase_layer(const struct check *check)
+{
+    return check->layer == LAYER_DISTRIBUTION ? "" : layer_name(check->layer);
+}
+
+const char *phrase_message(struct arena *arena, const struct check *check)
+{
+    if (!check->message)
+        return "";
+    const char *question = strrchr(check->message, '?');
+    return phrase_printf(arena, "%s%s", check->message, question && !question[1] ? "" : ".");
+}
+
+const char *phrase_labels(struct arena *arena, const struct check *checks, size_t count)
+{
+    const char *text = "";
+    for (size_t i = 0; i < count && i < MOST_LABELS; i++)
+        text = phrase_join(arena, text, ", ", phrase_label(arena, &checks[i]));
+    if (count <= MOST_LABELS)
+        return text;
+    return arena_printf(arena, "%s and %zu more", text, count - MOST_LABELS);
+}
+
+const char *phrase_finding(struct arena *arena, const struct check *check)
+{
+    return phrase_shared_finding(arena, check, 1);
+}
+
+const char *phrase_shared_finding(struct arena *arena, const struct check *check, size_t count)
+{
+    const char *label = phrase_labels(arena, check, count);
+    if (*phrase_layer(check))
+        label = arena_printf(arena, "%s [%s]", label, phrase_layer(check));
+    return phrase_join(arena, label, ": ", phrase_message(arena, check));
+}
+
+static const char *describe_source(struct arena *arena, const struct check *check)
+{
+    const struct threshold *threshold = &check->threshold;
+    if (threshold->source.file)
+        return arena_printf(arena, "Set %s %s.", threshold->source.line ? "at" : "by",
+                            phrase_place(arena, threshold->source));
+    return threshold->fail ? "The limit is the default." : "";
+}
+
+static const char *describe_sizes(struct arena *arena, const struct check *check)
+{
+    const struct side *baseline = &check->baseline, *candidate = &check->candidate;
+    if (!check_is_measured(check) || !candidate->present)
+        return "";
+    size_t pairs = check->pairing.matched;
+    if (check->pairing.used && pairs == candidate->n)
+        return arena_printf(arena, "%zu pair%s", pairs, text_plural(pairs));
+    if (check->pairing.used)
+        return arena_printf(arena, "n = %zu from %zu pairs", candidate->n, pairs);
+    if (!baseline->present)
+        return arena_printf(arena, "n = %zu", candidate->n);
+    return arena_printf(arena, "n = %zu and %zu", baseline->n, candidate->n);
+}
+
+/* The p-value is about the `fail` tolerance, so beside any other status it would mislead. */
+static const char *describe_test(struct arena *arena, const struct check *check)
+{
+    if (check->test == METHOD_NONE && (!check->why || !check_is_measured(check)))
+        return "";
+    const char *text =
+        arena_printf(arena, "Test: %s",
+                     check->test == METHOD_KS ? "Kolmogorov-Smirnov" : method_name(check->test));
+    if (check->why)
+        text = phrase_printf(arena, "%s (%s)", text, check->why);
+    text = phrase_join(arena, text, ", ", describe_sizes(arena, check));
+    if (check->status == STATUS_FAIL && !check->raised_by && check->p_adjusted < 1) {
+        struct number_text p = quantity_p(check->p_adjusted);
+        text = arena_printf(arena, "%s, adjusted p %s%s", text, *p.text == '<' ? "" : "= ", p.text);
+    }
+    return arena_printf(arena, "%s.", text);
+}
+
+const char *phrase_grounds(struct arena *arena, const struct check *check)
+{
+    return phrase_join(arena, describe_source(arena, check), " ", describe_test(arena, check));
+}
+
+static const char *name_part(struct arena *arena, const char *name, const char *value)
+{
+    return value ? arena_printf(arena, "%s %s", name, phrase_visible(arena, value)) : "";
+}
+
+const char *phrase_example(struct arena *arena, const struct example *example)
+{
+    const char *text = phrase_place(arena, example->place);
+    text = phrase_join(arena, text, ", ", name_part(arena, "id", example->id));
+    text = phrase_join(arena, text, ", ", name_part(arena, "seed", example->seed));
+    return phrase_join(arena, text, ": ", phrase_visible(arena, example->text));
+}
+
+static const char *show_value(struct arena *arena, const struct check *check, double value)
+{
+    return isnan(value) ? "" : phrase_visible(arena, quantity_value(value, check->unit).text);
+}
+
+/* A number on the scale of the check's `change`. */
+static const char *show_change(struct arena *arena, const struct check *check, double value)
+{
+    if (check->kind == KIND_LIMIT || isnan(value))
+        return show_value(arena, check, value);
+    return phrase_visible(arena, quantity_change(value, check->change.relative, check->unit).text);
+}
+
+static const char *show_baseline(struct arena *arena, const struct check *check)
+{
+    bool applies = check->baseline.present && check->kind != KIND_LIMIT;
+    return applies ? show_value(arena, check, check->baseline.value) : "";
+}
+
+static const char *show_candidate(struct arena *arena, const struct check *check)
+{
+    if (check->kind == KIND_LIMIT && !isnan(check->change.estimate))
+        return show_value(arena, check, check->change.estimate);
+    return check->candidate.present ? show_value(arena, check, check->candidate.value) : "";
+}
+
+static const char *show_estimate(struct arena *arena, const struct check *check)
+{
+    return check->kind == KIND_LIMIT ? "" : show_change(arena, check, check->change.estimate);
+}
+
+static const char *show_interval(struct arena *arena, const struct check *check)
+{
+    if (isnan(check->change.low) || isnan(check->change.high))
+        return "";
+    return arena_printf(arena, "%s to %s", show_change(arena, check, check->change.low),
+                        show_change(arena, check, check->change.high));
+}
+
+static const char *show_limit(struct arena *arena, const struct check *check)
+{
+    const struct threshold *threshold = &check->threshold;
+    if (check->kind == KIND_LIMIT && threshold->min && threshold->max)
+        return phrase_printf(arena, "%s to %s", threshold->min, threshold->max);
+    if (check->kind == KIND_LIMIT && (threshold->min || threshold->max))
+        return phrase_join(arena, name_part(arena, "min", threshold->min), " ",
+                           name_part(arena, "max", threshold->max));
+    if (threshold->fail && strcmp(threshold->fail, "off") != 0)
+        return phrase_visible(arena, threshold->fail);
+    return name_part(arena, "warn", threshold->warn);
+}
+
+const char *phrase_stat(struct arena *arena, const struct check *check)
+{
+    const char *stat = check->stat;
+    if (!stat || strcmp(stat, "mean") == 0 || check_is_rate(check) ||
+        (check->metric && strstr(check->metric, stat)))
+        return "";
+    return phrase_visible(arena, stat);
+}
+
+static const char *show_test(struct arena *arena, const struct check *check)
+{
+    const char *test = method_name(check->test), *stat = phrase_stat(arena, check);
+    return *stat ? arena_printf(arena, "%s (%s)", test, stat) : test;
+}
+
+const char *phrase_field(struct arena *arena, const struct check *check, enum field field)
+{
+    static const char *(*const show[FIELD_COUNT])(struct arena *, const struct check *) = {
+        show_baseline, show_candidate, show_estimate, show_interval, show_limit, show_test};
+    return show[field](arena, check);
+}

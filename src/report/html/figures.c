@@ -1,0 +1,288 @@
+/* A check's figures as inline SVG, in the units of a fixed view box. */
+#include "base/text/quantity.h"
+#include "report/common/axis.h"
+#include "report/common/markup.h"
+#include "report/common/phrases.h"
+#include "report/html/html.h"
+
+enum { WIDTH = 480, HEIGHT = 146, TOP = 8, BOTTOM = 124, LABEL_BASELINE = 140, TICKS = 5 };
+enum { MARGIN = 24, LEFT = 58, RIGHT = WIDTH - 14 };
+enum { RATE_BAR = 34, RATE_GAP = 16 };
+enum { LEAST_BINS = 14, MOST_BINS = 40, QUANTILE_POINTS = 50 };
+
+/* A lone far value still shows. */
+static const double LEAST_BAR = 2;
+
+/* The curve of quantiles stops this far from each end, or two values from it if that is farther. */
+static const double LEAST_TAIL = 0.01, MOST_TAIL = 0.25;
+
+struct figure {
+    struct buffer *out;
+    struct arena *arena;
+    const struct check *check;
+    struct axis axis;
+};
+
+static void open_figure(const struct figure *figure, const char *title, const char *legend)
+{
+    buffer_printf(figure->out,
+                  "<figure><figcaption><b>%s</b>%s</figcaption>"
+                  "<svg viewBox=\"0 0 %d %d\" role=\"img\" aria-label=\"%s\">",
+                  title, legend, WIDTH, HEIGHT, title);
+}
+
+static void close_figure(const struct figure *figure, const char *caption)
+{
+    markup_add(figure->out, "</svg><p>%s</p></figure>", caption);
+}
+
+static void draw_text(const struct figure *figure, const char *class, double x, double y,
+                      const char *text)
+{
+    buffer_printf(figure->out, "<text%s x=\"%.0f\" y=\"%.0f\">", class, x, y);
+    markup_add(figure->out, "%s</text>", text);
+}
+
+static void draw_upright(const struct figure *figure, const char *class, double x)
+{
+    buffer_printf(figure->out, "<path class=\"%s\" d=\"M%.1f %dV%d\"/>", class, x, TOP, BOTTOM);
+}
+
+static double across(const struct figure *figure, double value)
+{
+    return MARGIN + (WIDTH - 2 * MARGIN) * axis_position(&figure->axis, value);
+}
+
+static bool is_on_axis(const struct figure *figure, double value)
+{
+    return value >= figure->axis.low && value <= figure->axis.high;
+}
+
+static struct histogram bin_side(const struct figure *figure, const struct side *side, size_t bins)
+{
+    if (!side_is_drawable(figure->check, side))
+        return (struct histogram){0};
+    return axis_histogram(&figure->axis, side, bins);
+}
+
+static void draw_histogram(const struct figure *figure, const char *class,
+                           const struct histogram *histogram, size_t bins)
+{
+    if (histogram->tallest <= 0)
+        return;
+    buffer_printf(figure->out, "<path class=\"%s\" d=\"M%d %d", class, MARGIN, BOTTOM);
+    for (size_t i = 0; i < bins; i++) {
+        double height = (BOTTOM - TOP) * histogram->bins[i] / histogram->tallest;
+        buffer_printf(figure->out, "V%.0fH%.0f",
+                      BOTTOM - (height > 0 ? fmax(height, LEAST_BAR) : 0),
+                      MARGIN + (WIDTH - 2 * MARGIN) * (double)(i + 1) / (double)bins);
+    }
+    buffer_printf(figure->out, "V%d\"/>", BOTTOM);
+}
+
+static void draw_histograms(const struct figure *figure)
+{
+    const struct check *check = figure->check;
+    size_t bins = (size_t)fmin(MOST_BINS, fmax(LEAST_BINS, 1.5 * sqrt((double)check->candidate.n)));
+    struct histogram baseline = bin_side(figure, &check->baseline, bins);
+    struct histogram candidate = bin_side(figure, &check->candidate, bins);
+    double tallest = fmax(baseline.tallest, candidate.tallest);
+    baseline.tallest = baseline.tallest > 0 ? tallest : 0;
+    candidate.tallest = candidate.tallest > 0 ? tallest : 0;
+    draw_histogram(figure, "old", &baseline, bins);
+    draw_histogram(figure, "new", &candidate, bins);
+}
+
+static void draw_marker(const struct figure *figure, const char *class, double value)
+{
+    if (is_on_axis(figure, value))
+        draw_upright(figure, class, across(figure, value));
+}
+
+static void draw_limits(const struct figure *figure)
+{
+    if (figure->check->kind != KIND_LIMIT)
+        return;
+    draw_marker(figure, "edge", figure->check->threshold.min_value);
+    draw_marker(figure, "edge", figure->check->threshold.max_value);
+}
+
+static const char *draw_markers(const struct figure *figure)
+{
+    const struct check *check = figure->check;
+    if (!stat_is_on_axis(check->stat))
+        return "";
+    draw_marker(figure, "old mark", check->baseline.value);
+    draw_marker(figure, "new mark", check->candidate.value);
+    draw_limits(figure);
+    return phrase_printf(figure->arena, "Upright lines mark the %s%s.", check->stat,
+                         check->kind == KIND_LIMIT ? " and, in range, its limit" : "");
+}
+
+/* Opens a figure of the sides on the figure's axis, and draws that axis. */
+static void open_sides(const struct figure *figure, const char *title)
+{
+    const struct check *check = figure->check;
+    open_figure(figure, title,
+                check->baseline.present
+                    ? "<i class=\"old\"></i>baseline<i class=\"new\"></i>candidate"
+                    : "<i class=\"new\"></i>candidate");
+    struct ticks ticks = axis_ticks(&figure->axis, TICKS);
+    for (size_t i = 0; i < ticks.count; i++) {
+        draw_upright(figure, "grid", across(figure, ticks.values[i]));
+        draw_text(figure, "", across(figure, ticks.values[i]), LABEL_BASELINE,
+                  axis_label(figure->arena, &figure->axis, ticks.values[i], check->unit));
+    }
+}
+
+static void draw_distributions(struct figure *figure)
+{
+    if (!axis_fit(&figure->axis, figure->check))
+        return;
+    open_sides(figure, "Distribution");
+    draw_histograms(figure);
+    const char *markers = draw_markers(figure);
+    close_figure(figure, phrase_join(figure->arena, markers, " ",
+                                     axis_caption(figure->arena, &figure->axis, figure->check)));
+}
+
+static void draw_rate(const struct figure *figure, const char *class, const struct side *side,
+                      int top)
+{
+    if (!side->present || isnan(side->value))
+        return;
+    double end = across(figure, side->value);
+    buffer_printf(figure->out, "<path class=\"%s\" d=\"M%d %dH%.1fv%dH%dz\"/>", class, MARGIN, top,
+                  end, RATE_BAR, MARGIN);
+    draw_text(figure, "", fmax(end / 2, 2 * MARGIN), top + RATE_BAR / 2.0 + 4,
+              quantity_value(side->value, UNIT_RATE).text);
+}
+
+static void draw_rates(struct figure *figure)
+{
+    const struct check *check = figure->check;
+    figure->axis = (struct axis){0, 1, false};
+    open_sides(figure, "Rate");
+    draw_rate(figure, "old", &check->baseline, TOP + RATE_GAP);
+    draw_rate(figure, "new", &check->candidate, BOTTOM - RATE_GAP - RATE_BAR);
+    draw_limits(figure);
+    close_figure(figure, "");
+}
+
+struct curve {
+    bool relative;
+    double tail, tolerance;
+    double changes[QUANTILE_POINTS];
+};
+
+static double curve_probability(const struct curve *curve, size_t point)
+{
+    return curve->tail + (1 - 2 * curve->tail) * (double)point / (QUANTILE_POINTS - 1);
+}
+
+/* A share of a quantile that is not positive means nothing, so then the curve is in the unit. */
+static struct curve trace_curve(const struct check *check)
+{
+    double fewest = fmin((double)check->baseline.n, (double)check->candidate.n);
+    struct curve curve = {.tail = fmin(MOST_TAIL, fmax(LEAST_TAIL, 2 / fewest))};
+    curve.relative = check->change.relative && side_quantile(&check->baseline, curve.tail) > 0;
+    curve.tolerance = stat_is_on_axis(check->stat) ? html_tolerance(check) : NAN;
+    if (check->change.relative && !curve.relative)
+        curve.tolerance *= fabs(check->baseline.value);
+    for (size_t i = 0; i < QUANTILE_POINTS; i++) {
+        double before = side_quantile(&check->baseline, curve_probability(&curve, i));
+        double after = side_quantile(&check->candidate, curve_probability(&curve, i));
+        curve.changes[i] = curve.relative ? after / before - 1 : after - before;
+    }
+    return curve;
+}
+
+static bool fit_curve(struct axis *axis, const struct curve *curve)
+{
+    static const double padding = 0.12;
+    double reach = curve->tolerance > 0 ? curve->tolerance : 0, low = -reach, high = reach;
+    for (size_t i = 0; i < QUANTILE_POINTS; i++) {
+        low = fmin(low, curve->changes[i]);
+        high = fmax(high, curve->changes[i]);
+    }
+    *axis = (struct axis){low - padding * (high - low), high + padding * (high - low), false};
+    return isnormal(axis->high - axis->low);
+}
+
+static double upward(const struct figure *figure, double change)
+{
+    return BOTTOM - (BOTTOM - TOP) * axis_position(&figure->axis, change);
+}
+
+static double along(double probability)
+{
+    return LEFT + (RIGHT - LEFT) * probability;
+}
+
+static void draw_level(const struct figure *figure, const char *class, double y)
+{
+    buffer_printf(figure->out, "<path class=\"%s\" d=\"M%d %.1fH%d\"/>", class, LEFT, y, RIGHT);
+}
+
+static void draw_beyond(const struct figure *figure, double limit, int edge)
+{
+    const char *class = isfinite(figure->check->threshold.fail_size) ? "zone" : "zone soft";
+    double y = upward(figure, limit);
+    buffer_printf(figure->out,
+                  "<rect class=\"%s\" x=\"%d\" y=\"%.1f\" width=\"%d\" height=\"%.1f\"/>", class,
+                  LEFT, fmin(y, edge), RIGHT - LEFT, fabs(y - edge));
+    draw_level(figure, class, y);
+}
+
+static void draw_curve_axes(const struct figure *figure, const struct curve *curve)
+{
+    static const int percentiles[] = {5, 25, 50, 75, 95};
+    struct ticks ticks = axis_ticks(&figure->axis, TICKS - 1);
+    for (size_t i = 0; i < ticks.count; i++) {
+        double y = upward(figure, ticks.values[i]);
+        struct number_text label =
+            quantity_change(ticks.values[i], curve->relative, figure->check->unit);
+        draw_level(figure, ticks.values[i] == 0 ? "zero" : "grid", y);
+        draw_text(figure, " class=\"end\"", LEFT - 6, y + 4,
+                  phrase_visible(figure->arena, label.text));
+    }
+    for (size_t i = 0; i < COUNT_OF(percentiles); i++)
+        draw_text(figure, "", along(percentiles[i] / 100.0), LABEL_BASELINE,
+                  arena_printf(figure->arena, "p%d", percentiles[i]));
+}
+
+static void draw_quantiles(struct figure *figure)
+{
+    const struct check *check = figure->check;
+    struct curve curve = trace_curve(check);
+    if (!fit_curve(&figure->axis, &curve))
+        return;
+    bool bounded = curve.tolerance >= 0;
+    open_figure(figure, "Change by quantile",
+                bounded ? "<i class=\"zone\"></i>beyond the limit" : "");
+    draw_curve_axes(figure, &curve);
+    if (bounded && check->better != BETTER_HIGHER)
+        draw_beyond(figure, curve.tolerance, TOP);
+    if (bounded && check->better != BETTER_LOWER)
+        draw_beyond(figure, -curve.tolerance, BOTTOM);
+    buffer_add_string(figure->out, "<path class=\"curve\" d=\"M");
+    for (size_t i = 0; i < QUANTILE_POINTS; i++)
+        buffer_printf(figure->out, " %.0f %.1f", along(curve_probability(&curve, i)),
+                      upward(figure, curve.changes[i]));
+    buffer_add_string(figure->out, "\"/>");
+    close_figure(figure, "As observed, not tested; the ends are the noisiest.");
+}
+
+void html_figures(struct buffer *out, struct arena *arena, const struct check *check)
+{
+    struct figure figure = {.out = out, .arena = arena, .check = check};
+    buffer_add_string(out, "<div class=\"figures\">");
+    if (check_is_rate(check) && check->kind != KIND_GAP)
+        draw_rates(&figure);
+    else
+        draw_distributions(&figure);
+    if (side_is_drawable(check, &check->baseline) && side_is_drawable(check, &check->candidate) &&
+        check->baseline.n > 1 && check->candidate.n > 1)
+        draw_quantiles(&figure);
+    buffer_add_string(out, "</div>");
+}

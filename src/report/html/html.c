@@ -1,0 +1,325 @@
+/* One page: the verdict, the findings that have no numbers, then a forest plot whose lines open. */
+#include "report/html/html.h"
+
+#include <inttypes.h>
+
+#include "base/text/quantity.h"
+#include "report/common/markup.h"
+#include "report/common/phrases.h"
+#include "report/formats.h"
+
+/* Figures take about 3 kB a check, so past this many checks only the rows are drawn. */
+enum { MOST_ILLUSTRATED = 2500 };
+
+/* Of each status, this many show at once and the rest are folded. */
+enum { MOST_UNFOLDED = 25 };
+
+struct page {
+    struct buffer *out;
+    const struct result *result;
+    struct arena arena;
+    size_t rows; /* written so far */
+};
+
+/* A mark and a word, so that no status rests on colour. */
+static const char *mark_of(enum status status)
+{
+    static const char *const marks[] = {"✓", "★", "?", "▲", "✕"};
+    return marks[status];
+}
+
+static void write_status(struct buffer *out, enum status status)
+{
+    markup_add(out, "<span class=\"status\">%s %s</span>", mark_of(status), status_name(status));
+}
+
+static void write_head(struct page *page)
+{
+    markup_add(page->out,
+               "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+               "<meta http-equiv=\"Content-Security-Policy\" "
+               "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
+               "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+               "<title>stochgate %s: %s</title>\n<style>\n",
+               phrase_verdict(page->result), phrase_tally(&page->arena, page->result));
+    html_style(page->out);
+    buffer_add_string(page->out, "</style>\n</head>\n<body>\n");
+}
+
+static void write_term(struct buffer *out, const char *term, const char *meaning)
+{
+    if (*meaning)
+        markup_add(out, "<dt>%s</dt><dd>%s</dd>", term, meaning);
+}
+
+static void write_header(struct page *page)
+{
+    const struct result *result = page->result;
+    markup_add(
+        page->out,
+        "<header class=\"%s\"><div><h1>%s %s <small>stochgate</small></h1><p>%s</p></div><dl>",
+        status_name(result->verdict), mark_of(result->verdict), phrase_verdict(result),
+        phrase_tally(&page->arena, result));
+    write_term(page->out, "baseline", phrase_input(&page->arena, &result->baseline));
+    write_term(page->out, "candidate", phrase_input(&page->arena, &result->candidate));
+    write_term(page->out, "policy", phrase_visible(&page->arena, result->policy_path));
+    buffer_add_string(page->out, "</dl></header>\n");
+}
+
+/* Browsers do not break a line at a slash, and would break a benchmark's name inside a word. */
+static void write_breakable(struct buffer *out, struct arena *arena, const char *text)
+{
+    for (const char *slash; (slash = strchr(text, '/')); text = slash + 1)
+        markup_add(out, "%s/<wbr>", arena_text(arena, text, (size_t)(slash - text)));
+    markup_add(out, "%s", text);
+}
+
+static void write_label(struct buffer *out, struct arena *arena, const struct check *check)
+{
+    markup_add(out, "<b>%s</b> ", phrase_subject(arena, check));
+    write_breakable(out, arena, phrase_slice(arena, check));
+    if (check->kind == KIND_ENVELOPE || check->kind == KIND_GAP)
+        markup_add(out, "<span class=\"tag\">%s</span>", check->kind == KIND_GAP ? "gap" : "tail");
+    const char *tag = check_is_measured(check) ? phrase_stat(arena, check) : phrase_layer(check);
+    if (*tag)
+        markup_add(out, "<span class=\"tag\">%s</span>", tag);
+}
+
+static void write_account(struct buffer *out, struct arena *arena, const struct check *check)
+{
+    markup_add(out, "<p>%s</p><p class=\"dim\">%s</p>", phrase_message(arena, check),
+               phrase_grounds(arena, check));
+    if (!check->example_count)
+        return;
+    buffer_add_string(out, "<ul class=\"examples\">");
+    for (size_t i = 0; i < check->example_count; i++)
+        markup_add(out, "<li>%s</li>", phrase_example(arena, &check->examples[i]));
+    buffer_add_string(out, "</ul>");
+}
+
+static void write_article(struct buffer *out, struct arena *arena, const struct check *check)
+{
+    markup_add(out, "<article class=\"%s\">", status_name(check->status));
+    write_status(out, check->status);
+    buffer_add_string(out, "<div><p>");
+    write_label(out, arena, check);
+    buffer_add_string(out, "</p>");
+    write_account(out, arena, check);
+    buffer_add_string(out, "</div></article>\n");
+}
+
+/* A score such as F1 is of all rows together, so it has no mean, sd or median. */
+static bool has_moments(const struct check *check)
+{
+    return (check->baseline.present && !isnan(check->baseline.mean)) ||
+           (check->candidate.present && !isnan(check->candidate.mean));
+}
+
+static void write_side(struct buffer *out, struct arena *arena, const struct check *check,
+                       const struct side *side)
+{
+    const double values[] = {side->mean, side->sd, side->median};
+    if (!side->present)
+        return;
+    buffer_printf(out, "<tr><th>%s<td>%zu<td>%zu",
+                  side == &check->baseline ? "baseline" : "candidate", side->n, side->missing);
+    for (size_t i = 0; has_moments(check) && i < COUNT_OF(values); i++)
+        markup_add(out, "<td>%s",
+                   phrase_visible(arena, quantity_value(values[i], check->unit).text));
+}
+
+static void write_sides(struct buffer *out, struct arena *arena, const struct check *check)
+{
+    if (!check->baseline.present && !check->candidate.present)
+        return;
+    buffer_add_string(out, "<table><tr><th><th>n<th>missing");
+    buffer_add_string(out, has_moments(check) ? "<th>mean<th>sd<th>median" : "");
+    write_side(out, arena, check, &check->baseline);
+    write_side(out, arena, check, &check->candidate);
+    buffer_add_string(out, "</table>");
+}
+
+/* Where the page has a column of changes, a limit's value must not be read as one. */
+static void write_values(struct page *page, struct arena *arena, const struct check *check)
+{
+    const char *baseline = phrase_field(arena, check, FIELD_BASELINE),
+               *candidate = phrase_field(arena, check, FIELD_CANDIDATE);
+    bool alone = check->kind == KIND_LIMIT && !page->result->baseline.count;
+    buffer_add_string(page->out, "<span class=\"number values\">");
+    if (*baseline)
+        markup_add(page->out, "<span>%s%s</span> ", baseline, *candidate ? " →" : "");
+    markup_add(page->out, "<span>%s</span></span><span class=\"number\"><b>%s</b></span>",
+               alone ? "" : candidate,
+               alone ? candidate : phrase_field(arena, check, FIELD_CHANGE));
+}
+
+static void write_summary(struct page *page, struct arena *arena, const struct check *check)
+{
+    struct buffer *out = page->out;
+    buffer_add_string(out, "<summary class=\"row\">");
+    write_status(out, check->status);
+    buffer_add_string(out, "<span>");
+    write_label(out, arena, check);
+    buffer_add_string(out, "</span>");
+    write_values(page, arena, check);
+    html_forest(out, check);
+    markup_add(out,
+               "<span class=\"number interval dim\">%s</span>"
+               "<span class=\"number limit\">%s</span></summary>",
+               phrase_field(arena, check, FIELD_INTERVAL), phrase_field(arena, check, FIELD_LIMIT));
+}
+
+/* The worst row starts open. A narrow page shows the numbers here instead of in the summary. */
+static void write_row(struct page *page, struct arena *arena, const struct check *check)
+{
+    markup_add(page->out, "<details class=\"check %s\"%s>", status_name(check->status),
+               page->rows ? "" : " open");
+    write_summary(page, arena, check);
+    markup_add(page->out, "<div class=\"body\"><p class=\"narrow dim\">%s</p>",
+               phrase_numbers(arena, page->result, check));
+    write_account(page->out, arena, check);
+    if (page->rows++ < MOST_ILLUSTRATED)
+        html_figures(page->out, arena, check);
+    write_sides(page->out, arena, check);
+    buffer_add_string(page->out, "</div></details>\n");
+}
+
+static void write_check(struct page *page, const struct check *check)
+{
+    struct arena arena = {0};
+    if (check_is_measured(check))
+        write_row(page, &arena, check);
+    else
+        write_article(page->out, &arena, check);
+    arena_release(&arena);
+}
+
+typedef bool check_filter(const struct check *check);
+
+static size_t count_checks(const struct result *result, check_filter *belongs, enum status status)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < result->check_count; i++)
+        count += result->checks[i].status == status && belongs(&result->checks[i]);
+    return count;
+}
+
+static void write_group(struct page *page, check_filter *belongs, enum status status)
+{
+    size_t count = count_checks(page->result, belongs, status), written = 0;
+    for (size_t i = 0; written < count; i++) {
+        const struct check *check = &page->result->checks[i];
+        if (check->status != status || !belongs(check))
+            continue;
+        if (written++ == MOST_UNFOLDED)
+            buffer_printf(page->out,
+                          "<details class=\"fold %s\"><summary><span class=\"status\">%zu more "
+                          "%s</span></summary>\n",
+                          status_name(status), count - MOST_UNFOLDED, phrase_outcome(status));
+        write_check(page, check);
+    }
+    if (count > MOST_UNFOLDED)
+        buffer_add_string(page->out, "</details>\n");
+}
+
+/* Writes nothing if no check belongs. `heading` is markup. */
+static void write_section(struct page *page, check_filter *belongs, const char *heading)
+{
+    size_t start = page->out->length;
+    buffer_printf(page->out, "<section>%s\n", heading);
+    size_t empty = page->out->length;
+    for (int status = STATUS_FAIL; status >= STATUS_PASS; status--)
+        write_group(page, belongs, (enum status)status);
+    if (page->out->length == empty)
+        buffer_truncate(page->out, start);
+    else
+        buffer_add_string(page->out, "</section>\n");
+}
+
+static void write_forest(struct page *page)
+{
+    struct buffer heading = {0};
+    bool compares = page->result->baseline.count > 0;
+    markup_add(&heading,
+               "<h2>Measurements <small>Each interval against its own limit; shading is beyond it. "
+               "Open a row for its details.</small></h2><div class=\"row head\"><span>status</span>"
+               "<span>check</span><span class=\"number values\">%s</span>"
+               "<span class=\"number\">%s</span>",
+               compares ? "baseline → candidate" : "", compares ? "change" : "value");
+    if (compares)
+        html_forest_scale(&heading);
+    else
+        buffer_add_string(&heading, "<span></span>");
+    markup_add(&heading,
+               "<span class=\"number interval\">%s</span>"
+               "<span class=\"number limit\">limit</span></div>",
+               phrase_heading(&page->arena, page->result, FIELD_INTERVAL));
+    write_section(page, check_is_measured, heading.bytes);
+    buffer_release(&heading);
+}
+
+static bool is_broken(const struct check *check)
+{
+    return !check_is_measured(check) && check->status != STATUS_PASS;
+}
+
+static bool is_sound(const struct check *check)
+{
+    return !check_is_measured(check) && check->status == STATUS_PASS;
+}
+
+static void write_worst_first(struct page *page)
+{
+    bool forest_first = !count_checks(page->result, is_broken, page->result->verdict);
+    if (forest_first)
+        write_forest(page);
+    write_section(page, is_broken, "<h2>Broken rules and missing data</h2>");
+    if (!forest_first)
+        write_forest(page);
+}
+
+static void write_replay(struct page *page)
+{
+    const char *replay = phrase_replay(&page->arena, page->result);
+    if (*replay)
+        markup_add(page->out,
+                   "<section><h2>Replay the worst run</h2><ul><li><code>%s</code></li></ul>"
+                   "</section>\n",
+                   replay);
+}
+
+static void write_notes(struct page *page)
+{
+    struct names notes = phrase_notes(&page->arena, page->result);
+    if (page->result->run)
+        names_add(&notes,
+                  phrase_printf(&page->arena, "sampled on %s.", page->result->run->platform));
+    if (page->rows > MOST_ILLUSTRATED)
+        names_add(&notes, arena_printf(&page->arena, "only the first %d rows have figures.",
+                                       MOST_ILLUSTRATED));
+    if (notes.count)
+        buffer_add_string(page->out, "<section><h2>Notes</h2><ul>");
+    for (size_t i = 0; i < notes.count; i++)
+        markup_add(page->out, "<li>%s</li>", notes.items[i]);
+    if (notes.count)
+        buffer_add_string(page->out, "</ul></section>\n");
+    names_release(&notes);
+}
+
+void report_write_html(struct buffer *out, const struct result *result,
+                       const struct report_style *style)
+{
+    (void)style;
+    struct page page = {.out = out, .result = result};
+    write_head(&page);
+    write_header(&page);
+    write_worst_first(&page);
+    write_section(&page, is_sound, "<h2>Other checks that passed</h2>");
+    write_replay(&page);
+    write_notes(&page);
+    buffer_printf(out,
+                  "<footer>stochgate %s · alpha %g · seed %" PRIu64 " · exit code %d</footer>\n"
+                  "</body>\n</html>\n",
+                  STOCHGATE_VERSION, result->alpha, result->seed, result->exit_code);
+    arena_release(&page.arena);
+}

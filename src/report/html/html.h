@@ -1,0 +1,30 @@
+/* The parts of the HTML report. The page has no script and loads nothing. */
+#ifndef STOCHGATE_REPORT_HTML_HTML_H
+#define STOCHGATE_REPORT_HTML_HTML_H
+
+#include "base/memory/buffer.h"
+#include "gate/result/result.h"
+
+/* The contents of the style element. */
+void html_style(struct buffer *out);
+
+/* A check's line of the forest plot: its interval against its tolerance or limits. */
+void html_forest(struct buffer *out, const struct check *check);
+
+/* The labels above the forest plot. */
+void html_forest_scale(struct buffer *out);
+
+/* Figures of the two distributions and of the change by quantile, where the check has the values.
+ */
+void html_figures(struct buffer *out, struct arena *arena, const struct check *check);
+
+/* How far a change may go before it fails, or else before it warns; NaN if there is no bound. */
+static inline double html_tolerance(const struct check *check)
+{
+    const struct threshold *threshold = &check->threshold;
+    if (isfinite(threshold->fail_size))
+        return threshold->fail_size;
+    return isfinite(threshold->warn_size) ? threshold->warn_size : NAN;
+}
+
+#endif

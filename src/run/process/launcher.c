@@ -1,0 +1,113 @@
+#include "run/process/launcher.h"
+
+#include "base/text/text.h"
+#include "run/process/shell.h"
+
+#define SEED_SETTING "STOCHGATE_SEED="
+
+extern char **environ; /* NOLINT(cppcoreguidelines-avoid-non-const-global-variables) */
+
+static const char *make_valid(const char *text, struct arena *arena)
+{
+    struct buffer valid = {0};
+    for (struct span rest = span_of(text); rest.length;) {
+        uint32_t code;
+        size_t size = text_decode(rest.text, rest.length, &code);
+        if (code == TEXT_INVALID)
+            buffer_printf(&valid, "\\x%02x", (unsigned char)*rest.text);
+        else
+            buffer_add(&valid, rest.text, size);
+        rest = span_after(rest, size);
+    }
+    const char *kept = arena_string(arena, buffer_string(&valid));
+    buffer_release(&valid);
+    return kept;
+}
+
+/* The first item is the seed's. */
+static void copy_environment(struct names *environment)
+{
+    names_add(environment, SEED_SETTING);
+    for (char **setting = environ; setting && *setting; setting++)
+        if (!span_starts(span_of(*setting), SEED_SETTING))
+            names_add(environment, *setting);
+    names_add(environment, NULL);
+}
+
+bool launcher_open(struct launcher *launcher, const struct launcher_order *order,
+                   struct redactor *redactor, struct error *error)
+{
+    *launcher = (struct launcher){.order = *order, .redactor = redactor};
+    struct arena *arena = &launcher->arena;
+    copy_environment(&launcher->environment);
+    for (size_t side = 0; side < RUN_SIDES; side++) {
+        const char *command = order->commands[side];
+        if (!command)
+            continue;
+        launcher->shown[side] = make_valid(redactor_string(redactor, command, arena), arena);
+        if (!shell_arguments(order->shell, command, &launcher->arguments[side], arena, error))
+            return false;
+        names_add(&launcher->arguments[side], NULL);
+    }
+    return true;
+}
+
+struct process_order launcher_prepare(struct launcher *launcher, const struct run *run)
+{
+    buffer_truncate(&launcher->seed_setting, 0);
+    buffer_printf(&launcher->seed_setting, SEED_SETTING "%lu", (unsigned long)run->seed);
+    launcher->environment.items[0] = launcher->seed_setting.bytes;
+    return (struct process_order){
+        .arguments = (char *const *)launcher->arguments[run->side].items,
+        .environment = (char *const *)launcher->environment.items,
+        .input = run->input ? run->input->input : span_of(""),
+        .discards_output = launcher->order.timed,
+        .timeout = launcher->order.timeout,
+    };
+}
+
+/* The case is fetched from its file, so that the report holds nothing of it. */
+static void add_case_source(struct buffer *line, const struct launcher *launcher,
+                            const struct run_case *input)
+{
+    buffer_printf(line, "sed -n %zup ", input->line);
+    if (strcmp(launcher->order.cases_path, "-") != 0) {
+        buffer_add_string(line, "<");
+        shell_add_quoted(line, launcher->order.cases_path);
+        buffer_add_string(line, " ");
+    }
+    buffer_add_string(line, "| ");
+}
+
+/* The command is redacted before it is split, as a pattern may span its words. */
+const char *launcher_replay(const struct launcher *launcher, const struct run *run,
+                            struct arena *arena)
+{
+    struct buffer line = {0};
+    struct names words = {0};
+    struct error ignored;
+    const char *command =
+        redactor_string(launcher->redactor, launcher->order.commands[run->side], arena);
+    const char *shell = redactor_string(launcher->redactor, launcher->order.shell, arena);
+    shell_arguments(shell, command, &words, arena, &ignored);
+    if (run->input)
+        add_case_source(&line, launcher, run->input);
+    buffer_printf(&line, SEED_SETTING "%lu", (unsigned long)run->seed);
+    for (size_t i = 0; i < words.count; i++) {
+        buffer_add_string(&line, " ");
+        shell_add_quoted(&line, words.items[i]);
+    }
+    const char *kept = arena_string(arena, line.bytes);
+    names_release(&words);
+    buffer_release(&line);
+    return kept;
+}
+
+void launcher_close(struct launcher *launcher)
+{
+    for (size_t side = 0; side < RUN_SIDES; side++)
+        names_release(&launcher->arguments[side]);
+    names_release(&launcher->environment);
+    buffer_release(&launcher->seed_setting);
+    arena_release(&launcher->arena);
+}

@@ -1,0 +1,38 @@
+/* How the commands are started, and how a person starts one run again. */
+#ifndef STOCHGATE_RUN_PROCESS_LAUNCHER_H
+#define STOCHGATE_RUN_PROCESS_LAUNCHER_H
+
+#include "run/process/process.h"
+#include "run/schedule/schedule.h"
+
+struct launcher_order {
+    const char *commands[RUN_SIDES]; /* the baseline's may be NULL */
+    const char *shell;
+    const char *cases_path; /* or NULL */
+    double timeout;
+    bool timed;
+};
+
+struct launcher {
+    struct launcher_order order;
+    struct redactor *redactor;
+    const char *shown[RUN_SIDES];                   /* the commands, redacted, as valid UTF-8 */
+    struct names arguments[RUN_SIDES], environment; /* each ends with NULL */
+    struct buffer seed_setting;
+    struct arena arena;
+};
+
+/* Call launcher_close() whatever the outcome. */
+bool launcher_open(struct launcher *launcher, const struct launcher_order *order,
+                   struct redactor *redactor, struct error *error);
+
+/* It holds until the next call. */
+struct process_order launcher_prepare(struct launcher *launcher, const struct run *run);
+
+/* One line for a POSIX shell, redacted. */
+const char *launcher_replay(const struct launcher *launcher, const struct run *run,
+                            struct arena *arena);
+
+void launcher_close(struct launcher *launcher);
+
+#endif

@@ -1,0 +1,62 @@
+/* One child, in a process group of its own, with its pipes. No call blocks. */
+#ifndef STOCHGATE_RUN_PROCESS_PROCESS_H
+#define STOCHGATE_RUN_PROCESS_PROCESS_H
+
+#include <poll.h>
+#include <sys/types.h>
+
+#include "base/error.h"
+#include "base/memory/buffer.h"
+#include "base/text/span.h"
+
+enum { PROCESS_MOST_OUTPUT = 16 << 20, PROCESS_STREAMS = 3 };
+
+struct process_order {
+    char *const *arguments, *const *environment;
+    struct span input; /* borrowed until the process ends; with none it reads /dev/null */
+    bool discards_output;
+    double timeout; /* in seconds; may be infinite */
+};
+
+enum cause { CAUSE_EXIT, CAUSE_SIGNAL, CAUSE_TIMEOUT, CAUSE_FLOOD, CAUSE_TERMINAL };
+
+/* The spans hold until the process is started again or released. */
+struct process_end {
+    enum cause cause;
+    int code; /* the exit status, or the signal */
+    struct span output;
+    struct span diagnostics; /* the last few pages of standard error */
+    double wall_seconds, cpu_seconds, peak_bytes;
+};
+
+/* A zeroed process is idle, and so is one that has ended. */
+struct process {
+    pid_t id;
+    int pipes[PROCESS_STREAMS]; /* by the child's descriptor; negative once closed */
+    struct span input;
+    struct buffer output, diagnostics;
+    double started, exited; /* `exited` is 0 until then */
+    double deadline;        /* by which process_advance() has something to do */
+    bool stopping, killed;
+    enum cause cause;
+};
+
+/* In seconds, on the monotonic clock. */
+double process_clock(void);
+
+bool process_start(struct process *process, const struct process_order *order, struct error *error);
+
+/* What to wait for, besides SIGCHLD and the deadline. */
+void process_prepare_poll(const struct process *process, struct pollfd polls[PROCESS_STREAMS]);
+
+/* Acts on what poll() found. True, with `end` filled, once the process and its group are gone. */
+bool process_advance(struct process *process, const struct pollfd polls[PROCESS_STREAMS],
+                     struct process_end *end);
+
+/* Asks the group to end; process_advance() kills it a moment later. */
+void process_stop(struct process *process, enum cause cause);
+
+/* Of an idle process. */
+void process_release(struct process *process);
+
+#endif

@@ -1,0 +1,184 @@
+#include "run/records/response.h"
+
+#include "base/text/text.h"
+#include "formats/run/run_file.h"
+#include "read/builder/cell_text.h"
+#include "read/json/flatten.h"
+#include "run/records/dump.h"
+
+enum {
+    MOST_RECORDS = 1000000,
+    SHOWN_DIAGNOSTICS = 600, /* bytes: the last few lines, where the cause usually is */
+    SHOWN_CHARACTERS = 40,   /* of a line that is no record */
+};
+
+/* Linux counts our own few MiB towards a child's peak, so below this the figure would be ours, and
+ * would move with our options. */
+static const double LEAST_PEAK_BYTES = 8 << 20;
+
+struct parsing {
+    struct span all, rest;
+    struct buffer records;
+    size_t count;
+    struct redactor *redactor;
+};
+
+static bool add_record(struct parsing *parsing, const json_t *value)
+{
+    if (json_is_array(value) || ++parsing->count > MOST_RECORDS)
+        return false;
+    bool bare = !json_is_object(value);
+    buffer_add_string(&parsing->records, bare ? "{\"" VALUE_COLUMN "\":" : "");
+    dump_value(&parsing->records, value, parsing->redactor);
+    buffer_add_string(&parsing->records, bare ? "}\n" : "\n");
+    return true;
+}
+
+static bool add_records(struct parsing *parsing, const json_t *value)
+{
+    for (size_t i = 0; i < json_array_size(value); i++)
+        if (!add_record(parsing, json_array_get(value, i)))
+            return false;
+    return json_is_array(value) || add_record(parsing, value);
+}
+
+/* A number, truth or missing value as a cell of a table may be written, such as .5, True or nan.
+ * With a unit, a percent sign or an infinite value it stays text, for the reader to interpret. */
+static json_t *parse_bare(struct span line)
+{
+    struct meaning meaning = cell_interpret(line, MARK_UNKNOWN);
+    if (meaning.type == CELL_MISSING)
+        return json_null();
+    if (meaning.type == CELL_BOOLEAN)
+        return json_boolean(meaning.number != 0);
+    if (meaning.type != CELL_NUMBER)
+        return NULL;
+    bool plain = isfinite(meaning.number) && !meaning.unit && !meaning.percent;
+    return plain ? json_real(meaning.number) : json_stringn(line.text, line.length);
+}
+
+static bool take_value(struct parsing *parsing)
+{
+    struct error ignored;
+    struct span text = parsing->rest, after = text;
+    json_t *value = NULL;
+    if (*text.text == '{' || *text.text == '[') {
+        text.length = json_extent(text);
+        after = span_after(after, text.length);
+        value = json_parse(text, (struct place){0}, &ignored);
+    } else {
+        value = parse_bare(span_trim(span_take_line(&after)));
+    }
+    bool sound = value && add_records(parsing, value);
+    json_decref(value);
+    if (sound)
+        parsing->rest = span_trim(after);
+    return sound;
+}
+
+static const char *explain_refusal(const struct parsing *parsing, struct arena *arena)
+{
+    if (parsing->count > MOST_RECORDS)
+        return arena_printf(arena, "printed over %d records, which is the limit", MOST_RECORDS);
+    struct span rest = parsing->rest;
+    size_t line = 1 + span_count(span_between(parsing->all.text, rest.text), '\n');
+    struct buffer clean = {0}, shortened = {0}, visible = {0};
+    redactor_add(parsing->redactor, &clean, rest);
+    rest = (struct span){buffer_string(&clean), clean.length};
+    struct span first = span_take_line(&rest);
+    text_add_shortened(&shortened, first.text, first.length, SHOWN_CHARACTERS);
+    text_add_visible(&visible, buffer_string(&shortened));
+    const char *reason = arena_printf(
+        arena, "line %zu of its output, '%s', is no number or JSON record; print logs to stderr",
+        line, buffer_string(&visible));
+    buffer_release(&clean);
+    buffer_release(&shortened);
+    buffer_release(&visible);
+    return reason;
+}
+
+static struct response parse_output(struct span output, struct redactor *redactor,
+                                    struct arena *arena)
+{
+    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    if (span_starts(output, byte_order_mark))
+        output = span_after(output, strlen(byte_order_mark));
+    struct parsing parsing = {.all = output, .rest = span_trim(output), .redactor = redactor};
+    while (parsing.rest.length && take_value(&parsing))
+        continue;
+    struct response response = {"", "", ""};
+    if (parsing.rest.length)
+        response.error = explain_refusal(&parsing, arena);
+    else
+        response.records = arena_string(arena, buffer_string(&parsing.records));
+    buffer_release(&parsing.records);
+    return response;
+}
+
+/* It is cut after it is redacted, as half a secret matches no pattern. */
+static const char *shorten(struct span text, struct redactor *redactor, struct arena *arena)
+{
+    struct buffer clean = {0}, visible = {0};
+    redactor_add(redactor, &clean, span_trim(text));
+    struct span rest = {buffer_string(&clean), clean.length};
+    if (rest.length > SHOWN_DIAGNOSTICS) {
+        rest = span_after(rest, rest.length - SHOWN_DIAGNOSTICS);
+        buffer_add_string(&visible, "...");
+    }
+    while (rest.length) {
+        struct span line = span_take_line(&rest);
+        text_add_visible(&visible, arena_text(arena, line.text, line.length));
+        buffer_add_string(&visible, rest.length ? "\n" : "");
+    }
+    const char *kept = arena_string(arena, buffer_string(&visible));
+    buffer_release(&clean);
+    buffer_release(&visible);
+    return kept;
+}
+
+static const char *explain_end(const struct process_end *end, struct arena *arena)
+{
+    switch (end->cause) {
+    case CAUSE_TIMEOUT:
+        return "timed out";
+    case CAUSE_FLOOD:
+        return arena_printf(arena, "printed over %d MiB, which is the limit",
+                            PROCESS_MOST_OUTPUT >> 20);
+    case CAUSE_TERMINAL:
+        return "stopped to use the terminal, which a run does not have";
+    case CAUSE_SIGNAL:
+        return arena_printf(arena, "killed by signal %d", end->code);
+    default:
+        return end->code ? arena_printf(arena, "exit status %d", end->code) : "";
+    }
+}
+
+static const char *describe_use(const struct process_end *end, struct arena *arena)
+{
+    return arena_printf(
+        arena,
+        "{\"" RUN_WALL_TIME "\":%.9f,\"" RUN_CPU_TIME "\":%.6f,\"" RUN_PEAK_MEMORY "\":%.0f}\n",
+        end->wall_seconds, end->cpu_seconds, fmax(end->peak_bytes, LEAST_PEAK_BYTES));
+}
+
+struct response response_of_process(const struct process_end *end, bool timed,
+                                    struct redactor *redactor, struct arena *arena)
+{
+    struct response response = {"", explain_end(end, arena), ""};
+    if (!*response.error && timed)
+        response.records = describe_use(end, arena);
+    else if (!*response.error)
+        response = parse_output(end->output, redactor, arena);
+    if (*response.error)
+        response.diagnostics = shorten(end->diagnostics, redactor, arena);
+    return response;
+}
+
+struct response response_of_stored(const struct response *stored, struct redactor *redactor,
+                                   struct arena *arena)
+{
+    if (!*stored->error)
+        return parse_output(span_of(stored->records), redactor, arena);
+    return (struct response){"", redactor_string(redactor, stored->error, arena),
+                             redactor_string(redactor, stored->diagnostics, arena)};
+}

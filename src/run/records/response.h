@@ -1,0 +1,23 @@
+/* What came of one run, in the form in which it is taped and turned into rows. */
+#ifndef STOCHGATE_RUN_RECORDS_RESPONSE_H
+#define STOCHGATE_RUN_RECORDS_RESPONSE_H
+
+#include "base/redaction/redactor.h"
+#include "run/process/process.h"
+
+/* All of it is redacted, valid UTF-8, and never NULL. */
+struct response {
+    const char *records;     /* one JSON object a line; "" if the run failed or printed none */
+    const char *error;       /* why it failed, such as "exit status 3"; "" if it did not */
+    const char *diagnostics; /* the end of a failed run's standard error */
+};
+
+/* From what a process printed, or if `timed` from what it used. */
+struct response response_of_process(const struct process_end *end, bool timed,
+                                    struct redactor *redactor, struct arena *arena);
+
+/* From a tape, which may have been edited, or recorded with fewer patterns. */
+struct response response_of_stored(const struct response *stored, struct redactor *redactor,
+                                   struct arena *arena);
+
+#endif

@@ -1,0 +1,130 @@
+#include "run/schedule/cases.h"
+
+#include <stdlib.h>
+
+#include "base/memory/memory.h"
+#include "base/text/text.h"
+#include "formats/run/run_file.h"
+#include "read/builder/cell_text.h"
+#include "run/records/dump.h"
+
+/* 48 bits: two of a million cases share one with a chance of 0.2%, and are then refused. */
+enum { ID_DIGITS = 12 };
+
+static const char *const ID_KEYS[] = {"id", "case", "name"};
+
+struct loading {
+    struct cases *cases;
+    const struct cases_source *source;
+    struct dictionary ids;
+    struct error *error;
+};
+
+static const json_t *find_id(const json_t *value)
+{
+    for (size_t i = 0; i < COUNT_OF(ID_KEYS); i++) {
+        const json_t *id = json_object_get(value, ID_KEYS[i]);
+        if (json_is_number(id) || json_string_length(id))
+            return id;
+    }
+    return NULL;
+}
+
+/* A line number would pair the wrong cases as soon as a line is added, and redacted ids would all
+ * be alike, so both give way to a digest. */
+static void name_case(struct loading *loading, struct run_case *item, const json_t *id)
+{
+    struct arena *arena = &loading->cases->arena;
+    if (!id) {
+        item->id = arena_text(arena, item->sha256.text, ID_DIGITS);
+        return;
+    }
+    struct buffer text = {0};
+    struct cell cell = json_cell(id);
+    item->id_is_number = cell.type == CELL_NUMBER;
+    if (item->id_is_number)
+        dump_value(&text, id, NULL);
+    else
+        redactor_add(loading->source->redactor, &text, cell_span(&cell));
+    bool hidden = strlen(buffer_string(&text)) < text.length || strstr(text.bytes, MARK_REDACTED);
+    item->id = hidden ? arena_text(arena, digest_of_bytes(cell.text, cell.length).text, ID_DIGITS)
+                      : arena_string(arena, text.bytes);
+    buffer_release(&text);
+}
+
+/* A nested member is asked for by its dotted path. */
+static json_t *pick_columns(const json_t *value, const struct cases_source *source)
+{
+    json_t *picked = json_object();
+    for (size_t i = 0; json_is_object(value) && i < source->request->column_count; i++) {
+        const char *name = source->request->columns[i].name;
+        if (!run_column_is_reserved(name) && json_at(value, name))
+            json_object_set(picked, name, json_at(value, name));
+    }
+    struct buffer text = {0};
+    struct error ignored;
+    if (json_object_size(picked))
+        dump_value(&text, picked, source->redactor);
+    json_decref(picked);
+    picked = text.length
+                 ? json_parse((struct span){text.bytes, text.length}, (struct place){0}, &ignored)
+                 : NULL;
+    buffer_release(&text);
+    return picked;
+}
+
+static bool add_case(struct loading *loading, struct span line, struct place place)
+{
+    struct cases *cases = loading->cases;
+    json_t *value = json_parse(line, place, loading->error);
+    if (!value)
+        return error_append(loading->error, ", and write one case a line");
+    struct run_case *item = ARRAY_APPEND(cases->items, cases->count);
+    item->input = span_of(arena_printf(&cases->arena, "%.*s\n", (int)line.length, line.text));
+    item->sha256 = digest_of_bytes(line.text, line.length);
+    item->line = place.line;
+    item->columns = pick_columns(value, loading->source);
+    name_case(loading, item, find_id(value));
+    json_decref(value);
+    size_t first = dictionary_add(&loading->ids, item->id, strlen(item->id));
+    if (first + 1 < cases->count)
+        return error_at(loading->error, place,
+                        "the case '%s' is already on line %zu; give each its own \"id\", and "
+                        "repeat cases with -n",
+                        cell_excerpt(span_of(item->id)).text, cases->items[first].line);
+    return true;
+}
+
+static bool add_cases(struct loading *loading, struct text_window *text)
+{
+    for (struct line line; window_line(text, &line);)
+        if (span_trim(line.span).length &&
+            !add_case(loading, line.span, (struct place){text->path, line.number, 1}))
+            return false;
+    if (text->failed)
+        *loading->error = text->error;
+    else if (!loading->cases->count)
+        return error_at(loading->error, (struct place){.file = text->path},
+                        "it has no cases; write one JSON value a line");
+    return !text->failed;
+}
+
+bool cases_load(struct cases *cases, const struct cases_source *source, struct error *error)
+{
+    struct text_window text;
+    if (!window_open(&text, source->path, error))
+        return false;
+    struct loading loading = {.cases = cases, .source = source, .error = error};
+    bool sound = add_cases(&loading, &text);
+    dictionary_release(&loading.ids);
+    window_close(&text);
+    return sound;
+}
+
+void cases_release(struct cases *cases)
+{
+    for (size_t i = 0; i < cases->count; i++)
+        json_decref(cases->items[i].columns);
+    free(cases->items);
+    arena_release(&cases->arena);
+}

@@ -1,0 +1,99 @@
+#include "run/schedule/schedule.h"
+
+#include <zlib.h>
+
+#include "base/memory/memory.h"
+#include "stats/numeric/random.h"
+
+struct drawing {
+    struct schedule *schedule;
+    const struct schedule_order *order;
+    struct dictionary seeds;
+};
+
+/* A case's seeds follow from its id, not its place, so a tape outlives the adding of a case. Tapes
+ * are keyed by seed: what is drawn here can never change. */
+static struct random stream_of_round(uint64_t seed, const struct run_case *input, uint64_t repeat)
+{
+    for (const char *at = input ? input->id : ""; *at; at++)
+        seed = random_stream(seed, (unsigned char)*at).state;
+    return random_stream(seed, repeat);
+}
+
+static uint32_t draw_new_seed(struct drawing *drawing, struct random *random)
+{
+    size_t known = drawing->seeds.count;
+    uint32_t seed;
+    do
+        seed = 1 + random_below(random, SCHEDULE_LARGEST_SEED);
+    while (dictionary_add(&drawing->seeds, &seed, sizeof seed) < known);
+    return seed;
+}
+
+static void add_to_checksum(struct schedule *schedule, uint32_t seed)
+{
+    const Bytef bytes[] = {seed >> 24, seed >> 16 & 0xff, seed >> 8 & 0xff, seed & 0xff};
+    schedule->checksum = (uint32_t)crc32(schedule->checksum, bytes, sizeof bytes);
+}
+
+/* A round is one run of each command, in random order. Its seeds are drawn even where they are not
+ * used, so that the candidate's are the same with or without a baseline command, in any shard. */
+static void add_round(struct drawing *drawing, struct run run, uint64_t repeat, bool wanted)
+{
+    struct schedule *schedule = drawing->schedule;
+    struct random random = stream_of_round(drawing->order->seed, run.input, repeat);
+    uint32_t first = random_below(&random, RUN_SIDES), seeds[RUN_SIDES];
+    for (size_t side = 0; side < RUN_SIDES; side++)
+        seeds[side] = draw_new_seed(drawing, &random);
+    if (run.look)
+        add_to_checksum(schedule, seeds[RUN_CANDIDATE]);
+    for (uint32_t turn = 0; wanted && turn < RUN_SIDES; turn++) {
+        run.side = (enum run_side)(first ^ turn);
+        run.seed = seeds[run.side];
+        if (run.side == RUN_CANDIDATE || drawing->order->has_baseline)
+            *ARRAY_APPEND(schedule->runs, schedule->count) = run;
+    }
+}
+
+static const struct run_case *case_of_round(const struct cases *cases, size_t round)
+{
+    return cases->count ? &cases->items[round % cases->count] : NULL;
+}
+
+/* Warm-ups draw from streams and a set of their own, so that their number moves no other seed. */
+static void add_warmups(struct drawing *drawing)
+{
+    const struct schedule_order *order = drawing->order;
+    for (size_t round = 0; round < order->warmups; round++)
+        add_round(drawing, (struct run){.input = case_of_round(order->cases, round)},
+                  UINT64_MAX - round, true);
+    dictionary_release(&drawing->seeds);
+    drawing->seeds = (struct dictionary){0};
+}
+
+bool schedule_make(struct schedule *schedule, const struct schedule_order *order,
+                   struct error *error)
+{
+    size_t width = order->cases->count ? order->cases->count : 1;
+    if ((double)width * (double)order->repeats * (double)order->looks > SCHEDULE_MOST_RUNS)
+        return error_set(error,
+                         "-n, times the cases, times --looks is over the limit of %d runs a "
+                         "command; ask for fewer",
+                         SCHEDULE_MOST_RUNS);
+    *schedule = (struct schedule){0};
+    size_t batch = width * order->repeats;
+    if (order->shards > batch)
+        return error_set(error,
+                         "--shard: %zu shards are more than the %zu runs, so some would be "
+                         "empty; use fewer, or raise -n",
+                         order->shards, batch);
+    struct drawing drawing = {.schedule = schedule, .order = order};
+    add_warmups(&drawing);
+    schedule->warmups = schedule->count;
+    for (size_t round = 0; round < batch * order->looks; round++) {
+        struct run run = {.input = case_of_round(order->cases, round), .look = 1 + round / batch};
+        add_round(&drawing, run, round / width, round % order->shards == order->shard);
+    }
+    dictionary_release(&drawing.seeds);
+    return true;
+}

@@ -1,0 +1,47 @@
+/* Which runs there are, their seeds and their order. None of it depends on how they are run. */
+#ifndef STOCHGATE_RUN_SCHEDULE_SCHEDULE_H
+#define STOCHGATE_RUN_SCHEDULE_SCHEDULE_H
+
+#include "run/schedule/cases.h"
+
+/* Seeds are from 1 to this. They fit a signed 32-bit integer, and none is 0 modulo 2^31 - 1, which
+ * would stall a Lehmer generator. */
+#define SCHEDULE_LARGEST_SEED UINT32_C(2147483646)
+
+/* A command's, over all looks and shards. */
+enum { SCHEDULE_MOST_RUNS = 1000000 };
+
+enum run_side { RUN_BASELINE, RUN_CANDIDATE, RUN_SIDES };
+
+struct run {
+    enum run_side side;
+    uint32_t seed;
+    const struct run_case *input; /* NULL without cases */
+    size_t look;                  /* from 1; 0 for a warm-up */
+
+    /* Once it is taken. */
+    bool taken, ok, replayed;
+    struct span rows;
+    size_t first_line; /* of its rows among all, once they are joined */
+};
+
+struct schedule_order {
+    uint64_t seed;
+    size_t repeats; /* of each case, for each command and look */
+    size_t looks, warmups;
+    size_t shard, shards; /* `shard` counts from 0 */
+    bool has_baseline;
+    const struct cases *cases;
+};
+
+/* By look, so the warm-ups come first. The caller frees `runs`. */
+struct schedule {
+    struct run *runs;
+    size_t count, warmups;
+    uint32_t checksum; /* of the seeds of all shards: it tells one command line from another */
+};
+
+bool schedule_make(struct schedule *schedule, const struct schedule_order *order,
+                   struct error *error);
+
+#endif

@@ -1,0 +1,41 @@
+/* What a tape holds, and its YAML. */
+#ifndef STOCHGATE_RUN_TAPE_TAPE_FILE_H
+#define STOCHGATE_RUN_TAPE_TAPE_FILE_H
+
+#include <stdint.h>
+
+#include "base/system/dependency.h"
+#include "run/records/response.h"
+
+enum { TAPE_VERSION = 1, TAPE_MOST_BYTES = 1 << 30 };
+
+#define TAPE_VERSION_KEY "stochgate_tape"
+
+/* Strings are valid UTF-8, and "" where there is nothing. */
+struct take {
+    const char *command, *case_id, *case_sha256;
+    uint32_t seed;
+    struct response response;
+    size_t line; /* where it was read; else 0 */
+    bool fresh;  /* it was recorded by this process */
+};
+
+/* A zeroed reel is empty. */
+struct tape_file {
+    const char *note; /* or NULL */
+    struct dependency *depends;
+    size_t depend_count;
+    struct take *takes;
+    size_t take_count;
+    struct arena arena;
+};
+
+/* An empty file is an empty reel. Release the reel whatever the outcome. */
+bool tape_file_read(struct tape_file *reel, const char *path, struct error *error);
+
+/* In one step, with the takes by command, case and seed. */
+bool tape_file_write(const struct tape_file *reel, const char *path, struct error *error);
+
+void tape_file_release(struct tape_file *reel);
+
+#endif

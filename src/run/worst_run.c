@@ -1,0 +1,96 @@
+#include "run/worst_run.h"
+
+static const struct column *column_of(const struct inquiry *inquiry, const char *metric)
+{
+    const char *name = metric;
+    for (size_t i = 0; metric && i < inquiry->policy->metric_count; i++)
+        if (strcmp(inquiry->policy->metrics[i].name, metric) == 0)
+            name = inquiry->policy->metrics[i].column;
+    const struct column *column = name ? table_find(inquiry->candidate, name) : NULL;
+    return column && column->numbers ? column : NULL;
+}
+
+static bool is_in_slice(const struct table *table, const struct slice *slice, size_t row)
+{
+    for (size_t i = 0; i < slice->count; i++) {
+        const struct column *column = table_find(table, slice->columns[i]);
+        const char *label = column && column->labels ? table_label(column, row) : NULL;
+        if (!label || strcmp(label, slice->values[i]) != 0)
+            return false;
+    }
+    return true;
+}
+
+/* 1 if high values are to blame, and -1 if low ones are. */
+static double blamed_direction(const struct check *check)
+{
+    if (check->kind == KIND_LIMIT)
+        return isnan(check->threshold.max_value) ||
+                       check->change.estimate < check->threshold.min_value
+                   ? -1
+                   : 1;
+    if (check->better == BETTER_SAME)
+        return check->change.estimate < 0 ? -1 : 1;
+    return check->better == BETTER_HIGHER ? -1 : 1;
+}
+
+/* Among the runs of one case, or of all if `input` is NULL. */
+static const struct run *find_extreme(const struct inquiry *inquiry, const struct check *check,
+                                      const struct run_case *input)
+{
+    const struct table *table = inquiry->candidate;
+    const struct column *column = column_of(inquiry, check->metric);
+    const struct run *worst = NULL;
+    double direction = blamed_direction(check), extreme = -INFINITY;
+    for (size_t row = 0; column && row < table->row_count; row++) {
+        if (!(direction * column->numbers[row] > extreme) ||
+            !is_in_slice(table, &check->slice, row))
+            continue;
+        const struct run *run = sampler_run_at(inquiry->sampler, table_place(table, row).line);
+        if (run && (!input || run->input == input)) {
+            worst = run;
+            extreme = direction * column->numbers[row];
+        }
+    }
+    return worst;
+}
+
+/* An example may be a row of a baseline file. */
+static const struct run *find_example(const struct inquiry *inquiry, const struct check *check)
+{
+    const struct place *place = check->example_count ? &check->examples[0].place : NULL;
+    if (!place || !place->file || strcmp(place->file, inquiry->candidate->files[0].path) != 0)
+        return NULL;
+    return sampler_run_at(inquiry->sampler, place->line);
+}
+
+static const struct run *blame(const struct inquiry *inquiry, const struct check *check)
+{
+    const struct run *example = find_example(inquiry, check);
+    bool measured =
+        check->kind == KIND_CHANGE || check->kind == KIND_LIMIT || check->kind == KIND_ENVELOPE;
+    if (!measured || (example && !example->input))
+        return example;
+    const struct run *extreme = find_extreme(inquiry, check, example ? example->input : NULL);
+    return extreme ? extreme : example;
+}
+
+static const struct run *first_failure(const struct schedule *schedule)
+{
+    for (size_t i = 0; i < schedule->count; i++)
+        if (schedule->runs[i].taken && !schedule->runs[i].ok)
+            return &schedule->runs[i];
+    return NULL;
+}
+
+const struct run *worst_run_find(const struct inquiry *inquiry, const struct result *result)
+{
+    if (result->verdict == STATUS_PASS)
+        return NULL;
+    for (size_t i = 0; i < result->check_count && result->checks[i].status >= STATUS_WARN; i++) {
+        const struct run *run = blame(inquiry, &result->checks[i]);
+        if (run)
+            return run;
+    }
+    return first_failure(&inquiry->sampler->schedule);
+}

@@ -1,0 +1,133 @@
+/* What every method is given, what it gives back, and the steps that the methods share. */
+#ifndef STOCHGATE_STATS_COMPARISON_COMPARISON_H
+#define STOCHGATE_STATS_COMPARISON_COMPARISON_H
+
+#include <stdint.h>
+
+#include "base/better.h"
+#include "base/compiler.h"
+#include "stats/numeric/sample.h"
+
+enum direction { DOWN, UP };
+
+static inline double direction_sign(enum direction direction)
+{
+    return direction == UP ? 1 : -1;
+}
+
+static inline enum direction direction_opposite(enum direction direction)
+{
+    return direction == UP ? DOWN : UP;
+}
+
+static inline bool direction_is_worse(enum direction direction, enum better better)
+{
+    return better != (direction == UP ? BETTER_HIGHER : BETTER_LOWER);
+}
+
+/* The larger of a share of the baseline and an amount in its unit. A form not given is NaN. */
+struct tolerance {
+    double relative, absolute;
+};
+
+struct pair {
+    double baseline, candidate;
+};
+
+/* How closely to work. */
+struct precision {
+    double alpha; /* two-sided, for intervals */
+    double level; /* the smallest one-sided p that the correction over all checks may ask for */
+    uint64_t seed;
+    size_t threads;
+    bool verdict_only;  /* leave out intervals, and the digits of a p that is plainly large */
+    bool failures_only; /* leave out p_moved too */
+};
+
+struct comparison {
+    struct sample baseline, candidate; /* at least two values each */
+    const struct pair *pairs;          /* the same values case by case; NULL if independent */
+    bool rate;                         /* each value is 0 or 1, or a mean of such */
+    bool averages_only;                /* the values are statistics already: KS is not for them */
+    bool wary; /* a side too small or too tied to show its variance may have the other's */
+    struct question question;
+    enum method method;
+    enum better better;
+    struct tolerance fail, warn;
+    struct precision precision;
+};
+
+/* The sd of one value, or of one pair's difference, and the degrees of freedom behind it. */
+struct noise {
+    double sd, degrees;
+};
+
+enum { WHY_SIZE = 112 };
+
+struct outcome {
+    enum method method;
+    struct question question; /* the one answered; never STAT_AUTO */
+    char why[WHY_SIZE];
+    double baseline, candidate; /* its value on each side */
+
+    bool relative; /* the scale of the next five: a share of the baseline, or its unit */
+    double estimate, low, high;
+    double fail, warn;
+
+    /* By direction. Each p is one-sided, and 1 where it was not asked. */
+    double statistic[2]; /* at the `fail` tolerance */
+    double p_beyond[2];  /* that the change is beyond the `fail` tolerance */
+    double p_moved[2];   /* that there is a change at all */
+
+    /* For the correction over all checks; 0 where the method has none. */
+    struct noise noise; /* on the outcome's scale, from a t statistic */
+    double log_spread;  /* the sd of both sides' logarithms together */
+
+    size_t least_count; /* if a side has too few values for this question, the number needed */
+};
+
+/* That the true change, on the outcome's scale, lies past `change` in `direction`. */
+struct claim {
+    double change;
+    enum direction direction;
+};
+
+struct evidence {
+    double statistic, p;
+};
+
+/* A method's one-sided test of any claim. */
+struct test {
+    struct evidence (*weigh)(void *state, struct claim claim);
+    void *state;
+};
+
+/* An outcome in which nothing is known or proven yet. */
+struct outcome outcome_blank(void);
+
+void outcome_explain(struct outcome *outcome, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Sets both values, and from them the scale, the tolerances and the estimate. The scale is
+ * relative where the larger tolerance is, the baseline is positive and no value is negative. */
+void outcome_set_values(struct outcome *outcome, const struct comparison *comparison,
+                        struct pair values);
+
+/* The change from one value to another on the outcome's scale; infinite up from a relative 0. */
+double outcome_change(const struct outcome *outcome, struct pair values);
+
+/* A baseline value after a change on the outcome's scale. */
+double outcome_move(const struct outcome *outcome, double value, double change);
+
+/* Sets the p-values and statistics. */
+void outcome_test(struct outcome *outcome, const struct comparison *comparison, struct test test);
+
+/* Sets the interval to the changes that the test does not reject, so that the two cannot disagree.
+ * `step` is a rough standard error on the outcome's scale. */
+void outcome_invert(struct outcome *outcome, const struct precision *precision, struct test test,
+                    double step);
+
+/* The last step of every method. Widens the interval to hold the estimate, and any tolerance that
+ * was not rejected; shows the change of an all-negative baseline as a share of its size. */
+void outcome_finish(struct outcome *outcome, const struct comparison *comparison);
+
+#endif

@@ -1,0 +1,43 @@
+/* Two sides as a rank method sees them for one claim: the baseline moved by the claimed change, and
+ * both mirrored if the claim is a fall. Every rank method then only asks whether the candidate is
+ * higher. */
+#ifndef STOCHGATE_STATS_COMPARISON_RANKS_H
+#define STOCHGATE_STATS_COMPARISON_RANKS_H
+
+#include "stats/comparison/comparison.h"
+
+/* The spacing of values that were rounded, such as whole milliseconds. `step` is 0 for none. */
+struct grid {
+    double origin, step;
+};
+
+struct ranks {
+    const struct sample *baseline, *candidate;
+    const struct outcome *outcome; /* for its scale */
+    struct claim claim;
+
+    /* A moved value goes on to the next grid point. Else 10 moved to 10.5 would rank below every
+     * 11, though half of what rounds to 11 is within the tolerance. */
+    struct grid grid;
+};
+
+/* The grid that both sides share, if rounding to it could matter. */
+struct grid grid_find(const struct sample *baseline, const struct sample *candidate);
+
+/* The value of rank `index`, from 0, as the side has it: neither moved nor mirrored. */
+double ranks_original(const struct ranks *ranks, const struct sample *side, size_t index);
+
+/* The value of rank `index` as the claim sees it. */
+double ranks_baseline(const struct ranks *ranks, size_t index);
+double ranks_candidate(const struct ranks *ranks, size_t index);
+
+/* How many candidate values are at most `value`, given that it is between `least` and `most`. */
+size_t ranks_candidates_up_to(const struct ranks *ranks, double value, size_t least, size_t most);
+
+/* The change from a baseline value to a candidate value, by their ranks. */
+double ranks_change(const struct ranks *ranks, size_t baseline_index, size_t candidate_index);
+
+/* The bound of an interval that has none on the side that the claim starts from. */
+double ranks_no_bound(const struct ranks *ranks);
+
+#endif

@@ -1,0 +1,70 @@
+#include "stats/numeric/distributions.h"
+
+#include <gsl/gsl_cdf.h>
+#include <math.h>
+
+/* From this variance on, the saddlepoint is within 0.01% of a binomial tail, and much quicker.
+ * GSL's own tail turns to NaN near the mean from two million trials. */
+static const double SADDLEPOINT_VARIANCE = 200;
+
+/* Nearer to the mean than this, the saddlepoint's correction is 0 / 0 and not needed. */
+static const double NEAR_THE_MEAN = 1e-2;
+
+/* The normal deviate of the smallest positive double, rounded up. */
+static const double FARTHEST_DEVIATE = 39;
+
+double student_tail(double t, double degrees)
+{
+    if (fabs(t) > 1e150)
+        return t > 0 ? 0 : 1;
+    return gsl_cdf_tdist_Q(t, degrees);
+}
+
+double student_critical(double p, double degrees)
+{
+    return gsl_cdf_tdist_Qinv(p, degrees);
+}
+
+/* Barndorff-Nielsen's r*, with Daniels's (1987) second continuity correction. */
+static double saddlepoint_deviate(double k, double n, double p)
+{
+    double x = k - 0.5;
+    double deviance = 2 * (x * log(x / (n * p)) + (n - x) * log((n - x) / (n * (1 - p))));
+    double w = copysign(sqrt(fmax(deviance, 0)), x - n * p);
+    if (fabs(w) < NEAR_THE_MEAN)
+        return w + (1 - 2 * p) / (6 * sqrt(n * p * (1 - p)));
+    double tilt = log(x / (n - x) * (1 - p) / p);
+    double u = 2 * sinh(tilt / 2) * sqrt(x * (n - x) / n);
+    return w + log(u / w) / w;
+}
+
+double binomial_tail(double k, double n, double p)
+{
+    if (k <= 0)
+        return 1;
+    if (k > n || p <= 0)
+        return 0;
+    if (p >= 1)
+        return 1;
+    double tail = n * p * (1 - p) < SADDLEPOINT_VARIANCE ? gsl_cdf_beta_P(p, k, n - k + 1) : NAN;
+    return isnan(tail) ? gsl_cdf_ugaussian_Q(saddlepoint_deviate(k, n, p)) : tail;
+}
+
+double binomial_deviate(double k, double n, double p)
+{
+    if (k >= 1 && k <= n && n * p * (1 - p) >= SADDLEPOINT_VARIANCE)
+        return saddlepoint_deviate(k, n, p);
+    double deviate = gsl_cdf_ugaussian_Qinv(binomial_tail(k, n, p));
+    return fmax(fmin(deviate, FARTHEST_DEVIATE), -FARTHEST_DEVIATE);
+}
+
+double hypergeometric_tail(struct counts counts)
+{
+    if (!counts.hits)
+        return 1;
+    unsigned drawn = (unsigned)(counts.hits + counts.other_hits);
+    if (counts.other_hits == counts.other_count)
+        return 1;
+    return fmin(1, gsl_cdf_hypergeometric_Q((unsigned)counts.hits - 1, (unsigned)counts.count,
+                                            (unsigned)counts.other_count, drawn));
+}

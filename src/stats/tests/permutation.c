@@ -1,0 +1,182 @@
+/* The chance that n of the N pooled values, taken at random, sum to as much as the candidate's do.
+ * It comes from Skovgaard's (1987) double saddlepoint rather than from shuffling (Davison and
+ * Hinkley, 1988), so it is as good at 1e-9 as at 0.01 and needs no seed. Each value joins the
+ * candidate with log odds a + b x; (a, b) are fitted so that the expected count and sum are those
+ * observed; w is the root of the deviance, u the Wald statistic of b, and p = Q(w + log(u / w) /
+ * w). Where a few outliers decide the sum, it errs on the large side. */
+#include "stats/tests/permutation.h"
+
+#include <gsl/gsl_cdf.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/memory/memory.h"
+#include "stats/tests/ks.h"
+
+enum {
+    GROUP_GROWTH = 64, /* a group holds at most 1/64 of the values between it and the nearer end */
+    MOST_ITERATIONS = 60,
+    MOST_HALVINGS = 30,
+};
+
+/* Under this many standard errors p is plainly large, and the normal tail will do. */
+static const double PLAIN_DEVIATE = 1;
+/* The formula wavers within this many splits of the most extreme one. */
+static const double FEW_SPLITS = 5;
+static const double CONVERGED = 1e-10;
+
+/* The extremes stay as they are; a group between them becomes two points with its mean and sd. */
+static void add_points(struct permutation *permutation, const struct sample *sample)
+{
+    for (size_t first = 0, size; first < sample->count; first += size) {
+        size_t from_end = first < sample->count - first ? first : sample->count - first;
+        size = from_end / GROUP_GROWTH > 2 ? from_end / GROUP_GROWTH : 1;
+        struct point *point = ARRAY_APPEND(permutation->points, permutation->point_count);
+        *point = (struct point){sample->values[first], 1};
+        if (size == 1)
+            continue;
+        struct sample group = sample_describe(sample->values + first, size);
+        double count = (double)size, spread = group.sd * sqrt((count - 1) / count);
+        *point = (struct point){group.mean - spread, count / 2};
+        *ARRAY_APPEND(permutation->points, permutation->point_count) =
+            (struct point){group.mean + spread, count / 2};
+    }
+}
+
+/* The pooled points, standardized and turned so that the claim is a rise. */
+struct pool {
+    struct point *points;
+    size_t count;
+    double total, taken, sum; /* N, n, and the candidate's sum */
+};
+
+struct fit {
+    double a, b;
+    double objective;  /* K(a, b) - a n - b sum, which the fit minimizes */
+    double count, sum; /* its gradient */
+    double aa, ab, bb; /* its Hessian */
+};
+
+static struct fit evaluate(const struct pool *pool, double a, double b)
+{
+    struct fit fit = {a, b, -a * pool->taken - b * pool->sum, -pool->taken, -pool->sum, 0, 0, 0};
+    for (size_t i = 0; i < pool->count; i++) {
+        double x = pool->points[i].value, weight = pool->points[i].weight;
+        double odds = a + b * x, small = exp(-fabs(odds)), likelier = 1 / (1 + small);
+        double chance = odds > 0 ? likelier : small * likelier;
+        double variance = weight * small * likelier * likelier;
+        fit.objective += weight * (fmax(odds, 0) + log1p(small));
+        fit.count += weight * chance;
+        fit.sum += weight * chance * x;
+        fit.aa += variance;
+        fit.ab += variance * x;
+        fit.bb += variance * x * x;
+    }
+    return fit;
+}
+
+static double determinant(const struct fit *fit)
+{
+    return fit->aa * fit->bb - fit->ab * fit->ab;
+}
+
+/* Newton's method, halving any step that does not descend. */
+static struct fit descend(const struct pool *pool, struct fit fit)
+{
+    for (int i = 0; i < MOST_ITERATIONS && determinant(&fit) > 0; i++) {
+        double a = (fit.bb * fit.count - fit.ab * fit.sum) / determinant(&fit);
+        double b = (fit.aa * fit.sum - fit.ab * fit.count) / determinant(&fit);
+        if (a * fit.count + b * fit.sum < CONVERGED)
+            break;
+        struct fit next = evaluate(pool, fit.a - a, fit.b - b);
+        for (int halving = 1; !(next.objective < fit.objective); halving++) {
+            if (halving > MOST_HALVINGS)
+                return fit;
+            next = evaluate(pool, fit.a - ldexp(a, -halving), fit.b - ldexp(b, -halving));
+        }
+        fit = next;
+    }
+    return fit;
+}
+
+/* Near the largest possible sum u vanishes and the formula fails. There Chernoff's bound, divided
+ * by the chance of the count, takes over. */
+static double saddlepoint_p(const struct pool *pool, double least)
+{
+    struct fit null = evaluate(pool, log(pool->taken / (pool->total - pool->taken)), 0);
+    struct fit fit = descend(pool, null);
+    double w = sqrt(2 * (null.objective - fit.objective));
+    double u = fit.b * sqrt(determinant(&fit) / null.aa);
+    double bound = fmin(exp(-w * w / 2) * sqrt(2 * M_PI * null.aa), 1);
+    double p = w > 0 && u > 0 ? gsl_cdf_ugaussian_Q(w + log(u / w) / w) : 1;
+    return fmax(fmin(fmax(p, FEW_SPLITS * least), bound), least);
+}
+
+struct standard {
+    double mean, sd, deviate;
+};
+
+static struct standard standardize(const struct permutation *permutation, struct claim claim)
+{
+    const struct sample *b = permutation->baseline, *c = permutation->candidate;
+    double m = (double)b->count, n = (double)c->count, total = m + n;
+    double difference = c->mean - outcome_move(permutation->outcome, b->mean, claim.change);
+    double moved_sd = b->sd * (permutation->outcome->relative ? 1 + claim.change : 1);
+    double within = hypot(moved_sd * sqrt((m - 1) / total), c->sd * sqrt((n - 1) / total));
+    double sd = hypot(within, difference * sqrt(m * n) / total);
+    double deviate = sd > 0 ? difference / sd * sqrt(m * n * (total - 1)) / total : 0;
+    return (struct standard){c->mean - difference * m / total, sd,
+                             direction_sign(claim.direction) * deviate};
+}
+
+static struct pool make_pool(const struct permutation *permutation, struct claim claim,
+                             struct standard standard)
+{
+    struct pool pool = {memory_array(permutation->point_count, sizeof(struct point)),
+                        permutation->point_count, 0, 0, 0};
+    for (size_t i = 0; i < pool.count; i++) {
+        struct point point = permutation->points[i];
+        if (i < permutation->baseline_points)
+            point.value = outcome_move(permutation->outcome, point.value, claim.change);
+        point.value = direction_sign(claim.direction) * (point.value - standard.mean) / standard.sd;
+        pool.points[i] = point;
+        pool.total += point.weight;
+        if (i >= permutation->baseline_points) {
+            pool.taken += point.weight;
+            pool.sum += point.weight * point.value;
+        }
+    }
+    return pool;
+}
+
+struct evidence permutation_weigh(void *state, struct claim claim)
+{
+    struct permutation *permutation = state;
+    struct standard standard = standardize(permutation, claim);
+    if (standard.deviate < PLAIN_DEVIATE)
+        return (struct evidence){standard.deviate, gsl_cdf_ugaussian_Q(standard.deviate)};
+    if (!permutation->point_count) {
+        add_points(permutation, permutation->baseline);
+        permutation->baseline_points = permutation->point_count;
+        add_points(permutation, permutation->candidate);
+    }
+    struct pool pool = make_pool(permutation, claim, standard);
+    double least = ks_least_p(permutation->baseline->count, permutation->candidate->count);
+    double p = saddlepoint_p(&pool, least);
+    free(pool.points);
+    return (struct evidence){standard.deviate, p};
+}
+
+double permutation_step(const struct permutation *permutation)
+{
+    const struct sample *b = permutation->baseline, *c = permutation->candidate;
+    double error = hypot(b->sd / sqrt((double)b->count), c->sd / sqrt((double)c->count));
+    return permutation->outcome->relative ? error / b->mean : error;
+}
+
+void permutation_release(struct permutation *permutation)
+{
+    free(permutation->points);
+    permutation->points = NULL;
+    permutation->point_count = 0;
+}

@@ -1,0 +1,263 @@
+/* With the baseline scaled by k, t = (c - k b) / sqrt(se_c^2 + k^2 se_b^2), on Welch's (1947) and
+ * Satterthwaite's degrees of freedom; the k that are not rejected are Fieller's (1954) interval.
+ * It holds where the means are near normal: light tails, or many values. */
+#include "stats/tests/student.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/memory/memory.h"
+#include "stats/numeric/distributions.h"
+
+/* An error this small beside the values is rounding, not noise. */
+static const double NO_NOISE = 1e-15;
+
+/* Constant sides that differ by more than this factor, but are too few to prove it, must not pass
+ * in silence. Smaller steps are how coarse timers and counts flicker. */
+static const double MANIFOLD = 3;
+
+static double standard_error(const struct sample *sample)
+{
+    return sample->sd / sqrt((double)sample->count);
+}
+
+static double mean_size(const struct contrast *contrast)
+{
+    return fmax(fabs(contrast->outcome->baseline), fabs(contrast->outcome->candidate));
+}
+
+static void describe_pairs(struct contrast *contrast, const struct comparison *comparison)
+{
+    const struct sample *baseline = &comparison->baseline, *candidate = &comparison->candidate;
+    double n = (double)baseline->count, scale = fmax(baseline->sd, candidate->sd);
+    double products = 0, squares = 0, residuals = 0, changed = 0;
+    for (int pass = 0; pass < 2 && scale > 0; pass++) {
+        for (size_t i = 0; i < baseline->count; i++) {
+            struct pair pair = comparison->pairs[i];
+            double b = (pair.baseline - baseline->mean) / scale;
+            double d = (pair.candidate - candidate->mean) / scale - b;
+            if (pass == 1) {
+                residuals += (d - contrast->slope * b) * (d - contrast->slope * b);
+                continue;
+            }
+            products += d * b;
+            squares += b * b;
+            changed += !nearly_equal(pair.baseline, pair.candidate);
+        }
+        contrast->slope = baseline->sd > 0 && squares > 0 ? products / squares : 0;
+    }
+    contrast->residual_error = scale * sqrt(residuals / (n * (n - 1)));
+    if (scale > 0 && 2 * changed <= n)
+        contrast->least_p = exp2(-changed);
+}
+
+struct contrast contrast_make(struct outcome *outcome, const struct comparison *comparison)
+{
+    struct contrast contrast = {
+        .outcome = outcome,
+        .comparison = comparison,
+        .baseline_error = standard_error(&comparison->baseline),
+        .candidate_error = standard_error(&comparison->candidate),
+    };
+    outcome->question = (struct question){.kind = comparison->rate ? STAT_RATE : STAT_MEAN};
+    outcome_set_values(outcome, comparison,
+                       (struct pair){comparison->baseline.mean, comparison->candidate.mean});
+    if (comparison->pairs)
+        describe_pairs(&contrast, comparison);
+    return contrast;
+}
+
+static double moved_baseline_error(const struct contrast *contrast, double change)
+{
+    return contrast->baseline_error * (contrast->outcome->relative ? 1 + change : 1);
+}
+
+/* Student's error, for sides that have the same variance. */
+static double pooled_error(const struct sample *b, const struct sample *c, double baseline_sd)
+{
+    double m = (double)b->count, n = (double)c->count;
+    return hypot(baseline_sd * sqrt(m - 1), c->sd * sqrt(n - 1)) *
+           sqrt((1 / m + 1 / n) / (m + n - 2));
+}
+
+static double error_after(const struct contrast *contrast, double change)
+{
+    const struct sample *b = &contrast->comparison->baseline, *c = &contrast->comparison->candidate;
+    double moved_error = moved_baseline_error(contrast, change);
+    if (contrast->comparison->wary)
+        return fmax(hypot(contrast->candidate_error, moved_error),
+                    pooled_error(b, c, moved_error * sqrt((double)b->count)));
+    if (!contrast->comparison->pairs)
+        return hypot(contrast->candidate_error, moved_error);
+    double stretch = contrast->slope - (contrast->outcome->relative ? change : 0);
+    return hypot(contrast->residual_error, stretch * contrast->baseline_error);
+}
+
+static bool is_noiseless(const struct contrast *contrast, double change)
+{
+    return error_after(contrast, change) <= NO_NOISE * mean_size(contrast);
+}
+
+bool contrast_is_constant(const struct contrast *contrast)
+{
+    return is_noiseless(contrast, contrast->outcome->estimate);
+}
+
+double contrast_statistic(const struct contrast *contrast, double change)
+{
+    const struct outcome *outcome = contrast->outcome;
+    double moved = outcome_move(outcome, outcome->baseline, change);
+    if (!is_noiseless(contrast, change))
+        return (outcome->candidate - moved) / error_after(contrast, change);
+    if (nearly_equal(outcome->candidate, moved))
+        return 0;
+    return outcome->candidate > moved ? INFINITY : -INFINITY;
+}
+
+double contrast_degrees(const struct contrast *contrast, double change)
+{
+    double baseline = (double)contrast->comparison->baseline.count - 1;
+    double candidate = (double)contrast->comparison->candidate.count - 1;
+    if (contrast->comparison->pairs || is_noiseless(contrast, change))
+        return baseline;
+    double ratio = contrast->candidate_error /
+                   hypot(contrast->candidate_error, moved_baseline_error(contrast, change));
+    double share = ratio * ratio;
+    return 1 / (share * share / candidate + (1 - share) * (1 - share) / baseline);
+}
+
+double contrast_step(const struct contrast *contrast)
+{
+    const struct outcome *outcome = contrast->outcome;
+    double error = error_after(contrast, contrast_is_constant(contrast) ? 0 : outcome->estimate);
+    return outcome->relative ? error / outcome->baseline : error;
+}
+
+/* The standard error of the difference, for values whose sd is 1. */
+static double unit_error(const struct comparison *comparison)
+{
+    double baseline = comparison->pairs ? 0 : 1 / (double)comparison->baseline.count;
+    return sqrt(baseline + 1 / (double)comparison->candidate.count);
+}
+
+/* Relative noise is a share of the two means' middle, so that a rise does not pass for noise. */
+struct noise contrast_noise(const struct contrast *contrast)
+{
+    const struct outcome *outcome = contrast->outcome;
+    double size = outcome->relative ? (outcome->baseline + outcome->candidate) / 2 : 1;
+    double error = error_after(contrast, contrast->comparison->pairs ? outcome->estimate : 0);
+    return (struct noise){error / size / unit_error(contrast->comparison),
+                          contrast_degrees(contrast, outcome->estimate)};
+}
+
+/* Without noise, t is 0 or infinite. The likeliest way for one distribution to give two different
+ * constant sides is a fair coin, which does so once in 2^N. */
+static double constant_p(const struct comparison *comparison, double statistic)
+{
+    size_t count = comparison->baseline.count;
+    if (!comparison->pairs)
+        count += comparison->candidate.count;
+    return statistic > 0 ? exp2(-(double)count) : 1;
+}
+
+struct evidence contrast_weigh(void *state, struct claim claim)
+{
+    const struct contrast *contrast = state;
+    double statistic = contrast_statistic(contrast, claim.change);
+    double towards = direction_sign(claim.direction) * statistic;
+    if (is_noiseless(contrast, claim.change))
+        return (struct evidence){NAN, constant_p(contrast->comparison, towards)};
+    double p = student_tail(towards, contrast_degrees(contrast, claim.change));
+    if (direction_sign(claim.direction) * claim.change >= 0)
+        p = fmax(p, contrast->least_p);
+    return (struct evidence){statistic, p};
+}
+
+void student_compare(struct outcome *outcome, const struct comparison *comparison)
+{
+    struct contrast contrast = contrast_make(outcome, comparison);
+    struct test test = {contrast_weigh, &contrast};
+    outcome->method = METHOD_T;
+    outcome_test(outcome, comparison, test);
+    if (!contrast_is_constant(&contrast))
+        outcome->noise = contrast_noise(&contrast);
+    if (!contrast_is_constant(&contrast) || !is_noiseless(&contrast, 0)) {
+        outcome_invert(outcome, &comparison->precision, test, contrast_step(&contrast));
+        return;
+    }
+    outcome->method = METHOD_EXACT;
+    outcome_explain(outcome, comparison->pairs ? "every pair changed by the same amount"
+                                               : "both sides are constant");
+    outcome->low = outcome->high = outcome->estimate;
+    double larger = fmax(fabs(outcome->baseline), fabs(outcome->candidate));
+    if (larger > MANIFOLD * fmin(fabs(outcome->baseline), fabs(outcome->candidate)) &&
+        constant_p(comparison, 1) > comparison->precision.level)
+        outcome->least_count =
+            (size_t)ceil(-log2(comparison->precision.level) / (comparison->pairs ? 1 : 2));
+    if (outcome->estimate != 0 && constant_p(comparison, 1) > comparison->precision.alpha / 2) {
+        outcome->low = outcome->relative ? -1 : -INFINITY;
+        outcome->high = INFINITY;
+    }
+}
+
+struct logarithms {
+    double difference, error, degrees;
+};
+
+static struct evidence weigh_logarithms(void *state, struct claim claim)
+{
+    const struct logarithms *logarithms = state;
+    double t = (logarithms->difference - log1p(claim.change)) / logarithms->error;
+    return (struct evidence){
+        t, student_tail(direction_sign(claim.direction) * t, logarithms->degrees)};
+}
+
+/* About the median, so that values that agree in many digits keep their differences. */
+static struct sample describe_logarithms(const struct sample *sample)
+{
+    double *values = memory_array(sample->count, sizeof *values);
+    for (size_t i = 0; i < sample->count; i++) {
+        double ratio = sample->values[i] / sample->median;
+        values[i] = isnormal(ratio) ? log(ratio) : log(sample->values[i]) - log(sample->median);
+    }
+    struct sample logarithms = sample_describe(values, sample->count);
+    logarithms.values = NULL;
+    free(values);
+    return logarithms;
+}
+
+void student_compare_logarithms(struct outcome *outcome, const struct comparison *comparison)
+{
+    struct sample b = describe_logarithms(&comparison->baseline);
+    struct sample c = describe_logarithms(&comparison->candidate);
+    struct pair means = {comparison->baseline.median * exp(b.mean),
+                         comparison->candidate.median * exp(c.mean)};
+    outcome->method = METHOD_T;
+    outcome->question = (struct question){.kind = STAT_GEOMEAN};
+    outcome_set_values(outcome, comparison, means);
+    if (!outcome->relative) {
+        student_compare(outcome, comparison);
+        return;
+    }
+    struct logarithms logarithms = {log(means.candidate / means.baseline),
+                                    hypot(standard_error(&b), standard_error(&c)),
+                                    (double)(b.count + c.count - 2)};
+    /* Scaling leaves the spread of logarithms alone, and equal sides forgive a change in it. */
+    if (b.count != c.count) {
+        double share = pow(standard_error(&c) / logarithms.error, 2);
+        logarithms.degrees =
+            1 / (pow(share, 2) / (double)(c.count - 1) + pow(1 - share, 2) / (double)(b.count - 1));
+        logarithms.error = fmax(logarithms.error, pooled_error(&b, &c, b.sd));
+    }
+    outcome->noise = (struct noise){logarithms.error / unit_error(comparison), logarithms.degrees};
+    double m = (double)b.count, n = (double)c.count, gap = logarithms.difference;
+    outcome->log_spread = sqrt(
+        ((m - 1) * b.sd * b.sd + (n - 1) * c.sd * c.sd + gap * gap * m * n / (m + n)) / (m + n));
+    outcome_test(outcome, comparison, (struct test){weigh_logarithms, &logarithms});
+    if (comparison->precision.verdict_only)
+        return;
+    double reach =
+        logarithms.error * student_critical(comparison->precision.alpha / 2, logarithms.degrees);
+    outcome->low = expm1(logarithms.difference - reach);
+    outcome->high = expm1(logarithms.difference + reach);
+}

@@ -1,0 +1,43 @@
+/* Means by Student's t: Welch's test, its paired form, and the test on logarithms. */
+#ifndef STOCHGATE_STATS_TESTS_STUDENT_H
+#define STOCHGATE_STATS_TESTS_STUDENT_H
+
+#include "stats/comparison/comparison.h"
+
+/* The candidate's mean against the moved baseline's. */
+struct contrast {
+    const struct outcome *outcome;
+    const struct comparison *comparison;
+    double baseline_error, candidate_error; /* standard errors of the two means */
+
+    /* For pairs: the slope of the differences on the baseline, and the standard error of what the
+     * slope leaves. Apart, they give the error at any tolerance without cancellation. */
+    double slope, residual_error;
+    double least_p; /* what mostly unchanged pairs can prove at best */
+};
+
+/* Sets the outcome's values to the means. The contrast borrows both arguments. */
+struct contrast contrast_make(struct outcome *outcome, const struct comparison *comparison);
+
+/* The difference from the baseline moved by `change`, in standard errors. */
+double contrast_statistic(const struct contrast *contrast, double change);
+double contrast_degrees(const struct contrast *contrast, double change);
+
+/* The standard error of the estimate, on the outcome's scale. */
+double contrast_step(const struct contrast *contrast);
+
+struct noise contrast_noise(const struct contrast *contrast);
+
+/* Whether there is no noise to measure the change against. */
+bool contrast_is_constant(const struct contrast *contrast);
+
+/* The t-test, as a `struct test` whose state is the contrast. */
+struct evidence contrast_weigh(void *state, struct claim claim);
+
+void student_compare(struct outcome *outcome, const struct comparison *comparison);
+
+/* Geometric means of independent sides. Every value must be positive, and the tolerance relative.
+ */
+void student_compare_logarithms(struct outcome *outcome, const struct comparison *comparison);
+
+#endif

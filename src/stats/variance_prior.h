@@ -1,0 +1,19 @@
+/* What many small samples of one metric say about each other's noise. */
+#ifndef STOCHGATE_STATS_VARIANCE_PRIOR_H
+#define STOCHGATE_STATS_VARIANCE_PRIOR_H
+
+#include "stats/comparison/comparison.h"
+
+/* The noise that the samples have in common, and how many degrees of freedom it is worth: few if
+ * they differ widely, and 0 if they are too few to say. */
+struct variance_prior {
+    struct noise noise;
+    double most_inflation;
+};
+
+struct variance_prior variance_prior_fit(const struct noise *samples, size_t count);
+
+/* A one-sided p from a sample with its `own` noise, raised if that is below the common noise. */
+double variance_prior_adjust(double p, struct noise own, struct variance_prior prior);
+
+#endif
