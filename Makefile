@@ -16,7 +16,10 @@ PROGRAM ?= stochgate
 PKG_CONFIG ?= pkg-config
 CFLAGS ?= -O2 -g
 
-PACKAGES = gsl jansson yaml-0.1 zlib libpcre2-8 libmd
+# Each library with its least version. PCRE2 10.34 is the first to search text that is not valid
+# UTF-8; the others are those of Ubuntu 22.04, or older.
+REQUIRED = gsl:2.5 jansson:2.13 yaml-0.1:0.2.2 zlib:1.2.11 libpcre2-8:10.34 libmd:1.0.1
+PACKAGES = $(foreach library,$(REQUIRED),$(firstword $(subst :, ,$(library))))
 WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes \
            -Wvla -Wundef -Wwrite-strings -Wfloat-conversion
 
@@ -24,7 +27,8 @@ WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wformat=2 -Wstrict-prototypes -Wmi
 PROJECT_CFLAGS := -std=c11 -pthread -ffp-contract=off -Isrc -D_XOPEN_SOURCE=700 -D_DARWIN_C_SOURCE \
                   -DSTOCHGATE_VERSION='"$(VERSION)"' $(WARNINGS) \
                   $(shell $(PKG_CONFIG) --cflags $(PACKAGES) 2>/dev/null)
-PROJECT_LIBS := $(shell $(PKG_CONFIG) --libs $(PACKAGES) 2>/dev/null) -lm -pthread
+PROJECT_LIBS := $(shell $(PKG_CONFIG) --libs $(PACKAGES) 2>/dev/null) -lm -pthread \
+                $(if $(filter Darwin,$(shell uname)),-liconv)
 
 ALL_SOURCES := $(sort $(wildcard src/*/*.c src/*/*/*.c))
 TEST_SOURCES := $(filter %_test.c,$(ALL_SOURCES))
@@ -51,6 +55,10 @@ libraries:
 	    $(PKG_CONFIG) --exists $$package || missing="$$missing $$package"; done; \
 	[ -z "$$missing" ] || \
 	    { echo "missing libraries:$$missing; scripts/deps installs them" >&2; exit 1; }
+	@old=; for library in $(REQUIRED); do package=$${library%:*} least=$${library#*:}; \
+	    $(PKG_CONFIG) --atleast-version=$$least $$package || { old=yes; \
+	    echo "$$package $$least or later is needed, and this is" \
+	        "$$($(PKG_CONFIG) --modversion $$package)" >&2; }; done; [ -z "$$old" ]
 
 $(PROGRAM): $(BUILD)/src/cli/main.o $(LIBRARY)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(PROJECT_LIBS) $(LDLIBS)
@@ -116,9 +124,17 @@ uninstall:
 	$(call each_installed_file,remove_file)
 	@rmdir "$(DESTDIR)$(DATADIR)/stochgate" 2>/dev/null || true
 
+# glibc's iconv loads its converters from the system at run time, so a static program takes GNU
+# libiconv's. Debian and Ubuntu ship that inside librecode-dev; elsewhere, set STATIC_ICONV=-liconv.
+# musl's iconv needs nothing.
+STATIC_ICONV ?= $(if $(shell getconf GNU_LIBC_VERSION 2>/dev/null),-lrecode)
+LIBICONV_NAMES = -Diconv=libiconv -Diconv_open=libiconv_open -Diconv_close=libiconv_close
+
 static:
 	$(MAKE) BUILD=.build/static PROGRAM=.build/static/stochgate \
-	    PKG_CONFIG='$(PKG_CONFIG) --static' LDFLAGS='$(LDFLAGS) -static -s'
+	    PKG_CONFIG='$(PKG_CONFIG) --static' LDFLAGS='$(LDFLAGS) -static -s' \
+	    CPPFLAGS='$(CPPFLAGS) $(if $(STATIC_ICONV),$(LIBICONV_NAMES))' \
+	    LDLIBS='$(LDLIBS) $(STATIC_ICONV)'
 
 dist: $(PAGES)
 	scripts/package/tarball $(VERSION) $(PAGES)

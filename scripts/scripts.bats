@@ -74,9 +74,16 @@ doctest_on() {
 }
 
 @test "make names a missing library before it compiles anything" {
-    run make -C "$ROOT" BUILD="$PWD" PROGRAM="$PWD/stochgate" PACKAGES="gsl absent"
+    run make -C "$ROOT" BUILD="$PWD" PROGRAM="$PWD/stochgate" REQUIRED="gsl:2 absent:1"
     assert_status 2
     assert_output "missing libraries: absent;"
+    [ ! -e src ]
+}
+
+@test "make names a minimum version that is not met" {
+    run make -C "$ROOT" BUILD="$PWD" PROGRAM="$PWD/stochgate" REQUIRED="gsl:2 jansson:99.1"
+    assert_status 2
+    assert_output "jansson 99.1 or later is needed, and this is 2."
     [ ! -e src ]
 }
 

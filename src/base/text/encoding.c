@@ -1,26 +1,9 @@
 #include "base/text/encoding.h"
 
+#include <errno.h>
 #include <stdint.h>
 
 #include "base/text/text.h"
-#include "read/fast/word.h"
-
-enum {
-    BYTE_ORDER_MARK = 0xfeff,
-    REPLACEMENT = 0xfffd,
-    HIGH_SURROGATE = 0xd800,
-    LOW_SURROGATE = 0xdc00,
-    SURROGATE_BITS = 10,
-    PAST_SURROGATES = 0xe000,
-    FIRST_ASTRAL = 0x10000,
-    LAST_CODE = 0x10ffff,
-};
-
-/* Bytes 0x80 to 0x9f. The others are Latin-1, which is the start of Unicode. */
-static const uint16_t windows_1252[] = {
-    0x20ac, 0x81,   0x201a, 0x192,  0x201e, 0x2026, 0x2020, 0x2021, 0x2c6,  0x2030, 0x160,
-    0x2039, 0x152,  0x8d,   0x17d,  0x8f,   0x90,   0x2018, 0x2019, 0x201c, 0x201d, 0x2022,
-    0x2013, 0x2014, 0x2dc,  0x2122, 0x161,  0x203a, 0x153,  0x9d,   0x17e,  0x178};
 
 static const struct {
     const char *magic, *advice;
@@ -44,110 +27,133 @@ const char *encoding_foreign(struct span head)
     return NULL;
 }
 
-static uint32_t code_unit(struct encoding encoding, const char *bytes)
-{
-    uint32_t unit = 0;
-    for (size_t i = 0; i < encoding.width; i++)
-        unit = unit << 8 | (unsigned char)bytes[encoding.big_endian ? i : encoding.width - 1 - i];
-    return unit;
-}
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
-static bool is_ascii_text(uint32_t code)
-{
-    return code < 0x7f && (code >= ' ' || byte_is_blank((char)code));
-}
+struct encoding {
+    const char *name; /* as iconv knows it */
+    size_t width;     /* of a code unit, in bytes */
+    /* A file starts with this byte order mark, or else with two characters of ASCII, whose bytes
+     * are zero but for the one at `low_byte`. */
+    const char *mark;
+    size_t low_byte;
+};
 
-struct encoding encoding_detect(struct span head)
+static const struct encoding wide_encodings[] = {{"UCS-4LE", 4, "\xff\xfe\0\0", 0},
+                                                 {"UCS-4BE", 4, "\0\0\xfe\xff", 3},
+                                                 {"UTF-16LE", 2, "\xff\xfe", 0},
+                                                 {"UTF-16BE", 2, "\xfe\xff", 1}};
+
+/* Any other file is UTF-8, and this is the encoding of each byte in it that is not. */
+static const struct encoding narrow_encoding = {.name = "WINDOWS-1252", .width = 1};
+
+static bool starts_in(struct span head, const struct encoding *encoding)
 {
-    static const struct encoding wide[] = {{4, false}, {4, true}, {2, false}, {2, true}};
-    for (size_t i = 0; i < COUNT_OF(wide); i++) {
-        if (head.length < wide[i].width)
-            continue;
-        uint32_t first = code_unit(wide[i], head.text);
-        if (first == BYTE_ORDER_MARK ||
-            (head.length >= 2 * wide[i].width && is_ascii_text(first) &&
-             is_ascii_text(code_unit(wide[i], head.text + wide[i].width))))
-            return wide[i];
+    size_t width = encoding->width;
+    bool is_ascii = head.length >= 2 * width;
+    for (size_t i = 0; is_ascii && i < 2 * width; i++) {
+        char byte = head.text[i];
+        is_ascii = i % width == encoding->low_byte
+                       ? (byte >= ' ' && byte < 0x7f) || byte_is_blank(byte)
+                       : !byte;
     }
-    return (struct encoding){.width = 1};
+    return is_ascii || (head.length >= width && memcmp(head.text, encoding->mark, width) == 0);
 }
 
-static void add_code(struct buffer *out, uint32_t code)
+static const struct encoding *find_encoding(struct span head)
 {
-    static const unsigned char leads[] = {0, 0, 0xc0, 0xe0, 0xf0};
-    if (code == BYTE_ORDER_MARK && (!out->length || out->bytes[out->length - 1] == '\n'))
-        return;
-    unsigned char bytes[LONGEST_CHARACTER];
-    size_t size = code < 0x80 ? 1 : code < 0x800 ? 2 : code < FIRST_ASTRAL ? 3 : 4;
-    for (size_t i = size - 1; i; i--, code >>= 6)
-        bytes[i] = 0x80 | (code & 0x3f);
-    bytes[0] = (unsigned char)(leads[size] | code);
-    buffer_add(out, bytes, size);
+    for (size_t i = 0; i < COUNT_OF(wide_encodings); i++)
+        if (starts_in(head, &wide_encodings[i]))
+            return &wide_encodings[i];
+    return &narrow_encoding;
 }
 
-static size_t decode_narrow(struct span bytes, uint32_t *code)
+/* As decoder_add(), by iconv. An invalid wide unit becomes U+FFFD. Each of the five bytes that
+ * Windows-1252 leaves undefined becomes the control character of its number, as it does on Windows,
+ * so that labels which differ in them stay apart. */
+static bool convert(struct decoder *decoder, struct span *bytes, bool last, struct buffer *out)
 {
-    size_t size = text_decode(bytes.text, bytes.length, code);
-    size_t byte = (unsigned char)bytes.text[0];
-    if (*code == TEXT_INVALID)
-        *code = byte - 0x80 < COUNT_OF(windows_1252) ? windows_1252[byte - 0x80] : (uint32_t)byte;
-    return size;
-}
-
-static size_t decode_wide(struct encoding encoding, struct span bytes, uint32_t *code)
-{
-    *code = REPLACEMENT;
-    if (bytes.length < encoding.width)
-        return bytes.length;
-    uint32_t unit = code_unit(encoding, bytes.text);
-    if (unit < HIGH_SURROGATE || (unit >= PAST_SURROGATES && unit <= LAST_CODE)) {
-        *code = unit;
-    } else if (encoding.width == 2 && unit < LOW_SURROGATE && bytes.length >= LONGEST_CHARACTER) {
-        uint32_t low = code_unit(encoding, bytes.text + 2);
-        if (low >= LOW_SURROGATE && low < PAST_SURROGATES) {
-            *code =
-                FIRST_ASTRAL + ((unit - HIGH_SURROGATE) << SURROGATE_BITS) + low - LOW_SURROGATE;
-            return LONGEST_CHARACTER;
-        }
+    if (!decoder->converter) {
+        iconv_t opened = iconv_open("UTF-8", decoder->encoding->name);
+        if ((intptr_t)opened == -1)
+            return false;
+        decoder->converter = opened;
     }
-    return encoding.width;
-}
-
-/* The number of leading bytes from 1 to 127. Taking one from a zero byte sets its high bit. */
-static size_t count_ascii(struct span bytes)
-{
-    enum { WORDS_AT_ONCE = 4, STRIDE = WORDS_AT_ONCE * WORD_SIZE };
-    size_t count = 0;
-    for (; count + STRIDE <= bytes.length; count += STRIDE) {
-        uint64_t seen = 0;
-        for (size_t i = 0; i < WORDS_AT_ONCE; i++) {
-            uint64_t word = word_load(bytes.text + count + i * WORD_SIZE);
-            seen |= word | (word - WORD_ONES);
-        }
-        if (seen & WORD_HIGHS)
+    while (bytes->length) {
+        size_t width = decoder->encoding->width, room = LONGEST_CHARACTER * bytes->length;
+        buffer_reserve(out, room);
+        char *from = (char *)bytes->text, *to = out->bytes + out->length;
+        size_t status = iconv(decoder->converter, &from, &bytes->length, &to, &room);
+        bytes->text = from;
+        out->length = (size_t)(to - out->bytes);
+        *to = '\0';
+        if (status != SIZE_MAX || (errno == EINVAL && !last))
             break;
+        buffer_add_string(out, width == 1 ? (char[]){'\xc2', *from, 0} : "\xef\xbf\xbd");
+        *bytes = span_after(*bytes, width < bytes->length ? width : bytes->length);
     }
-    while (count < bytes.length && (signed char)bytes.text[count] > 0)
-        count++;
+    return true;
+}
+
+/* The size of the valid UTF-8 that starts `bytes`, up to any byte order mark. */
+static size_t count_valid(struct span bytes)
+{
+    size_t count = 0;
+    while (count < bytes.length) {
+        uint64_t words[4];
+        for (; count + sizeof words < bytes.length; count += sizeof words) {
+            memcpy(words, bytes.text + count, sizeof words);
+            if ((words[0] | words[1] | words[2] | words[3]) & UINT64_C(0x8080808080808080))
+                break; /* these are not all ASCII */
+        }
+        for (size_t end = count + sizeof words; count < end && count < bytes.length;) {
+            uint32_t code;
+            size_t size = text_decode(bytes.text + count, bytes.length - count, &code);
+            if (code == TEXT_INVALID || code == 0xfeff)
+                return count;
+            count += size;
+        }
+    }
     return count;
 }
 
-bool encoding_decode(struct encoding encoding, struct span *bytes, bool last, struct buffer *out)
+/* As decoder_add(), for UTF-8, which is copied. */
+static bool copy_utf8(struct decoder *decoder, struct span *bytes, bool last, struct buffer *out)
 {
     for (;;) {
-        if (encoding.width == 1) {
-            size_t plain = count_ascii(*bytes);
-            buffer_add(out, bytes->text, plain);
-            *bytes = span_after(*bytes, plain);
-        }
+        size_t valid = count_valid(*bytes);
+        buffer_add(out, bytes->text, valid);
+        *bytes = span_after(*bytes, valid);
         if (bytes->length < (last ? 1 : LONGEST_CHARACTER))
             return true;
-        uint32_t code;
-        size_t size = encoding.width == 1 ? decode_narrow(*bytes, &code)
-                                          : decode_wide(encoding, *bytes, &code);
-        if (!code)
+        bool is_mark = span_starts(*bytes, BYTE_ORDER_MARK);
+        if (is_mark && out->length && out->bytes[out->length - 1] != '\n')
+            buffer_add_string(out, BYTE_ORDER_MARK);
+        if (!is_mark && !convert(decoder, &(struct span){bytes->text, 1}, true, out))
             return false;
-        add_code(out, code);
-        *bytes = span_after(*bytes, size);
+        *bytes = span_after(*bytes, is_mark ? strlen(BYTE_ORDER_MARK) : 1);
     }
+}
+
+bool decoder_add(struct decoder *decoder, struct span *bytes, bool last, struct buffer *out,
+                 const char *path, struct error *error)
+{
+    if (!decoder->encoding)
+        decoder->encoding = find_encoding(*bytes);
+    struct buffer converted = {0};
+    bool done =
+        decoder->encoding->width == 1
+            ? copy_utf8(decoder, bytes, last, out)
+            : convert(decoder, bytes, last, &converted) &&
+                  copy_utf8(decoder, &(struct span){buffer_string(&converted), converted.length},
+                            true, out);
+    buffer_release(&converted);
+    return done || error_at(error, (struct place){.file = path},
+                            "this system's iconv cannot read %s; save the file as UTF-8",
+                            decoder->encoding->name);
+}
+
+void decoder_close(struct decoder *decoder)
+{
+    if (decoder->converter)
+        iconv_close(decoder->converter);
 }

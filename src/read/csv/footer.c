@@ -1,9 +1,6 @@
 #include "read/csv/footer.h"
 
-#include <math.h>
-
-#include "base/memory/memory.h"
-#include "read/builder/table_builder_private.h"
+#include "read/builder/totals.h"
 
 static const char *const summary_words[] = {
     "total",    "totals",   "grand total", "subtotal", "sum",    "mean",    "average",
@@ -14,10 +11,7 @@ static const char *const summary_words[] = {
 /* These may name a case too, so they only carry on a footer that has begun. */
 static const char *const lesser_words[] = {"n", "se", "sem", "ci", "cv", "iqr", "range", "mode"};
 
-enum { LONGEST_LABEL = 32, FEWEST_SUMMED = 4 };
-
-/* A total printed to five digits is this near to the sum. */
-static const double SUM_TOLERANCE = 1e-4;
+enum { LONGEST_LABEL = 32 };
 
 /* "Mean (ms):" and "Avg." without what follows the word. */
 static struct span bare_label(struct span text)
@@ -60,44 +54,12 @@ void footer_watch(struct footer *footer, const struct csv *row, struct field *co
     if (word == COUNT_OF(summary_words)) {
         if (footer->line && (row->width < 2 || !continues_footer(row, row->cells[column])))
             footer->line = 0;
-    } else if (footer->words_seen >> word & 1 || fields[column]->selects) {
+    } else if (footer->words_seen >> word & 1 || field_selects_rows(fields[column])) {
         footer->line = 0;
     } else {
         footer->words_seen |= UINT32_C(1) << word;
         if (!footer->line && builder_file_rows(builder) > 1)
             *footer = (struct footer){row->line, word, fields[column]->name, footer->words_seen};
-    }
-}
-
-/* Among real samples the sum passes the last value within a few rows, which ends the search. */
-static bool ends_in_sum(const double *numbers, size_t count)
-{
-    double last = numbers[count - 1], sum = 0, margin = SUM_TOLERANCE * last;
-    size_t summed = 0;
-    for (size_t row = 0; row + 1 < count && sum <= last + margin; row++) {
-        if (numbers[row] > 0) {
-            sum += numbers[row];
-            summed++;
-        }
-    }
-    return summed >= FEWEST_SUMMED && fabs(sum - last) <= margin;
-}
-
-static void note_bare_sum(const struct reading *reading)
-{
-    struct table_builder *builder = reading->builder;
-    const struct table *table = builder_table(builder);
-    size_t rows = table->files[table->file_count - 1].rows;
-    for (size_t i = 0; rows && !builder_split_column(builder) && i < builder->wanted.count; i++) {
-        const struct field *field = builder->wanted.items[i];
-        const double *numbers = field->kept->numbers;
-        if (numbers && ends_in_sum(numbers + table->row_count - rows, rows)) {
-            builder_note(builder,
-                         "the last '%s' of %s is the sum of those above; if that row is a total, "
-                         "delete it",
-                         field->name, reading->path);
-            return;
-        }
     }
 }
 
@@ -109,6 +71,6 @@ bool footer_check(const struct footer *footer, struct reading *reading)
                             "such rows, or choose the samples with --where '%s=PATTERN', where * "
                             "keeps every row",
                             summary_words[footer->word], footer->column);
-    note_bare_sum(reading);
+    builder_note_bare_sum(reading->builder, reading->path);
     return true;
 }

@@ -30,13 +30,16 @@ bool window_open(struct text_window *window, const char *path, struct error *err
 void window_close(struct text_window *window)
 {
     stream_close(window->stream);
+    decoder_close(&window->decoder);
     buffer_release(&window->text);
     free(window->block);
 }
 
-static bool refuse_binary(struct text_window *window)
+/* Cuts the text off at `nul`. */
+static bool refuse_binary(struct text_window *window, const char *nul)
 {
-    struct span text = {window->text.bytes, window->text.length};
+    struct span text = span_between(window->text.bytes, nul);
+    buffer_truncate(&window->text, text.length);
     struct place place = {.file = window->path, .line = window->line + span_count(text, '\n')};
     return error_at(&window->error, place,
                     "this is binary data, not text: it has a NUL byte; give numbers, CSV, JSON or "
@@ -62,15 +65,18 @@ static bool add_block(struct text_window *window)
         return false;
     window->ended = count < STREAM_BLOCK;
     struct span bytes = {window->block, window->undecoded + count};
-    bool first = !window->encoding.width;
+    bool first = !window->decoder.encoding;
     if (first) {
         const char *advice = encoding_foreign(bytes);
         if (advice)
             return error_at(&window->error, (struct place){.file = window->path}, "%s", advice);
-        window->encoding = encoding_detect(bytes);
     }
-    if (!encoding_decode(window->encoding, &bytes, window->ended, &window->text))
-        return refuse_binary(window);
+    if (!decoder_add(&window->decoder, &bytes, window->ended, &window->text, window->path,
+                     &window->error))
+        return false;
+    const char *nul = memchr(window->text.bytes + start, '\0', window->text.length - start);
+    if (nul)
+        return refuse_binary(window, nul);
     mend_line_ends(window, start, first);
     memmove(window->block, bytes.text, bytes.length);
     window->undecoded = bytes.length;

@@ -23,8 +23,8 @@ struct text_window {
     struct error error;
 
     struct byte_stream *stream;
-    struct encoding encoding; /* its width is 0 before the first block */
-    bool lone_returns;        /* lines end in CR alone */
+    struct decoder decoder;
+    bool lone_returns; /* lines end in CR alone */
     struct buffer text;
     char *block;
     size_t undecoded;

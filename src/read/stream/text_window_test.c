@@ -22,6 +22,9 @@ TEST(every_encoding_becomes_utf8)
     assert_decodes(BYTES("x\0\n\0"), "x\n");
     assert_decodes(BYTES("\xff\xfe\0\0x\0\0\0"), "x");
     assert_decodes(BYTES("\x80 \xe9"), "\xe2\x82\xac \xc3\xa9");
+    assert_decodes(BYTES("\xc3\xa9 \xe9 \x81\x8d"), "\xc3\xa9 \xc3\xa9 \xc2\x81\xc2\x8d");
+    assert_decodes(BYTES("\0\0\0x\0\0\0y\0\x01\xf6\0"), "xy\xf0\x9f\x98\x80");
+    assert_decodes(BYTES("\xff\xfex\0y"), "x\xef\xbf\xbd");
     assert_decodes(BYTES("x\ry\r"), "x\ny\n");
 }
 
@@ -34,6 +37,20 @@ TEST(a_character_may_straddle_two_blocks)
         assert_decodes(span_of(text.bytes), text.bytes);
         buffer_release(&text);
     }
+}
+
+TEST(a_surrogate_pair_may_straddle_two_blocks)
+{
+    struct buffer wide = {0}, expected = {0};
+    while (wide.length < STREAM_BLOCK - 2) {
+        buffer_add(&wide, "x\0", 2);
+        buffer_add_string(&expected, "x");
+    }
+    buffer_add(&wide, "\x3d\xd8\x00\xde", 4);
+    buffer_add_string(&expected, "\xf0\x9f\x98\x80");
+    assert_decodes((struct span){wide.bytes, wide.length}, expected.bytes);
+    buffer_release(&wide);
+    buffer_release(&expected);
 }
 
 TEST(a_window_stops_widening_at_its_limit)
@@ -55,6 +72,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_encoding_becomes_utf8),
         cmocka_unit_test(a_character_may_straddle_two_blocks),
+        cmocka_unit_test(a_surrogate_pair_may_straddle_two_blocks),
         cmocka_unit_test(a_window_stops_widening_at_its_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
