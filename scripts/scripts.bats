@@ -87,6 +87,38 @@ doctest_on() {
     [ ! -e src ]
 }
 
+@test "layers refuses an upward include, a private header, an unlisted folder and a circle" {
+    mkdir -p man src/high src/low src/unlisted
+    printf '| `src/%s` | |\n' high low >man/contributing.md
+    echo '#include "low/a.h"' >src/high/b.c
+    "$ROOT/scripts/layers" .
+    local fault file header words
+    for fault in 'low/a.c high/b.h listed above' 'high/c.c low/a_private.h is private' \
+        'unlisted/d.c low/a.h does not list' 'high/e.h high/b.h loop'; do
+        read -r file header words <<<"$fault"
+        echo '#include "high/e.h"' >>src/high/b.c
+        echo "#include \"$header\"" >"src/$file"
+        run "$ROOT/scripts/layers" .
+        assert_status 1
+        assert_output "$words"
+        rm "src/$file"
+    done
+}
+
+@test "compatibility fails on a changed exit code or field, and allows a new field" {
+    run python3 -B - "$ROOT/scripts/compatibility/run" <<'PYTHON'
+import runpy, sys
+script = runpy.run_path(sys.argv[1])
+old = script["Outcome"](0, {"checks": [{"p": 0.5}]}, "")
+for new in (old._replace(status=1), old._replace(report={"checks": [{"p": 0.4}]}),
+            old._replace(report={"checks": [{}]}), old._replace(report={**old.report, "more": 1})):
+    print(script["judge"]({"case": [old, new]}, [], False))
+print(script["judge"]({"case": [old, old._replace(status=1)]}, ["ca*"], False))
+PYTHON
+    assert_output "exit 0 became 1" "report.checks[0].p was 0.5, and is 0.4" "p is gone"
+    assert_equal "$(grep -x 'True\|False' <<<"$output" | xargs)" "False False False True True"
+}
+
 @test "the test runner fails when nothing ran" {
     run "$ROOT/scripts/test" no-such-test
     assert_status 1

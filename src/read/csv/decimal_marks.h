@@ -6,7 +6,7 @@
 #include "read/csv/layout.h"
 
 /* Fills `width` marks from the first of `rows`, which run to the end of a text window. A column
- * with no telling cell follows the others. Returns whether a cell such as 1.234 was left open. */
+ * with no telling cell follows the others. Returns whether a cell such as 1.234 could be either. */
 bool decimal_find_marks(struct span rows, const struct layout *layout, enum decimal_mark *marks,
                         size_t width);
 

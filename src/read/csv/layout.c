@@ -1,105 +1,97 @@
+/* The first rows are split by each delimiter in turn, and the one that gives most of them the same
+ * number of cells wins. The header is then the row whose cells are unlike those below it. */
 #include "read/csv/layout.h"
 
-#include <stdlib.h>
-
-#include "base/memory/memory.h"
+#include "base/memory/arena.h"
 #include "base/text/number.h"
 #include "read/csv/list.h"
 
-struct sample {
+/* A record that holds more than decoration. One with a fault holds the cells before the fault. */
+struct sampled_row {
+    struct span text, comment_above;
+    size_t count, filled; /* of its cells, and of those that are not empty */
+    size_t vote;          /* the number of columns that it speaks for */
+    bool starts_empty;
+    enum kind *kinds; /* by cell */
+};
+
+/* The first rows of a file under one delimiter. */
+struct split {
     struct span head;
-    bool complete;
+    bool complete; /* the head is all of the file */
+    struct arena *arena;
+    struct layout layout;
+    struct sampled_row *rows;
+    size_t count;
+    size_t agreeing;        /* rows that vote for `layout.width` */
+    size_t numbers;         /* rows of several cells that are also one number, as 12,5 is */
+    enum kind *usual_kinds; /* by column; this and the next are set by survey_columns() */
+    size_t most_filled;
 };
-
-/* The sample's records under one delimiter. */
-struct walk {
-    struct csv csv;
-    struct sample sample;
-    struct span record, comment; /* the latest of each */
-    size_t offset, count;
-};
-
-static struct walk walk_start(struct sample sample, const struct layout *layout)
-{
-    return (struct walk){.sample = sample,
-                         .csv = {.delimiter = layout->delimiter,
-                                 .wide_gaps = layout->wide_gaps,
-                                 .has_comments = true}};
-}
-
-/* Releases the walk at its end. A faulty record counts as the cells before the fault. */
-static bool walk_next(struct walk *walk)
-{
-    struct span head = walk->sample.head;
-    while (walk->offset < head.length && walk->count < LAYOUT_SAMPLE_ROWS) {
-        struct span rest = span_after(head, walk->offset);
-        struct csv_extent extent = csv_split(&walk->csv, rest.text);
-        walk->record = (struct span){rest.text, extent.size};
-        if (extent.outcome != CSV_RECORD)
-            extent.size = rest.length;
-        walk->offset += extent.size;
-        if (walk->offset == head.length && !walk->sample.complete && walk->count)
-            break;
-        if (!walk->csv.count)
-            walk->comment = walk->record;
-        else if (extent.outcome != CSV_RECORD ||
-                 (csv_filled(&walk->csv) && !list_is_decoration(walk->record)))
-            return ++walk->count;
-    }
-    csv_release(&walk->csv);
-    return false;
-}
-
-static size_t offset_of(struct sample sample, struct span part)
-{
-    return (size_t)(part.text - sample.head.text);
-}
 
 /* Blanks do not part 12 from its unit or its comment, nor the cells of "a, b". */
-static size_t count_cells(const struct walk *walk)
+static size_t count_columns(const struct csv *csv, struct span text)
 {
-    struct span whole = span_trim(walk->record), value = list_value(whole);
-    if (walk->csv.count == 1 || !value.length)
+    struct span whole = span_trim(text), value = list_value(whole);
+    if (csv->count == 1 || !value.length)
         return 1;
-    bool has_suffix = walk->csv.delimiter == ' ' && !byte_is_digit(value.text[value.length - 1]);
+    bool has_suffix = csv->delimiter == ' ' && !byte_is_digit(value.text[value.length - 1]);
     if ((has_suffix || value.length < whole.length) && kind_of(value) == KIND_NUMBER)
         return 1;
-    for (size_t i = 0; walk->csv.delimiter == ' ' && i + 1 < walk->csv.count; i++) {
-        struct span cell = walk->csv.cells[i];
-        if (cell.length && strchr(",;|", cell.text[cell.length - 1]))
+    for (size_t i = 0; csv->delimiter == ' ' && i + 1 < csv->count; i++)
+        if (csv->cells[i].length && strchr(",;|", csv->cells[i].text[csv->cells[i].length - 1]))
             return 1;
-    }
-    return walk->csv.count;
+    return csv->count;
 }
 
-/* How well a delimiter fits. */
-struct vote {
-    struct layout layout;
-    size_t records, agreeing;
-    size_t numbers; /* agreeing records that are also one number */
-};
-
-static struct vote hold_vote(struct sample sample, struct layout layout)
+/* Adds the row and counts its vote. Of two widths, the first to get the most votes wins. */
+static void add_row(struct split *split, const struct csv *csv, struct span text,
+                    struct span comment)
 {
-    struct vote vote = {.layout = layout};
-    size_t widths[LAYOUT_SAMPLE_ROWS];
-    for (struct walk walk = walk_start(sample, &layout); walk_next(&walk);) {
-        size_t width = widths[vote.records++] = count_cells(&walk), agreeing = 0;
-        vote.numbers += width > 1 && kind_of(walk.record) == KIND_NUMBER;
-        for (size_t i = 0; width > 1 && width != vote.layout.width && i < vote.records; i++)
-            agreeing += widths[i] == width;
-        if (width == vote.layout.width) {
-            vote.agreeing++;
-        } else if (agreeing > vote.agreeing) {
-            vote.agreeing = agreeing;
-            vote.layout.width = width;
-        }
+    struct sampled_row *row = &split->rows[split->count++];
+    *row = (struct sampled_row){.text = text,
+                                .comment_above = comment,
+                                .count = csv->count,
+                                .filled = csv_filled(csv),
+                                .vote = count_columns(csv, text),
+                                .starts_empty = !csv->cells->length,
+                                .kinds = arena_array(split->arena, csv->count, sizeof *row->kinds)};
+    for (size_t i = 0; i < csv->count; i++)
+        row->kinds[i] = kind_of(csv->cells[i]);
+    split->numbers += row->vote > 1 && kind_of(text) == KIND_NUMBER;
+    size_t agreeing = 0;
+    for (size_t i = 0; row->vote > 1 && i < split->count; i++)
+        agreeing += split->rows[i].vote == row->vote;
+    if (agreeing > split->agreeing) {
+        split->agreeing = agreeing;
+        split->layout.width = row->vote;
     }
-    return vote;
+}
+
+/* The rows of `rest`, which runs to the end of the head of `file`. */
+static struct split split_rows(const struct split *file, struct span rest, struct layout layout)
+{
+    struct split split = {file->head, file->complete, file->arena, .layout = layout};
+    split.rows = arena_array(split.arena, LAYOUT_SAMPLE_ROWS, sizeof *split.rows);
+    struct csv csv = {
+        .delimiter = layout.delimiter, .wide_gaps = layout.wide_gaps, .has_comments = true};
+    for (struct span comment = {0}; rest.length && split.count < LAYOUT_SAMPLE_ROWS;) {
+        struct csv_extent extent = csv_split(&csv, rest.text);
+        struct span text = {rest.text, extent.size};
+        rest = span_after(rest, extent.outcome == CSV_RECORD ? extent.size : rest.length);
+        if (!rest.length && !split.complete && split.count)
+            break; /* the head may have cut this record short */
+        if (!csv.count)
+            comment = text;
+        else if (extent.outcome != CSV_RECORD || (csv_filled(&csv) && !list_is_decoration(text)))
+            add_row(&split, &csv, text, comment);
+    }
+    csv_release(&csv);
+    return split;
 }
 
 /* A tie goes to the earlier, as a comma is likelier than a tab to be inside a cell. */
-static struct vote choose_delimiter(struct sample sample, char named)
+static struct split choose_delimiter(const struct split *file, char named)
 {
     static const struct layout choices[] = {{.delimiter = '\t'},
                                             {.delimiter = ';'},
@@ -108,138 +100,115 @@ static struct vote choose_delimiter(struct sample sample, char named)
                                             {.delimiter = ' ', .wide_gaps = true},
                                             {.delimiter = ' '}};
     if (named != ANY_DELIMITER)
-        return hold_vote(sample, (struct layout){.delimiter = named});
-    struct vote best = {.layout.delimiter = ',', .records = 1};
-    for (size_t i = 0; i < COUNT_OF(choices) && best.agreeing < best.records; i++) {
-        if (!memchr(sample.head.text, choices[i].delimiter, sample.head.length))
+        return split_rows(file, file->head, (struct layout){.delimiter = named});
+    struct split best = {.count = 1};
+    for (size_t i = 0; i < COUNT_OF(choices) && best.agreeing < best.count; i++) {
+        if (!memchr(file->head.text, choices[i].delimiter, file->head.length))
             continue;
-        struct vote vote = hold_vote(sample, choices[i]);
-        bool is_prose = vote.layout.delimiter == ' ' && 2 * vote.agreeing <= vote.records;
-        if (!is_prose && vote.agreeing * best.records > best.agreeing * vote.records)
-            best = vote;
+        struct split split = split_rows(file, file->head, choices[i]);
+        bool is_prose = split.layout.delimiter == ' ' && 2 * split.agreeing <= split.count;
+        if (!is_prose && split.agreeing * best.count > best.agreeing * split.count)
+            best = split;
     }
-    return best;
+    return best.agreeing ? best : split_rows(file, file->head, (struct layout){.delimiter = ','});
 }
 
-/* What most of the sample's rows hold. */
-struct body {
-    enum kind *kinds; /* by column */
-    size_t width, filled;
-};
-
-static struct body survey_body(struct sample sample, const struct layout *layout)
+/* Finds the commonest kind of cell in each column, and gives the number of columns of text. */
+static size_t survey_columns(struct split *split)
 {
-    struct body body = {memory_zeroed(layout->width, sizeof *body.kinds), layout->width, 0};
-    uint16_t(*counts)[KIND_COUNT] = memory_zeroed(body.width, sizeof *counts);
-    for (struct walk walk = walk_start(sample, layout); walk_next(&walk);) {
-        if (walk.csv.count != body.width)
-            continue;
-        for (size_t i = 0; i < body.width; i++)
-            counts[i][kind_of(walk.csv.cells[i])]++;
-        if (csv_filled(&walk.csv) > body.filled)
-            body.filled = csv_filled(&walk.csv);
+    size_t texts = 0, width = split->layout.width;
+    split->usual_kinds = arena_array(split->arena, width, sizeof *split->usual_kinds);
+    for (size_t column = 0; column < width; column++) {
+        size_t counts[KIND_COUNT] = {0}, most = 1;
+        for (const struct sampled_row *row = split->rows; row < split->rows + split->count; row++) {
+            if (row->count == width && row->filled > split->most_filled)
+                split->most_filled = row->filled;
+            if (row->count == width)
+                counts[row->kinds[column]]++;
+        }
+        for (enum kind kind = KIND_TEXT; kind < KIND_COUNT; kind++) {
+            if (counts[kind] >= most) {
+                most = counts[kind];
+                split->usual_kinds[column] = kind;
+            }
+        }
+        texts += split->usual_kinds[column] == KIND_TEXT;
     }
-    for (size_t i = 0; i < body.width; i++) {
-        counts[i][KIND_EMPTY] = 0;
-        for (enum kind kind = KIND_TEXT; kind < KIND_COUNT; kind++)
-            if (counts[i][kind] && counts[i][kind] >= counts[i][body.kinds[i]])
-                body.kinds[i] = kind;
-    }
-    free(counts);
-    return body;
+    return texts;
 }
 
-/* In how many columns of numbers or booleans a record is like the body, and in how many not. */
-struct likeness {
-    size_t alike, unlike;
-};
-
-static struct likeness compare_to_body(const struct csv *csv, const struct body *body)
+/* Whether, in some column of numbers or booleans, the row has a cell that is `usual`, or not. */
+static bool has_cell(const struct split *split, const struct sampled_row *row, bool usual)
 {
-    struct likeness likeness = {0};
-    for (size_t i = 0; i < csv->count && i < body->width; i++) {
-        enum kind kind = kind_of(csv->cells[i]);
-        likeness.alike += body->kinds[i] > KIND_TEXT && kind == body->kinds[i];
-        likeness.unlike +=
-            body->kinds[i] > KIND_TEXT && kind != body->kinds[i] && kind != KIND_EMPTY;
-    }
-    return likeness;
+    for (size_t i = 0; i < row->count && i < split->layout.width; i++)
+        if (split->usual_kinds[i] > KIND_TEXT && row->kinds[i] != KIND_EMPTY &&
+            (row->kinds[i] == split->usual_kinds[i]) == usual)
+            return true;
+    return false;
 }
 
-/* Looks above the first row of data for a record that names most columns. The corner may be empty.
- */
-static bool find_full_header(struct sample sample, const struct body *body, struct layout *layout)
+static struct layout start_at(const struct split *split, const struct sampled_row *row,
+                              size_t titles, bool is_header)
 {
-    struct walk walk = walk_start(sample, layout);
-    while (walk_next(&walk)) {
-        const struct csv *csv = &walk.csv;
+    struct layout layout = split->layout;
+    layout.start = (size_t)(row->text.text - split->head.text);
+    layout.titles = titles;
+    layout.has_header = is_header;
+    return layout;
+}
+
+/* Starts at a row that names most columns, if there is one above the first row of data. */
+static bool find_full_header(const struct split *split, struct layout *layout)
+{
+    for (size_t i = 0; i < split->count; i++) {
+        const struct sampled_row *row = &split->rows[i];
         /* A header above rows that end in a delimiter is a cell short. */
-        if (csv->count != body->width && (csv->count < 2 || csv->count != body->filled))
+        if (row->count != split->layout.width &&
+            (row->count < 2 || row->count != split->most_filled))
             continue;
-        bool alike = compare_to_body(csv, body).alike;
-        bool full = !alike && 2 * (csv_filled(csv) + !csv->cells->length) > body->filled;
-        if (full || (alike && 2 * csv_filled(csv) > body->filled)) {
-            layout->has_header = full;
-            layout->start = offset_of(sample, walk.record);
-            layout->titles = walk.count - 1;
-            csv_release(&walk.csv);
-            return full;
+        bool is_data = has_cell(split, row, true);
+        /* A header may leave the first column, of row names, unnamed. */
+        if (2 * (row->filled + (!is_data && row->starts_empty)) > split->most_filled) {
+            *layout = start_at(split, row, i, true);
+            return !is_data;
         }
     }
     return false;
 }
 
-/* NumPy and gnuplot put the header in a comment. */
-static void adopt_comment(struct sample sample, struct span comment, const struct body *body,
-                          struct layout *layout)
-{
-    struct walk walk = walk_start(sample, layout);
-    walk.offset = offset_of(sample, comment) + 1;
-    if (!walk_next(&walk))
-        return;
-    if (walk.record.text == comment.text + 1 && walk.csv.count == body->width &&
-        !compare_to_body(&walk.csv, body).alike) {
-        layout->has_header = true;
-        layout->start = offset_of(sample, walk.record);
-    }
-    csv_release(&walk.csv);
-}
-
 /* Only a lone cell of text is passed over, so that a ragged row is refused rather than lost. */
-static void start_at_first_row(struct sample sample, const struct body *body, struct layout *layout)
+static struct layout start_at_first_row(const struct split *split)
 {
-    struct walk walk = walk_start(sample, layout);
-    layout->start = layout->titles = 0;
-    layout->has_header = true;
-    while (walk_next(&walk)) {
-        const struct csv *csv = &walk.csv;
-        if (body->filled > 1 && csv_filled(csv) == 1 && kind_of(*csv->cells) == KIND_TEXT)
+    for (size_t i = 0; i < split->count; i++) {
+        const struct sampled_row *row = &split->rows[i];
+        if (split->most_filled > 1 && row->filled == 1 && row->kinds[0] == KIND_TEXT)
             continue;
-        struct likeness likeness = compare_to_body(csv, body);
-        layout->has_header = likeness.unlike || !likeness.alike;
-        layout->start = offset_of(sample, walk.record);
-        layout->titles = walk.count - 1;
-        if (!layout->has_header && walk.comment.length)
-            adopt_comment(sample, walk.comment, body, layout);
-        csv_release(&walk.csv);
-        return;
+        bool is_header = has_cell(split, row, false) || !has_cell(split, row, true);
+        if (is_header || !row->comment_above.length)
+            return start_at(split, row, i, is_header);
+        /* NumPy and gnuplot put the header in a comment. */
+        struct span names =
+            span_between(row->comment_above.text + 1, split->head.text + split->head.length);
+        const struct sampled_row *header = split_rows(split, names, split->layout).rows;
+        is_header = header->text.text == names.text && header->count == split->layout.width &&
+                    !has_cell(split, header, true);
+        return start_at(split, is_header ? header : row, i, is_header);
     }
+    struct layout layout = split->layout;
+    layout.has_header = true;
+    return layout;
 }
 
-static struct layout lay_out_table(struct sample sample, struct vote vote)
+static struct layout lay_out_table(struct split *split)
 {
-    struct layout layout = vote.layout;
-    layout.width += !layout.width;
-    struct body body = survey_body(sample, &layout);
-    if (!find_full_header(sample, &body, &layout))
-        start_at_first_row(sample, &body, &layout);
-    size_t texts = 0;
-    for (size_t i = 0; i < body.width; i++)
-        texts += body.kinds[i] == KIND_TEXT;
-    free(body.kinds);
-    layout.is_one_row = vote.records == 1 && !layout.has_header && !texts;
+    struct layout layout;
+    split->layout.width += !split->layout.width;
+    size_t texts = survey_columns(split);
+    if (!find_full_header(split, &layout))
+        layout = start_at_first_row(split);
+    layout.is_one_row = split->count == 1 && !layout.has_header && !texts;
     /* Words alone are one column of sentences. */
-    if (layout.delimiter == ' ' && !layout.wide_gaps && texts == body.width)
+    if (layout.delimiter == ' ' && !layout.wide_gaps && texts == layout.width)
         return (struct layout){.delimiter = ',', .width = 1, .has_header = true};
     return layout;
 }
@@ -267,36 +236,40 @@ static size_t read_separator_line(struct span head, char *delimiter)
     return head.length - rest.length;
 }
 
-/* Under "a,b" a lone value is a ragged row. "Time, ms" may be one name. */
-static bool has_delimited_header(struct sample sample, const struct layout *list, char delimiter)
+/* Whether a list's header is really a table's, such as "a,b", under which a lone value is a ragged
+ * row. With a blank after the delimiter, as in "Time, ms", it may be one name. */
+static bool has_delimited_header(struct span head, const struct layout *list, char delimiter)
 {
-    struct span rest = span_after(sample.head, list->start);
+    struct span rest = span_after(head, list->start);
     struct span name = list_value(span_take_line(&rest));
     const char *found = list->has_header ? memchr(name.text, delimiter, name.length) : NULL;
     return found && delimiter != ' ' && found[1] != ' ';
 }
 
-static struct layout lay_out(struct sample sample, char delimiter)
+static struct layout lay_out(const struct split *file, char delimiter)
 {
     struct layout list;
-    bool is_list = list_lay_out(sample.head, &list);
-    if (delimiter == NO_DELIMITER || starts_with_plain_number(sample.head))
+    bool is_list = list_lay_out(file->head, &list);
+    if (delimiter == NO_DELIMITER || starts_with_plain_number(file->head))
         return list;
-    struct vote vote = choose_delimiter(sample, delimiter);
-    if (is_list && 2 * vote.agreeing <= vote.records &&
-        !has_delimited_header(sample, &list, vote.layout.delimiter))
+    struct split split = choose_delimiter(file, delimiter);
+    if (is_list && 2 * split.agreeing <= split.count &&
+        !has_delimited_header(file->head, &list, split.layout.delimiter))
         return list;
-    struct layout table = lay_out_table(sample, vote);
-    if (table.has_header || delimiter != ANY_DELIMITER || vote.numbers < vote.agreeing)
+    struct layout table = lay_out_table(&split);
+    if (table.has_header || delimiter != ANY_DELIMITER || split.numbers < split.agreeing)
         return table;
     table.ambiguous = true;
-    return vote.agreeing < vote.records ? list : table;
+    return split.agreeing < split.count ? list : table;
 }
 
 struct layout layout_detect(struct span head, bool complete, char delimiter)
 {
+    struct arena arena = {0};
     size_t skipped = read_separator_line(head, &delimiter);
-    struct layout layout = lay_out((struct sample){span_after(head, skipped), complete}, delimiter);
+    struct split file = {span_after(head, skipped), complete, .arena = &arena};
+    struct layout layout = lay_out(&file, delimiter);
     layout.start += skipped;
+    arena_release(&arena);
     return layout;
 }

@@ -69,8 +69,8 @@ static void extend_preamble(struct preamble *preamble, struct span line, struct 
     preamble->lines++;
 }
 
-/* Whether `value` is the first of a list, given the lines below it. `10INFO` and `<5` are bad ones.
- */
+/* Whether `value` is the first of a list, given the lines below it. A damaged number, such as
+ * `10INFO` or `<5`, counts as one, so that it is refused and not skipped as a title. */
 static bool starts_list(struct span value, struct span below)
 {
     enum kind kind = kind_of(value), next = kind_of(list_value(span_take_line(&below)));

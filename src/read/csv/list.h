@@ -4,8 +4,8 @@
 
 #include "read/csv/layout.h"
 
-/* In rising order of what a tie in a column goes to. The spellings of true and false are
- * apart so that a column of one may be named in another, such as `passed`. */
+/* What a cell holds. Where a column has two kinds equally often, the later one wins. Booleans have
+ * a kind for each spelling, so that the header `passed` stands out above true and false. */
 enum kind { KIND_EMPTY, KIND_TEXT, KIND_PASSED, KIND_PASS, KIND_TRUTH, KIND_NUMBER, KIND_COUNT };
 
 enum kind kind_of(struct span text);
