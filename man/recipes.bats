@@ -18,7 +18,8 @@ save_recipe() {
     chmod +x "$2"
 }
 
-# bench_gives VERDICT: makes ./bench print samples that pass, warn, fail or are broken.
+# bench_gives VERDICT: makes ./bench print samples that pass, warn, fail, are unsure or are
+# broken. A crash exits 3, which must not be taken for the gate's warning.
 bench_gives() {
     local command
     case $1 in
@@ -26,7 +27,8 @@ bench_gives() {
     warn) command='echo 100' ;;
     fail) command='seq 148 152' ;;
     broken) command='echo 100; echo 10INFO start' ;;
-    crash) command='seq 98 102; exit 7' ;;
+    crash) command='seq 98 102; exit 3' ;;
+    unsure) command='seq 70 20 150' ;;
     esac
     printf '#!/bin/sh\necho time\n%s\n' "$command" >bench
     chmod +x bench
@@ -73,7 +75,7 @@ setup() {
 
 @test "the shell script goes on after a pass or a warning, and after nothing else" {
     save_recipe "A shell script" deploy
-    expect fail:1 broken:2 crash:7 pass:0 warn:0 -- ./deploy
+    expect fail:1 broken:2 crash:3 pass:0 warn:0 -- ./deploy
     assert_output deploying
 }
 
@@ -116,23 +118,59 @@ action() {
 
 @test "the GitLab job's script gives each exit code, and its artifact" {
     recipe GitLab | sed -n 's/^    - //p' >job
-    expect pass:0 warn:3 fail:1 -- sh -e job
+    expect crash:2 pass:0 warn:3 fail:1 -- sh -e job
     grep -q '<failure' "$(recipe GitLab | sed -n 's/^ *junit: //p')"
 }
 
-@test "the hook stops a push that regresses" {
-    start_repository
-    save_recipe "A git hook" .git/hooks/pre-push
+# Commits ./bench as it is, and pushes with a harmless one in the working tree.
+push_under_cover() {
     commit "Change"
-    expect fail:1 broken:1 crash:1 -- git push -q origin main
+    bench_gives pass
+    git push -q origin main
+}
+
+@test "the hook judges the commit that is pushed, not the working tree" {
+    start_repository
+    save_recipe "A pre-push hook" .git/hooks/pre-push
+    expect fail:1 broken:1 crash:1 -- push_under_cover
     [ "$(git rev-parse main)" != "$(git -C ../origin.git rev-parse main)" ]
-    expect warn:0 -- git push -q origin main
+    expect warn:0 -- push_under_cover
     assert_equal "$(git -C ../origin.git rev-parse main)" "$(git rev-parse main)"
+}
+
+@test "the hook judges a branch that is not checked out, and lets a deletion through" {
+    start_repository
+    git push -q origin main:old
+    save_recipe "A pre-push hook" .git/hooks/pre-push
+    git checkout -q -b slow
+    bench_gives fail
+    commit "Slow down"
+    git checkout -q main
+    run ! git push -q origin main:other slow
+    assert_output "+50"
+    git push -q origin :old
+}
+
+@test "the hook stops a merge that regresses after a conflict, and no ordinary commit" {
+    start_repository
+    save_recipe "A pre-merge hook" .git/hooks/pre-commit
+    git checkout -q -b slow
+    bench_gives fail
+    echo theirs >notes
+    commit "Slow down"
+    git checkout -q main
+    echo ours >notes
+    commit "Conflict"
+    run ! git merge --no-edit slow
+    git add notes
+    bench_gives pass
+    run ! git commit --no-edit
+    assert_output "+50"
 }
 
 @test "the hook stops a merge that regresses" {
     start_repository
-    save_recipe "A git hook" .git/hooks/pre-merge-commit
+    save_recipe "A pre-merge hook" .git/hooks/pre-merge-commit
     git checkout -q -b harmless
     commit "Change nothing"
     git checkout -q -b slow
@@ -182,12 +220,12 @@ action() {
     git bisect start main main~7
     git bisect run "$BATS_TEST_TMPDIR/judge"
     assert_equal "$(git rev-parse bisect/bad)" "$(git rev-parse main~1)"
-    expect warn:125 crash:125 broken:255 -- ../judge
+    expect unsure:125 warn:125 crash:125 broken:255 -- ../judge
 }
 
 @test "a first run warns and becomes the baseline, and later runs are gated" {
     save_recipe "A first run, with no baseline yet" job
-    expect pass:3 pass:0 fail:1 fail:1 -- ./job
+    expect crash:2 pass:3 pass:0 fail:1 fail:1 -- ./job
 }
 
 @test "a branch cannot loosen the policy that judges it" {
@@ -196,7 +234,7 @@ action() {
     printf 'metrics:\n  time: {better: lower, fail: 500%%}\n' >policy.yaml
     commit "Loosen"
     save_recipe "The policy from the main branch" job
-    expect pass:0 fail:1 -- ./job
+    expect crash:2 pass:0 fail:1 -- ./job
     stochgate baseline.csv candidate.csv -p policy.yaml
 }
 
