@@ -6,15 +6,15 @@
 #include "baseline/checks.h"
 #include "calibrate/alarms/false_alarms.h"
 #include "calibrate/alarms/subset.h"
-#include "calibrate/power/pools.h"
+#include "calibrate/power/population.h"
 #include "calibrate/power/power.h"
 
 enum {
     MOST_SPLIT_ROWS = 20000,
-    /* Trials for each size. The power at that size is then within about 2 and 5 points. */
+    /* Simulated gates for each size: the most give its power to about 2 points, the fewest to 5. */
     MOST_TRIALS = 600,
     FEWEST_TRIALS = 100,
-    /* Over all checks, in values drawn for one size. */
+    /* The budget for one size of all checks, in values drawn; and what a gate costs besides. */
     WORK = 1200000,
     WORK_OF_A_TRIAL = 200,
     FEW_CHECKS = 3,
@@ -28,7 +28,7 @@ struct study {
     struct plan plan;
     struct halver halver;
     struct result scratch;
-    struct pool *pools;
+    struct population *populations;
     struct power_terms terms;
     struct error *error;
 };
@@ -72,7 +72,8 @@ static bool refuse_summaries(const struct study *study)
     return true;
 }
 
-/* One value of a case says nothing of how far a second would differ from it. */
+/* Paired cases are split by their repeats. Without repeats nothing shows how far two values of one
+ * case differ, so the rows are split as if they were not paired. */
 static bool settle_pairing(struct study *study)
 {
     const struct grouping *grouping = &study->plan.grouping;
@@ -97,15 +98,15 @@ static void measure_check(void *context, size_t index)
     const struct study *study = context;
     struct power_terms terms = study->terms;
     terms.seed = random_stream(terms.seed, index).state;
-    if (study->pools[index].n >= CALIBRATE_FEWEST)
-        power_measure(&study->calibration->checks[index], &study->pools[index], &terms);
+    if (study->populations[index].n >= CALIBRATE_FEWEST)
+        power_measure(&study->calibration->checks[index], &study->populations[index], &terms);
 }
 
 static size_t affordable_trials(const struct study *study)
 {
     double work = 1;
     for (size_t i = 0; i < study->calibration->check_count; i++)
-        work += WORK_OF_A_TRIAL + fmin((double)study->pools[i].n, POWER_MOST_SIMULATED);
+        work += WORK_OF_A_TRIAL + fmin((double)study->populations[i].n, POWER_MOST_SIMULATED);
     return study->options->proven_only
                ? FEWEST_TRIALS
                : (size_t)fmin(fmax(WORK / work, FEWEST_TRIALS), MOST_TRIALS);
@@ -115,13 +116,13 @@ static void measure_checks(struct study *study)
 {
     struct calibration *calibration = study->calibration;
     size_t test_count;
-    study->pools = pools_gather(calibration, &study->plan, &test_count);
+    study->populations = populations_gather(calibration, &study->plan, &test_count);
     study->terms = (struct power_terms){
         .alpha = study->policy.alpha / fmax((double)test_count, 1),
         .trials = affordable_trials(study),
         .seed = calibration->seed,
         .proven_only = study->options->proven_only,
-        .thrifty = test_count > FEW_CHECKS,
+        .many_checks = test_count > FEW_CHECKS,
     };
     parallel_for(calibration->check_count, study->options->threads, measure_check, study);
     if (test_count > 1)
@@ -183,7 +184,7 @@ static bool require_enough(const struct study *study)
                     CALIBRATE_STEADY);
 }
 
-static void note_design(struct study *study)
+static void note_limits(struct study *study)
 {
     const struct policy *policy = &study->policy;
     if (!study->plan.grouping.clustered)
@@ -213,7 +214,7 @@ bool calibrate(struct calibration *calibration, const struct policy *policy,
                 measure_power(&study) &&
                 (options->proven_only || (measure_alarms(&study) && require_enough(&study)));
     if (done)
-        note_design(&study);
+        note_limits(&study);
     halver_close(&study.halver);
     plan_release(&study.plan);
     arena_adopt(&calibration->arena, &study.scratch.arena);

@@ -5,6 +5,7 @@
 #include "base/memory/memory.h"
 #include "base/system/parallel.h"
 #include "calibrate/alarms/subset.h"
+#include "gate/gate.h"
 #include "stats/numeric/random.h"
 
 /* Work is counted in values, not seconds, so that every machine gives the same answer. */
@@ -17,8 +18,8 @@ enum {
 
 struct split {
     enum status alarm;
-    bool sound;   /* a check that can be split in many ways shares in the alarm */
-    char *reason; /* of a literal finding, or NULL */
+    bool large;   /* some check that raised the alarm has CALIBRATE_SPLITTABLE values or more */
+    char *reason; /* why a check that is no test, such as a limit, did not pass; or NULL */
 };
 
 struct splitting {
@@ -40,7 +41,7 @@ static void note_check(struct split *split, const struct check *check)
         size_t n =
             check->pairing.used ? check->candidate.n : check->baseline.n + check->candidate.n;
         split->alarm = check->status > split->alarm ? check->status : split->alarm;
-        split->sound |= n >= CALIBRATE_SPLITTABLE;
+        split->large |= n >= CALIBRATE_SPLITTABLE;
     } else if (!split->reason) {
         split->reason =
             memory_string(check->raised_by ? check->raised_by : check_kind_name(check->kind));
@@ -92,7 +93,7 @@ void alarms_count(struct calibration *calibration, const struct plan *plan,
     for (size_t i = 0; i < counts->splits; i++) {
         struct split *split = &splitting.splits[i];
         counts->alarms += split->alarm >= STATUS_WARN;
-        counts->small += split->alarm >= STATUS_WARN && !split->sound;
+        counts->small += split->alarm >= STATUS_WARN && !split->large;
         counts->fails += split->alarm == STATUS_FAIL;
         counts->findings += split->reason != NULL;
         if (split->reason && !counts->reason)

@@ -3,7 +3,7 @@
 #define STOCHGATE_CALIBRATE_ALARMS_FALSE_ALARMS_H
 
 #include "calibrate/alarms/halves.h"
-#include "calibrate/calibrate.h"
+#include "calibrate/result/calibration.h"
 
 /* Sets the calibration's `false_alarms`. The halver is the plan's. */
 void alarms_count(struct calibration *calibration, const struct plan *plan,

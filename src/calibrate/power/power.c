@@ -12,7 +12,7 @@ static const double FIRST_STEP = 1.5, STEP_DECAY = 0.6, UNSETTLED_SHARE = 0.25;
 /* A search that ends against its ceiling and still catches fewer than this has found nothing. */
 static const double LEAST_CAUGHT = 0.72, NEAR_CEILING = 0.9;
 
-/* Of a change of the baseline's own size, where all values are equal and show no noise. */
+/* Where all values are equal, no noise suggests a size, and the search starts from 10%. */
 static const double FIRST_GUESS_WITHOUT_NOISE = 0.1;
 
 /* Past this, the answer is that no n is practical. */
@@ -24,7 +24,7 @@ static const double MOST_NEEDED = 1e9;
 enum { LIKE_STUDENT = 100, FEWEST_RESAMPLED = 8 };
 
 struct search {
-    const struct pool *pool;
+    const struct population *population;
     const struct power_terms *terms;
     size_t n;
     enum status wanted;
@@ -34,7 +34,7 @@ struct search {
 /* How many sds of a difference at n = 1 a t-test detects with n a side. */
 static double normal_reach(const struct search *search, double n)
 {
-    double degrees = (search->pool->pairs ? 1 : 2) * (n - 1);
+    double degrees = (search->population->pairs ? 1 : 2) * (n - 1);
     return (student_critical(search->terms->alpha / 2, degrees) +
             student_critical(1 - CALIBRATE_POWER, degrees)) /
            sqrt(n);
@@ -42,19 +42,20 @@ static double normal_reach(const struct search *search, double n)
 
 static double first_guess(const struct search *search, size_t n)
 {
-    const struct pool *pool = search->pool;
-    double noise = pool->noise / (pool->relative ? pool->value : 1);
+    const struct population *population = search->population;
+    double noise = population->noise / (population->relative ? population->value : 1);
     return noise > 0 ? noise * normal_reach(search, (double)n) : FIRST_GUESS_WITHOUT_NOISE;
 }
 
-static double settle(const struct search *search, struct trial *trial, double ceiling)
+static double search_excess(const struct search *search, struct simulation *simulation,
+                            double ceiling)
 {
     struct random random = {search->terms->seed};
     size_t trials = search->terms->trials, unsettled = (size_t)(UNSETTLED_SHARE * (double)trials);
-    double x = fmin(log(first_guess(search, trial->tables->row_count)), log(ceiling));
+    double x = fmin(log(first_guess(search, simulation->tables->row_count)), log(ceiling));
     double sum = 0, catches = 0, settled = (double)(trials - unsettled);
     for (size_t k = 0; k < trials; k++) {
-        bool caught = trial_run(trial, search->floor + exp(x), &random) >= search->wanted;
+        bool caught = simulation_run(simulation, search->floor + exp(x), &random) >= search->wanted;
         if (k >= unsettled) {
             sum += x;
             catches += caught;
@@ -66,36 +67,38 @@ static double settle(const struct search *search, struct trial *trial, double ce
     return excess > NEAR_CEILING * ceiling && catches < LEAST_CAUGHT * settled ? INFINITY : excess;
 }
 
-/* Values drawn again from a sample vary less than new ones would, by (n - 1) / n. */
+/* The size is scaled from the n simulated to the n wanted, and up by sqrt(n / (n - 1)), since
+ * values drawn again from a sample vary less than new ones would. */
 static double find_size(struct search search)
 {
-    const struct pool *pool = search.pool;
-    double ceiling = pool_room(pool) - search.floor, own = (double)pool->n;
+    const struct population *population = search.population;
+    double ceiling = population_room(population) - search.floor, own = (double)population->n;
     if (!(ceiling > 0))
-        return pool->noise > 0 || pool->binary ? INFINITY : search.floor;
+        return population->noise > 0 || population->binary ? INFINITY : search.floor;
     size_t n = search.n < POWER_MOST_SIMULATED ? search.n : POWER_MOST_SIMULATED;
-    struct trial trial;
-    trial_open(
-        &trial, pool,
-        (struct trial_terms){
-            .n = n,
-            .alpha = search.terms->alpha,
-            .by_t = pool->by_mean && n >= (search.terms->thrifty ? FEWEST_RESAMPLED : LIKE_STUDENT),
-            .any_worsening = search.wanted == STATUS_WARN && search.floor == 0,
-        });
-    double excess = settle(&search, &trial, ceiling);
-    trial_close(&trial);
+    struct simulation simulation;
+    simulation_open(&simulation, population,
+                    (struct simulation_terms){
+                        .n = n,
+                        .alpha = search.terms->alpha,
+                        .by_t = population->by_mean &&
+                                n >= (search.terms->many_checks ? FEWEST_RESAMPLED : LIKE_STUDENT),
+                        .any_worsening = search.wanted == STATUS_WARN && search.floor == 0,
+                    });
+    double excess = search_excess(&search, &simulation, ceiling);
+    simulation_close(&simulation);
     if (isinf(excess))
         return excess;
     return search.floor +
            fmin(excess * sqrt((double)n / (double)search.n * own / (own - 1)), ceiling);
 }
 
-/* Large ratios compare as their logarithms do. */
-static double ratio_of(const struct pool *pool, double size, double tolerance)
+/* How many times the tolerance a size is; for relative changes, on the scale of logarithms. */
+static double ratio_of(const struct population *population, double size, double tolerance)
 {
-    double sign = direction_sign(pool->worse);
-    if (!pool->relative || pool->bound->rate || sign * size <= -1 || sign * tolerance <= -1)
+    double sign = direction_sign(population->worse);
+    if (!population->relative || population->bound->rate || sign * size <= -1 ||
+        sign * tolerance <= -1)
         return size / tolerance;
     return log1p(sign * size) / log1p(sign * tolerance);
 }
@@ -103,8 +106,9 @@ static double ratio_of(const struct pool *pool, double size, double tolerance)
 /* The n at which a t-test would reach the tolerance, if it reaches `proven` at the search's. */
 static size_t scale_count(const struct search *search, double proven)
 {
-    const struct pool *pool = search->pool;
-    double reach = normal_reach(search, (double)search->n) / ratio_of(pool, proven, pool->fail);
+    const struct population *population = search->population;
+    double reach =
+        normal_reach(search, (double)search->n) / ratio_of(population, proven, population->fail);
     double low = 1, high = MOST_NEEDED;
     if (!(normal_reach(search, high) <= reach))
         return 0;
@@ -112,51 +116,52 @@ static size_t scale_count(const struct search *search, double proven)
         double middle = floor((low + high) / 2);
         *(normal_reach(search, middle) <= reach ? &high : &low) = middle;
     }
-    return (size_t)fmax(high, (double)pool->settings.min_samples);
+    return (size_t)fmax(high, (double)population->settings.min_samples);
 }
 
 /* A rate's noise moves with the rate itself, and a small sample's tests are cautious, so the first
  * answer is tried, and scaled again from there. */
 static size_t find_needed(struct search search, double proven)
 {
-    if (!(search.pool->fail > 0 && search.pool->fail < pool_room(search.pool)))
+    if (!(search.population->fail > 0 &&
+          search.population->fail < population_room(search.population)))
         return 0;
     size_t first = isinf(proven) ? POWER_MOST_SIMULATED : scale_count(&search, proven);
-    if (!first || (isfinite(proven) && !search.pool->binary && search.n >= CALIBRATE_STEADY))
+    if (!first || (isfinite(proven) && !search.population->binary && search.n >= CALIBRATE_STEADY))
         return first;
     search.n = first;
     return scale_count(&search, find_size(search));
 }
 
 /* Where nothing varies, a change that is caught at all is caught however small it is. */
-static bool is_certain(const struct pool *pool)
+static bool is_certain(const struct population *population)
 {
-    return !pool->binary && !(pool->noise > 0);
+    return !population->binary && !(population->noise > 0);
 }
 
-void power_measure(struct sensitivity *sensitivity, const struct pool *pool,
+void power_measure(struct sensitivity *sensitivity, const struct population *population,
                    const struct power_terms *terms)
 {
-    const struct search any = {pool, terms, pool->n, STATUS_WARN, 0};
+    const struct search any = {population, terms, population->n, STATUS_WARN, 0};
     sensitivity->proven = find_size(any);
-    if (is_certain(pool) && isfinite(sensitivity->proven))
+    if (is_certain(population) && isfinite(sensitivity->proven))
         sensitivity->proven = 0;
     if (terms->proven_only)
         return;
     bool exact = sensitivity->proven == 0;
-    if (!pool->settings.fail.off)
-        sensitivity->fails =
-            exact ? pool->fail
-                  : find_size((struct search){pool, terms, pool->n, STATUS_FAIL, pool->fail});
+    if (!population->settings.fail.off)
+        sensitivity->fails = exact ? population->fail
+                                   : find_size((struct search){population, terms, population->n,
+                                                               STATUS_FAIL, population->fail});
     /* An estimate that proves a change of twice `warn` is beyond `warn` anyway. */
-    if (pool->settings.warn.off)
+    if (population->settings.warn.off)
         sensitivity->warns = sensitivity->fails;
-    else if (sensitivity->proven >= 2 * pool->warn)
+    else if (sensitivity->proven >= 2 * population->warn)
         sensitivity->warns = sensitivity->proven;
     else
-        sensitivity->warns =
-            exact ? pool->warn
-                  : find_size((struct search){pool, terms, pool->n, STATUS_WARN, pool->warn});
+        sensitivity->warns = exact ? population->warn
+                                   : find_size((struct search){population, terms, population->n,
+                                                               STATUS_WARN, population->warn});
     sensitivity->warns = fmin(sensitivity->warns, sensitivity->fails);
-    sensitivity->needed = exact ? pool->n : find_needed(any, sensitivity->proven);
+    sensitivity->needed = exact ? population->n : find_needed(any, sensitivity->proven);
 }

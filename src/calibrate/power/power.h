@@ -2,8 +2,8 @@
 #ifndef STOCHGATE_CALIBRATE_POWER_POWER_H
 #define STOCHGATE_CALIBRATE_POWER_POWER_H
 
-#include "calibrate/calibrate.h"
 #include "calibrate/power/simulation.h"
+#include "calibrate/result/calibration.h"
 
 /* More values a side than this are simulated with this many, and the answer is scaled. */
 enum { POWER_MOST_SIMULATED = 1000 };
@@ -13,11 +13,11 @@ struct power_terms {
     size_t trials; /* for each size */
     uint64_t seed;
     bool proven_only;
-    bool thrifty; /* there are many checks to size */
+    bool many_checks; /* so a quicker test may stand in for the bootstrap */
 };
 
 /* Sets `proven`, `warns`, `fails` and `needed`. */
-void power_measure(struct sensitivity *sensitivity, const struct pool *pool,
+void power_measure(struct sensitivity *sensitivity, const struct population *population,
                    const struct power_terms *terms);
 
 #endif

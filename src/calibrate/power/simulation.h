@@ -7,44 +7,45 @@
 #include "stats/comparison/comparison.h"
 #include "stats/numeric/random.h"
 
-/* What a test counts: values or cluster statistics, or else pairs. */
-struct pool {
+/* What one check's samples are drawn from: values, statistics of clusters, or pairs. */
+struct population {
     const struct bound_metric *bound;
     struct settings settings;
     double *values;
     struct pair *pairs; /* NULL unless the sides are paired */
-    size_t size;        /* of those; it may be fewer than `n` */
-    size_t n;
+    size_t size;        /* of `values` or `pairs`, which may be thinned or smoothed */
+    size_t n;           /* of the real sample */
 
     bool binary, relative;
     bool by_mean;           /* the gate picks t or the bootstrap for these values */
-    double value, mean, sd; /* the first is the question's statistic */
+    double value, mean, sd; /* `value` is the statistic that the check compares */
     double noise;           /* the sd of a difference between the sides at n = 1 */
     double fail, warn;      /* tolerances; `fail` is `warn` where it is off */
     enum direction worse;
 };
 
 /* The greatest worsening that makes sense. */
-double pool_room(const struct pool *pool);
+double population_room(const struct population *population);
 
-struct trial_terms {
+struct simulation_terms {
     size_t n;
     double alpha;
     bool by_t;          /* rather than the test that the gate would pick */
-    bool any_worsening; /* warns, rather than only one beyond the pool's `warn` */
+    bool any_worsening; /* warns, rather than only one beyond the population's `warn` */
 };
 
-struct trial {
-    const struct pool *pool;
+struct simulation {
+    const struct population *population;
     struct metric metric;
     struct policy policy;
     struct gate *gate;
     struct table tables[SIDE_COUNT];
 };
 
-/* Do not move the trial until it is closed. */
-void trial_open(struct trial *trial, const struct pool *pool, struct trial_terms terms);
-enum status trial_run(struct trial *trial, double worsening, struct random *random);
-void trial_close(struct trial *trial);
+/* Do not move the simulation until it is closed. */
+void simulation_open(struct simulation *simulation, const struct population *population,
+                     struct simulation_terms terms);
+enum status simulation_run(struct simulation *simulation, double worsening, struct random *random);
+void simulation_close(struct simulation *simulation);
 
 #endif

@@ -29,7 +29,8 @@ static const char case_names[] = " id case case_id doc_id test_id task_id questi
                                  "sample_id prompt_id item_id query_id problem_id ";
 static const char run_names[] = " run run_id fork trial passage passage_id ";
 
-/* Reports print a slice's label, and to slice by an outcome is to hide its change. */
+/* Never proposed as slices: private columns, since reports print a slice's label; and outcomes,
+ * since a change in one would only move rows between slices. */
 static const char unfit_to_slice[] =
     " key apikey token secret password passwd auth authorization credential credentials cookie "
     "session email phone ssn ip address user username id uuid answer output response completion "
@@ -96,7 +97,7 @@ enum better guess_direction(const char *name)
     return cost == merit ? BETTER_SAME : cost ? BETTER_LOWER : BETTER_HIGHER;
 }
 
-static bool has_own_design(const struct table *table)
+static bool has_own_grouping(const struct table *table)
 {
     const struct table_defaults *defaults = &table->defaults;
     return defaults->identity || defaults->slice_by.count || defaults->pair_by.count ||
@@ -113,7 +114,7 @@ static bool might_slice(const struct column *column)
 bool starter_widen_request(struct request *request, const struct table *surveyed)
 {
     size_t before = request->column_count;
-    if (has_own_design(surveyed))
+    if (has_own_grouping(surveyed))
         return false;
     for (size_t i = 0; i < surveyed->column_count; i++) {
         const struct column *column = surveyed->columns[i];
@@ -200,12 +201,13 @@ static void copy_given(struct starter *starter, const struct policy *given)
         names_add(&starter->cluster_by, given->cluster_by.names.items[i]);
 }
 
-/* Last to first for clusters, so that a column of runs beats `file`, which leads the table. */
-void guess_design(struct starter *starter, const struct policy *given, const struct table *table)
+/* Clusters are sought from the last column back, so that a column of runs is preferred to `file`.
+ */
+void guess_grouping(struct starter *starter, const struct policy *given, const struct table *table)
 {
     size_t rows = table->row_count;
     copy_given(starter, given);
-    if (has_own_design(table))
+    if (has_own_grouping(table))
         return;
     for (size_t i = table->column_count; i-- > 0 && !given->cluster_by.place.file;) {
         const struct column *column = table->columns[i];

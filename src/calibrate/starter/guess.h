@@ -8,6 +8,6 @@
 enum better guess_direction(const char *name);
 
 /* Sets the slices, pairs and clusters that neither the format nor `given` has. */
-void guess_design(struct starter *starter, const struct policy *given, const struct table *table);
+void guess_grouping(struct starter *starter, const struct policy *given, const struct table *table);
 
 #endif

@@ -10,7 +10,7 @@
 
 static const struct place here = {.file = "init"};
 
-/* The tolerances on offer. Past the last, a gate is no gate, and more samples are the answer. */
+/* The tolerances that may be proposed. A wider one would catch too little to be worth having. */
 static const double shares[] = {0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5};
 static const double points[] = {0.02, 0.03, 0.05, 0.1, 0.15, 0.2, 0.25};
 
@@ -162,7 +162,7 @@ static void fit_tolerance(struct starter_metric *metric, const struct calibratio
     }
 }
 
-static void heed_result(struct starter_metric *metric, const struct result *result)
+static void learn_from_self_gate(struct starter_metric *metric, const struct result *result)
 {
     bool tested = false;
     for (size_t i = 0; i < result->check_count; i++) {
@@ -189,7 +189,8 @@ static bool judge_itself(const struct policy *policy, const struct table *table,
     return judged;
 }
 
-/* The gate has the words for what is wrong with the samples or the flags. */
+/* Gates the samples against themselves, only to get the gate's message if they or the flags are
+ * bad. */
 static bool check_given(const struct policy *given, const struct table *table,
                         const struct gate_options *options, struct error *error)
 {
@@ -210,7 +211,7 @@ bool starter_make(struct starter *starter, const struct policy *given, const str
     if (!starter->metric_count)
         return error_at(error, (struct place){.file = table->files->path},
                         "no column with a name holds measurements; add a header, or use --metric");
-    guess_design(starter, given, table);
+    guess_grouping(starter, given, table);
     struct policy policy = draft_policy(starter, given);
     struct calibrate_options terms = {options->seed, options->threads, .proven_only = true};
     /* Samples that cannot be calibrated, such as summaries, keep the default tolerances. */
@@ -221,7 +222,7 @@ bool starter_make(struct starter *starter, const struct policy *given, const str
     struct result result = {0};
     bool judged = judge_itself(&policy, table, options, &result, error);
     for (size_t i = 0; i < starter->metric_count; i++)
-        heed_result(&starter->metrics[i], &result);
+        learn_from_self_gate(&starter->metrics[i], &result);
     result_release(&result);
     return judged;
 }
