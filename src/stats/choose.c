@@ -1,4 +1,6 @@
-/* The thresholds come from the calibration harness; stochgate-methods(7) has what they achieve. */
+/* The decision rule: the shape of the pooled residuals picks t, the bootstrap or KS, as in the
+ * table under CHOOSING THE TEST in stochgate-methods(7). The thresholds were tuned by simulation,
+ * with scripts/calibration, and that page has what they achieve. */
 #include "stats/choose.h"
 
 #include <math.h>
@@ -7,12 +9,7 @@
 #include "base/memory/memory.h"
 #include "stats/fast/radix_sort.h"
 #include "stats/numeric/shape.h"
-#include "stats/tests/bootstrap.h"
-#include "stats/tests/guarded_ks.h"
-#include "stats/tests/outlier_guard.h"
-#include "stats/tests/quantile.h"
-#include "stats/tests/rate.h"
-#include "stats/tests/sd.h"
+#include "stats/tests/methods.h"
 #include "stats/tests/student.h"
 
 /* Each limit widens by its sampling error, so that normal data seldom cross it by chance. */
@@ -20,11 +17,11 @@ static const double HEAVY_KURTOSIS = 0.20, KURTOSIS_ERROR = 0.2;
 static const double SKEWED = 0.08, SKEWNESS_ERROR = 0.7;
 
 /* Spikes or a far second mode stretch the sd, but not the interval that holds half the values. */
-static const double HEAVY_SPREAD = 1.7;
+static const double HEAVY_SD_RATIO = 1.7;
 
 enum {
     FEWEST_TO_RESAMPLE = 8, /* a side; fewer values say too little about their own shape */
-    LENDING_RATIO = 2,      /* a side this many times larger lends its shape to the other */
+    LARGER_SIDE_RATIO = 2,  /* a side this many times larger shows the shape for both */
     NORMAL_MEAN_COUNT = 5000,
 };
 
@@ -55,14 +52,14 @@ static bool is_skewed(const struct shape *shape, size_t count)
     return fabs(shape->l_skewness) > fmax(SKEWED, SKEWNESS_ERROR / sqrt((double)count));
 }
 
-/* Explains the shape in the outcome if it is heavy. */
-static bool is_heavy(struct outcome *outcome, const struct shape *shape, size_t count)
+/* If the tail is heavy, also writes the reason into the outcome. */
+static bool is_heavy_tailed(struct outcome *outcome, const struct shape *shape, size_t count)
 {
     if (shape->l_kurtosis > HEAVY_KURTOSIS + KURTOSIS_ERROR / sqrt((double)count))
         outcome_explain(outcome, "heavy tail: L-kurtosis %.2f", shape->l_kurtosis);
-    else if (shape->spread > HEAVY_SPREAD)
+    else if (shape->sd_ratio > HEAVY_SD_RATIO)
         outcome_explain(outcome, "spikes or a second mode: the sd is %.3g times the densest half",
-                        shape->spread);
+                        shape->sd_ratio);
     else
         return false;
     return true;
@@ -70,44 +67,46 @@ static bool is_heavy(struct outcome *outcome, const struct shape *shape, size_t 
 
 static bool takes_logarithms(const struct comparison *comparison)
 {
-    struct outcome trial = outcome_blank();
-    outcome_set_values(&trial, comparison,
+    struct outcome scratch = outcome_blank();
+    outcome_set_values(&scratch, comparison,
                        (struct pair){comparison->baseline.mean, comparison->candidate.mean});
-    return comparison->question.kind == STAT_AUTO && !comparison->rate && trial.relative &&
+    return comparison->question.kind == STAT_AUTO && !comparison->rate && scratch.relative &&
            comparison->baseline.values[0] > 0 && comparison->candidate.values[0] > 0;
 }
 
-static void student_warily(struct outcome *outcome, const struct comparison *comparison)
+static void student_doubting_variance(struct outcome *outcome, const struct comparison *comparison)
 {
-    struct comparison wary = *comparison;
-    wary.wary = true;
-    student_compare(outcome, &wary);
+    struct comparison doubting = *comparison;
+    doubting.doubt_variance = true;
+    student_compare(outcome, &doubting);
 }
 
-static void bootstrap_warily(struct outcome *outcome, const struct comparison *comparison)
+static void bootstrap_doubting_variance(struct outcome *outcome,
+                                        const struct comparison *comparison)
 {
-    struct comparison wary = *comparison;
-    wary.wary = true;
-    bootstrap_compare(outcome, &wary);
+    struct comparison doubting = *comparison;
+    doubting.doubt_variance = true;
+    bootstrap_compare(outcome, &doubting);
 }
 
-/* The method for the mean, or for the geometric mean. `heavy` has been explained already. */
+/* The method for the mean, or for the geometric mean. If `heavy_tailed`, the outcome already has
+ * that as its reason. */
 static method_function *choose_for_mean(struct outcome *outcome,
                                         const struct comparison *comparison,
-                                        const struct shape *shape, bool heavy)
+                                        const struct shape *shape, bool heavy_tailed)
 {
     size_t total = total_count(comparison), smaller = smaller_count(comparison);
-    bool irregular = heavy || shape->tied || is_skewed(shape, total);
-    bool lent = irregular && total - smaller >= LENDING_RATIO * smaller &&
-                total - smaller >= FEWEST_TO_RESAMPLE;
+    bool irregular = heavy_tailed || shape->tied || is_skewed(shape, total);
+    bool other_shows_shape = irregular && total - smaller >= LARGER_SIDE_RATIO * smaller &&
+                             total - smaller >= FEWEST_TO_RESAMPLE;
     if (smaller < FEWEST_TO_RESAMPLE && !shape->tied && takes_logarithms(comparison)) {
         outcome_explain(outcome, "under %d values a side, all positive: logarithms",
                         FEWEST_TO_RESAMPLE);
         return student_compare_logarithms;
     }
-    if (smaller < FEWEST_TO_RESAMPLE && !lent) {
+    if (smaller < FEWEST_TO_RESAMPLE && !other_shows_shape) {
         outcome_explain(outcome, "under %d values a side", FEWEST_TO_RESAMPLE);
-        return student_warily;
+        return student_doubting_variance;
     }
     if (!irregular) {
         outcome_explain(outcome, "light tail: L-kurtosis %.2f, L-skewness %.2f", shape->l_kurtosis,
@@ -120,25 +119,26 @@ static method_function *choose_for_mean(struct outcome *outcome,
     }
     if (shape->tied)
         outcome_explain(outcome, "half of the values are equal");
-    else if (!heavy)
+    else if (!heavy_tailed)
         outcome_explain(outcome, "skewed: L-skewness %.2f", shape->l_skewness);
-    return shape->tied ? bootstrap_warily : bootstrap_compare;
+    return shape->tied ? bootstrap_doubting_variance : bootstrap_compare;
 }
 
 static void compare_independent(struct outcome *outcome, const struct comparison *comparison)
 {
     struct shape shape = shape_measure(&comparison->baseline, &comparison->candidate);
-    bool heavy = !shape.tied && is_heavy(outcome, &shape, total_count(comparison));
-    bool open =
+    bool heavy_tailed = !shape.tied && is_heavy_tailed(outcome, &shape, total_count(comparison));
+    bool any_statistic =
         comparison->question.kind == STAT_AUTO && !comparison->rate && !comparison->averages_only;
-    if (heavy && open && guarded_ks_can_reach(comparison, comparison->precision.level)) {
+    if (heavy_tailed && any_statistic &&
+        guarded_ks_can_reach(comparison, comparison->precision.level)) {
         guarded_ks_compare(outcome, comparison);
         return;
     }
-    method_function *method = choose_for_mean(outcome, comparison, &shape, heavy);
+    method_function *method = choose_for_mean(outcome, comparison, &shape, heavy_tailed);
     bool noisy = comparison->baseline.sd > 0 || comparison->candidate.sd > 0;
     if (method != student_compare_logarithms && !comparison->rate &&
-        (heavy || (shape.tied && open && noisy)))
+        (heavy_tailed || (shape.tied && any_statistic && noisy)))
         outlier_guard_compare(outcome, comparison, method);
     else
         method(outcome, comparison);
@@ -155,7 +155,7 @@ static void compare_pairs(struct outcome *outcome, const struct comparison *comp
     struct shape shape = shape_measure(&differences, NULL);
     bool skewed = count >= FEWEST_TO_RESAMPLE && !shape.tied && is_skewed(&shape, count) &&
                   !has_normal_mean(&differences);
-    bool outlying = differences.sd > 0 && (skewed || is_heavy(outcome, &shape, count));
+    bool outlying = differences.sd > 0 && (skewed || is_heavy_tailed(outcome, &shape, count));
     method_function *method = skewed ? bootstrap_compare : student_compare;
     if (skewed)
         outcome_explain(outcome, "paired, with skewed differences: L-skewness %.2f",
@@ -176,8 +176,8 @@ static bool suits_rate_test(const struct comparison *comparison)
         return false;
     if (sample_is_binary(&comparison->baseline) && sample_is_binary(&comparison->candidate))
         return true;
-    struct outcome trial = outcome_blank();
-    struct contrast contrast = contrast_make(&trial, comparison);
+    struct outcome scratch = outcome_blank();
+    struct contrast contrast = contrast_make(&scratch, comparison);
     return contrast_is_constant(&contrast);
 }
 

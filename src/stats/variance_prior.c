@@ -1,8 +1,11 @@
-/* Among hundreds of slices of five values, some are tight by chance, and the far tail of t then
- * rests on normality alone: uniform data cross it four times too often. Smyth's (2004) moderated t
- * gives the variances a common prior, fitted by the moments of their logarithms, and divides by the
- * posterior sd. Here it may only raise a p-value, so a noisy slice never borrows its neighbours'
- * calm. */
+/* Smyth's (2004) moderated t. The variances s^2, of d degrees of freedom each, get a common prior
+ * s0^2 of d0 degrees, fitted by the moments of their logarithms. Each t is then divided by the
+ * posterior sd, sqrt((d s^2 + d0 s0^2) / (d + d0)), instead of by s. It needs four samples or more.
+ *
+ * Among hundreds of slices of five values, some have a small variance by chance, and the far tail
+ * of t then rests on normality alone: uniform data cross it four times too often. Here the prior
+ * may only raise a p-value, so a noisy slice is never judged by its neighbours' smaller
+ * variance. */
 #include "stats/variance_prior.h"
 
 #include <gsl/gsl_sf_psi.h>
@@ -15,11 +18,13 @@
 
 enum { FEWEST_SAMPLES = 4, BISECTIONS = 30 };
 
-/* Of the prior; and of a sample, past which it knows its own noise. */
+/* The range of the prior's degrees of freedom. A sample with more than the most is left as it is,
+ * since its own variance is reliable. */
 static const double MOST_DEGREES = 50, LEAST_DEGREES = 0.01;
 
-/* A slice that really is quieter than the rest can still prove a change, so its standard error
- * grows at most this much, or by log2 of the number of slices: among more, luck goes further. */
+/* A slice that really is quieter than the rest must still be able to prove a change. So its
+ * standard error grows by at most this factor, or by log2 of the number of slices if that is more,
+ * since the smallest of many variances is smaller by chance. */
 static const double MOST_INFLATION = 4;
 
 /* The mean of the logarithm of a chi-square over its degrees of freedom. */
@@ -39,8 +44,8 @@ static double degrees_for(double variance)
     return high;
 }
 
-/* The spread is that of the upper half alone: the samples that are tight by luck are the very ones
- * that must not weaken the prior. */
+/* The spread of the log variances is measured above their median only. Those that are small by
+ * chance would otherwise widen it, and weaken the prior that is meant to correct them. */
 struct variance_prior variance_prior_fit(const struct noise *samples, size_t count)
 {
     if (count < FEWEST_SAMPLES)

@@ -1,6 +1,7 @@
-/* Predictions that could never match a label would score 0 on both sides, and pass. So they are
- * read as probabilities where they can be, and refused where they cannot. */
-#include "gate/scores/classify.h"
+/* Turns a classifier's labels and predictions into numbered classes. Predictions that could never
+ * match a label would score 0 on both sides, and pass. So they are read as probabilities where they
+ * can be, and refused where they cannot. */
+#include "gate/scores/scoring.h"
 
 #include <stdlib.h>
 
@@ -11,161 +12,169 @@
 /* More than this is a measurement or an id, and each class costs time in every resample. */
 enum { MOST_CLASSES = 10000 };
 
-struct sorting {
+struct classification {
     struct scoring *scoring;
     const struct score *score;
     struct vocabulary predictions[SIDE_COUNT];
     bool thresholded[SIDE_COUNT]; /* the predictions are probabilities, to be cut off */
     size_t label_count;           /* the first classes are those that some label has */
     bool labels_have_text, labels_have_fraction;
-    struct word positive; /* `name` is NULL if it is not known */
+    struct column_text positive; /* `name` is NULL if it is not known */
     struct error *error;
 };
 
-static size_t row_count(const struct sorting *sorting, enum side_index side)
+bool score_takes_numbers(enum score_kind kind)
 {
-    const struct scoring *scoring = sorting->scoring;
+    return kind == SCORE_AUC || kind == SCORE_BRIER || kind == SCORE_ECE;
+}
+
+static size_t row_count(const struct classification *state, enum side_index side)
+{
+    const struct scoring *scoring = state->scoring;
     return scoring->sides[side].lacking ? 0 : scoring->tables[side]->row_count;
 }
 
-static void read_labels(struct sorting *sorting, enum side_index side)
+static void read_labels(struct classification *state, enum side_index side)
 {
-    struct scoring_side *own = &sorting->scoring->sides[side];
+    struct scoring_side *own = &state->scoring->sides[side];
     struct vocabulary labels = vocabulary_read(own->label);
-    own->labels = classes_add_rows(&sorting->scoring->classes, &labels, row_count(sorting, side));
-    sorting->label_count = sorting->scoring->classes.count;
-    sorting->labels_have_text |= labels.has_text;
-    sorting->labels_have_fraction |= labels.has_fraction;
-    free(labels.words);
+    own->labels = classes_add_rows(&state->scoring->classes, &labels, row_count(state, side));
+    state->label_count = state->scoring->classes.count;
+    state->labels_have_text |= labels.has_text;
+    state->labels_have_fraction |= labels.has_fraction;
+    free(labels.values);
 }
 
-/* Against two numeric classes, a fraction can only be meant as a probability, even where the column
- * has other things too. Against words, so can a column of just 0 and 1. */
-static bool holds_probabilities(const struct sorting *sorting, const struct vocabulary *read)
+/* If the labels are two numbers, a fractional prediction can only be a probability, whatever else
+ * its column holds. If the labels are text and `positive` is set, predictions of just 0 and 1 are
+ * probabilities too. */
+static bool holds_probabilities(const struct classification *state,
+                                const struct vocabulary *predictions)
 {
-    bool fractional = read->has_fraction && !sorting->labels_have_fraction;
-    if (sorting->score->cutoff_source.file ||
-        (fractional && sorting->label_count <= 2 && !sorting->labels_have_text))
+    bool fractional = predictions->has_fraction && !state->labels_have_fraction;
+    if (state->score->cutoff_source.file ||
+        (fractional && state->label_count <= 2 && !state->labels_have_text))
         return true;
-    return !read->has_text && read->within_unit &&
-           (fractional || (sorting->labels_have_text && sorting->score->positive));
+    return !predictions->has_text && predictions->within_0_to_1 &&
+           (fractional || (state->labels_have_text && state->score->positive));
 }
 
-static void read_predictions(struct sorting *sorting, enum side_index side)
+static void read_predictions(struct classification *state, enum side_index side)
 {
-    struct scoring_side *own = &sorting->scoring->sides[side];
-    const struct vocabulary *read = &sorting->predictions[side];
-    sorting->predictions[side] = vocabulary_read(own->prediction);
-    sorting->thresholded[side] = holds_probabilities(sorting, read);
-    if (!sorting->thresholded[side])
+    struct scoring_side *own = &state->scoring->sides[side];
+    const struct vocabulary *predictions = &state->predictions[side];
+    state->predictions[side] = vocabulary_read(own->prediction);
+    state->thresholded[side] = holds_probabilities(state, predictions);
+    if (!state->thresholded[side])
         own->predictions =
-            classes_add_rows(&sorting->scoring->classes, read, row_count(sorting, side));
+            classes_add_rows(&state->scoring->classes, predictions, row_count(state, side));
 }
 
-static bool suggest_class(const struct sorting *sorting, const char *wrong)
+static bool suggest_class(const struct classification *state, const char *wrong)
 {
     struct names names = {0};
-    for (size_t i = 0; i < sorting->label_count; i++)
-        names_add(&names, sorting->scoring->classes.items[i].name);
-    error_suggest(sorting->error, wrong, "labels", names.items, names.count);
+    for (size_t i = 0; i < state->label_count; i++)
+        names_add(&names, state->scoring->classes.items[i].name);
+    error_suggest(state->error, wrong, "labels", names.items, names.count);
     names_release(&names);
     return false;
 }
 
 /* 0 and 1, false and true, or -1 and 1. */
-static bool has_usual_labels(const struct sorting *sorting)
+static bool has_usual_labels(const struct classification *state)
 {
     size_t negatives = 0;
-    for (size_t i = 0; i < sorting->label_count; i++) {
-        double number = sorting->scoring->classes.items[i].number;
+    for (size_t i = 0; i < state->label_count; i++) {
+        double number = state->scoring->classes.items[i].number;
         if (number != 1 && (negatives++ || (number != 0 && number != -1)))
             return false;
     }
     return true;
 }
 
-static bool find_positive(struct sorting *sorting)
+static bool find_positive(struct classification *state)
 {
-    const struct score *score = sorting->score;
+    const struct score *score = state->score;
     if (!score->positive) {
-        sorting->positive = (struct word){has_usual_labels(sorting) ? "1" : NULL, 1};
+        state->positive = (struct column_text){has_usual_labels(state) ? "1" : NULL, 1};
         return true;
     }
-    sorting->positive = (struct word){score->positive, word_read(score->positive).number};
-    if (classes_find(&sorting->scoring->classes, sorting->positive) != NO_CODE ||
-        (sorting->label_count < 2 && sorting->labels_have_text == isnan(sorting->positive.number)))
+    state->positive =
+        (struct column_text){score->positive, column_text_read(score->positive).number};
+    if (classes_find(&state->scoring->classes, state->positive) != NO_CODE ||
+        (state->label_count < 2 && state->labels_have_text == isnan(state->positive.number)))
         return true;
-    error_format(sorting->error, score->place, "'positive' is '%.60s', which no row has in '%s'",
+    error_format(state->error, score->place, "'positive' is '%.60s', which no row has in '%s'",
                  score->positive, score->label);
-    return suggest_class(sorting, score->positive);
+    return suggest_class(state, score->positive);
 }
 
-static bool choose_average(struct sorting *sorting)
+static bool choose_average(struct classification *state)
 {
-    const struct score *score = sorting->score;
-    struct scoring *scoring = sorting->scoring;
-    bool thresholded = sorting->thresholded[BASELINE] || sorting->thresholded[CANDIDATE];
+    const struct score *score = state->score;
+    struct scoring *scoring = state->scoring;
+    bool thresholded = state->thresholded[BASELINE] || state->thresholded[CANDIDATE];
     bool averaged = score->kind != SCORE_ACCURACY && !score_takes_numbers(score->kind);
     scoring->macro = averaged && (score->average == AVERAGE_MACRO ||
-                                  (score->average == AVERAGE_DEFAULT && !sorting->positive.name));
+                                  (score->average == AVERAGE_DEFAULT && !state->positive.name));
     scoring->binary = thresholded || score_takes_numbers(score->kind) || score->positive ||
                       (averaged && !scoring->macro);
-    if (!scoring->binary || sorting->positive.name)
+    if (!scoring->binary || state->positive.name)
         return true;
     if (thresholded)
-        error_format(sorting->error, score->place,
+        error_format(state->error, score->place,
                      "'%s' holds probabilities; say of which class with 'positive'",
                      score->prediction);
     else
-        error_format(sorting->error, score->place,
+        error_format(state->error, score->place,
                      "'score: %s' needs 'positive', the class of '%s' to look for",
                      score_name(score->kind), score->label);
-    return suggest_class(sorting, "");
+    return suggest_class(state, "");
 }
 
-static bool require_common_class(const struct sorting *sorting)
+static bool require_common_class(const struct classification *state)
 {
-    const struct scoring *scoring = sorting->scoring;
+    const struct scoring *scoring = state->scoring;
     const char *example = NULL;
     for (enum side_index side = BASELINE; side < SIDE_COUNT; side++) {
         const uint32_t *predictions = scoring->sides[side].predictions;
-        if (sorting->thresholded[side])
+        if (state->thresholded[side])
             return true;
-        for (size_t row = 0; predictions && row < row_count(sorting, side); row++) {
-            if (predictions[row] < sorting->label_count)
+        for (size_t row = 0; predictions && row < row_count(state, side); row++) {
+            if (predictions[row] < state->label_count)
                 return true;
             if (!example && predictions[row] != NO_CODE)
                 example = scoring->classes.items[predictions[row]].name;
         }
     }
-    if (!example || sorting->label_count < 2)
+    if (!example || state->label_count < 2)
         return true;
-    error_format(sorting->error, sorting->score->place,
+    error_format(state->error, state->score->place,
                  "no value of '%s', such as '%.60s', is ever a value of '%s'; write both alike",
-                 sorting->score->prediction, example, sorting->score->label);
-    return suggest_class(sorting, example);
+                 state->score->prediction, example, state->score->label);
+    return suggest_class(state, example);
 }
 
-static bool refuse_probability(const struct sorting *sorting, enum side_index side, size_t row,
+static bool refuse_probability(const struct classification *state, enum side_index side, size_t row,
                                const char *found)
 {
-    const struct score *score = sorting->score;
-    return error_at(sorting->error, table_place(sorting->scoring->tables[side], row),
+    const struct score *score = state->score;
+    return error_at(state->error, table_place(state->scoring->tables[side], row),
                     "'%.60s' in '%s' is no probability, which 'score: %s' needs here; give numbers "
                     "from 0 to 1%s",
                     found, score->prediction, score_name(score->kind),
                     score_takes_numbers(score->kind) ? "" : ", or classes and no 'cutoff'");
 }
 
-static bool cut_off(const struct sorting *sorting, enum side_index side)
+static bool apply_cutoff(const struct classification *state, enum side_index side)
 {
-    struct scoring_side *own = &sorting->scoring->sides[side];
-    own->predictions = memory_array(row_count(sorting, side), sizeof *own->predictions);
-    for (size_t row = 0; row < row_count(sorting, side); row++) {
-        const struct word *word = vocabulary_word(&sorting->predictions[side], row);
-        if (word && !(word->number >= 0 && word->number <= 1))
-            return refuse_probability(sorting, side, row, word->name);
-        own->predictions[row] = word ? word->number >= sorting->score->cutoff : NO_CODE;
+    struct scoring_side *own = &state->scoring->sides[side];
+    own->predictions = memory_array(row_count(state, side), sizeof *own->predictions);
+    for (size_t row = 0; row < row_count(state, side); row++) {
+        const struct column_text *value = vocabulary_text(&state->predictions[side], row);
+        if (value && !(value->number >= 0 && value->number <= 1))
+            return refuse_probability(state, side, row, value->name);
+        own->predictions[row] = value ? value->number >= state->score->cutoff : NO_CODE;
     }
     return true;
 }
@@ -177,38 +186,37 @@ static void renumber(uint32_t *codes, size_t count, const uint32_t *places)
             codes[row] = places[codes[row]];
 }
 
-static bool number_classes(struct sorting *sorting)
+static bool number_classes(struct classification *state)
 {
-    struct scoring *scoring = sorting->scoring;
-    if (!scoring->binary && sorting->score->kind == SCORE_ACCURACY)
+    struct scoring *scoring = state->scoring;
+    if (!scoring->binary && state->score->kind == SCORE_ACCURACY)
         return true;
     if (!scoring->binary && scoring->classes.count > MOST_CLASSES)
-        return error_at(sorting->error, sorting->score->place,
+        return error_at(state->error, state->score->place,
                         "%s has %zu classes, and the limit is %d; check that its columns hold "
                         "classes, and not ids or measurements",
                         scoring->metric->name, scoring->classes.count, MOST_CLASSES);
-    uint32_t positive =
-        scoring->binary ? classes_add(&scoring->classes, sorting->positive) : NO_CODE;
+    uint32_t positive = scoring->binary ? classes_add(&scoring->classes, state->positive) : NO_CODE;
     uint32_t *places = scoring->binary ? memory_zeroed(scoring->classes.count, sizeof *places)
                                        : classes_sort(&scoring->classes);
     if (scoring->binary)
         places[positive] = POSITIVE;
     for (enum side_index side = BASELINE; side < SIDE_COUNT; side++) {
-        renumber(scoring->sides[side].labels, row_count(sorting, side), places);
-        renumber(scoring->sides[side].predictions, row_count(sorting, side), places);
+        renumber(scoring->sides[side].labels, row_count(state, side), places);
+        renumber(scoring->sides[side].predictions, row_count(state, side), places);
     }
     free(places);
     return true;
 }
 
-static bool derive_from_numbers(const struct sorting *sorting, enum side_index side)
+static bool derive_from_numbers(const struct classification *state, enum side_index side)
 {
-    struct scoring_side *own = &sorting->scoring->sides[side];
-    enum score_kind kind = sorting->score->kind;
-    for (size_t row = 0; row < row_count(sorting, side); row++) {
+    struct scoring_side *own = &state->scoring->sides[side];
+    enum score_kind kind = state->score->kind;
+    for (size_t row = 0; row < row_count(state, side); row++) {
         double prediction = own->prediction->numbers[row], miss = prediction - own->labels[row];
         if (kind != SCORE_AUC && (prediction < 0 || prediction > 1))
-            return refuse_probability(sorting, side, row, number_exact(prediction).text);
+            return refuse_probability(state, side, row, number_exact(prediction).text);
         own->derived.numbers[row] = own->labels[row] == NO_CODE || isnan(prediction) ? NAN
                                     : kind == SCORE_BRIER                            ? miss * miss
                                                                                      : prediction;
@@ -216,15 +224,15 @@ static bool derive_from_numbers(const struct sorting *sorting, enum side_index s
     return true;
 }
 
-static bool derive(const struct sorting *sorting, enum side_index side)
+static bool derive(const struct classification *state, enum side_index side)
 {
-    struct scoring_side *own = &sorting->scoring->sides[side];
-    if (score_takes_numbers(sorting->score->kind))
-        return derive_from_numbers(sorting, side);
-    if (sorting->thresholded[side] && !cut_off(sorting, side))
+    struct scoring_side *own = &state->scoring->sides[side];
+    if (score_takes_numbers(state->score->kind))
+        return derive_from_numbers(state, side);
+    if (state->thresholded[side] && !apply_cutoff(state, side))
         return false;
     const uint32_t *predictions = own->predictions ? own->predictions : own->labels;
-    for (size_t row = 0; row < row_count(sorting, side); row++)
+    for (size_t row = 0; row < row_count(state, side); row++)
         own->derived.numbers[row] = own->labels[row] == NO_CODE || predictions[row] == NO_CODE
                                         ? NAN
                                         : (double)(own->labels[row] == predictions[row]);
@@ -234,19 +242,18 @@ static bool derive(const struct sorting *sorting, enum side_index side)
 bool classify_rows(struct scoring *scoring, struct error *error)
 {
     const struct score *score = &scoring->metric->score;
-    struct sorting sorting = {.scoring = scoring, .score = score, .error = error};
+    struct classification state = {.scoring = scoring, .score = score, .error = error};
     bool predicts = score->kind != SCORE_CATEGORIES;
     for (enum side_index side = BASELINE; side < SIDE_COUNT; side++)
         if (!scoring->sides[side].lacking)
-            read_labels(&sorting, side);
+            read_labels(&state, side);
     for (enum side_index side = BASELINE; side < SIDE_COUNT; side++)
         if (!scoring->sides[side].lacking && predicts && !score_takes_numbers(score->kind))
-            read_predictions(&sorting, side);
-    bool fits =
-        (!predicts ||
-         (find_positive(&sorting) && choose_average(&sorting) && require_common_class(&sorting))) &&
-        number_classes(&sorting) && derive(&sorting, BASELINE) && derive(&sorting, CANDIDATE);
+            read_predictions(&state, side);
+    bool fits = (!predicts || (find_positive(&state) && choose_average(&state) &&
+                               require_common_class(&state))) &&
+                number_classes(&state) && derive(&state, BASELINE) && derive(&state, CANDIDATE);
     for (enum side_index side = BASELINE; side < SIDE_COUNT; side++)
-        free(sorting.predictions[side].words);
+        free(state.predictions[side].values);
     return fits;
 }

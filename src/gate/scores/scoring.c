@@ -5,10 +5,9 @@
 #include "base/memory/memory.h"
 #include "base/text/unit.h"
 #include "gate/grouping/columns.h"
-#include "gate/scores/classify.h"
 #include "stats/scores/similarity.h"
 
-/* The bootstrap takes the cube of a score's noise. */
+/* The bootstrap cubes a score's deviations, which must not overflow. */
 static const double LARGEST_ERROR = 1e100;
 
 static bool is_regression(enum score_kind kind)
@@ -22,22 +21,22 @@ bool score_is_resampled(enum score_kind kind)
            kind != SCORE_MAE && kind != SCORE_SIMILARITY;
 }
 
-static unsigned keep_label(enum score_kind kind)
+static unsigned label_storage(enum score_kind kind)
 {
     return is_regression(kind) ? KEEP_NUMBERS : KEEP_LABELS;
 }
 
-static unsigned keep_prediction(enum score_kind kind)
+static unsigned prediction_storage(enum score_kind kind)
 {
-    return score_takes_numbers(kind) ? KEEP_NUMBERS : keep_label(kind);
+    return score_takes_numbers(kind) ? KEEP_NUMBERS : label_storage(kind);
 }
 
 void scoring_request(struct request *request, const struct metric *metric)
 {
     const struct score *score = &metric->score;
     if (score->label) {
-        request_add(request, score->label, keep_label(score->kind));
-        request_add(request, score->prediction, keep_prediction(score->kind));
+        request_add(request, score->label, label_storage(score->kind));
+        request_add(request, score->prediction, prediction_storage(score->kind));
     } else {
         request_add(request, metric->column, score->kind ? KEEP_LABELS : KEEP_NUMBERS);
     }
@@ -58,8 +57,8 @@ static void bind_columns(struct scoring *scoring, enum side_index side)
     const char *label = score->label ? score->label : scoring->metric->column;
     const char *prediction = score->label ? score->prediction : label;
     struct scoring_side *own = &scoring->sides[side];
-    own->label = find_kept(table, label, keep_label(score->kind));
-    own->prediction = find_kept(table, prediction, keep_prediction(score->kind));
+    own->label = find_kept(table, label, label_storage(score->kind));
+    own->prediction = find_kept(table, prediction, prediction_storage(score->kind));
     own->lacking = !own->label ? label : !own->prediction ? prediction : NULL;
     if (own->lacking)
         return;
@@ -91,9 +90,9 @@ static bool derive_errors(struct scoring *scoring, enum side_index side, struct 
     return true;
 }
 
-static struct passage passage_of(const struct word *word)
+static struct passage passage_of(const struct column_text *value)
 {
-    return (struct passage){word->name, strlen(word->name)};
+    return (struct passage){value->name, strlen(value->name)};
 }
 
 static bool derive_similarities(struct scoring *scoring, enum side_index side, struct error *error)
@@ -102,12 +101,12 @@ static bool derive_similarities(struct scoring *scoring, enum side_index side, s
     struct scoring_side *own = &scoring->sides[side];
     double (*overlap)(struct passage, struct passage) =
         scoring->metric->score.overlap == OVERLAP_F1 ? similarity_f1 : similarity_rouge_l;
-    struct vocabulary golden = vocabulary_read(own->label),
-                      given = vocabulary_read(own->prediction);
+    struct vocabulary labels = vocabulary_read(own->label),
+                      predictions = vocabulary_read(own->prediction);
     bool fits = true;
     for (size_t row = 0; fits && row < table->row_count; row++) {
-        const struct word *left = vocabulary_word(&golden, row);
-        const struct word *right = vocabulary_word(&given, row);
+        const struct column_text *left = vocabulary_text(&labels, row);
+        const struct column_text *right = vocabulary_text(&predictions, row);
         own->derived.numbers[row] =
             left && right ? overlap(passage_of(left), passage_of(right)) : NAN;
         if (left && right && isnan(own->derived.numbers[row]))
@@ -116,8 +115,8 @@ static bool derive_similarities(struct scoring *scoring, enum side_index side, s
                             "'overlap: f1'",
                             SIMILARITY_MOST_TOKENS);
     }
-    free(golden.words);
-    free(given.words);
+    free(labels.values);
+    free(predictions.values);
     return fits;
 }
 

@@ -34,6 +34,13 @@ bool scoring_make(struct scoring *scoring, const struct metric *metric,
                   const struct table *const tables[SIDE_COUNT], struct error *error);
 void scoring_release(struct scoring *scoring);
 
+/* The step of scoring_make() for a classifier, in classify.c: finds the positive class, and each
+ * row's true and predicted class. The columns must be bound. */
+bool classify_rows(struct scoring *scoring, struct error *error);
+
+/* Whether the score reads its prediction as a number, and not as a class. */
+bool score_takes_numbers(enum score_kind kind);
+
 /* Whether the score is other than the mean of its derived column. */
 bool score_is_resampled(enum score_kind kind);
 

@@ -1,3 +1,6 @@
+/* An interval is found by inverting a test: each bound is the root of p(change) = alpha / 2. Steps
+ * outwards from the estimate bracket it, and Brent's method narrows it. This holds for any test
+ * whose p falls as the claim gets easier to prove. */
 #include "stats/comparison/comparison.h"
 
 #include <gsl/gsl_errno.h>
@@ -81,91 +84,95 @@ double outcome_move(const struct outcome *outcome, double value, double change)
     return outcome->relative ? value * (1 + change) : value + change;
 }
 
-void outcome_test(struct outcome *outcome, const struct comparison *comparison, struct test test)
+void outcome_test(struct outcome *outcome, const struct comparison *comparison,
+                  struct claim_test test)
 {
     for (enum direction direction = DOWN; direction <= UP; direction++) {
         bool worse = direction_is_worse(direction, comparison->better);
         if (!worse && comparison->precision.verdict_only)
             continue;
         if (!comparison->precision.failures_only)
-            outcome->p_moved[direction] = test.weigh(test.state, (struct claim){0, direction}).p;
+            outcome->p_moved[direction] = test.run(test.state, (struct claim){0, direction}).p;
         struct claim beyond = {direction_sign(direction) * outcome->fail, direction};
         if (!worse || (outcome->relative && beyond.change <= -1))
             continue;
-        struct evidence evidence = test.weigh(test.state, beyond);
-        outcome->statistic[direction] = evidence.statistic;
-        outcome->p_beyond[direction] = evidence.p;
+        struct claim_result result = test.run(test.state, beyond);
+        outcome->statistic[direction] = result.statistic;
+        outcome->p_beyond[direction] = result.p;
     }
 }
 
-struct search {
-    struct test test;
+struct bound_search {
+    struct claim_test test;
     enum direction direction;
     double level;
 };
 
-/* Negative where the claim is proven. The square root straightens a tail for the root finder. */
-static double shortfall(double change, void *context)
+/* Negative where the claim is proven. For a normal tail sqrt(-log p) is nearly linear in the
+ * change, so the root finder needs few steps. */
+static double distance_from_proof(double change, void *context)
 {
-    const struct search *search = context;
-    double p = search->test.weigh(search->test.state, (struct claim){change, search->direction}).p;
+    const struct bound_search *search = context;
+    double p = search->test.run(search->test.state, (struct claim){change, search->direction}).p;
     return sqrt(-log(search->level)) - sqrt(-log(fmin(fmax(p, 1e-300), 1)));
 }
 
-static double find_root(struct search *search, double from, double to, double step)
+static double find_root(struct bound_search *search, double from, double to, double error)
 {
     gsl_root_fsolver *solver = gsl_root_fsolver_alloc(gsl_root_fsolver_brent);
     if (!solver)
         memory_exhausted();
-    gsl_function function = {shortfall, search};
+    gsl_function function = {distance_from_proof, search};
     double root = to;
     int status = gsl_root_fsolver_set(solver, &function, fmin(from, to), fmax(from, to));
     for (int i = 0; status == GSL_SUCCESS && i < MOST_ITERATIONS; i++) {
         status = gsl_root_fsolver_iterate(solver);
         root = gsl_root_fsolver_root(solver);
         double width = gsl_root_fsolver_x_upper(solver) - gsl_root_fsolver_x_lower(solver);
-        if (width <= BOUND_ACCURACY * step)
+        if (width <= BOUND_ACCURACY * error)
             break;
     }
     gsl_root_fsolver_free(solver);
-    return fabs(root) <= BOUND_ACCURACY * step ? 0 : root;
+    return fabs(root) <= BOUND_ACCURACY * error ? 0 : root;
 }
 
 /* The bound past which the change is proven to lie in the search's direction. Welch's degrees of
- * freedom can let far claims stand though nearer ones fall, so no step may skip the tolerance. */
-static double find_bound(const struct outcome *outcome, struct search *search, double step)
+ * freedom vary with the claim, so p may cross the level more than once. The tolerance is therefore
+ * always tried on the way out, and the interval agrees with the test at the tolerance. */
+static double find_bound(const struct outcome *outcome, struct bound_search *search, double error)
 {
     double away = -direction_sign(search->direction);
     double least = outcome->relative ? -1 : -INFINITY, tolerance = -away * outcome->fail;
-    double inside = outcome->estimate, distance = 2.5 * step;
-    if (shortfall(inside, search) <= 0)
+    double inside = outcome->estimate, distance = 2.5 * error;
+    if (distance_from_proof(inside, search) <= 0)
         return inside;
     for (int i = 0; i < MOST_WIDENINGS; i++) {
         double outside = fmax(outcome->estimate + away * distance, least + BOUND_ACCURACY);
         if (!isfinite(outside) || away * (outside - inside) < 0)
             break;
         if (away * (tolerance - inside) > 0 && away * (outside - tolerance) > 0 &&
-            shortfall(tolerance, search) <= 0)
+            distance_from_proof(tolerance, search) <= 0)
             outside = tolerance;
-        if (shortfall(outside, search) <= 0)
-            return find_root(search, inside, outside, step);
+        if (distance_from_proof(outside, search) <= 0)
+            return find_root(search, inside, outside, error);
         inside = outside;
         distance *= 4;
     }
     return away > 0 ? INFINITY : least;
 }
 
-void outcome_invert(struct outcome *outcome, const struct precision *precision, struct test test,
-                    double step)
+void outcome_invert(struct outcome *outcome, const struct precision *precision,
+                    struct claim_test test, double error)
 {
     if (precision->verdict_only)
         return;
-    struct search up = {test, UP, precision->alpha / 2}, down = {test, DOWN, precision->alpha / 2};
-    outcome->low = find_bound(outcome, &up, step);
-    outcome->high = find_bound(outcome, &down, step);
+    struct bound_search up = {test, UP, precision->alpha / 2},
+                        down = {test, DOWN, precision->alpha / 2};
+    outcome->low = find_bound(outcome, &up, error);
+    outcome->high = find_bound(outcome, &down, error);
 }
 
-static void widen_to_hold(struct outcome *outcome, const struct comparison *comparison)
+static void widen_to_match_tests(struct outcome *outcome, const struct comparison *comparison)
 {
     double level = comparison->precision.alpha / 2;
     outcome->low = fmin(outcome->low, outcome->estimate);
@@ -184,7 +191,7 @@ static bool is_all_negative(const struct sample *sample)
 void outcome_finish(struct outcome *outcome, const struct comparison *comparison)
 {
     if (!isnan(outcome->low))
-        widen_to_hold(outcome, comparison);
+        widen_to_match_tests(outcome, comparison);
     double size = fabs(outcome->baseline);
     if (outcome->relative || !is_all_negative(&comparison->baseline) || !(outcome->baseline < 0) ||
         !relative_is_larger(comparison->fail, size) || !isfinite(outcome->estimate / size))

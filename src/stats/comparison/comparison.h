@@ -1,4 +1,9 @@
-/* What every method is given, what it gives back, and the steps that the methods share. */
+/* What every method is given, what it gives back, and the steps that the methods share.
+ *
+ * A method supplies a one-sided test of a claim, such as "the candidate is over 5% higher". The
+ * p-values are that test at zero and at the tolerance, and the interval is the changes that it does
+ * not reject. Throughout stats/, a "level" is a one-sided significance level, and the "moved
+ * baseline" is the baseline after the change that a claim names. */
 #ifndef STOCHGATE_STATS_COMPARISON_COMPARISON_H
 #define STOCHGATE_STATS_COMPARISON_COMPARISON_H
 
@@ -34,7 +39,7 @@ struct pair {
     double baseline, candidate;
 };
 
-/* How closely to work. */
+/* How much a method must compute, and with what. */
 struct precision {
     double alpha; /* two-sided, for intervals */
     double level; /* the smallest one-sided p that the correction over all checks may ask for */
@@ -48,8 +53,8 @@ struct comparison {
     struct sample baseline, candidate; /* at least two values each */
     const struct pair *pairs;          /* the same values case by case; NULL if independent */
     bool rate;                         /* each value is 0 or 1, or a mean of such */
-    bool averages_only;                /* the values are statistics already: KS is not for them */
-    bool wary; /* a side too small or too tied to show its variance may have the other's */
+    bool averages_only;  /* the values are statistics of clusters: KS is not for them */
+    bool doubt_variance; /* a side is too small or too tied for its own variance to be trusted */
     struct question question;
     enum method method;
     enum better better;
@@ -70,14 +75,14 @@ struct outcome {
     char why[WHY_SIZE];
     double baseline, candidate; /* its value on each side */
 
-    bool relative; /* the scale of the next five: a share of the baseline, or its unit */
+    bool relative; /* whether the next five are shares of the baseline, or in its unit */
     double estimate, low, high;
     double fail, warn;
 
     /* By direction. Each p is one-sided, and 1 where it was not asked. */
     double statistic[2]; /* at the `fail` tolerance */
-    double p_beyond[2];  /* that the change is beyond the `fail` tolerance */
-    double p_moved[2];   /* that there is a change at all */
+    double p_beyond[2];  /* for the claim of a change beyond the `fail` tolerance */
+    double p_moved[2];   /* for the claim of any change */
 
     /* For the correction over all checks; 0 where the method has none. */
     struct noise noise; /* on the outcome's scale, from a t statistic */
@@ -86,19 +91,20 @@ struct outcome {
     size_t least_count; /* if a side has too few values for this question, the number needed */
 };
 
-/* That the true change, on the outcome's scale, lies past `change` in `direction`. */
+/* The alternative hypothesis: the true change, on the outcome's scale, is past `change` in
+ * `direction`. */
 struct claim {
     double change;
     enum direction direction;
 };
 
-struct evidence {
+struct claim_result {
     double statistic, p;
 };
 
 /* A method's one-sided test of any claim. */
-struct test {
-    struct evidence (*weigh)(void *state, struct claim claim);
+struct claim_test {
+    struct claim_result (*run)(void *state, struct claim claim);
     void *state;
 };
 
@@ -112,19 +118,21 @@ void outcome_explain(struct outcome *outcome, const char *format, ...) PRINTF_LI
 void outcome_set_values(struct outcome *outcome, const struct comparison *comparison,
                         struct pair values);
 
-/* The change from one value to another on the outcome's scale; infinite up from a relative 0. */
+/* The change from one value to another on the outcome's scale. A relative rise from 0 is
+ * infinite. */
 double outcome_change(const struct outcome *outcome, struct pair values);
 
 /* A baseline value after a change on the outcome's scale. */
 double outcome_move(const struct outcome *outcome, double value, double change);
 
 /* Sets the p-values and statistics. */
-void outcome_test(struct outcome *outcome, const struct comparison *comparison, struct test test);
+void outcome_test(struct outcome *outcome, const struct comparison *comparison,
+                  struct claim_test test);
 
 /* Sets the interval to the changes that the test does not reject, so that the two cannot disagree.
- * `step` is a rough standard error on the outcome's scale. */
-void outcome_invert(struct outcome *outcome, const struct precision *precision, struct test test,
-                    double step);
+ * `error` is a rough standard error on the outcome's scale, which sizes the search. */
+void outcome_invert(struct outcome *outcome, const struct precision *precision,
+                    struct claim_test test, double error);
 
 /* The last step of every method. Widens the interval to hold the estimate, and any tolerance that
  * was not rejected; shows the change of an all-negative baseline as a share of its size. */

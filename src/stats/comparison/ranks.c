@@ -2,29 +2,25 @@
 
 #include <math.h>
 
-/* The grid shows in the distinct values around the median; looking no further keeps this quick. */
+/* A grid is looked for in this many distinct values of a side, from the lower quartile up if the
+ * side is larger. Looking no further keeps this quick. */
 enum { GRID_VALUES = 64 };
 
 /* A share of the step within which a value is on a grid point. */
 static const double ON_THE_GRID = 1e-6;
 
+/* Most values are not tied, so the next one is tried before any search. */
 static size_t next_distinct(const struct sample *sample, size_t index)
 {
-    size_t low = index + 1, high = sample->count;
-    if (low < high && clearly_above(sample->values[low], sample->values[index]))
-        return low;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (clearly_above(sample->values[middle], sample->values[index]))
-            high = middle;
-        else
-            low = middle + 1;
-    }
-    return low;
+    size_t next = index + 1;
+    if (next < sample->count && clearly_above(sample->values[next], sample->values[index]))
+        return next;
+    struct ranks rising = {.candidate = sample, .claim.direction = UP};
+    return ranks_candidates_up_to(&rising, sample->values[index], next, sample->count);
 }
 
 /* Narrows the step to the least gap between the side's values, and says whether any are tied. */
-static bool narrow_step(struct grid *grid, const struct sample *sample)
+static bool narrow_step(struct rounding_grid *grid, const struct sample *sample)
 {
     bool tied = false;
     size_t index = sample->count > GRID_VALUES ? sample->count / 4 : 0;
@@ -38,9 +34,9 @@ static bool narrow_step(struct grid *grid, const struct sample *sample)
     return tied;
 }
 
-struct grid grid_find(const struct sample *baseline, const struct sample *candidate)
+struct rounding_grid grid_find(const struct sample *baseline, const struct sample *candidate)
 {
-    struct grid grid = {baseline->values[baseline->count / 2], INFINITY};
+    struct rounding_grid grid = {baseline->values[baseline->count / 2], INFINITY};
     bool tied = narrow_step(&grid, baseline);
     tied |= narrow_step(&grid, candidate);
     double steps = (candidate->values[candidate->count / 2] - grid.origin) / grid.step;

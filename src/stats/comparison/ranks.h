@@ -7,7 +7,7 @@
 #include "stats/comparison/comparison.h"
 
 /* The spacing of values that were rounded, such as whole milliseconds. `step` is 0 for none. */
-struct grid {
+struct rounding_grid {
     double origin, step;
 };
 
@@ -18,16 +18,16 @@ struct ranks {
 
     /* A moved value goes on to the next grid point. Else 10 moved to 10.5 would rank below every
      * 11, though half of what rounds to 11 is within the tolerance. */
-    struct grid grid;
+    struct rounding_grid grid;
 };
 
 /* The grid that both sides share, if rounding to it could matter. */
-struct grid grid_find(const struct sample *baseline, const struct sample *candidate);
+struct rounding_grid grid_find(const struct sample *baseline, const struct sample *candidate);
 
 /* The value of rank `index`, from 0, as the side has it: neither moved nor mirrored. */
 double ranks_original(const struct ranks *ranks, const struct sample *side, size_t index);
 
-/* The value of rank `index` as the claim sees it. */
+/* The same after any moving and mirroring. */
 double ranks_baseline(const struct ranks *ranks, size_t index);
 double ranks_candidate(const struct ranks *ranks, size_t index);
 
@@ -37,7 +37,8 @@ size_t ranks_candidates_up_to(const struct ranks *ranks, double value, size_t le
 /* The change from a baseline value to a candidate value, by their ranks. */
 double ranks_change(const struct ranks *ranks, size_t baseline_index, size_t candidate_index);
 
-/* The bound of an interval that has none on the side that the claim starts from. */
+/* The bound to report where the data give none: the lower one for a claim of a rise, else the
+ * upper. */
 double ranks_no_bound(const struct ranks *ranks);
 
 #endif

@@ -1,5 +1,4 @@
-/* Sorting numbers by radix: several times quicker than qsort() or gsl_sort() on large samples.
- * A count must be below 2^32. */
+/* Sorting numbers by radix. A count must be below 2^32. */
 #ifndef STOCHGATE_STATS_FAST_RADIX_SORT_H
 #define STOCHGATE_STATS_FAST_RADIX_SORT_H
 

@@ -1,13 +1,16 @@
-/* Signs about the median, as in Wald and Wolfowitz's runs test, so that outliers play no part.
- * For independent values the correlation has a standard error of 1 / sqrt(n). */
+/* r = 1 - changes / expected, where `changes` counts the neighbours that lie on opposite sides of
+ * the median, and `expected` is its mean in a random order (Wald and Wolfowitz's runs test).
+ * Outliers play no part. For independent values r has a standard error of 1 / sqrt(n), so 20 values
+ * or fewer can show nothing. */
 #include "stats/numeric/autocorrelation.h"
 
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
+#include <stdbool.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory/memory.h"
-#include "stats/fast/radix_sort.h"
-#include "stats/numeric/sample.h"
 
 /* Signs that correlate this much mean that n is overstated about threefold. */
 static const double STRONG = 0.35;
@@ -27,11 +30,11 @@ static bool is_sorted(const double *values, size_t count)
 
 static double median_of(const double *values, size_t count)
 {
-    double *sorted = memory_array(count, sizeof *sorted);
-    struct sample sample = {.values = sorted, .count = sort_copy(sorted, values, count)};
-    double median = sample_quantile(&sample, 0.5);
-    free(sorted);
-    return median;
+    double *copy = memcpy(memory_array(count, sizeof *copy), values, count * sizeof *copy);
+    double low = gsl_stats_select(copy, 1, count, (count - 1) / 2);
+    double high = gsl_stats_select(copy, 1, count, count / 2);
+    free(copy);
+    return low + (high - low) / 2;
 }
 
 double lag_one_autocorrelation(const double *values, size_t count)

@@ -1,3 +1,6 @@
+/* A binomial tail is the incomplete beta function I_p(k, n - k + 1) while its variance is small,
+ * and Q(r*) of a saddlepoint approximation beyond, so it holds at any n. The other tails are
+ * GSL's. */
 #include "stats/numeric/distributions.h"
 
 #include <gsl/gsl_cdf.h>
@@ -23,6 +26,11 @@ double student_tail(double t, double degrees)
 double student_critical(double p, double degrees)
 {
     return gsl_cdf_tdist_Qinv(p, degrees);
+}
+
+double satterthwaite_degrees(double share, double degrees, double other_degrees)
+{
+    return 1 / (share * share / degrees + (1 - share) * (1 - share) / other_degrees);
 }
 
 /* Barndorff-Nielsen's r*, with Daniels's (1987) second continuity correction. */

@@ -10,6 +10,9 @@ double student_tail(double t, double degrees);
 /* The t at which student_tail() is p. */
 double student_critical(double p, double degrees);
 
+/* Of a sum of two variances, of which the one with `degrees` makes up `share`. */
+double satterthwaite_degrees(double share, double degrees, double other_degrees);
+
 /* P(X >= k) in n trials of chance p. k may be any number, whole or not. */
 double binomial_tail(double k, double n, double p);
 

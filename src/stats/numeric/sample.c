@@ -12,23 +12,24 @@ enum { BLOCK_SIZE = 1024 };
 /* Room for a parse, a change of unit and a move by the tolerance, each rounded once. */
 static const double ROUNDING = 8 * DBL_EPSILON;
 
-struct sums {
-    double first, second;
+struct deviation_sums {
+    double deviations, squares;
 };
 
-static struct sums sum_deviations(const struct sample *sample, double centre, double factor)
+static struct deviation_sums sum_deviations(const struct sample *sample, double centre,
+                                            double factor)
 {
-    struct sums total = {0, 0};
+    struct deviation_sums total = {0, 0};
     for (size_t start = 0; start < sample->count; start += BLOCK_SIZE) {
         size_t end = start + BLOCK_SIZE < sample->count ? start + BLOCK_SIZE : sample->count;
-        struct sums block = {0, 0};
+        struct deviation_sums block = {0, 0};
         for (size_t i = start; i < end; i++) {
             double deviation = (sample->values[i] - centre) * factor;
-            block.first += deviation;
-            block.second += deviation * deviation;
+            block.deviations += deviation;
+            block.squares += deviation * deviation;
         }
-        total.first += block.first;
-        total.second += block.second;
+        total.deviations += block.deviations;
+        total.squares += block.squares;
     }
     return total;
 }
@@ -45,9 +46,9 @@ struct sample sample_describe(const double *values, size_t count)
         return sample;
     double n = (double)count;
     double scale = ldexp(1, ilogb(fmax(values[count - 1] - values[0], DBL_MIN)));
-    sample.mean += sum_deviations(&sample, sample.median, 1 / scale).first / n * scale;
-    struct sums sums = sum_deviations(&sample, sample.mean, 1 / scale);
-    sample.sd = sqrt((sums.second - sums.first * sums.first / n) / (n - 1)) * scale;
+    sample.mean += sum_deviations(&sample, sample.median, 1 / scale).deviations / n * scale;
+    struct deviation_sums sums = sum_deviations(&sample, sample.mean, 1 / scale);
+    sample.sd = sqrt((sums.squares - sums.deviations * sums.deviations / n) / (n - 1)) * scale;
     return sample;
 }
 

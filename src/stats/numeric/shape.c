@@ -1,5 +1,6 @@
-/* L-moments (Hosking, 1990) are linear in the ordered values, so they exist whenever the mean does
- * and one outlier cannot dominate them, as it does the ordinary skewness and kurtosis. */
+/* L-skewness is l3 / l2 and L-kurtosis l4 / l2. The L-moments l (Hosking, 1990) are linear in the
+ * ordered values, so they exist whenever the mean does, and one outlier cannot dominate them as it
+ * does the ordinary skewness and kurtosis. Under four values, both ratios are given as 0. */
 #include "stats/numeric/shape.h"
 
 #include <math.h>
@@ -71,7 +72,8 @@ static double shortest_half(const double *values, size_t count)
     return shortest;
 }
 
-/* From the summaries, since thinning may miss the very values that make it large. */
+/* From the sides' summaries, since taking every few residuals may skip the outliers that make it
+ * large. */
 static double pooled_sd(const struct sample *one, const struct sample *other)
 {
     double m = (double)one->count, n = (double)other->count, degrees = m + n - 1;
@@ -93,7 +95,7 @@ struct shape shape_measure(const struct sample *one, const struct sample *other)
     size_t count = merge_residuals(residuals, one, other, stride);
     set_ratios(&shape, residuals, count);
     double sd = pooled_sd(one, other);
-    shape.spread = sd > 0 ? sd / shortest_half(residuals, count) : 0;
+    shape.sd_ratio = sd > 0 ? sd / shortest_half(residuals, count) : 0;
     free(residuals);
     return shape;
 }

@@ -7,7 +7,7 @@
 struct shape {
     double l_skewness; /* 0 if symmetric; 0.33 for the exponential */
     double l_kurtosis; /* 0.12 for the normal */
-    double spread;     /* the sd over the shortest interval that holds half; 0.74 for the normal */
+    double sd_ratio;   /* the sd over the shortest interval that holds half; 0.74 for the normal */
     bool tied;         /* half of a side's values are equal */
 };
 

@@ -8,7 +8,7 @@ static void check_shape(json_t *reference, struct arena *arena)
     struct shape shape = shape_measure(&comparison.baseline, &comparison.candidate);
     assert_close(shape.l_skewness, expected(reference, "l_skewness"), 1e-9);
     assert_close(shape.l_kurtosis, expected(reference, "l_kurtosis"), 1e-9);
-    assert_close(shape.spread, expected(reference, "spread"), 1e-9);
+    assert_close(shape.sd_ratio, expected(reference, "spread"), 1e-9);
     assert_false(shape.tied);
 }
 

@@ -1,8 +1,10 @@
-/* Each resample gives every unit an exponential weight (Rubin, 1981), so no class ever drops out.
- * Half a row is imagined beside the data: the worst possible for a lower bound, and the best for an
- * upper one. For a plain rate a whole row would give Clopper and Pearson's interval and Fisher's
- * and McNemar's exact tests; half gives nearly their mid-p forms. It keeps a perfect sample from
- * looking certain. */
+/* The Bayesian bootstrap (Rubin, 1981): each resample gives every unit an exponential weight and
+ * computes the score, so no class ever drops out. A unit is a row, a pair or a cluster.
+ *
+ * Half a row is imagined beside the data, so that a perfect sample does not look certain: the worst
+ * possible row for a lower bound, and the best for an upper one. For a plain rate a whole row would
+ * give Clopper and Pearson's interval and Fisher's and McNemar's exact tests; half gives nearly
+ * their mid-p forms. */
 #include "stats/scores/draws.h"
 
 #include <gsl/gsl_randist.h>
@@ -12,7 +14,7 @@
 
 #include "base/memory/memory.h"
 #include "stats/numeric/random.h"
-#include "stats/scores/pieces.h"
+#include "stats/scores/weight_groups.h"
 
 static const double IMAGINED_ROWS = 0.5;
 
@@ -42,7 +44,7 @@ static double draw_weight(struct random *random, double copies)
 struct resampler {
     const struct formula *formula;
     bool paired;
-    struct pieces pieces;
+    struct weight_groups groups;
     struct random random;
     double *sums[SCORED_SIDES];       /* of the latest resample, in one array */
     double *part_noise[SCORED_SIDES]; /* each part's variance */
@@ -53,11 +55,11 @@ static void resample_sums(struct resampler *resampler)
 {
     double *sums = resampler->sums[0];
     memset(sums, 0, SCORED_SIDES * resampler->formula->slot_count * sizeof *sums);
-    const struct term *term = resampler->pieces.terms;
-    for (size_t i = 0; i < resampler->pieces.count; i++) {
-        const struct piece *piece = &resampler->pieces.items[i];
-        double weight = draw_weight(&resampler->random, piece->copies);
-        for (const struct term *end = term + piece->term_count; term < end; term++)
+    const struct term *term = resampler->groups.terms;
+    for (size_t i = 0; i < resampler->groups.count; i++) {
+        const struct weight_group *group = &resampler->groups.items[i];
+        double weight = draw_weight(&resampler->random, group->copies);
+        for (const struct term *end = term + group->term_count; term < end; term++)
             sums[term->slot] += weight * term->amount;
     }
 }
@@ -89,28 +91,28 @@ static void record_draw(struct resampler *resampler, struct draws *draws, size_t
     }
 }
 
-/* A part's variance if its truth is zero. Resamples cannot show that of a bin without a miss, or of
- * a class that one side happens to lack. */
-static double chance_variance(const struct resampler *resampler, size_t side, size_t part)
+/* A part's variance if its true value is zero. Resamples show no variance for a bin in which every
+ * prediction was right, or for a class that one side happens to lack. */
+static double part_null_variance(const struct resampler *resampler, size_t side, size_t part)
 {
     const struct formula_side *sides = resampler->formula->sides;
     if (resampler->formula->kind == FORMULA_ECE)
-        return sides[side].chance[part] / pow(sides[side].sums[TOTAL_SLOT], 2);
+        return sides[side].null_variance[part] / pow(sides[side].sums[TOTAL_SLOT], 2);
     double m = sides[0].sums[TOTAL_SLOT], n = sides[1].sums[TOTAL_SLOT];
     double pooled =
         (m * share_of(sides[0].sums, part) + n * share_of(sides[1].sums, part)) / (m + n);
     return resampler->paired ? 0 : pooled * (1 - pooled) * (1 / m + 1 / n);
 }
 
-/* Noise adds to the size of a part whichever way it falls, by at most its standard error on
- * average. Lower bounds give that back for each part that may be noise. */
+/* ECE and the mix add up absolute values, which noise raises whichever way it falls, on average by
+ * at most its standard error. A lower bound subtracts that for each part that may be all noise. */
 static double upward_bias(const struct resampler *resampler, size_t side, double stretch)
 {
     const struct formula *formula = resampler->formula;
     double total = 0;
     for (size_t part = 0; part < formula->part_count; part++) {
         double error = fmax(stretch * sqrt(resampler->part_noise[side][part]),
-                            sqrt(fmax(chance_variance(resampler, side, part), 0)));
+                            sqrt(fmax(part_null_variance(resampler, side, part), 0)));
         if (fabs(observed_part(formula, side, part)) < DOUBTFUL_PART * error)
             total += error;
     }
@@ -168,26 +170,27 @@ static void resample_sides(struct resampler *resampler, struct draws *sides)
     free(noise);
 }
 
-/* Kish's (1965) effective count. Whole sizes add up alike in any order. */
+/* Kish's (1965) effective count, (sum of sizes)^2 / sum of squared sizes. Sizes are rounded to
+ * whole numbers, so that the sums do not depend on the order of the rows. */
 static void count_units(struct draws *draws, size_t side, const struct scored *scored,
-                        struct likenesses likenesses)
+                        struct distinct_units distinct)
 {
-    double *sizes = memory_zeroed(likenesses.count, sizeof *sizes), total = 0, squares = 0;
+    double *sizes = memory_zeroed(distinct.count, sizeof *sizes), total = 0, squares = 0;
     for (size_t i = 0; i < scored->row_count; i++)
         if (scored->rows[i].side == side)
             sizes[scored->rows[i].unit] += scored->rows[i].weight;
-    for (size_t i = 0; i < likenesses.count; i++) {
+    for (size_t i = 0; i < distinct.count; i++) {
         double size = sizes[i] > 0 ? fmax(round(sizes[i]), 1) : 0;
-        draws->unit_count += size > 0 ? likenesses.items[i].copies : 0;
-        total += likenesses.items[i].copies * size;
-        squares += likenesses.items[i].copies * size * size;
+        draws->unit_count += size > 0 ? distinct.items[i].copies : 0;
+        total += distinct.items[i].copies * size;
+        squares += distinct.items[i].copies * size * size;
     }
     draws->effective_count = squares > 0 ? fmax(total * total / squares, 2) : 0;
     free(sizes);
 }
 
-/* Of two that moved alike, the one that grew. */
-static struct mover find_mover(const struct formula *formula)
+/* Of two classes whose shares changed equally, takes the one that grew. */
+static struct mover find_most_changed_class(const struct formula *formula)
 {
     struct mover mover = {0};
     double farthest = -1;
@@ -206,29 +209,30 @@ static struct mover find_mover(const struct formula *formula)
 struct drawing drawing_make(struct scored *scored, bool resample, uint64_t seed)
 {
     struct drawing drawing = {0};
-    struct likenesses likenesses = likenesses_find(scored);
+    struct distinct_units distinct = distinct_units_find(scored);
     struct formula formula;
     formula_make(&formula, scored);
     for (size_t side = 0; side < SCORED_SIDES; side++) {
         struct draws *draws = &drawing.sides[side];
         *draws = (struct draws){.kind = scored->kind, .value = formula.sides[side].value};
-        count_units(draws, side, scored, likenesses);
+        count_units(draws, side, scored, distinct);
         if (resample && !isnan(draws->value) && draws->unit_count > 1)
             for (enum direction direction = DOWN; direction <= UP; direction++)
                 draws->leaning[direction] = memory_zeroed(DRAW_COUNT, sizeof(double));
     }
     if (scored->kind == FORMULA_MIX)
-        drawing.mover = find_mover(&formula);
+        drawing.mover = find_most_changed_class(&formula);
     if (drawing.sides[0].leaning[UP] || drawing.sides[1].leaning[UP]) {
         struct resampler resampler = {.formula = &formula,
                                       .paired = scored->paired,
-                                      .pieces = pieces_make(scored, likenesses, &formula, seed),
+                                      .groups =
+                                          weight_groups_make(scored, distinct, &formula, seed),
                                       .random = random_stream(seed, 0)};
         resample_sides(&resampler, drawing.sides);
-        pieces_release(&resampler.pieces);
+        weight_groups_release(&resampler.groups);
     }
     formula_release(&formula);
-    free(likenesses.items);
+    free(distinct.items);
     return drawing;
 }
 

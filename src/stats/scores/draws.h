@@ -1,4 +1,4 @@
-/* A score, and the values that its truth might take: the Bayesian bootstrap. */
+/* A score, and its draws: the values that it takes in the resamples of a Bayesian bootstrap. */
 #ifndef STOCHGATE_STATS_SCORES_DRAWS_H
 #define STOCHGATE_STATS_SCORES_DRAWS_H
 
@@ -14,7 +14,8 @@ struct draws {
     size_t unit_count;
     double effective_count; /* fewer, where the units differ in size */
 
-    /* By direction: draws that lean down, for lower bounds, and up. NULL if none were made. */
+    /* By direction: the draws with an imagined row that lowers the score, for lower bounds, and
+     * with one that raises it. NULL if none were made. */
     double *leaning[2];
 };
 
@@ -29,8 +30,9 @@ struct drawing {
     struct mover mover;
 };
 
-/* Uses up the rows. Draws are made if `resample` is set, for each side whose score is defined and
- * that has two units or more. Paired sides' draws go together one by one. */
+/* Overwrites the rows. Draws are made if `resample` is set, for each side whose score is defined
+ * and that has two units or more. If the sides are paired, their draws of one index share their
+ * weights. */
 struct drawing drawing_make(struct scored *scored, bool resample, uint64_t seed);
 void drawing_release(struct drawing *drawing);
 

@@ -1,7 +1,8 @@
-/* Precision, recall and F1 are ratios of three sums a class, as in scikit-learn. The AUC is the
- * mean placement of either class, the share of the other that a row outranks; a resample moves it
- * by the change in both means (DeLong, DeLong and Clarke-Pearson, 1988). ECE and the mix keep the
- * observed sign of each part, which makes them linear. */
+/* Precision, recall and F1 are ratios of three sums a class, as in scikit-learn. A row's placement
+ * is the share of the other class that it is correctly ranked against. The AUC is the mean
+ * placement of either class, and a resample moves it by the change in both means (DeLong, DeLong
+ * and Clarke-Pearson, 1988). ECE and the mix are sums of absolute values; each keeps its observed
+ * sign in every resample, which makes them linear. */
 #include "stats/scores/formula.h"
 
 #include <math.h>
@@ -13,7 +14,8 @@ enum { ECE_BINS = 10 };
 enum { HITS, LABELLED, PREDICTED, CLASS_SLOTS };
 enum { MEMBERS, PLACEMENTS, RANK_SLOTS };
 
-/* F1 is 2J / (1 + J) of an unbiased share J of N rows, so it falls short by at most this over N. */
+/* F1 = 2J / (1 + J), where Jaccard's index J is an unbiased share of N rows. That is concave, so F1
+ * is biased down, by at most this over N. */
 static const double F1_SHORTFALL = 0.2;
 
 static bool is_of_classes(enum formula_kind kind)
@@ -82,8 +84,9 @@ static double macro_value(const struct formula *formula, const double *sums)
     return labelled > 1 ? total / present : NAN;
 }
 
-/* A class without rows of its own counts as 0 though it may be perfect, and resamples of N rows
- * show only (N - 1) / (N + 1) of their variance. */
+/* A class with no rows in its denominator counts as 0, though its true score may be 1. And
+ * resamples of a class of N rows show only (N - 1) / (N + 1) of its variance, so the rest is
+ * added. */
 struct sparsity formula_sparsity(const struct formula *formula, size_t side)
 {
     const double *sums = formula->sides[side].sums, value = formula->sides[side].value;
@@ -170,7 +173,7 @@ static void renumber_classes(struct formula *formula, struct scored *scored)
 }
 
 /* Replaces each value of one side by the row's placement. A tie counts as half. */
-static void place_rows(struct scored_row *rows, size_t count)
+static void set_placements(struct scored_row *rows, size_t count)
 {
     double totals[2] = {0, 0}, below[2] = {0, 0};
     for (size_t i = 0; i < count; i++)
@@ -193,22 +196,24 @@ static void place_rows(struct scored_row *rows, size_t count)
 static void sum_rows(struct formula *formula, const struct scored *scored)
 {
     for (size_t side = 0; side < SCORED_SIDES; side++)
-        formula->sides[side] =
-            (struct formula_side){.sums = memory_zeroed(formula->slot_count, sizeof(double)),
-                                  .signs = memory_zeroed(formula->part_count, sizeof(double)),
-                                  .chance = memory_zeroed(formula->part_count, sizeof(double))};
+        formula->sides[side] = (struct formula_side){
+            .sums = memory_zeroed(formula->slot_count, sizeof(double)),
+            .signs = memory_zeroed(formula->part_count, sizeof(double)),
+            .null_variance = memory_zeroed(formula->part_count, sizeof(double))};
     for (size_t i = 0; i < scored->row_count; i++) {
         const struct scored_row *row = &scored->rows[i];
         struct formula_side *own = &formula->sides[row->side];
         struct terms terms = formula_terms(formula, row);
         add_terms(own->sums, &terms, row->copies);
         if (formula->kind == FORMULA_ECE)
-            own->chance[bin_of(row->value)] += full_weight(row) * row->value * (1 - row->value);
+            own->null_variance[bin_of(row->value)] +=
+                full_weight(row) * row->value * (1 - row->value);
     }
 }
 
-/* A class that kept its share joins the smaller set, which leaves the most room for noise. */
-static void sign_mix(struct formula *formula)
+/* Gives a sign of 1 to the classes whose share rose, and 0 to the rest. A class whose share is
+ * unchanged joins whichever set is smaller so far, since an even split has the largest variance. */
+static void set_mix_signs(struct formula *formula)
 {
     const double *before = formula->sides[0].sums, *after = formula->sides[1].sums;
     double sizes[2] = {0, 0};
@@ -221,7 +226,8 @@ static void sign_mix(struct formula *formula)
     }
 }
 
-/* The two classes with the fewest labels, but some: one more row counts most there. */
+/* The two classes with the fewest labels, not counting those with none. One more row changes a
+ * macro average most there. */
 static void find_rarest(const struct formula *formula, const double *sums, uint16_t rarest[2])
 {
     double least[2] = {INFINITY, INFINITY};
@@ -256,7 +262,7 @@ static void try_extremes(struct formula *formula, size_t side)
     }
 }
 
-/* An error has no bound, so the largest that was seen stands for one. */
+/* Finds the rows to imagine. RMSE has no worst possible row, so it takes the largest error seen. */
 static void find_extremes(struct formula *formula, size_t side, double largest_value)
 {
     struct terms *extremes = formula->sides[side].extremes;
@@ -290,10 +296,10 @@ void formula_make(struct formula *formula, struct scored *scored)
     while (starts[1] < scored->row_count && !scored->rows[starts[1]].side)
         starts[1]++;
     for (size_t side = 0; formula->kind == FORMULA_AUC && side < SCORED_SIDES; side++)
-        place_rows(scored->rows + starts[side], starts[side + 1] - starts[side]);
+        set_placements(scored->rows + starts[side], starts[side + 1] - starts[side]);
     sum_rows(formula, scored);
     if (formula->kind == FORMULA_MIX)
-        sign_mix(formula);
+        set_mix_signs(formula);
     for (size_t side = 0; side < SCORED_SIDES; side++) {
         struct formula_side *own = &formula->sides[side];
         for (size_t bin = 0; formula->kind == FORMULA_ECE && bin < ECE_BINS; bin++)
@@ -309,7 +315,7 @@ void formula_release(struct formula *formula)
     for (size_t side = 0; side < SCORED_SIDES; side++) {
         free(formula->sides[side].sums);
         free(formula->sides[side].signs);
-        free(formula->sides[side].chance);
+        free(formula->sides[side].null_variance);
     }
     free(formula->classes);
 }

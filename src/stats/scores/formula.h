@@ -14,14 +14,16 @@ struct terms {
     } items[3];
 };
 
-/* ECE and the mix add up the sizes of parts: a bin's error, or the change in a class's share. */
+/* A slot is an index into a side's sums. ECE, RMSE and the mix have these: the total weight; the
+ * imagined row's amount, with the squared errors of RMSE; and one for each part. A part is a bin's
+ * error for ECE, or a class's share for the mix. */
 enum { TOTAL_SLOT, IMAGINED_SLOT, FIRST_PART_SLOT };
 
 struct formula_side {
-    double *sums;   /* as observed */
-    double value;   /* NaN if it is undefined */
-    double *signs;  /* what each part counts for, as observed */
-    double *chance; /* for ECE, the variance of each part's sum if the model is calibrated */
+    double *sums;          /* as observed */
+    double value;          /* NaN if it is undefined */
+    double *signs;         /* what each part counts for, as observed */
+    double *null_variance; /* for ECE, the variance of each part's sum if the model is calibrated */
     struct terms extremes[2]; /* the rows that would move the score farthest, by direction */
 };
 

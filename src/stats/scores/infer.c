@@ -1,14 +1,15 @@
-/* A claim's p is the chance that a draw of the candidate does not lie past a draw of the moved
- * baseline, each leaning against the claim. The chance is read from the mean, spread and skewness
- * of that difference, so it is smooth and has no floor: a long tail is a gamma's (Wilson and
- * Hilferty, 1931), a short one is taken as normal, and Student's t allows for few units. */
+/* p = P(candidate's draw is not past the moved baseline's draw), taking for each side the draws
+ * that are biased against the claim. It is computed from the mean, sd and skewness of that
+ * difference rather than by counting, so it is smooth and has no floor. A long tail is taken as a
+ * gamma's (Wilson and Hilferty, 1931) and a short one as normal, and Student's t allows for few
+ * units. It needs two units a side. */
 #include "stats/scores/infer.h"
 
 #include <math.h>
 
 #include "stats/numeric/distributions.h"
 
-/* The spread of the draws is itself known only as well as that of this many values. */
+/* The draws are finite in number, so their sd is worth no more degrees of freedom than this. */
 static const double MOST_DEGREES = 500;
 static const double NO_SKEWNESS = 1e-6;
 
@@ -19,7 +20,7 @@ struct moments {
     double mean, sd, skewness;
 };
 
-static struct moments measure(const double *values)
+static struct moments measure_draws(const double *values)
 {
     struct moments moments = {0};
     double squares = 0, cubes = 0;
@@ -37,23 +38,23 @@ static struct moments measure(const double *values)
     return moments;
 }
 
-/* That what has these moments is past zero in `direction`. */
-static struct evidence weigh_moments(struct moments moments, enum direction direction,
-                                     double degrees)
+/* Tests the claim that a quantity with these moments is past zero in `direction`. */
+static struct claim_result test_moments(struct moments moments, enum direction direction,
+                                        double degrees)
 {
     double sign = direction_sign(direction);
     degrees = fmin(degrees, MOST_DEGREES);
     if (moments.sd == 0)
-        return (struct evidence){NAN, sign * moments.mean > 0 ? exp2(-degrees - 1) : 1};
+        return (struct claim_result){NAN, sign * moments.mean > 0 ? exp2(-degrees - 1) : 1};
     double z = sign * moments.mean / moments.sd, skewness = -sign * moments.skewness;
     if (z > 0 && skewness > NO_SKEWNESS)
         z = fmin(z, 6 / skewness * (cbrt(1 + skewness * z / 2) - 1) + skewness / 6);
-    return (struct evidence){moments.mean / moments.sd, student_tail(z, degrees)};
+    return (struct claim_result){moments.mean / moments.sd, student_tail(z, degrees)};
 }
 
 double draws_error(const struct draws *draws)
 {
-    return fmax(measure(draws->leaning[DOWN]).sd, measure(draws->leaning[UP]).sd);
+    return fmax(measure_draws(draws->leaning[DOWN]).sd, measure_draws(draws->leaning[UP]).sd);
 }
 
 struct change_test {
@@ -71,11 +72,10 @@ static double change_degrees(const struct change_test *test, double change)
                          test->baseline_error * (test->outcome->relative ? 1 + change : 1));
     if (test->sides.paired || error == 0)
         return fmin(m, n);
-    double share = pow(test->candidate_error / error, 2);
-    return 1 / (share * share / n + (1 - share) * (1 - share) / m);
+    return satterthwaite_degrees(pow(test->candidate_error / error, 2), n, m);
 }
 
-static struct evidence weigh_change(void *state, struct claim claim)
+static struct claim_result test_change(void *state, struct claim claim)
 {
     const struct change_test *test = state;
     const double *baseline = test->sides.baseline->leaning[claim.direction];
@@ -83,11 +83,12 @@ static struct evidence weigh_change(void *state, struct claim claim)
     double differences[DRAW_COUNT];
     for (size_t i = 0; i < DRAW_COUNT; i++)
         differences[i] = candidate[i] - outcome_move(test->outcome, baseline[i], claim.change);
-    return weigh_moments(measure(differences), claim.direction, change_degrees(test, claim.change));
+    return test_moments(measure_draws(differences), claim.direction,
+                        change_degrees(test, claim.change));
 }
 
 static void set_interval(struct outcome *outcome, const struct precision *precision,
-                         struct test test, double error)
+                         struct claim_test test, double error)
 {
     if (error > 0)
         outcome_invert(outcome, precision, test, error);
@@ -116,7 +117,7 @@ struct outcome draws_compare(struct draws_pair sides, const struct comparison *c
         return outcome;
     struct change_test state = {sides, &outcome, draws_error(sides.baseline),
                                 draws_error(sides.candidate)};
-    struct test test = {weigh_change, &state};
+    struct claim_test test = {test_change, &state};
     double error = hypot(state.baseline_error, state.candidate_error);
     outcome.method = METHOD_BOOTSTRAP;
     outcome_test(&outcome, &own, test);
@@ -128,13 +129,14 @@ struct outcome draws_compare(struct draws_pair sides, const struct comparison *c
     return outcome;
 }
 
-struct level_state {
+struct limit_test {
     const struct draws *draws;
     struct moments leaning[2];
 };
 
-/* On the arcsine's scale a share is about as noisy near 0 or 1 as between. */
-static double straighten(const struct draws *draws, double value)
+/* The arcsine transform, after which a share is about as noisy near 0 or 1 as between. Outside 0 to
+ * 1 it goes on as a straight line. */
+static double stabilize_variance(const struct draws *draws, double value)
 {
     if (draws->kind == FORMULA_RMSE || draws->kind == FORMULA_ECE)
         return value;
@@ -142,39 +144,31 @@ static double straighten(const struct draws *draws, double value)
     return asin(sqrt(share)) + (value - share);
 }
 
-static struct evidence weigh_level(void *context, struct claim claim)
+static struct claim_result test_limit(void *context, struct claim claim)
 {
-    const struct level_state *state = context;
+    const struct limit_test *state = context;
     struct moments moments = state->leaning[direction_opposite(claim.direction)];
-    moments.mean -= straighten(state->draws, claim.change);
-    return weigh_moments(moments, claim.direction, state->draws->effective_count - 1);
+    moments.mean -= stabilize_variance(state->draws, claim.change);
+    return test_moments(moments, claim.direction, state->draws->effective_count - 1);
 }
 
-struct outcome draws_test_limits(const struct draws *draws, const struct one_sample *level)
+struct outcome draws_test_limits(const struct draws *draws, const struct one_sample *limits)
 {
     struct outcome outcome = outcome_blank();
     outcome.estimate = outcome.candidate = draws->value;
     if (!draws->leaning[UP])
         return outcome;
-    struct level_state state = {.draws = draws};
-    const double limits[] = {[DOWN] = level->min, [UP] = level->max};
+    struct limit_test state = {.draws = draws};
     for (enum direction direction = DOWN; direction <= UP; direction++) {
         double values[DRAW_COUNT];
         for (size_t i = 0; i < DRAW_COUNT; i++)
-            values[i] = straighten(draws, draws->leaning[direction][i]);
-        state.leaning[direction] = measure(values);
+            values[i] = stabilize_variance(draws, draws->leaning[direction][i]);
+        state.leaning[direction] = measure_draws(values);
     }
-    for (enum direction direction = DOWN; direction <= UP; direction++) {
-        if (isnan(limits[direction]))
-            continue;
-        struct evidence evidence =
-            weigh_level(&state, (struct claim){limits[direction], direction});
-        outcome.statistic[direction] = evidence.statistic;
-        outcome.p_beyond[direction] = evidence.p;
-    }
+    struct claim_test test = {test_limit, &state};
+    one_sample_test_limits(&outcome, limits, test);
     outcome.method = METHOD_BOOTSTRAP;
-    set_interval(&outcome, &level->precision, (struct test){weigh_level, &state},
-                 draws_error(draws));
+    set_interval(&outcome, &limits->precision, test, draws_error(draws));
     keep_within(&outcome, 0, draws->kind == FORMULA_RMSE ? INFINITY : 1);
     return outcome;
 }

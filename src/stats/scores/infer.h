@@ -13,8 +13,8 @@ struct draws_pair {
 /* Of the comparison, only the direction, the tolerances and the precision are read. */
 struct outcome draws_compare(struct draws_pair sides, const struct comparison *comparison);
 
-/* As one_sample_test(). Of the level, only the limits and the precision are read. */
-struct outcome draws_test_limits(const struct draws *draws, const struct one_sample *level);
+/* As one_sample_test(). Of `limits`, only the minimum, the maximum and the precision are read. */
+struct outcome draws_test_limits(const struct draws *draws, const struct one_sample *limits);
 
 /* A rough standard error. There must be draws. */
 double draws_error(const struct draws *draws);

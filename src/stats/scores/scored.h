@@ -13,7 +13,7 @@ enum formula_kind {
     FORMULA_AUC,
     FORMULA_ECE,
     FORMULA_RMSE,
-    FORMULA_MIX, /* the share of the classes that are commoner on side 1 than on side 0 */
+    FORMULA_MIX, /* the total share of the classes that are commoner on side 1 */
 };
 
 /* Side 0 is the baseline and side 1 the candidate; either may have no rows. */

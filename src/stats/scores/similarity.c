@@ -16,25 +16,25 @@
 #include "base/memory/memory.h"
 #include "base/text/text.h"
 
-enum { WORD_BITS = 64 };
+enum { MASK_BITS = 64 };
 
-enum character_kind { CHARACTER_LETTER, CHARACTER_SEPARATOR, CHARACTER_WORD };
+enum character_kind { CHARACTER_LETTER, CHARACTER_SEPARATOR, CHARACTER_WHOLE_TOKEN };
 
 /* Characters beyond ASCII that are not letters. */
 static const struct {
     uint32_t first, last;
     enum character_kind kind;
 } blocks[] = {
-    {0x80, 0xbf, CHARACTER_SEPARATOR},     /* Latin-1 punctuation */
-    {0x2000, 0x206f, CHARACTER_SEPARATOR}, /* spaces, dashes and quotes */
-    {0x2600, 0x27bf, CHARACTER_WORD},      /* symbols */
-    {0x3000, 0x303f, CHARACTER_SEPARATOR}, /* CJK punctuation */
-    {0x3040, 0x30ff, CHARACTER_WORD},      /* kana */
-    {0x3400, 0x9fff, CHARACTER_WORD},      /* ideographs */
-    {0xfe00, 0xfe0f, CHARACTER_SEPARATOR}, /* variation selectors */
-    {0xff01, 0xff0f, CHARACTER_SEPARATOR}, /* full-width punctuation */
+    {0x80, 0xbf, CHARACTER_SEPARATOR},       /* Latin-1 punctuation */
+    {0x2000, 0x206f, CHARACTER_SEPARATOR},   /* spaces, dashes and quotes */
+    {0x2600, 0x27bf, CHARACTER_WHOLE_TOKEN}, /* symbols */
+    {0x3000, 0x303f, CHARACTER_SEPARATOR},   /* CJK punctuation */
+    {0x3040, 0x30ff, CHARACTER_WHOLE_TOKEN}, /* kana */
+    {0x3400, 0x9fff, CHARACTER_WHOLE_TOKEN}, /* ideographs */
+    {0xfe00, 0xfe0f, CHARACTER_SEPARATOR},   /* variation selectors */
+    {0xff01, 0xff0f, CHARACTER_SEPARATOR},   /* full-width punctuation */
     {0xff1a, 0xff20, CHARACTER_SEPARATOR},
-    {0x1f300, 0x3ffff, CHARACTER_WORD}, /* emoji and rare ideographs */
+    {0x1f300, 0x3ffff, CHARACTER_WHOLE_TOKEN}, /* emoji and rare ideographs */
 };
 
 /* Every `step`th code of a range is a capital, `shift` below its small letter. */
@@ -46,7 +46,7 @@ static const struct {
     {0x391, 0x3ab, 1, 0x20}, {0x400, 0x40f, 1, 0x50}, {0x410, 0x42f, 1, 0x20},
 };
 
-static enum character_kind classify(uint32_t code)
+static enum character_kind kind_of(uint32_t code)
 {
     if ((code >= 'a' && code <= 'z') || (code >= '0' && code <= '9'))
         return CHARACTER_LETTER;
@@ -58,7 +58,7 @@ static enum character_kind classify(uint32_t code)
     return CHARACTER_LETTER;
 }
 
-static uint32_t fold(uint32_t code)
+static uint32_t to_lower_case(uint32_t code)
 {
     for (size_t i = 0; i < COUNT_OF(capitals) && code >= capitals[i].first; i++)
         if (code <= capitals[i].last && (code - capitals[i].first) % capitals[i].step == 0)
@@ -72,35 +72,35 @@ struct tokens {
     size_t count;
 };
 
-static void end_token(struct tokens *tokens, struct buffer *word, struct dictionary *vocabulary)
+static void end_token(struct tokens *tokens, struct buffer *token, struct dictionary *vocabulary)
 {
-    if (!word->length)
+    if (!token->length)
         return;
     *ARRAY_APPEND(tokens->codes, tokens->count) =
-        dictionary_add(vocabulary, word->bytes, word->length);
-    buffer_truncate(word, 0);
+        dictionary_add(vocabulary, token->bytes, token->length);
+    buffer_truncate(token, 0);
 }
 
 static struct tokens tokenize(struct passage passage, struct dictionary *vocabulary)
 {
     struct tokens tokens = {0};
-    struct buffer word = {0};
+    struct buffer token = {0};
     for (size_t at = 0; at < passage.length;) {
         uint32_t code;
         size_t size = text_decode(passage.text + at, passage.length - at, &code);
         /* Above every character, so that different invalid bytes stay different letters. */
-        code = code == TEXT_INVALID ? code - (unsigned char)passage.text[at] : fold(code);
+        code = code == TEXT_INVALID ? code - (unsigned char)passage.text[at] : to_lower_case(code);
         at += size;
-        enum character_kind kind = classify(code);
+        enum character_kind kind = kind_of(code);
         if (kind != CHARACTER_LETTER)
-            end_token(&tokens, &word, vocabulary);
+            end_token(&tokens, &token, vocabulary);
         if (kind != CHARACTER_SEPARATOR)
-            buffer_add(&word, &code, sizeof code);
-        if (kind == CHARACTER_WORD)
-            end_token(&tokens, &word, vocabulary);
+            buffer_add(&token, &code, sizeof code);
+        if (kind == CHARACTER_WHOLE_TOKEN)
+            end_token(&tokens, &token, vocabulary);
     }
-    end_token(&tokens, &word, vocabulary);
-    buffer_release(&word);
+    end_token(&tokens, &token, vocabulary);
+    buffer_release(&token);
     return tokens;
 }
 
@@ -119,9 +119,9 @@ static double count_shared(struct tokens left, struct tokens right, size_t vocab
     return (double)shared;
 }
 
-/* One word of the bit vector V, through V = (V + (V & M)) | (V & ~M) for the match mask M of each
+/* Takes 64 bits of the vector V through V = (V + (V & M)) | (V & ~M), for the match mask M of each
  * token in turn (Crochemore et al. 2001). Each zero left in V is a token of the subsequence. */
-static size_t sweep(const uint64_t *masks, struct tokens right, bool *carries)
+static size_t count_matches(const uint64_t *masks, struct tokens right, bool *carries)
 {
     uint64_t v = UINT64_MAX;
     for (size_t j = 0; j < right.count; j++) {
@@ -129,10 +129,7 @@ static size_t sweep(const uint64_t *masks, struct tokens right, bool *carries)
         carries[j] = partial < v || sum < partial;
         v = sum | (v & ~m);
     }
-    size_t zeros = 0;
-    for (; v != UINT64_MAX; v |= v + 1)
-        zeros++;
-    return zeros;
+    return (size_t)__builtin_popcountll(~v);
 }
 
 static double longest_subsequence(struct tokens left, struct tokens right, size_t vocabulary_size)
@@ -142,11 +139,11 @@ static double longest_subsequence(struct tokens left, struct tokens right, size_
     uint64_t *masks = memory_zeroed(vocabulary_size, sizeof *masks);
     bool *carries = memory_zeroed(right.count, sizeof *carries);
     size_t length = 0;
-    for (size_t start = 0; start < left.count; start += WORD_BITS) {
-        size_t end = start + WORD_BITS < left.count ? start + WORD_BITS : left.count;
+    for (size_t start = 0; start < left.count; start += MASK_BITS) {
+        size_t end = start + MASK_BITS < left.count ? start + MASK_BITS : left.count;
         for (size_t i = start; i < end; i++)
             masks[left.codes[i]] |= UINT64_C(1) << (i - start);
-        length += sweep(masks, right, carries);
+        length += count_matches(masks, right, carries);
         for (size_t i = start; i < end; i++)
             masks[left.codes[i]] = 0;
     }

@@ -3,7 +3,7 @@
  * residuals, because a small side that happens to lack the tail would otherwise resample as if
  * there were none. The residuals do not depend on the tolerance, so one distribution serves every
  * test and the interval. It holds for skewed data whose variance a sample can show. */
-#include "stats/tests/bootstrap.h"
+#include "stats/tests/methods.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -16,11 +16,12 @@
 
 struct bootstrap {
     struct contrast contrast;
-    struct bootstrap_t pivot;
+    struct bootstrap_t distribution;
     double critical[2], least_p[2]; /* by direction */
 };
 
-/* A residual of the candidate, or of the baseline stretched onto it. */
+/* A residual of the candidate, or of the baseline times `stretch`, which brings it to the
+ * candidate's scale. For pairs, it is the difference of the two. */
 static double residual(const struct comparison *comparison, double stretch, size_t index)
 {
     const struct sample *b = &comparison->baseline, *c = &comparison->candidate;
@@ -49,9 +50,10 @@ static float *pool_residuals(const struct outcome *outcome, const struct compari
     return pool;
 }
 
-/* Where the bootstrap alone is too bold, another test must agree. One outlier makes symmetric
- * differences look skewed, so for pairs that is t. Centring moves a side's tied values off the
- * other's, which hides how easily a small side is all ties, so there it is a permutation test. */
+/* In two cases the bootstrap's p is too small, so another test's p is a floor under it. For pairs,
+ * one outlier makes symmetric differences look skewed; the floor is the t-test. For tied data,
+ * centring each side separates values that were equal, which hides how easily a small side is all
+ * ties; the floor is a permutation test. */
 static double with_floor(struct bootstrap *bootstrap, struct claim claim, double p)
 {
     if (bootstrap->contrast.comparison->pairs)
@@ -68,29 +70,30 @@ static void set_least_p(struct bootstrap *bootstrap, const struct outcome *outco
         .outcome = outcome, .baseline = &comparison->baseline, .candidate = &comparison->candidate};
     for (enum direction direction = DOWN; direction <= UP; direction++)
         bootstrap->least_p[direction] =
-            permutation_weigh(&permutation, (struct claim){0, direction}).p;
+            permutation_test_claim(&permutation, (struct claim){0, direction}).p;
     permutation_release(&permutation);
 }
 
-static struct evidence weigh(void *state, struct claim claim)
+static struct claim_result test_claim(void *state, struct claim claim)
 {
     struct bootstrap *bootstrap = state;
     double t = contrast_statistic(&bootstrap->contrast, claim.change);
     if (bootstrap->contrast.comparison->precision.verdict_only &&
         direction_sign(claim.direction) * t < 0)
-        return (struct evidence){t, 1};
-    double p = bootstrap_t_tail(&bootstrap->pivot, t, claim.direction);
-    return (struct evidence){t, with_floor(bootstrap, claim, p)};
+        return (struct claim_result){t, 1};
+    double p = bootstrap_t_tail(&bootstrap->distribution, t, claim.direction);
+    return (struct claim_result){t, with_floor(bootstrap, claim, p)};
 }
 
-/* A smooth stand-in for weigh() that crosses alpha / 2 where it does, and resamples no more. */
-static struct evidence weigh_for_interval(void *state, struct claim claim)
+/* For the root finder: a smooth p that crosses alpha / 2 at the same change as that of
+ * test_claim(), and needs no more resamples. */
+static struct claim_result test_claim_smoothly(void *state, struct claim claim)
 {
     struct bootstrap *bootstrap = state;
     double t = contrast_statistic(&bootstrap->contrast, claim.change);
     double excess = direction_sign(claim.direction) * t - bootstrap->critical[claim.direction];
     double level = bootstrap->contrast.comparison->precision.alpha / 2;
-    return (struct evidence){t, with_floor(bootstrap, claim, level * exp(-2 * excess))};
+    return (struct claim_result){t, with_floor(bootstrap, claim, level * exp(-2 * excess))};
 }
 
 static void set_interval(struct outcome *outcome, struct bootstrap *bootstrap)
@@ -98,9 +101,9 @@ static void set_interval(struct outcome *outcome, struct bootstrap *bootstrap)
     const struct precision *precision = &bootstrap->contrast.comparison->precision;
     for (enum direction direction = DOWN; direction <= UP; direction++)
         bootstrap->critical[direction] =
-            bootstrap_t_critical(&bootstrap->pivot, precision->alpha / 2, direction);
-    outcome_invert(outcome, precision, (struct test){weigh_for_interval, bootstrap},
-                   contrast_step(&bootstrap->contrast));
+            bootstrap_t_critical(&bootstrap->distribution, precision->alpha / 2, direction);
+    outcome_invert(outcome, precision, (struct claim_test){test_claim_smoothly, bootstrap},
+                   contrast_error(&bootstrap->contrast));
 }
 
 void bootstrap_compare(struct outcome *outcome, const struct comparison *comparison)
@@ -118,16 +121,16 @@ void bootstrap_compare(struct outcome *outcome, const struct comparison *compari
     resampling.pool_count = resampling.baseline_count + resampling.candidate_count;
     float *pool = pool_residuals(outcome, comparison, resampling.pool_count);
     resampling.pool = pool;
-    bootstrap.pivot =
+    bootstrap.distribution =
         bootstrap_t_make(resampling, contrast_degrees(&bootstrap.contrast, outcome->estimate),
                          &comparison->precision);
     outcome->method = METHOD_BOOTSTRAP;
     outcome->noise = contrast_noise(&bootstrap.contrast);
-    if (comparison->wary)
+    if (comparison->doubt_variance)
         set_least_p(&bootstrap, outcome, comparison);
     if (!comparison->precision.verdict_only)
         set_interval(outcome, &bootstrap);
-    outcome_test(outcome, comparison, (struct test){weigh, &bootstrap});
-    bootstrap_t_release(&bootstrap.pivot);
+    outcome_test(outcome, comparison, (struct claim_test){test_claim, &bootstrap});
+    free(bootstrap.distribution.statistics);
     free(pool);
 }

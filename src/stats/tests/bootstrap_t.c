@@ -14,20 +14,20 @@
 
 enum {
     EXCEEDANCES = 50,
-    INNER_ANCHOR = 5 * EXCEEDANCES, /* the rank of the second quantile that the far tail meets */
-    BATCH = 2 * RESAMPLE_LANES,     /* resamples drawn at a time, and given to a thread */
+    INNER_RANK = 5 * EXCEEDANCES, /* the rank of the second quantile that the far tail meets */
+    BATCH = 2 * RESAMPLE_LANES,   /* resamples drawn at a time, and given to a thread */
     FEWEST_RESAMPLES = 4000,
-    MOST_RESAMPLES = 50000,  /* resolves p = 0.001 */
-    MOST_DRAWS = 3000000,    /* fewer resamples where each is long: the tail is Student's there */
-    PLAIN_EXCEEDANCES = 10,  /* enough to see that p is plainly large */
-    THREADED_DRAWS = 500000, /* less work than this does not repay starting a thread */
+    MOST_RESAMPLES = 50000,   /* resolves p = 0.001 */
+    MOST_DRAWS = 3000000,     /* of values, in all: large samples have nearly Student's tail */
+    LARGE_P_EXCEEDANCES = 10, /* enough to see that p cannot change a verdict */
+    THREADED_DRAWS = 500000,  /* less work than this does not repay starting a thread */
 };
 
-/* A far tail may be heavier than Student's by up to this root, and never lighter. */
+/* The least `power` of a far tail, which may be heavier than Student's but never lighter. */
 static const double LEAST_POWER = 0.5;
 
-/* A p this many times the level that Holm needs is plainly large. */
-static const double PLAIN_FACTOR = 5;
+/* A p this many times the corrected level cannot change a verdict. */
+static const double LARGE_P_FACTOR = 5;
 
 static size_t draws_each(const struct resampling *resampling)
 {
@@ -43,60 +43,63 @@ struct bootstrap_t bootstrap_t_make(struct resampling resampling, double degrees
         .resampling = resampling,
         .degrees = degrees,
         .threads = precision->threads,
-        .plain = precision->verdict_only ? PLAIN_FACTOR * precision->level : 1,
+        .large_p = precision->verdict_only ? LARGE_P_FACTOR * precision->level : 1,
         .statistics = memory_array((size_t)most, sizeof(double)),
         .most = (size_t)most,
     };
 }
 
-struct extension {
-    struct bootstrap_t *pivot;
+struct new_resamples {
+    struct bootstrap_t *distribution;
     size_t end;
 };
 
 static void draw_batch(void *context, size_t index)
 {
-    const struct extension *extension = context;
-    struct bootstrap_t *pivot = extension->pivot;
-    size_t first = pivot->count + index * BATCH;
-    size_t count = extension->end - first < BATCH ? extension->end - first : BATCH;
-    resample_statistics(&pivot->resampling, first, count, pivot->statistics + first);
+    const struct new_resamples *wanted = context;
+    struct bootstrap_t *distribution = wanted->distribution;
+    size_t first = distribution->count + index * BATCH;
+    size_t count = wanted->end - first < BATCH ? wanted->end - first : BATCH;
+    resample_statistics(&distribution->resampling, first, count, distribution->statistics + first);
 }
 
-static void extend(struct bootstrap_t *pivot, size_t count)
+static void resample_up_to(struct bootstrap_t *distribution, size_t count)
 {
-    struct extension extension = {pivot, count < pivot->most ? count : pivot->most};
-    if (extension.end <= pivot->count)
+    struct new_resamples wanted = {distribution,
+                                   count < distribution->most ? count : distribution->most};
+    if (wanted.end <= distribution->count)
         return;
-    size_t added = extension.end - pivot->count;
-    bool threaded = added * draws_each(&pivot->resampling) >= THREADED_DRAWS;
-    parallel_for((added + BATCH - 1) / BATCH, threaded ? pivot->threads : 1, draw_batch,
-                 &extension);
-    pivot->count = extension.end;
+    size_t added = wanted.end - distribution->count;
+    bool threaded = added * draws_each(&distribution->resampling) >= THREADED_DRAWS;
+    parallel_for((added + BATCH - 1) / BATCH, threaded ? distribution->threads : 1, draw_batch,
+                 &wanted);
+    distribution->count = wanted.end;
 }
 
-/* The first `count` statistics, turned so that `direction` is up, in rising order. */
-static double *order_statistics(struct bootstrap_t *pivot, size_t count, enum direction direction)
+/* The first `count` statistics in rising order, negated first if `direction` is down. */
+static double *order_statistics(struct bootstrap_t *distribution, size_t count,
+                                enum direction direction)
 {
-    extend(pivot, count);
+    resample_up_to(distribution, count);
     double *ordered = memory_array(count, sizeof *ordered);
     for (size_t i = 0; i < count; i++)
-        ordered[i] = direction_sign(direction) * pivot->statistics[i];
+        ordered[i] = direction_sign(direction) * distribution->statistics[i];
     sort_values(ordered, count);
     return ordered;
 }
 
-static const struct far_tail *fit_far_tail(struct bootstrap_t *pivot, enum direction direction)
+static const struct far_tail *fit_far_tail(struct bootstrap_t *distribution,
+                                           enum direction direction)
 {
-    struct far_tail *far = &pivot->far[direction];
+    struct far_tail *far = &distribution->far[direction];
     if (far->fitted)
         return far;
-    double *ordered = order_statistics(pivot, pivot->most, direction);
-    double most = (double)pivot->most, inner = ordered[pivot->most - INNER_ANCHOR];
-    *far = (struct far_tail){true, ordered[pivot->most - EXCEEDANCES],
-                             student_critical(EXCEEDANCES / most, pivot->degrees), 1};
+    double *ordered = order_statistics(distribution, distribution->most, direction);
+    double most = (double)distribution->most, inner = ordered[distribution->most - INNER_RANK];
+    *far = (struct far_tail){true, ordered[distribution->most - EXCEEDANCES],
+                             student_critical(EXCEEDANCES / most, distribution->degrees), 1};
     free(ordered);
-    double student_inner = student_critical(INNER_ANCHOR / most, pivot->degrees);
+    double student_inner = student_critical(INNER_RANK / most, distribution->degrees);
     if (inner > 0 && far->from > inner)
         far->power = log(far->student / student_inner) / log(far->from / inner);
     far->power = fmax(fmin(far->power, 1), LEAST_POWER);
@@ -105,38 +108,36 @@ static const struct far_tail *fit_far_tail(struct bootstrap_t *pivot, enum direc
     return far;
 }
 
-double bootstrap_t_tail(struct bootstrap_t *pivot, double statistic, enum direction direction)
+double bootstrap_t_tail(struct bootstrap_t *distribution, double statistic,
+                        enum direction direction)
 {
     double sign = direction_sign(direction), t = sign * statistic;
     size_t exceedances = 0;
-    for (size_t i = 0; i < pivot->most; i++) {
-        if (i == pivot->count)
-            extend(pivot, i + (i / 4 / BATCH + 1) * BATCH);
-        exceedances += sign * pivot->statistics[i] >= t;
-        if (exceedances == EXCEEDANCES || (exceedances == PLAIN_EXCEEDANCES &&
-                                           PLAIN_EXCEEDANCES > pivot->plain * (double)(i + 1)))
+    for (size_t i = 0; i < distribution->most; i++) {
+        if (i == distribution->count)
+            resample_up_to(distribution, i + (i / 4 / BATCH + 1) * BATCH);
+        exceedances += sign * distribution->statistics[i] >= t;
+        if (exceedances == EXCEEDANCES ||
+            (exceedances == LARGE_P_EXCEEDANCES &&
+             LARGE_P_EXCEEDANCES > distribution->large_p * (double)(i + 1)))
             return (double)exceedances / (double)(i + 1);
     }
-    const struct far_tail *far = fit_far_tail(pivot, direction);
-    return student_tail(far->student * pow(fmax(t / far->from, 1), far->power), pivot->degrees);
+    const struct far_tail *far = fit_far_tail(distribution, direction);
+    return student_tail(far->student * pow(fmax(t / far->from, 1), far->power),
+                        distribution->degrees);
 }
 
-double bootstrap_t_critical(struct bootstrap_t *pivot, double level, enum direction direction)
+double bootstrap_t_critical(struct bootstrap_t *distribution, double level,
+                            enum direction direction)
 {
     double count = ceil(EXCEEDANCES / level) - 1;
-    if (count > (double)pivot->most) {
-        const struct far_tail *far = fit_far_tail(pivot, direction);
+    if (count > (double)distribution->most) {
+        const struct far_tail *far = fit_far_tail(distribution, direction);
         return far->from *
-               pow(student_critical(level, pivot->degrees) / far->student, 1 / far->power);
+               pow(student_critical(level, distribution->degrees) / far->student, 1 / far->power);
     }
-    double *ordered = order_statistics(pivot, (size_t)count, direction);
+    double *ordered = order_statistics(distribution, (size_t)count, direction);
     double critical = ordered[(size_t)count - EXCEEDANCES];
     free(ordered);
     return critical;
-}
-
-void bootstrap_t_release(struct bootstrap_t *pivot)
-{
-    free(pivot->statistics);
-    *pivot = (struct bootstrap_t){0};
 }

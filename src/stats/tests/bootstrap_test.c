@@ -1,4 +1,4 @@
-#include "stats/tests/bootstrap.h"
+#include "stats/tests/methods.h"
 
 #include "stats/fast/resample.h"
 #include "stats/testing.h"
@@ -66,11 +66,11 @@ TEST(the_vector_loop_equals_the_portable_one)
     for (size_t count = 2; count < COUNT_OF(pool); count += count / 2 + 1) {
         struct resampling resampling = {
             pool, COUNT_OF(pool) - count, count % 3 ? 17 : 0, count, count, false};
-        double fast[21], plain[24];
+        double fast[21], large_p[24];
         resample_statistics(&resampling, 3, COUNT_OF(fast), fast);
         resampling.portable = true;
-        resample_statistics(&resampling, 0, COUNT_OF(plain), plain);
-        assert_memory_equal(fast, plain + 3, sizeof fast);
+        resample_statistics(&resampling, 0, COUNT_OF(large_p), large_p);
+        assert_memory_equal(fast, large_p + 3, sizeof fast);
     }
 }
 

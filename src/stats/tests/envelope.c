@@ -9,9 +9,10 @@
 #include "stats/comparison/ranks.h"
 #include "stats/numeric/distributions.h"
 
-/* Close together, because the moved baseline fills a tail that is much larger than the damage. */
-static const double shares[] = {0.1,  0.05, 0.02, 0.01, 5e-3, 2e-3, 1e-3,
-                                5e-4, 2e-4, 1e-4, 5e-5, 2e-5, 1e-5};
+/* The sizes of tail to try, as shares of all values. They are close together, because a few bad
+ * values are lost among the baseline's in a tail that is much larger than their number. */
+static const double TAIL_SHARES[] = {0.1,  0.05, 0.02, 0.01, 5e-3, 2e-3, 1e-3,
+                                     5e-4, 2e-4, 1e-4, 5e-5, 2e-5, 1e-5};
 
 /* Counts each side's values among the `count` highest. A tie at the cut goes to the baseline. */
 static struct counts count_tail(const struct ranks *ranks, size_t count)
@@ -48,8 +49,8 @@ struct envelope envelope_test(const struct comparison *comparison, const struct 
     struct ranks ranks = {b, c, &scale, {0, UP}, grid_find(b, c)};
     double tried = 0;
     size_t last = 0;
-    for (size_t i = 0; i < COUNT_OF(shares); i++) {
-        size_t count = (size_t)ceil(shares[i] * (double)(b->count + c->count));
+    for (size_t i = 0; i < COUNT_OF(TAIL_SHARES); i++) {
+        size_t count = (size_t)ceil(TAIL_SHARES[i] * (double)(b->count + c->count));
         if (count == last || !can_reach(comparison, count, level))
             continue;
         last = count;
@@ -62,7 +63,7 @@ struct envelope envelope_test(const struct comparison *comparison, const struct 
             struct counts counts = count_tail(&ranks, count);
             double p = hypergeometric_tail(counts);
             if (!(p >= worst.p))
-                worst = (struct envelope){p, direction, shares[i], count, counts.hits};
+                worst = (struct envelope){p, direction, TAIL_SHARES[i], count, counts.hits};
         }
     }
     worst.p = isnan(worst.p) ? NAN : fmin(worst.p * tried, 1);

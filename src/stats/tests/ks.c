@@ -23,26 +23,27 @@ static int64_t scaled_lead(const struct ranks *ranks, size_t baseline_count, siz
            (int64_t)(candidate_count * ranks->baseline->count);
 }
 
-/* Baseline ranks from `first` up to `end`, at which `least` to `most` candidates are passed. */
-struct span {
+/* The baseline's ranks from `first` up to `end`. Each of those values has between `least` and
+ * `most` candidate values at or below it. */
+struct rank_range {
     size_t first, end, least, most;
 };
 
 /* Bisects, and drops each half that cannot beat the best so far: most of a large sample. */
 // NOLINTNEXTLINE(misc-no-recursion)
-static void search_lead(const struct ranks *ranks, struct span span, struct ks_lead *best)
+static void search_lead(const struct ranks *ranks, struct rank_range range, struct ks_lead *best)
 {
-    while (span.first < span.end &&
-           scaled_lead(ranks, span.end, span.least) >
+    while (range.first < range.end &&
+           scaled_lead(ranks, range.end, range.least) >
                scaled_lead(ranks, best->baseline_count, best->candidate_count)) {
-        size_t middle = span.first + (span.end - span.first) / 2;
+        size_t middle = range.first + (range.end - range.first) / 2;
         size_t passed =
-            ranks_candidates_up_to(ranks, ranks_baseline(ranks, middle), span.least, span.most);
+            ranks_candidates_up_to(ranks, ranks_baseline(ranks, middle), range.least, range.most);
         if (scaled_lead(ranks, middle + 1, passed) >
             scaled_lead(ranks, best->baseline_count, best->candidate_count))
             *best = (struct ks_lead){0, middle + 1, passed};
-        search_lead(ranks, (struct span){middle + 1, span.end, passed, span.most}, best);
-        span = (struct span){span.first, middle, span.least, passed};
+        search_lead(ranks, (struct rank_range){middle + 1, range.end, passed, range.most}, best);
+        range = (struct rank_range){range.first, middle, range.least, passed};
     }
 }
 
@@ -50,7 +51,7 @@ struct ks_lead ks_find_lead(const struct ranks *ranks)
 {
     size_t m = ranks->baseline->count, n = ranks->candidate->count;
     struct ks_lead lead = {0};
-    search_lead(ranks, (struct span){0, m, 0, n}, &lead);
+    search_lead(ranks, (struct rank_range){0, m, 0, n}, &lead);
     lead.distance = (double)scaled_lead(ranks, lead.baseline_count, lead.candidate_count) /
                     ((double)m * (double)n);
     return lead;
@@ -74,44 +75,46 @@ static bool mark_run_ends(const struct ranks *ranks, bool *ends)
     return untied;
 }
 
-/* chance[i] is that of having taken i baseline values so far without reaching the lead. */
-struct walk {
+/* The pooled values are taken in rising order. chance[i] is the probability that i of those so far
+ * are the baseline's, and that the observed lead has not been reached; it is kept from `low` to
+ * `high`. */
+struct lattice_paths {
     double *chance;
     size_t low, high;
 };
 
-static void take_step(struct walk *walk, size_t m, size_t n, size_t taken)
+static void take_step(struct lattice_paths *paths, size_t m, size_t n, size_t taken)
 {
     double share = 1 / (double)(m + n - taken), carried = 0;
-    double baseline_left = (double)(m - walk->low);
-    double candidate_left = (double)(n + walk->low - taken);
-    for (size_t i = walk->low; i <= walk->high; i++) {
-        double chance = walk->chance[i] * share;
-        walk->chance[i] = carried + chance * candidate_left++;
+    double baseline_left = (double)(m - paths->low);
+    double candidate_left = (double)(n + paths->low - taken);
+    for (size_t i = paths->low; i <= paths->high; i++) {
+        double chance = paths->chance[i] * share;
+        paths->chance[i] = carried + chance * candidate_left++;
         carried = chance * baseline_left--;
     }
     if (carried > NEGLIGIBLE_LEADING)
-        walk->chance[++walk->high] = carried;
-    while (walk->low < walk->high && walk->low * (m + n) < taken * m &&
-           walk->chance[walk->low] < NEGLIGIBLE_TRAILING)
-        walk->low++;
-    if (walk->low < walk->high && walk->low + n < taken + 1)
-        walk->low++;
+        paths->chance[++paths->high] = carried;
+    while (paths->low < paths->high && paths->low * (m + n) < taken * m &&
+           paths->chance[paths->low] < NEGLIGIBLE_TRAILING)
+        paths->low++;
+    if (paths->low < paths->high && paths->low + n < taken + 1)
+        paths->low++;
 }
 
 static double count_paths(const struct ranks *ranks, int64_t lead, const bool *ends)
 {
     size_t m = ranks->baseline->count, n = ranks->candidate->count;
-    struct walk walk = {memory_array(m + 2, sizeof(double)), 0, 0};
-    walk.chance[0] = 1;
+    struct lattice_paths paths = {memory_array(m + 2, sizeof(double)), 0, 0};
+    paths.chance[0] = 1;
     double p = 0;
-    for (size_t taken = 0; taken < m + n && walk.low <= walk.high; taken++) {
-        take_step(&walk, m, n, taken);
-        while (ends[taken] && walk.low <= walk.high &&
-               scaled_lead(ranks, walk.high, taken + 1 - walk.high) >= lead)
-            p += walk.chance[walk.high--];
+    for (size_t taken = 0; taken < m + n && paths.low <= paths.high; taken++) {
+        take_step(&paths, m, n, taken);
+        while (ends[taken] && paths.low <= paths.high &&
+               scaled_lead(ranks, paths.high, taken + 1 - paths.high) >= lead)
+            p += paths.chance[paths.high--];
     }
-    free(walk.chance);
+    free(paths.chance);
     return fmin(p, 1);
 }
 

@@ -4,8 +4,9 @@
 
 #include "stats/comparison/ranks.h"
 
-/* The widest lead of the baseline's distribution function over the candidate's: at one value,
- * `baseline_count` and `candidate_count` of their values have been passed. */
+/* The statistic D: the widest lead of the baseline's distribution function over the candidate's. At
+ * the value where it occurs, `baseline_count` and `candidate_count` of their values are at or
+ * below. */
 struct ks_lead {
     double distance;
     size_t baseline_count, candidate_count;

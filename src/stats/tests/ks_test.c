@@ -1,7 +1,7 @@
 #include "stats/tests/ks.h"
 
 #include "stats/testing.h"
-#include "stats/tests/guarded_ks.h"
+#include "stats/tests/methods.h"
 
 static struct outcome plain_ks(struct comparison comparison)
 {

@@ -1,6 +1,7 @@
 /* Rates and quantiles have exact binomial tests (Clopper and Pearson, 1934; the sign test). Means
- * have Student's t, and so has any statistic of ids or clusters, by the spread of its values over
- * them. An interval is the values that the test does not reject. */
+ * have Student's t, which holds where the mean is near normal. So has a statistic of ids or
+ * clusters, whose error comes from its spread over them, and the logarithm of an sd. An interval is
+ * the values that the test does not reject. Here a claim's `change` is a value of the statistic. */
 #include "stats/tests/one_sample.h"
 
 #include <math.h>
@@ -8,151 +9,161 @@
 #include "stats/comparison/ranks.h"
 #include "stats/numeric/distributions.h"
 #include "stats/tests/ks.h"
-#include "stats/tests/quantile.h"
-#include "stats/tests/sd.h"
+#include "stats/tests/methods.h"
 
-struct subject {
+struct observed_statistic {
     const struct sample *sample;
     struct question question;
-    double value, error;
+    double value, error; /* the statistic as observed, and its standard error */
 };
 
-static struct evidence weigh_mean(void *state, struct claim claim)
+static struct claim_result test_mean(void *state, struct claim claim)
 {
-    const struct subject *subject = state;
-    double sign = direction_sign(claim.direction), n = (double)subject->sample->count;
-    if (subject->error == 0)
-        return (struct evidence){
-            NAN, clearly_above(sign * subject->value, sign * claim.change) ? exp2(-n) : 1};
-    double t = (subject->value - claim.change) / subject->error;
-    return (struct evidence){t, student_tail(sign * t, n - 1)};
+    const struct observed_statistic *observed = state;
+    double sign = direction_sign(claim.direction), n = (double)observed->sample->count;
+    if (observed->error == 0)
+        return (struct claim_result){
+            NAN, clearly_above(sign * observed->value, sign * claim.change) ? exp2(-n) : 1};
+    double t = (observed->value - claim.change) / observed->error;
+    return (struct claim_result){t, student_tail(sign * t, n - 1)};
 }
 
-static struct evidence weigh_sd(void *state, struct claim claim)
+static struct claim_result test_sd(void *state, struct claim claim)
 {
-    const struct subject *subject = state;
+    const struct observed_statistic *observed = state;
     double sign = direction_sign(claim.direction);
     if (claim.change <= 0)
-        return (struct evidence){NAN, claim.direction == DOWN};
-    double t = log(subject->value / claim.change) * subject->value / subject->error;
-    return (struct evidence){t, student_tail(sign * t, (double)subject->sample->count - 1)};
+        return (struct claim_result){NAN, claim.direction == DOWN};
+    double t = log(observed->value / claim.change) * observed->value / observed->error;
+    return (struct claim_result){t, student_tail(sign * t, (double)observed->sample->count - 1)};
 }
 
-static struct evidence weigh_rate(void *state, struct claim claim)
+static struct claim_result test_rate(void *state, struct claim claim)
 {
-    const struct subject *subject = state;
-    double n = (double)subject->sample->count, hits = fmin(subject->value * n, n);
+    const struct observed_statistic *observed = state;
+    double n = (double)observed->sample->count, hits = fmin(observed->value * n, n);
     if (fabs(hits - round(hits)) < 1e-6)
         hits = round(hits);
     if (claim.direction == UP)
-        return (struct evidence){NAN, claim.change < 0 ? 0 : binomial_tail(hits, n, claim.change)};
-    return (struct evidence){NAN,
-                             claim.change > 1 ? 0 : binomial_tail(n - hits, n, 1 - claim.change)};
+        return (struct claim_result){NAN,
+                                     claim.change < 0 ? 0 : binomial_tail(hits, n, claim.change)};
+    return (struct claim_result){
+        NAN, claim.change > 1 ? 0 : binomial_tail(n - hits, n, 1 - claim.change)};
 }
 
-/* The chance of so many values past a point that is the quantile. */
-static double sign_test(const struct subject *subject, size_t past, enum direction direction)
+/* The chance that `past` values or more lie beyond the true quantile, in `direction`. */
+static double sign_test(const struct observed_statistic *observed, size_t past,
+                        enum direction direction)
 {
-    double quantile = subject->question.quantile;
-    return binomial_tail((double)past, (double)subject->sample->count,
+    double quantile = observed->question.quantile;
+    return binomial_tail((double)past, (double)observed->sample->count,
                          direction == UP ? 1 - quantile : quantile);
 }
 
-static struct evidence weigh_quantile(void *state, struct claim claim)
+static struct claim_result test_quantile(void *state, struct claim claim)
 {
-    const struct subject *subject = state;
-    size_t count = subject->sample->count;
-    struct ranks ranks = {.candidate = subject->sample, .claim = claim};
+    const struct observed_statistic *observed = state;
+    size_t count = observed->sample->count;
+    struct ranks ranks = {.candidate = observed->sample, .claim = claim};
     size_t passed =
         ranks_candidates_up_to(&ranks, direction_sign(claim.direction) * claim.change, 0, count);
-    return (struct evidence){NAN, sign_test(subject, count - passed, claim.direction)};
+    return (struct claim_result){NAN, sign_test(observed, count - passed, claim.direction)};
 }
 
-static double quantile_bound(const struct subject *subject, enum direction direction, double level)
+static double quantile_bound(const struct observed_statistic *observed, enum direction direction,
+                             double level)
 {
-    size_t count = subject->sample->count, low = 0, high = count;
+    size_t count = observed->sample->count, low = 0, high = count;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
-        if (sign_test(subject, count - middle, direction) <= level)
+        if (sign_test(observed, count - middle, direction) <= level)
             low = middle + 1;
         else
             high = middle;
     }
     if (!low)
         return -direction_sign(direction) * INFINITY;
-    return subject->sample->values[direction == UP ? low - 1 : count - low];
+    return observed->sample->values[direction == UP ? low - 1 : count - low];
 }
 
-static struct test choose_test(struct outcome *outcome, struct subject *subject, bool by_units)
+static struct claim_test choose_test(struct outcome *outcome, struct observed_statistic *observed,
+                                     bool by_units)
 {
-    const struct sample *sample = subject->sample;
+    const struct sample *sample = observed->sample;
     double n = (double)sample->count;
-    enum stat_kind kind = subject->question.kind;
+    enum stat_kind kind = observed->question.kind;
     if (kind == STAT_RATE && (sample_is_binary(sample) || sample->sd == 0)) {
         outcome->method = METHOD_EXACT;
-        subject->error = sqrt(subject->value * (1 - subject->value) / n) + 1 / n;
-        return (struct test){weigh_rate, subject};
+        observed->error = sqrt(observed->value * (1 - observed->value) / n) + 1 / n;
+        return (struct claim_test){test_rate, observed};
     }
     if (kind == STAT_QUANTILE && !by_units) {
         outcome->method = METHOD_QUANTILE;
-        return (struct test){weigh_quantile, subject};
+        return (struct claim_test){test_quantile, observed};
     }
     outcome->method = METHOD_T;
     if (kind == STAT_SD && !by_units && sample->sd > 0) {
-        subject->error = sd_log_error(sample) * sample->sd;
-        return (struct test){weigh_sd, subject};
+        observed->error = sd_log_error(sample) * sample->sd;
+        return (struct claim_test){test_sd, observed};
     }
-    subject->error = sample->sd / sqrt(n);
-    return (struct test){weigh_mean, subject};
+    observed->error = sample->sd / sqrt(n);
+    return (struct claim_test){test_mean, observed};
 }
 
-static void set_interval(struct outcome *outcome, const struct one_sample *level, struct test test)
+static void set_interval(struct outcome *outcome, const struct one_sample *limits,
+                         struct claim_test test)
 {
-    const struct subject *subject = test.state;
-    double side = level->precision.alpha / 2;
+    const struct observed_statistic *observed = test.state;
+    double level = limits->precision.alpha / 2;
     if (outcome->method == METHOD_QUANTILE) {
-        outcome->low = fmin(quantile_bound(subject, UP, side), subject->value);
-        outcome->high = fmax(quantile_bound(subject, DOWN, side), subject->value);
-        size_t least = quantile_least_count(subject->question.quantile, side);
-        outcome->least_count = subject->sample->count < least ? least : 0;
-    } else if (subject->error > 0) {
-        outcome_invert(outcome, &level->precision, test, subject->error);
+        outcome->low = fmin(quantile_bound(observed, UP, level), observed->value);
+        outcome->high = fmax(quantile_bound(observed, DOWN, level), observed->value);
+        size_t least = quantile_least_count(observed->question.quantile, level);
+        outcome->least_count = observed->sample->count < least ? least : 0;
+    } else if (observed->error > 0) {
+        outcome_invert(outcome, &limits->precision, test, observed->error);
     } else {
-        size_t least = quantile_least_count(0.5, side);
-        bool provable = subject->sample->count >= least;
+        size_t least = quantile_least_count(0.5, level);
+        bool provable = observed->sample->count >= least;
         outcome->least_count = provable ? 0 : least;
-        outcome->low = provable ? subject->value : -INFINITY;
-        outcome->high = provable ? subject->value : INFINITY;
+        outcome->low = provable ? observed->value : -INFINITY;
+        outcome->high = provable ? observed->value : INFINITY;
     }
-    if (subject->question.kind == STAT_RATE && !isnan(outcome->low)) {
-        outcome->low = subject->value > 0 ? fmax(outcome->low, 0) : 0;
-        outcome->high = subject->value < 1 ? fmin(outcome->high, 1) : 1;
+    if (observed->question.kind == STAT_RATE && !isnan(outcome->low)) {
+        outcome->low = observed->value > 0 ? fmax(outcome->low, 0) : 0;
+        outcome->high = observed->value < 1 ? fmin(outcome->high, 1) : 1;
     }
 }
 
-struct outcome one_sample_test(const struct one_sample *level)
+void one_sample_test_limits(struct outcome *outcome, const struct one_sample *limits,
+                            struct claim_test test)
 {
-    struct outcome outcome = outcome_blank();
-    outcome.question = level->question;
-    outcome.estimate = outcome.candidate = sample_stat(level->rows, level->question);
-    struct subject subject = {level->units ? level->units : level->rows, level->question,
-                              outcome.estimate, 0};
-    if (subject.sample->count < 2)
-        return outcome;
-    struct test test = choose_test(&outcome, &subject, level->units && level->clustered);
     for (enum direction direction = DOWN; direction <= UP; direction++) {
-        double limit = direction == UP ? level->max : level->min;
+        double limit = direction == UP ? limits->max : limits->min;
         if (isnan(limit))
             continue;
-        struct evidence evidence = test.weigh(&subject, (struct claim){limit, direction});
-        outcome.statistic[direction] = evidence.statistic;
-        outcome.p_beyond[direction] = evidence.p;
+        struct claim_result result = test.run(test.state, (struct claim){limit, direction});
+        outcome->statistic[direction] = result.statistic;
+        outcome->p_beyond[direction] = result.p;
     }
-    set_interval(&outcome, level, test);
+}
+
+struct outcome one_sample_test(const struct one_sample *limits)
+{
+    struct outcome outcome = outcome_blank();
+    outcome.question = limits->question;
+    outcome.estimate = outcome.candidate = sample_stat(limits->rows, limits->question);
+    struct observed_statistic observed = {limits->units ? limits->units : limits->rows,
+                                          limits->question, outcome.estimate, 0};
+    if (observed.sample->count < 2)
+        return outcome;
+    struct claim_test test = choose_test(&outcome, &observed, limits->units && limits->clustered);
+    one_sample_test_limits(&outcome, limits, test);
+    set_interval(&outcome, limits, test);
     return outcome;
 }
 
-/* The observed distance is within the two-sided Smirnov distance of the true one. */
+/* The true distance is within Smirnov's two-sided critical distance of the observed one. */
 struct outcome one_sample_test_distance(const struct comparison *comparison, double max,
                                         double distance)
 {

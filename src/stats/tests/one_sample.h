@@ -13,11 +13,17 @@ struct one_sample {
     struct precision precision;
 };
 
-/* An absolute outcome whose estimate is the statistic itself. p_beyond is that it lies below `min`
- * or above `max`. With under two values, or units, it has METHOD_NONE and no interval. */
-struct outcome one_sample_test(const struct one_sample *level);
+/* An absolute outcome whose estimate is the statistic itself. p_beyond is for the claim that it
+ * lies below `min` or above `max`. With under two values, or units, it has METHOD_NONE and no
+ * interval. */
+struct outcome one_sample_test(const struct one_sample *limits);
 
-/* The same for a KS distance against a maximum, with the noise of the comparison's two counts. */
+/* Sets p_beyond and the statistic at each limit that there is, by any test. */
+void one_sample_test_limits(struct outcome *outcome, const struct one_sample *limits,
+                            struct claim_test test);
+
+/* As one_sample_test(), for a KS distance against a maximum. The noise is that of two samples of
+ * the comparison's sizes. */
 struct outcome one_sample_test_distance(const struct comparison *comparison, double max,
                                         double distance);
 

@@ -1,21 +1,22 @@
-/* One value far out inflates the standard error as much as the mean, so that t stays near 1 even if
- * every other value doubled. A test of order is not misled. It counts only where the mean, as
- * observed, is past the margin too, and it is shown only where it alone proves the change. */
-#include "stats/tests/outlier_guard.h"
+/* p = min(p_mean / 0.8, p_order / 0.2): Bonferroni's rule over a test of the mean and a test of
+ * order, for means of heavy-tailed or tied data. One value far out inflates the standard error as
+ * much as the mean, so that t stays near 1 even if every other value doubled. A test of order is
+ * not misled. It counts only where the mean, as observed, is past the margin too, and it is shown
+ * only where it alone proves the change. */
+#include "stats/tests/methods.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 #include "base/memory/memory.h"
 #include "stats/fast/radix_sort.h"
-#include "stats/tests/guarded_ks.h"
 #include "stats/tests/ks.h"
 #include "stats/tests/one_sample.h"
 #include "stats/tests/permutation.h"
 
-static const double GUARD_SHARE = 0.2;
+static const double ORDER_SHARE = 0.2;
 
-static struct comparison with_share(const struct comparison *comparison, double share)
+static struct comparison with_share_of_level(const struct comparison *comparison, double share)
 {
     struct comparison shared = *comparison;
     shared.precision.alpha *= share;
@@ -23,7 +24,8 @@ static struct comparison with_share(const struct comparison *comparison, double 
     return shared;
 }
 
-/* A rise from zero is the largest there is, but must stay a number. */
+/* A relative rise from zero is infinite; it is capped so that differences of changes are
+ * numbers. */
 static double pair_change(const struct outcome *outcome, struct pair pair)
 {
     return fmin(outcome_change(outcome, pair), SAMPLE_LARGEST_VALUE);
@@ -41,7 +43,8 @@ static struct outcome test_signs(const struct sample *changes, const struct comp
     });
 }
 
-/* The outcome holds the first test's, for its scale. What is shown is the middle pair. */
+/* The sign test. On entry the outcome is that of the test of the mean, whose scale and tolerances
+ * are kept. The values shown are those of the pair with the median change. */
 static void compare_signs(struct outcome *outcome, const struct comparison *comparison)
 {
     size_t count = comparison->baseline.count;
@@ -80,11 +83,11 @@ static void compare_permuted(struct outcome *outcome, const struct comparison *c
 {
     const struct sample *b = &comparison->baseline, *c = &comparison->candidate;
     struct permutation permutation = {.outcome = outcome, .baseline = b, .candidate = c};
-    struct test test = {permutation_weigh, &permutation};
+    struct claim_test test = {permutation_test_claim, &permutation};
     outcome->method = METHOD_EXACT;
     outcome_explain(outcome, "a mean with outliers: a permutation test");
     outcome_test(outcome, comparison, test);
-    outcome_invert(outcome, &comparison->precision, test, permutation_step(&permutation));
+    outcome_invert(outcome, &comparison->precision, test, permutation_error(&permutation));
     permutation_release(&permutation);
 }
 
@@ -114,20 +117,23 @@ static void divide_p(struct outcome *outcome, double share)
     }
 }
 
-static void join(struct outcome *first, struct outcome second, enum direction way, double level)
+/* Keeps the smaller of each p, and shows the test that proves more. A p from the test of order has
+ * no variance behind it, so its noise is cleared and the variance prior leaves it alone. */
+static void combine_tests(struct outcome *by_mean, struct outcome by_order,
+                          enum direction direction, double level)
 {
-    if (direction_sign(way) * first->estimate <= first->fail)
-        second.p_beyond[way] = 1;
-    double beyond = fmin(first->p_beyond[way], second.p_beyond[way]);
-    double moved = fmin(first->p_moved[way], second.p_moved[way]);
-    if (beyond < first->p_beyond[way] || moved < first->p_moved[way])
-        first->noise = (struct noise){0, 0};
-    second.noise = first->noise;
-    second.least_count = first->least_count;
-    if (strength(&second, way, level) > strength(first, way, level))
-        *first = second;
-    first->p_beyond[way] = beyond;
-    first->p_moved[way] = moved;
+    if (direction_sign(direction) * by_mean->estimate <= by_mean->fail)
+        by_order.p_beyond[direction] = 1;
+    double beyond = fmin(by_mean->p_beyond[direction], by_order.p_beyond[direction]);
+    double moved = fmin(by_mean->p_moved[direction], by_order.p_moved[direction]);
+    if (beyond < by_mean->p_beyond[direction] || moved < by_mean->p_moved[direction])
+        by_mean->noise = (struct noise){0, 0};
+    by_order.noise = by_mean->noise;
+    by_order.least_count = by_mean->least_count;
+    if (strength(&by_order, direction, level) > strength(by_mean, direction, level))
+        *by_mean = by_order;
+    by_mean->p_beyond[direction] = beyond;
+    by_mean->p_moved[direction] = moved;
 }
 
 void outlier_guard_compare(struct outcome *outcome, const struct comparison *comparison,
@@ -135,20 +141,21 @@ void outlier_guard_compare(struct outcome *outcome, const struct comparison *com
 {
     size_t m = comparison->baseline.count, n = comparison->candidate.count;
     double least = comparison->pairs ? exp2(-(double)n) : ks_least_p(m, n);
-    if (least > GUARD_SHARE * comparison->precision.level) {
+    if (least > ORDER_SHARE * comparison->precision.level) {
         method(outcome, comparison);
         return;
     }
-    struct comparison most = with_share(comparison, 1 - GUARD_SHARE);
-    struct comparison rest = with_share(comparison, GUARD_SHARE);
-    method(outcome, &most);
-    divide_p(outcome, 1 - GUARD_SHARE);
-    enum direction way = outcome->estimate > 0 ? UP : DOWN;
-    if (!direction_is_worse(way, comparison->better) || fabs(outcome->estimate) <= outcome->warn)
+    struct comparison for_mean = with_share_of_level(comparison, 1 - ORDER_SHARE);
+    struct comparison for_order = with_share_of_level(comparison, ORDER_SHARE);
+    method(outcome, &for_mean);
+    divide_p(outcome, 1 - ORDER_SHARE);
+    enum direction direction = outcome->estimate > 0 ? UP : DOWN;
+    if (!direction_is_worse(direction, comparison->better) ||
+        fabs(outcome->estimate) <= outcome->warn)
         return;
-    struct outcome second = *outcome;
-    rest.better = way == UP ? BETTER_LOWER : BETTER_HIGHER;
-    compare_by_order(&second, &rest);
-    divide_p(&second, GUARD_SHARE);
-    join(outcome, second, way, comparison->precision.alpha / 2);
+    struct outcome by_order = *outcome;
+    for_order.better = direction == UP ? BETTER_LOWER : BETTER_HIGHER;
+    compare_by_order(&by_order, &for_order);
+    divide_p(&by_order, ORDER_SHARE);
+    combine_tests(outcome, by_order, direction, comparison->precision.alpha / 2);
 }

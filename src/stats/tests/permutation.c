@@ -19,49 +19,52 @@ enum {
     MOST_HALVINGS = 30,
 };
 
-/* Under this many standard errors p is plainly large, and the normal tail will do. */
-static const double PLAIN_DEVIATE = 1;
-/* The formula wavers within this many splits of the most extreme one. */
+/* Under this many standard errors p is too large to matter, and the normal tail will do. */
+static const double SMALL_DEVIATE = 1;
+/* The approximation is unreliable among this many of the most extreme ways to split the values, so
+ * it may give no smaller p than their chance. */
 static const double FEW_SPLITS = 5;
 static const double CONVERGED = 1e-10;
 
-/* The extremes stay as they are; a group between them becomes two points with its mean and sd. */
-static void add_points(struct permutation *permutation, const struct sample *sample)
+/* Condenses a side, so that a fit takes time in the logarithm of its size. The values near either
+ * end stay as they are. Each group of those between becomes two, which keep its mean and sd. */
+static void add_condensed(struct permutation *permutation, const struct sample *sample)
 {
     for (size_t first = 0, size; first < sample->count; first += size) {
         size_t from_end = first < sample->count - first ? first : sample->count - first;
         size = from_end / GROUP_GROWTH > 2 ? from_end / GROUP_GROWTH : 1;
-        struct point *point = ARRAY_APPEND(permutation->points, permutation->point_count);
-        *point = (struct point){sample->values[first], 1};
+        struct weighted_value *item = ARRAY_APPEND(permutation->values, permutation->value_count);
+        *item = (struct weighted_value){sample->values[first], 1};
         if (size == 1)
             continue;
         struct sample group = sample_describe(sample->values + first, size);
-        double count = (double)size, spread = group.sd * sqrt((count - 1) / count);
-        *point = (struct point){group.mean - spread, count / 2};
-        *ARRAY_APPEND(permutation->points, permutation->point_count) =
-            (struct point){group.mean + spread, count / 2};
+        double count = (double)size, sd = group.sd * sqrt((count - 1) / count);
+        *item = (struct weighted_value){group.mean - sd, count / 2};
+        *ARRAY_APPEND(permutation->values, permutation->value_count) =
+            (struct weighted_value){group.mean + sd, count / 2};
     }
 }
 
-/* The pooled points, standardized and turned so that the claim is a rise. */
-struct pool {
-    struct point *points;
+/* Both sides' values, standardized, and negated if the claim is a fall. */
+struct pooled_values {
+    struct weighted_value *values;
     size_t count;
     double total, taken, sum; /* N, n, and the candidate's sum */
 };
 
-struct fit {
+struct saddlepoint {
     double a, b;
     double objective;  /* K(a, b) - a n - b sum, which the fit minimizes */
     double count, sum; /* its gradient */
     double aa, ab, bb; /* its Hessian */
 };
 
-static struct fit evaluate(const struct pool *pool, double a, double b)
+static struct saddlepoint evaluate(const struct pooled_values *pool, double a, double b)
 {
-    struct fit fit = {a, b, -a * pool->taken - b * pool->sum, -pool->taken, -pool->sum, 0, 0, 0};
+    struct saddlepoint fit = {a, b, -a * pool->taken - b * pool->sum, -pool->taken, -pool->sum, 0,
+                              0, 0};
     for (size_t i = 0; i < pool->count; i++) {
-        double x = pool->points[i].value, weight = pool->points[i].weight;
+        double x = pool->values[i].value, weight = pool->values[i].weight;
         double odds = a + b * x, small = exp(-fabs(odds)), likelier = 1 / (1 + small);
         double chance = odds > 0 ? likelier : small * likelier;
         double variance = weight * small * likelier * likelier;
@@ -75,20 +78,20 @@ static struct fit evaluate(const struct pool *pool, double a, double b)
     return fit;
 }
 
-static double determinant(const struct fit *fit)
+static double determinant(const struct saddlepoint *fit)
 {
     return fit->aa * fit->bb - fit->ab * fit->ab;
 }
 
 /* Newton's method, halving any step that does not descend. */
-static struct fit descend(const struct pool *pool, struct fit fit)
+static struct saddlepoint descend(const struct pooled_values *pool, struct saddlepoint fit)
 {
     for (int i = 0; i < MOST_ITERATIONS && determinant(&fit) > 0; i++) {
         double a = (fit.bb * fit.count - fit.ab * fit.sum) / determinant(&fit);
         double b = (fit.aa * fit.sum - fit.ab * fit.count) / determinant(&fit);
         if (a * fit.count + b * fit.sum < CONVERGED)
             break;
-        struct fit next = evaluate(pool, fit.a - a, fit.b - b);
+        struct saddlepoint next = evaluate(pool, fit.a - a, fit.b - b);
         for (int halving = 1; !(next.objective < fit.objective); halving++) {
             if (halving > MOST_HALVINGS)
                 return fit;
@@ -99,12 +102,12 @@ static struct fit descend(const struct pool *pool, struct fit fit)
     return fit;
 }
 
-/* Near the largest possible sum u vanishes and the formula fails. There Chernoff's bound, divided
- * by the chance of the count, takes over. */
-static double saddlepoint_p(const struct pool *pool, double least)
+/* Near the largest possible sum u vanishes and the formula fails. There p is Chernoff's bound on
+ * the sum, divided by the chance that exactly n values join the candidate. */
+static double saddlepoint_p(const struct pooled_values *pool, double least)
 {
-    struct fit null = evaluate(pool, log(pool->taken / (pool->total - pool->taken)), 0);
-    struct fit fit = descend(pool, null);
+    struct saddlepoint null = evaluate(pool, log(pool->taken / (pool->total - pool->taken)), 0);
+    struct saddlepoint fit = descend(pool, null);
     double w = sqrt(2 * (null.objective - fit.objective));
     double u = fit.b * sqrt(determinant(&fit) / null.aa);
     double bound = fmin(exp(-w * w / 2) * sqrt(2 * M_PI * null.aa), 1);
@@ -112,11 +115,14 @@ static double saddlepoint_p(const struct pool *pool, double least)
     return fmax(fmin(fmax(p, FEW_SPLITS * least), bound), least);
 }
 
-struct standard {
+/* The mean and sd of the moved baseline and the candidate together, and the z of the candidate's
+ * mean among all splits. */
+struct pooled_moments {
     double mean, sd, deviate;
 };
 
-static struct standard standardize(const struct permutation *permutation, struct claim claim)
+static struct pooled_moments measure_pooled(const struct permutation *permutation,
+                                            struct claim claim)
 {
     const struct sample *b = permutation->baseline, *c = permutation->candidate;
     double m = (double)b->count, n = (double)c->count, total = m + n;
@@ -125,49 +131,50 @@ static struct standard standardize(const struct permutation *permutation, struct
     double within = hypot(moved_sd * sqrt((m - 1) / total), c->sd * sqrt((n - 1) / total));
     double sd = hypot(within, difference * sqrt(m * n) / total);
     double deviate = sd > 0 ? difference / sd * sqrt(m * n * (total - 1)) / total : 0;
-    return (struct standard){c->mean - difference * m / total, sd,
-                             direction_sign(claim.direction) * deviate};
+    return (struct pooled_moments){c->mean - difference * m / total, sd,
+                                   direction_sign(claim.direction) * deviate};
 }
 
-static struct pool make_pool(const struct permutation *permutation, struct claim claim,
-                             struct standard standard)
+static struct pooled_values make_pool(const struct permutation *permutation, struct claim claim,
+                                      struct pooled_moments moments)
 {
-    struct pool pool = {memory_array(permutation->point_count, sizeof(struct point)),
-                        permutation->point_count, 0, 0, 0};
+    struct pooled_values pool = {
+        memory_array(permutation->value_count, sizeof(struct weighted_value)),
+        permutation->value_count, 0, 0, 0};
     for (size_t i = 0; i < pool.count; i++) {
-        struct point point = permutation->points[i];
-        if (i < permutation->baseline_points)
-            point.value = outcome_move(permutation->outcome, point.value, claim.change);
-        point.value = direction_sign(claim.direction) * (point.value - standard.mean) / standard.sd;
-        pool.points[i] = point;
-        pool.total += point.weight;
-        if (i >= permutation->baseline_points) {
-            pool.taken += point.weight;
-            pool.sum += point.weight * point.value;
+        struct weighted_value item = permutation->values[i];
+        if (i < permutation->baseline_count)
+            item.value = outcome_move(permutation->outcome, item.value, claim.change);
+        item.value = direction_sign(claim.direction) * (item.value - moments.mean) / moments.sd;
+        pool.values[i] = item;
+        pool.total += item.weight;
+        if (i >= permutation->baseline_count) {
+            pool.taken += item.weight;
+            pool.sum += item.weight * item.value;
         }
     }
     return pool;
 }
 
-struct evidence permutation_weigh(void *state, struct claim claim)
+struct claim_result permutation_test_claim(void *state, struct claim claim)
 {
     struct permutation *permutation = state;
-    struct standard standard = standardize(permutation, claim);
-    if (standard.deviate < PLAIN_DEVIATE)
-        return (struct evidence){standard.deviate, gsl_cdf_ugaussian_Q(standard.deviate)};
-    if (!permutation->point_count) {
-        add_points(permutation, permutation->baseline);
-        permutation->baseline_points = permutation->point_count;
-        add_points(permutation, permutation->candidate);
+    struct pooled_moments moments = measure_pooled(permutation, claim);
+    if (moments.deviate < SMALL_DEVIATE)
+        return (struct claim_result){moments.deviate, gsl_cdf_ugaussian_Q(moments.deviate)};
+    if (!permutation->value_count) {
+        add_condensed(permutation, permutation->baseline);
+        permutation->baseline_count = permutation->value_count;
+        add_condensed(permutation, permutation->candidate);
     }
-    struct pool pool = make_pool(permutation, claim, standard);
+    struct pooled_values pool = make_pool(permutation, claim, moments);
     double least = ks_least_p(permutation->baseline->count, permutation->candidate->count);
     double p = saddlepoint_p(&pool, least);
-    free(pool.points);
-    return (struct evidence){standard.deviate, p};
+    free(pool.values);
+    return (struct claim_result){moments.deviate, p};
 }
 
-double permutation_step(const struct permutation *permutation)
+double permutation_error(const struct permutation *permutation)
 {
     const struct sample *b = permutation->baseline, *c = permutation->candidate;
     double error = hypot(b->sd / sqrt((double)b->count), c->sd / sqrt((double)c->count));
@@ -176,7 +183,5 @@ double permutation_step(const struct permutation *permutation)
 
 void permutation_release(struct permutation *permutation)
 {
-    free(permutation->points);
-    permutation->points = NULL;
-    permutation->point_count = 0;
+    free(permutation->values);
 }

@@ -5,22 +5,23 @@
 #include "stats/comparison/comparison.h"
 
 /* `weight` values that are, or stand near, `value`. */
-struct point {
+struct weighted_value {
     double value, weight;
 };
 
 struct permutation {
     const struct outcome *outcome; /* for its scale */
     const struct sample *baseline, *candidate;
-    struct point *points; /* the baseline's, then the candidate's; made when first needed */
-    size_t baseline_points, point_count;
+    struct weighted_value
+        *values; /* the baseline's, then the candidate's; made when first needed */
+    size_t baseline_count, value_count;
 };
 
-/* As a `struct test` whose state is a permutation with its first three fields set. */
-struct evidence permutation_weigh(void *state, struct claim claim);
+/* For a `struct claim_test`. The state is a permutation with its first three fields set. */
+struct claim_result permutation_test_claim(void *state, struct claim claim);
 
 /* A rough standard error of the change, for outcome_invert(). */
-double permutation_step(const struct permutation *permutation);
+double permutation_error(const struct permutation *permutation);
 
 void permutation_release(struct permutation *permutation);
 

@@ -8,7 +8,7 @@ static void check_near(json_t *reference, struct arena *arena)
     struct outcome scale = outcome_blank();
     struct permutation permutation = {
         .outcome = &scale, .baseline = &comparison.baseline, .candidate = &comparison.candidate};
-    double p = permutation_weigh(&permutation, (struct claim){0, UP}).p;
+    double p = permutation_test_claim(&permutation, (struct claim){0, UP}).p;
     permutation_release(&permutation);
     assert_true(expected(reference, "up") < 0.1);
     assert_close(p, expected(reference, "up"), 0.25);
@@ -25,7 +25,7 @@ TEST(sides_that_do_not_overlap_are_one_split_of_all)
     struct sample high = sample_of((double[]){11, 12, 13, 14, 150}, 5);
     struct outcome scale = outcome_blank();
     struct permutation permutation = {.outcome = &scale, .baseline = &high, .candidate = &low};
-    double p = permutation_weigh(&permutation, (struct claim){0, DOWN}).p;
+    double p = permutation_test_claim(&permutation, (struct claim){0, DOWN}).p;
     permutation_release(&permutation);
     assert_true(p >= 1.0 / 252 && p < 4.0 / 252);
 }

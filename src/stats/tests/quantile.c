@@ -3,7 +3,7 @@
  * v, and z_c against the candidate's being as low. The test takes the v that fits best:
  * z = min sqrt(z_b^2 + z_c^2). This is a likelihood ratio with exact tails. It assumes nothing of
  * the two shapes, and errs on the safe side with ties and few values. */
-#include "stats/tests/quantile.h"
+#include "stats/tests/methods.h"
 
 #include <gsl/gsl_cdf.h>
 #include <math.h>
@@ -19,40 +19,40 @@ size_t quantile_least_count(double quantile, double level)
     return (size_t)ceil(log(level) / log(fmax(quantile, 1 - quantile)));
 }
 
-static double turned_quantile(const struct ranks *ranks)
+static double mirrored_quantile(const struct ranks *ranks)
 {
     double quantile = ranks->outcome->question.quantile;
     return ranks->claim.direction == UP ? quantile : 1 - quantile;
 }
 
-/* Of `count` values or more on one side. It is the mid-p, but for all of them, which is the one
- * count that can prove a bound exists. */
+/* The normal deviate of `count` or more successes in `total` trials. It is that of the mid-p,
+ * unless all are successes: that count decides whether a bound exists at all, so its p is exact. */
 static double count_deviate(size_t count, size_t total, double chance)
 {
     double k = (double)count + (count < total ? 0.5 : 0);
     return count ? fmax(binomial_deviate(k, (double)total, chance), 0) : 0;
 }
 
-/* Against the baseline's quantile being above `below` of its values. */
+/* z_b, for a v that has `below` of the baseline's values under it. */
 static double baseline_deviate(const struct ranks *ranks, size_t below)
 {
-    return count_deviate(below, ranks->baseline->count, turned_quantile(ranks));
+    return count_deviate(below, ranks->baseline->count, mirrored_quantile(ranks));
 }
 
-/* Against the candidate's quantile being below all but `passed` of its values. */
+/* z_c, for a v that has `passed` of the candidate's values at or under it. */
 static double candidate_deviate(const struct ranks *ranks, size_t passed)
 {
     size_t n = ranks->candidate->count;
-    return count_deviate(n - passed, n, 1 - turned_quantile(ranks));
+    return count_deviate(n - passed, n, 1 - mirrored_quantile(ranks));
 }
 
-/* A high rank at which the baseline's deviate is still 0. */
+/* The search for v starts just under the baseline's own quantile, below which z_b is 0. */
 static size_t first_rank(const struct ranks *ranks)
 {
-    return (size_t)fmax(turned_quantile(ranks) * (double)ranks->baseline->count - 1, 0);
+    return (size_t)fmax(mirrored_quantile(ranks) * (double)ranks->baseline->count - 1, 0);
 }
 
-static struct evidence weigh(void *state, struct claim claim)
+static struct claim_result test_claim(void *state, struct claim claim)
 {
     struct ranks ranks = *(const struct ranks *)state;
     ranks.claim = claim;
@@ -66,8 +66,8 @@ static struct evidence weigh(void *state, struct claim claim)
             rank < m ? ranks_candidates_up_to(&ranks, ranks_baseline(&ranks, rank), passed, n) : n;
         best = fmin(best, hypot(deviate, candidate_deviate(&ranks, passed)));
     }
-    return (struct evidence){direction_sign(claim.direction) * best,
-                             best > 0 ? gsl_cdf_ugaussian_Q(best) : 1};
+    return (struct claim_result){direction_sign(claim.direction) * best,
+                                 best > 0 ? gsl_cdf_ugaussian_Q(best) : 1};
 }
 
 /* How many of the counts 0, 1, ... have a candidate's deviate of at least `needed`. */
@@ -110,7 +110,7 @@ void quantile_compare(struct outcome *outcome, const struct comparison *comparis
     outcome_set_values(outcome, comparison,
                        (struct pair){sample_quantile(b, quantile), sample_quantile(c, quantile)});
     struct ranks ranks = {b, c, outcome, {0, UP}, grid_find(b, c)};
-    outcome_test(outcome, comparison, (struct test){weigh, &ranks});
+    outcome_test(outcome, comparison, (struct claim_test){test_claim, &ranks});
     size_t least = quantile_least_count(quantile, comparison->precision.level);
     if (b->count < least || c->count < least)
         outcome->least_count = least;

@@ -4,7 +4,7 @@
  * not normal, and p sums the chances, under those rates, of every table that is as extreme (Storer
  * and Kim, 1990). It is never less than that of Fisher's exact test, or the exact McNemar test,
  * which it equals at a margin of zero. */
-#include "stats/tests/rate.h"
+#include "stats/tests/methods.h"
 
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_randist.h>
@@ -12,25 +12,26 @@
 
 #include "stats/numeric/distributions.h"
 
-/* With fewer of any outcome than this, the normal tail is too thin where Holm needs it. */
+/* With fewer of any outcome than this, the normal tail understates the small p-values that the
+ * correction over many checks asks for. */
 static const double SMALL_COUNT = 40;
 
-/* Tables further than this many sds, and as many counts, from the expected one add nothing. */
+/* Tables whose x is over REACH * (sd + 1) from its expected value add nothing to p. */
 static const double REACH = 9;
 static const double SAME_STATISTIC = 1e-9;
 enum { BISECTIONS = 50 };
 
-/* Turned so that the claim is a rise. Independent: x of m in the baseline, y of n in the
- * candidate, whose rate is claimed to exceed slope * baseline + shift. Paired: of n pairs, x fell
- * and y rose, and the mean difference is claimed to exceed shift. */
-struct tally {
+/* The counts and the claim, mirrored if need be so that the claim is a rise. Independent: x of m in
+ * the baseline, y of n in the candidate, whose rate is claimed to exceed slope * baseline + shift.
+ * Paired: of n pairs, x fell and y rose, and the mean difference is claimed to exceed shift. */
+struct rate_table {
     bool paired;
     double x, m, y, n;
     double slope, shift;
 };
 
-/* The chances behind x and y. */
-struct chances {
+/* The likeliest probabilities of what x and y count, given that the truth is on the margin. */
+struct fitted_rates {
     double x, y;
 };
 
@@ -44,37 +45,38 @@ static double clamp_chance(double chance)
     return fmin(fmax(chance, 0), 1);
 }
 
-/* The likelihood is concave along the margin, so its slope has one root. */
-static struct chances fit_independent(const struct tally *t)
+/* The log likelihood is concave along the margin, so bisection finds the one root of its
+ * derivative. */
+static struct fitted_rates fit_independent(const struct rate_table *t)
 {
     double low = clamp_chance(-t->shift / t->slope), high = clamp_chance((1 - t->shift) / t->slope);
     double p = (low + high) / 2;
     for (int i = 0; i < BISECTIONS && high - low > SAME_STATISTIC * p * (1 - p); i++) {
         double q = clamp_chance(t->slope * p + t->shift);
-        double slope = ratio(t->x, p) - ratio(t->m - t->x, 1 - p) +
-                       t->slope * (ratio(t->y, q) - ratio(t->n - t->y, 1 - q));
-        *(slope > 0 ? &low : &high) = p;
+        double derivative = ratio(t->x, p) - ratio(t->m - t->x, 1 - p) +
+                            t->slope * (ratio(t->y, q) - ratio(t->n - t->y, 1 - q));
+        *(derivative > 0 ? &low : &high) = p;
         p = (low + high) / 2;
     }
-    return (struct chances){p, clamp_chance(t->slope * p + t->shift)};
+    return (struct fitted_rates){p, clamp_chance(t->slope * p + t->shift)};
 }
 
-static struct chances fit_paired(const struct tally *t)
+static struct fitted_rates fit_paired(const struct rate_table *t)
 {
     double a = 2 * t->n, b = (2 * t->n - t->y + t->x) * t->shift - t->x - t->y;
     double c = -t->x * t->shift * (1 - t->shift);
     double fell = (sqrt(fmax(b * b - 4 * a * c, 0)) - b) / (2 * a);
-    return (struct chances){clamp_chance(fell), clamp_chance(fell + t->shift)};
+    return (struct fitted_rates){clamp_chance(fell), clamp_chance(fell + t->shift)};
 }
 
-static struct chances fit(const struct tally *tally)
+static struct fitted_rates fit_rates(const struct rate_table *table)
 {
-    return tally->paired ? fit_paired(tally) : fit_independent(tally);
+    return table->paired ? fit_paired(table) : fit_independent(table);
 }
 
-static double score(const struct tally *t)
+static double score_statistic(const struct rate_table *t)
 {
-    struct chances p = fit(t);
+    struct fitted_rates p = fit_rates(t);
     double excess = t->paired ? (t->y - t->x) / t->n - t->shift
                               : t->y / t->n - t->slope * t->x / t->m - t->shift;
     double variance = t->paired
@@ -86,106 +88,106 @@ static double score(const struct tally *t)
 }
 
 /* The least y, from `low` on, that is as extreme as `observed`; `most + 1` if there is none. */
-static double least_extreme(struct tally tally, double observed, double low, double most)
+static double least_extreme(struct rate_table table, double observed, double low, double most)
 {
     double high = most + 1;
     for (int doublings = 0; low < high; doublings++) {
-        tally.y = fmin(low + ldexp(1, doublings) - 1, floor((low + high) / 2));
-        if (score(&tally) >= observed - SAME_STATISTIC * fmax(fabs(observed), 1))
-            high = tally.y;
+        table.y = fmin(low + ldexp(1, doublings) - 1, floor((low + high) / 2));
+        if (score_statistic(&table) >= observed - SAME_STATISTIC * fmax(fabs(observed), 1))
+            high = table.y;
         else
-            low = tally.y + 1;
+            low = table.y + 1;
     }
     return low;
 }
 
-static double sum_tables(struct tally tally, double observed)
+static double sum_tables(struct rate_table table, double observed)
 {
-    struct chances chances = fit(&tally);
-    double expected = tally.m * chances.x;
+    struct fitted_rates chances = fit_rates(&table);
+    double expected = table.m * chances.x;
     double reach = REACH * (sqrt(expected * (1 - chances.x)) + 1), p = 0, least = 0;
-    size_t last = (size_t)fmin(expected + reach, tally.m);
+    size_t last = (size_t)fmin(expected + reach, table.m);
     for (size_t x = (size_t)fmax(expected - reach, 0); x <= last; x++) {
-        tally.x = (double)x;
-        double trials = tally.paired ? tally.n - tally.x : tally.n;
-        double chance = tally.paired ? clamp_chance(ratio(chances.y, 1 - chances.x)) : chances.y;
-        least = least_extreme(tally, observed, least, trials);
-        p += gsl_ran_binomial_pdf((unsigned)x, chances.x, (unsigned)tally.m) *
+        table.x = (double)x;
+        double trials = table.paired ? table.n - table.x : table.n;
+        double chance = table.paired ? clamp_chance(ratio(chances.y, 1 - chances.x)) : chances.y;
+        least = least_extreme(table, observed, least, trials);
+        p += gsl_ran_binomial_pdf((unsigned)x, chances.x, (unsigned)table.m) *
              binomial_tail(least, trials, chance);
     }
     return fmin(p, 1);
 }
 
-static double conditional_p(const struct tally *tally)
+static double conditional_p(const struct rate_table *table)
 {
-    if (tally->paired)
-        return binomial_tail(tally->y, tally->x + tally->y, 0.5);
+    if (table->paired)
+        return binomial_tail(table->y, table->x + table->y, 0.5);
     return hypergeometric_tail(
-        (struct counts){(size_t)tally->y, (size_t)tally->n, (size_t)tally->x, (size_t)tally->m});
+        (struct counts){(size_t)table->y, (size_t)table->n, (size_t)table->x, (size_t)table->m});
 }
 
-struct rate {
+struct rate_test {
     const struct outcome *outcome;
-    struct tally tally; /* for a rise */
+    struct rate_table table; /* for a rise */
     bool exact;
     bool verdict_only;
 };
 
 /* A paired relative margin is taken as that share of the baseline's rate as observed. */
-static struct tally turn(const struct rate *rate, struct claim claim)
+static struct rate_table table_for_claim(const struct rate_test *rate, struct claim claim)
 {
-    struct tally tally = rate->tally;
-    bool scales = rate->outcome->relative && !tally.paired;
-    tally.slope = scales ? 1 + claim.change : 1;
-    tally.shift =
+    struct rate_table table = rate->table;
+    bool scales = rate->outcome->relative && !table.paired;
+    table.slope = scales ? 1 + claim.change : 1;
+    table.shift =
         scales ? 0 : claim.change * (rate->outcome->relative ? rate->outcome->baseline : 1);
     if (claim.direction == UP)
-        return tally;
-    tally.x = tally.paired ? rate->tally.y : tally.m - tally.x;
-    tally.y = tally.paired ? rate->tally.x : tally.n - tally.y;
-    tally.shift = 1 - tally.slope - tally.shift;
-    return tally;
+        return table;
+    table.x = table.paired ? rate->table.y : table.m - table.x;
+    table.y = table.paired ? rate->table.x : table.n - table.y;
+    table.shift = 1 - table.slope - table.shift;
+    return table;
 }
 
-static struct evidence weigh(void *state, struct claim claim)
+static struct claim_result test_claim(void *state, struct claim claim)
 {
-    const struct rate *rate = state;
-    struct tally tally = turn(rate, claim);
-    if (tally.shift >= 1 || tally.slope + tally.shift <= 0)
-        return (struct evidence){NAN, tally.shift >= 1};
-    double z = score(&tally), sign = direction_sign(claim.direction);
+    const struct rate_test *rate = state;
+    struct rate_table table = table_for_claim(rate, claim);
+    if (table.shift >= 1 || table.slope + table.shift <= 0)
+        return (struct claim_result){NAN, table.shift >= 1};
+    double z = score_statistic(&table), sign = direction_sign(claim.direction);
     double p = gsl_cdf_ugaussian_Q(z);
     if (rate->exact && z > 0) {
-        double least = sign * claim.change >= 0 ? conditional_p(&tally) : 0;
-        bool plain = rate->verdict_only && (least > 0.25 || z < 1);
-        p = claim.change == 0 ? least : fmax(least, plain ? p : sum_tables(tally, z));
+        double least = sign * claim.change >= 0 ? conditional_p(&table) : 0;
+        bool cannot_matter = rate->verdict_only && (least > 0.25 || z < 1);
+        p = claim.change == 0 ? least : fmax(least, cannot_matter ? p : sum_tables(table, z));
     } else if (rate->exact && claim.change == 0) {
-        p = conditional_p(&tally);
+        p = conditional_p(&table);
     }
-    return (struct evidence){isinf(z) ? NAN : sign * z, p};
+    return (struct claim_result){isinf(z) ? NAN : sign * z, p};
 }
 
-static struct tally count_outcomes(const struct comparison *comparison)
+static struct rate_table count_outcomes(const struct comparison *comparison)
 {
     const struct sample *b = &comparison->baseline, *c = &comparison->candidate;
-    struct tally tally = {
+    struct rate_table table = {
         .paired = comparison->pairs, .m = (double)b->count, .n = (double)c->count};
     for (size_t i = 0; i < b->count; i++)
-        tally.x += tally.paired
+        table.x += table.paired
                        ? fmax(comparison->pairs[i].baseline - comparison->pairs[i].candidate, 0)
                        : b->values[i];
     for (size_t i = 0; i < c->count; i++)
-        tally.y += tally.paired
+        table.y += table.paired
                        ? fmax(comparison->pairs[i].candidate - comparison->pairs[i].baseline, 0)
                        : c->values[i];
-    return tally;
+    return table;
 }
 
 void rate_compare(struct outcome *outcome, const struct comparison *comparison)
 {
-    struct rate rate = {outcome, count_outcomes(comparison), false,
-                        comparison->precision.verdict_only};
-    const struct tally *t = &rate.tally;
+    struct rate_test rate = {outcome, count_outcomes(comparison), false,
+                             comparison->precision.verdict_only};
+    const struct rate_table *t = &rate.table;
     double fewest =
         t->paired ? t->x + t->y : fmin(fmin(t->x, t->m - t->x), fmin(t->y, t->n - t->y));
     rate.exact = fewest < SMALL_COUNT && sample_is_binary(&comparison->baseline) &&
@@ -198,9 +200,9 @@ void rate_compare(struct outcome *outcome, const struct comparison *comparison)
         outcome_explain(outcome, "a rate%s", rate.exact ? " with small counts" : "");
     outcome_set_values(outcome, comparison,
                        (struct pair){comparison->baseline.mean, comparison->candidate.mean});
-    struct test test = {weigh, &rate};
+    struct claim_test test = {test_claim, &rate};
     outcome_test(outcome, comparison, test);
-    double step = sqrt(fewest + 1) / fmin(t->m, t->n);
+    double error = sqrt(fewest + 1) / fmin(t->m, t->n);
     outcome_invert(outcome, &comparison->precision, test,
-                   outcome->relative ? step / outcome->baseline : step);
+                   outcome->relative ? error / outcome->baseline : error);
 }

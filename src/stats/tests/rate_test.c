@@ -1,4 +1,4 @@
-#include "stats/tests/rate.h"
+#include "stats/tests/methods.h"
 
 #include "stats/testing.h"
 

@@ -2,7 +2,7 @@
  * F test it does not assume normal data. A small sample understates a heavy tail's kurtosis, so it
  * is taken about the median, from whichever side shows more, and judged by Student's t. That is not
  * enough for rare spikes, so a permutation test of the squared deviations must agree. */
-#include "stats/tests/sd.h"
+#include "stats/tests/methods.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -33,7 +33,7 @@ double sd_log_error(const struct sample *sample)
     return log_error(kurtosis(sample), sample->count);
 }
 
-struct spread {
+struct sd_test {
     const struct outcome *outcome;
     const struct comparison *comparison;
     double baseline_error, candidate_error, degrees;
@@ -49,7 +49,8 @@ static size_t count_deviating(const struct sample *sample)
     return count;
 }
 
-/* A constant side has no logarithm: the question is whether values leave the median more often. */
+/* An sd of 0 has no logarithm, so Fisher's test asks instead whether one side's values differ from
+ * their median more often. */
 static double constant_side_p(const struct comparison *comparison, enum direction direction)
 {
     const struct sample *more = direction == UP ? &comparison->candidate : &comparison->baseline;
@@ -58,37 +59,37 @@ static double constant_side_p(const struct comparison *comparison, enum directio
         (struct counts){count_deviating(more), more->count, count_deviating(less), less->count});
 }
 
-static struct evidence weigh(void *state, struct claim claim)
+static struct claim_result test_claim(void *state, struct claim claim)
 {
-    const struct spread *spread = state;
-    const struct outcome *outcome = spread->outcome;
+    const struct sd_test *sd_test = state;
+    const struct outcome *outcome = sd_test->outcome;
     double sign = direction_sign(claim.direction);
     double moved = outcome_move(outcome, outcome->baseline, claim.change);
     double least = 0;
     if ((outcome->baseline == 0 || outcome->candidate == 0) && sign * claim.change >= 0)
-        least = constant_side_p(spread->comparison, claim.direction);
+        least = constant_side_p(sd_test->comparison, claim.direction);
     if (moved <= 0 || outcome->candidate == 0)
-        return (struct evidence){NAN, sign * (outcome->candidate - moved) > 0 ? least : 1};
-    if (spread->squares)
-        least =
-            permutation_weigh(spread->squares, (struct claim){pow(moved / outcome->baseline, 2) - 1,
-                                                              claim.direction})
-                .p;
+        return (struct claim_result){NAN, sign * (outcome->candidate - moved) > 0 ? least : 1};
+    if (sd_test->squares)
+        least = permutation_test_claim(
+                    sd_test->squares,
+                    (struct claim){pow(moved / outcome->baseline, 2) - 1, claim.direction})
+                    .p;
     double baseline_share = outcome->relative ? 1 : outcome->baseline / moved;
     double t = log(outcome->candidate / moved) /
-               hypot(spread->candidate_error, baseline_share * spread->baseline_error);
-    return (struct evidence){t, fmax(student_tail(sign * t, spread->degrees), least)};
+               hypot(sd_test->candidate_error, baseline_share * sd_test->baseline_error);
+    return (struct claim_result){t, fmax(student_tail(sign * t, sd_test->degrees), least)};
 }
 
-static void test_spread(struct outcome *outcome, struct spread *spread)
+static void test_and_invert(struct outcome *outcome, struct sd_test *sd_test)
 {
-    const struct sample *b = &spread->comparison->baseline, *c = &spread->comparison->candidate;
-    struct test test = {weigh, spread};
-    outcome_test(outcome, spread->comparison, test);
-    double step = hypot(spread->baseline_error * b->sd, spread->candidate_error * c->sd);
-    if (step > 0)
-        outcome_invert(outcome, &spread->comparison->precision, test,
-                       outcome->relative ? step / b->sd : step);
+    const struct sample *b = &sd_test->comparison->baseline, *c = &sd_test->comparison->candidate;
+    struct claim_test test = {test_claim, sd_test};
+    outcome_test(outcome, sd_test->comparison, test);
+    double error = hypot(sd_test->baseline_error * b->sd, sd_test->candidate_error * c->sd);
+    if (error > 0)
+        outcome_invert(outcome, &sd_test->comparison->precision, test,
+                       outcome->relative ? error / b->sd : error);
     else
         outcome->low = outcome->high = 0;
 }
@@ -101,9 +102,9 @@ static struct sample square_deviations(double *squares, const struct sample *sam
     return sample_describe(squares, sample->count);
 }
 
-static void test_with_squares(struct outcome *outcome, struct spread spread)
+static void test_with_squares(struct outcome *outcome, struct sd_test sd_test)
 {
-    const struct sample *b = &spread.comparison->baseline, *c = &spread.comparison->candidate;
+    const struct sample *b = &sd_test.comparison->baseline, *c = &sd_test.comparison->candidate;
     double *squares = memory_array(b->count + c->count, sizeof *squares),
            scale = fmax(b->sd, c->sd);
     struct sample baseline = square_deviations(squares, b, scale);
@@ -111,8 +112,8 @@ static void test_with_squares(struct outcome *outcome, struct spread spread)
     struct permutation permutation = {.outcome = &(struct outcome){.relative = true},
                                       .baseline = &baseline,
                                       .candidate = &candidate};
-    spread.squares = &permutation;
-    test_spread(outcome, &spread);
+    sd_test.squares = &permutation;
+    test_and_invert(outcome, &sd_test);
     permutation_release(&permutation);
     free(squares);
 }
@@ -121,18 +122,18 @@ void sd_compare(struct outcome *outcome, const struct comparison *comparison)
 {
     const struct sample *b = &comparison->baseline, *c = &comparison->candidate;
     double larger = fmax(b->sd > 0 ? kurtosis(b) : 1, c->sd > 0 ? kurtosis(c) : 1);
-    struct spread spread = {outcome,
-                            comparison,
-                            log_error(larger, b->count),
-                            log_error(larger, c->count),
-                            fmin((double)b->count, (double)c->count) - 1,
-                            NULL};
+    struct sd_test sd_test = {outcome,
+                              comparison,
+                              log_error(larger, b->count),
+                              log_error(larger, c->count),
+                              fmin((double)b->count, (double)c->count) - 1,
+                              NULL};
     outcome->method = METHOD_T;
     outcome->question = comparison->question;
     outcome_explain(outcome, "the stat is sd: its logarithm, allowing for kurtosis %.2g", larger);
     outcome_set_values(outcome, comparison, (struct pair){b->sd, c->sd});
     if (b->values && c->values && b->sd > 0 && c->sd > 0)
-        test_with_squares(outcome, spread);
+        test_with_squares(outcome, sd_test);
     else
-        test_spread(outcome, &spread);
+        test_and_invert(outcome, &sd_test);
 }

@@ -12,9 +12,9 @@
 /* An error this small beside the values is rounding, not noise. */
 static const double NO_NOISE = 1e-15;
 
-/* Constant sides that differ by more than this factor, but are too few to prove it, must not pass
- * in silence. Smaller steps are how coarse timers and counts flicker. */
-static const double MANIFOLD = 3;
+/* Constant sides that differ by more than this factor, but are too few to prove it, count as too
+ * few rather than pass. Smaller differences are common with coarse timers and small counts. */
+static const double LARGE_FACTOR = 3;
 
 static double standard_error(const struct sample *sample)
 {
@@ -84,7 +84,7 @@ static double error_after(const struct contrast *contrast, double change)
 {
     const struct sample *b = &contrast->comparison->baseline, *c = &contrast->comparison->candidate;
     double moved_error = moved_baseline_error(contrast, change);
-    if (contrast->comparison->wary)
+    if (contrast->comparison->doubt_variance)
         return fmax(hypot(contrast->candidate_error, moved_error),
                     pooled_error(b, c, moved_error * sqrt((double)b->count)));
     if (!contrast->comparison->pairs)
@@ -122,11 +122,10 @@ double contrast_degrees(const struct contrast *contrast, double change)
         return baseline;
     double ratio = contrast->candidate_error /
                    hypot(contrast->candidate_error, moved_baseline_error(contrast, change));
-    double share = ratio * ratio;
-    return 1 / (share * share / candidate + (1 - share) * (1 - share) / baseline);
+    return satterthwaite_degrees(ratio * ratio, candidate, baseline);
 }
 
-double contrast_step(const struct contrast *contrast)
+double contrast_error(const struct contrast *contrast)
 {
     const struct outcome *outcome = contrast->outcome;
     double error = error_after(contrast, contrast_is_constant(contrast) ? 0 : outcome->estimate);
@@ -140,7 +139,8 @@ static double unit_error(const struct comparison *comparison)
     return sqrt(baseline + 1 / (double)comparison->candidate.count);
 }
 
-/* Relative noise is a share of the two means' middle, so that a rise does not pass for noise. */
+/* Relative noise is a share of the average of the two means. As a share of the baseline alone, it
+ * would look larger whenever the candidate rose. */
 struct noise contrast_noise(const struct contrast *contrast)
 {
     const struct outcome *outcome = contrast->outcome;
@@ -150,8 +150,8 @@ struct noise contrast_noise(const struct contrast *contrast)
                           contrast_degrees(contrast, outcome->estimate)};
 }
 
-/* Without noise, t is 0 or infinite. The likeliest way for one distribution to give two different
- * constant sides is a fair coin, which does so once in 2^N. */
+/* Without noise, t is 0 or infinite. One distribution is likeliest to give two different constant
+ * sides if it has two values of equal chance, and then it does so once in 2^N. */
 static double constant_p(const struct comparison *comparison, double statistic)
 {
     size_t count = comparison->baseline.count;
@@ -160,29 +160,29 @@ static double constant_p(const struct comparison *comparison, double statistic)
     return statistic > 0 ? exp2(-(double)count) : 1;
 }
 
-struct evidence contrast_weigh(void *state, struct claim claim)
+struct claim_result contrast_weigh(void *state, struct claim claim)
 {
     const struct contrast *contrast = state;
     double statistic = contrast_statistic(contrast, claim.change);
     double towards = direction_sign(claim.direction) * statistic;
     if (is_noiseless(contrast, claim.change))
-        return (struct evidence){NAN, constant_p(contrast->comparison, towards)};
+        return (struct claim_result){NAN, constant_p(contrast->comparison, towards)};
     double p = student_tail(towards, contrast_degrees(contrast, claim.change));
     if (direction_sign(claim.direction) * claim.change >= 0)
         p = fmax(p, contrast->least_p);
-    return (struct evidence){statistic, p};
+    return (struct claim_result){statistic, p};
 }
 
 void student_compare(struct outcome *outcome, const struct comparison *comparison)
 {
     struct contrast contrast = contrast_make(outcome, comparison);
-    struct test test = {contrast_weigh, &contrast};
+    struct claim_test test = {contrast_weigh, &contrast};
     outcome->method = METHOD_T;
     outcome_test(outcome, comparison, test);
     if (!contrast_is_constant(&contrast))
         outcome->noise = contrast_noise(&contrast);
     if (!contrast_is_constant(&contrast) || !is_noiseless(&contrast, 0)) {
-        outcome_invert(outcome, &comparison->precision, test, contrast_step(&contrast));
+        outcome_invert(outcome, &comparison->precision, test, contrast_error(&contrast));
         return;
     }
     outcome->method = METHOD_EXACT;
@@ -190,7 +190,7 @@ void student_compare(struct outcome *outcome, const struct comparison *compariso
                                                : "both sides are constant");
     outcome->low = outcome->high = outcome->estimate;
     double larger = fmax(fabs(outcome->baseline), fabs(outcome->candidate));
-    if (larger > MANIFOLD * fmin(fabs(outcome->baseline), fabs(outcome->candidate)) &&
+    if (larger > LARGE_FACTOR * fmin(fabs(outcome->baseline), fabs(outcome->candidate)) &&
         constant_p(comparison, 1) > comparison->precision.level)
         outcome->least_count =
             (size_t)ceil(-log2(comparison->precision.level) / (comparison->pairs ? 1 : 2));
@@ -200,15 +200,15 @@ void student_compare(struct outcome *outcome, const struct comparison *compariso
     }
 }
 
-struct logarithms {
+struct log_difference {
     double difference, error, degrees;
 };
 
-static struct evidence weigh_logarithms(void *state, struct claim claim)
+static struct claim_result test_logarithms(void *state, struct claim claim)
 {
-    const struct logarithms *logarithms = state;
+    const struct log_difference *logarithms = state;
     double t = (logarithms->difference - log1p(claim.change)) / logarithms->error;
-    return (struct evidence){
+    return (struct claim_result){
         t, student_tail(direction_sign(claim.direction) * t, logarithms->degrees)};
 }
 
@@ -239,21 +239,22 @@ void student_compare_logarithms(struct outcome *outcome, const struct comparison
         student_compare(outcome, comparison);
         return;
     }
-    struct logarithms logarithms = {log(means.candidate / means.baseline),
-                                    hypot(standard_error(&b), standard_error(&c)),
-                                    (double)(b.count + c.count - 2)};
-    /* Scaling leaves the spread of logarithms alone, and equal sides forgive a change in it. */
+    struct log_difference logarithms = {log(means.candidate / means.baseline),
+                                        hypot(standard_error(&b), standard_error(&c)),
+                                        (double)(b.count + c.count - 2)};
+    /* Scaling does not change the variance of logarithms, so sides of equal size pool their degrees
+     * of freedom: Student's test is then robust even if the variances differ. */
     if (b.count != c.count) {
         double share = pow(standard_error(&c) / logarithms.error, 2);
         logarithms.degrees =
-            1 / (pow(share, 2) / (double)(c.count - 1) + pow(1 - share, 2) / (double)(b.count - 1));
+            satterthwaite_degrees(share, (double)(c.count - 1), (double)(b.count - 1));
         logarithms.error = fmax(logarithms.error, pooled_error(&b, &c, b.sd));
     }
     outcome->noise = (struct noise){logarithms.error / unit_error(comparison), logarithms.degrees};
     double m = (double)b.count, n = (double)c.count, gap = logarithms.difference;
     outcome->log_spread = sqrt(
         ((m - 1) * b.sd * b.sd + (n - 1) * c.sd * c.sd + gap * gap * m * n / (m + n)) / (m + n));
-    outcome_test(outcome, comparison, (struct test){weigh_logarithms, &logarithms});
+    outcome_test(outcome, comparison, (struct claim_test){test_logarithms, &logarithms});
     if (comparison->precision.verdict_only)
         return;
     double reach =

@@ -10,10 +10,10 @@ struct contrast {
     const struct comparison *comparison;
     double baseline_error, candidate_error; /* standard errors of the two means */
 
-    /* For pairs: the slope of the differences on the baseline, and the standard error of what the
-     * slope leaves. Apart, they give the error at any tolerance without cancellation. */
+    /* For pairs: the slope of the differences regressed on the baseline, and the standard error of
+     * the residuals. Kept apart, they give the error at any tolerance without cancellation. */
     double slope, residual_error;
-    double least_p; /* what mostly unchanged pairs can prove at best */
+    double least_p; /* 2^-k, if only k pairs changed and those are at most half; else 0 */
 };
 
 /* Sets the outcome's values to the means. The contrast borrows both arguments. */
@@ -24,20 +24,19 @@ double contrast_statistic(const struct contrast *contrast, double change);
 double contrast_degrees(const struct contrast *contrast, double change);
 
 /* The standard error of the estimate, on the outcome's scale. */
-double contrast_step(const struct contrast *contrast);
+double contrast_error(const struct contrast *contrast);
 
 struct noise contrast_noise(const struct contrast *contrast);
 
 /* Whether there is no noise to measure the change against. */
 bool contrast_is_constant(const struct contrast *contrast);
 
-/* The t-test, as a `struct test` whose state is the contrast. */
-struct evidence contrast_weigh(void *state, struct claim claim);
+/* The t-test, for a `struct claim_test` whose state is the contrast. */
+struct claim_result contrast_weigh(void *state, struct claim claim);
 
 void student_compare(struct outcome *outcome, const struct comparison *comparison);
 
-/* Geometric means of independent sides. Every value must be positive, and the tolerance relative.
- */
+/* Geometric means of independent sides. Needs positive values and a relative tolerance. */
 void student_compare_logarithms(struct outcome *outcome, const struct comparison *comparison);
 
 #endif
