@@ -94,7 +94,7 @@ void peers_judge(struct peers *peers, double level, bool fired[PEER_COUNT])
         struct outcome outcome = outcome_blank();
         struct contrast contrast = contrast_make(&outcome, &sides);
         struct ranks ranks = {&sides.baseline, &sides.candidate, &outcome, {0, UP}, {0, 0}};
-        fired[PEER_WELCH] |= contrast_weigh(&contrast, ranks.claim).p <= level;
+        fired[PEER_WELCH] |= contrast_test_claim(&contrast, ranks.claim).p <= level;
         fired[PEER_KS] |= ks_fires(&ranks, level);
         fired[PEER_MANN_WHITNEY] |=
             mann_whitney_p(peers, &sides.baseline, &sides.candidate) <= level;

@@ -12,7 +12,7 @@
 #include "gate/checks/missing.h"
 #include "gate/checks/resampled_score.h"
 #include "gate/checks/worst_cases.h"
-#include "stats/numeric/autocorrelation.h"
+#include "stats/numeric/shape.h"
 
 enum {
     BATCH_ROWS = 4096, /* tasks share a batch until it has this many rows */

@@ -20,9 +20,9 @@ static const double SKEWED = 0.08, SKEWNESS_ERROR = 0.7;
 static const double HEAVY_SD_RATIO = 1.7;
 
 enum {
-    FEWEST_TO_RESAMPLE = 8, /* a side; fewer values say too little about their own shape */
-    LARGER_SIDE_RATIO = 2,  /* a side this many times larger shows the shape for both */
-    NORMAL_MEAN_COUNT = 5000,
+    FEWEST_TO_RESAMPLE = 8,   /* a side; fewer values say too little about their own shape */
+    LARGER_SIDE_RATIO = 2,    /* a side this many times larger shows the shape for both */
+    NORMAL_MEAN_COUNT = 5000, /* fewer values may hide a skewed tail */
 };
 
 /* A mean whose own skewness is below this is as good as normal. */

@@ -6,7 +6,7 @@
  * of t then rests on normality alone: uniform data cross it four times too often. Here the prior
  * may only raise a p-value, so a noisy slice is never judged by its neighbours' smaller
  * variance. */
-#include "stats/variance_prior.h"
+#include "stats/multiplicity.h"
 
 #include <gsl/gsl_sf_psi.h>
 #include <math.h>
@@ -16,6 +16,7 @@
 #include "stats/fast/radix_sort.h"
 #include "stats/numeric/distributions.h"
 
+/* Fewer variances cannot show their own spread. The bisections give eight digits. */
 enum { FEWEST_SAMPLES = 4, BISECTIONS = 30 };
 
 /* The range of the prior's degrees of freedom. A sample with more than the most is left as it is,

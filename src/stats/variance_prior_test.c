@@ -1,4 +1,4 @@
-#include "stats/variance_prior.h"
+#include "stats/multiplicity.h"
 
 #include "stats/testing.h"
 

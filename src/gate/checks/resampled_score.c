@@ -7,7 +7,7 @@
 #include "gate/checks/worst_cases.h"
 #include "gate/plan/amounts.h"
 #include "gate/samples/score_samples.h"
-#include "stats/scores/infer.h"
+#include "stats/scores/draws.h"
 
 enum { NAME_CHARACTERS = 60 };
 
@@ -34,7 +34,8 @@ static struct tolerance as_share_of_rows(struct tolerance tolerance)
     return (struct tolerance){NAN, fmax(tolerance.relative, tolerance.absolute)};
 }
 
-static void tell_shift(struct finding *finding, const struct work *work, struct mover mover)
+static void tell_shift(struct finding *finding, const struct work *work,
+                       struct changed_class most_changed)
 {
     struct check *check = &finding->check;
     check->baseline.value = check->candidate.value = NAN;
@@ -43,14 +44,14 @@ static void tell_shift(struct finding *finding, const struct work *work, struct 
     finding->grounds.opening = "the mix of categories is the same on both sides";
     if (check->change.estimate == 0)
         return;
-    const char *whole = work->task->bound->scoring->classes.items[mover.code].name;
+    const char *whole = work->task->bound->scoring->classes.items[most_changed.code].name;
     struct buffer name = {0};
     text_add_shortened(&name, whole, strlen(whole), NAME_CHARACTERS);
     finding->grounds.opening = arena_printf(
         &work->findings->arena, "the mix shifted by %s, and '%s' moved most, from %s to %s",
         quantity_size(check->change.estimate, false, UNIT_RATE).text, buffer_string(&name),
-        quantity_value(mover.shares.baseline, UNIT_RATE).text,
-        quantity_value(mover.shares.candidate, UNIT_RATE).text);
+        quantity_value(most_changed.shares.baseline, UNIT_RATE).text,
+        quantity_value(most_changed.shares.candidate, UNIT_RATE).text);
     buffer_release(&name);
 }
 
@@ -106,7 +107,7 @@ static void measure_change(struct work *work, const struct samples *samples)
                        : !before ? " in the candidate"
                                  : " on both sides");
     else if (kind == SCORE_CATEGORIES)
-        tell_shift(finding, work, both.drawing.mover);
+        tell_shift(finding, work, both.drawing.most_changed);
     else if (kind != SCORE_AUC && kind != SCORE_ECE && samples->pairing.used &&
              !work->precision.verdict_only)
         cases_list_worst(&finding->check, samples, work);

@@ -123,8 +123,8 @@ static enum row_outcome test_similar(const struct trial *trial)
 {
     const struct rule *rule = trial->tally->rule;
     struct breach *breach = trial->breach;
-    const struct passage left = {breach->cell->text, breach->cell->length},
-                         right = {breach->other->text, breach->other->length};
+    const struct span left = {breach->cell->text, breach->cell->length},
+                      right = {breach->other->text, breach->other->length};
     breach->figure =
         rule->overlap == OVERLAP_F1 ? similarity_f1(left, right) : similarity_rouge_l(left, right);
     if (isnan(breach->figure))

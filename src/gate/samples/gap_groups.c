@@ -7,7 +7,7 @@
 #include "base/memory/memory.h"
 #include "stats/choose.h"
 #include "stats/numeric/random.h"
-#include "stats/scores/infer.h"
+#include "stats/scores/draws.h"
 
 /* A group's rough sd leans on that of all groups, with the weight of this many values. */
 static const double BORROWED_VALUES = 2;

@@ -7,7 +7,7 @@
 
 #include "base/memory/memory.h"
 #include "base/text/number.h"
-#include "stats/scores/scored.h"
+#include "stats/scores/formula.h"
 
 /* More than this is a measurement or an id, and each class costs time in every resample. */
 enum { MOST_CLASSES = 10000 };

@@ -90,16 +90,11 @@ static bool derive_errors(struct scoring *scoring, enum side_index side, struct 
     return true;
 }
 
-static struct passage passage_of(const struct column_text *value)
-{
-    return (struct passage){value->name, strlen(value->name)};
-}
-
 static bool derive_similarities(struct scoring *scoring, enum side_index side, struct error *error)
 {
     const struct table *table = scoring->tables[side];
     struct scoring_side *own = &scoring->sides[side];
-    double (*overlap)(struct passage, struct passage) =
+    double (*overlap)(struct span, struct span) =
         scoring->metric->score.overlap == OVERLAP_F1 ? similarity_f1 : similarity_rouge_l;
     struct vocabulary labels = vocabulary_read(own->label),
                       predictions = vocabulary_read(own->prediction);
@@ -108,7 +103,7 @@ static bool derive_similarities(struct scoring *scoring, enum side_index side, s
         const struct column_text *left = vocabulary_text(&labels, row);
         const struct column_text *right = vocabulary_text(&predictions, row);
         own->derived.numbers[row] =
-            left && right ? overlap(passage_of(left), passage_of(right)) : NAN;
+            left && right ? overlap(span_of(left->name), span_of(right->name)) : NAN;
         if (left && right && isnan(own->derived.numbers[row]))
             fits = error_at(error, table_place(table, row),
                             "both texts have over %d tokens, the limit for ROUGE-L; use "

@@ -9,7 +9,6 @@
 
 #include "base/memory/memory.h"
 #include "stats/multiplicity.h"
-#include "stats/variance_prior.h"
 
 /* The sd of logarithms. Past the upper end, noise rather than a change is what grows it. */
 static const double LEAST_SPREAD = 1e-6, MOST_SPREAD = 0.15;

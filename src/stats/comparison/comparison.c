@@ -11,9 +11,11 @@
 
 #include "base/memory/memory.h"
 
-/* A bound that is not found within 4^20 standard errors does not exist. */
-enum { MOST_WIDENINGS = 20, MOST_ITERATIONS = 100 };
-static const double BOUND_ACCURACY = 1e-9;
+/* The search starts just past the usual bound, in standard errors, and widens fourfold each time. A
+ * bound that it does not reach does not exist. One that it does is found to nine digits. */
+enum { WIDENING = 4, MOST_WIDENINGS = 20, MOST_ITERATIONS = 100 };
+static const double FIRST_DISTANCE = 2.5, BOUND_ACCURACY = 1e-9;
+static const double LEAST_P = 1e-300; /* keeps log p finite */
 
 struct outcome outcome_blank(void)
 {
@@ -114,7 +116,7 @@ static double distance_from_proof(double change, void *context)
 {
     const struct bound_search *search = context;
     double p = search->test.run(search->test.state, (struct claim){change, search->direction}).p;
-    return sqrt(-log(search->level)) - sqrt(-log(fmin(fmax(p, 1e-300), 1)));
+    return sqrt(-log(search->level)) - sqrt(-log(fmin(fmax(p, LEAST_P), 1)));
 }
 
 static double find_root(struct bound_search *search, double from, double to, double error)
@@ -143,7 +145,7 @@ static double find_bound(const struct outcome *outcome, struct bound_search *sea
 {
     double away = -direction_sign(search->direction);
     double least = outcome->relative ? -1 : -INFINITY, tolerance = -away * outcome->fail;
-    double inside = outcome->estimate, distance = 2.5 * error;
+    double inside = outcome->estimate, distance = FIRST_DISTANCE * error;
     if (distance_from_proof(inside, search) <= 0)
         return inside;
     for (int i = 0; i < MOST_WIDENINGS; i++) {
@@ -156,7 +158,7 @@ static double find_bound(const struct outcome *outcome, struct bound_search *sea
         if (distance_from_proof(outside, search) <= 0)
             return find_root(search, inside, outside, error);
         inside = outside;
-        distance *= 4;
+        distance *= WIDENING;
     }
     return away > 0 ? INFINITY : least;
 }

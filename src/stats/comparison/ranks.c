@@ -45,7 +45,8 @@ struct rounding_grid grid_find(const struct sample *baseline, const struct sampl
     return grid;
 }
 
-double ranks_original(const struct ranks *ranks, const struct sample *side, size_t index)
+/* Neither moved nor negated. */
+static double original_value(const struct ranks *ranks, const struct sample *side, size_t index)
 {
     return side->values[ranks->claim.direction == UP ? index : side->count - 1 - index];
 }
@@ -53,7 +54,7 @@ double ranks_original(const struct ranks *ranks, const struct sample *side, size
 double ranks_baseline(const struct ranks *ranks, size_t index)
 {
     double sign = direction_sign(ranks->claim.direction);
-    double value = ranks_original(ranks, ranks->baseline, index);
+    double value = original_value(ranks, ranks->baseline, index);
     double moved = sign * outcome_move(ranks->outcome, value, ranks->claim.change);
     if (ranks->grid.step == 0 || ranks->claim.change == 0)
         return moved;
@@ -64,7 +65,7 @@ double ranks_baseline(const struct ranks *ranks, size_t index)
 
 double ranks_candidate(const struct ranks *ranks, size_t index)
 {
-    return direction_sign(ranks->claim.direction) * ranks_original(ranks, ranks->candidate, index);
+    return direction_sign(ranks->claim.direction) * original_value(ranks, ranks->candidate, index);
 }
 
 size_t ranks_candidates_up_to(const struct ranks *ranks, double value, size_t least, size_t most)
@@ -82,8 +83,8 @@ size_t ranks_candidates_up_to(const struct ranks *ranks, double value, size_t le
 double ranks_change(const struct ranks *ranks, size_t baseline_index, size_t candidate_index)
 {
     return outcome_change(ranks->outcome,
-                          (struct pair){ranks_original(ranks, ranks->baseline, baseline_index),
-                                        ranks_original(ranks, ranks->candidate, candidate_index)});
+                          (struct pair){original_value(ranks, ranks->baseline, baseline_index),
+                                        original_value(ranks, ranks->candidate, candidate_index)});
 }
 
 double ranks_no_bound(const struct ranks *ranks)

@@ -24,10 +24,7 @@ struct ranks {
 /* The grid that both sides share, if rounding to it could matter. */
 struct rounding_grid grid_find(const struct sample *baseline, const struct sample *candidate);
 
-/* The value of rank `index`, from 0, as the side has it: neither moved nor mirrored. */
-double ranks_original(const struct ranks *ranks, const struct sample *side, size_t index);
-
-/* The same after any moving and mirroring. */
+/* The value of rank `index`, from 0, after any moving and mirroring. */
 double ranks_baseline(const struct ranks *ranks, size_t index);
 double ranks_candidate(const struct ranks *ranks, size_t index);
 

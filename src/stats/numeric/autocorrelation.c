@@ -2,11 +2,10 @@
  * the median, and `expected` is its mean in a random order (Wald and Wolfowitz's runs test).
  * Outliers play no part. For independent values r has a standard error of 1 / sqrt(n), so 20 values
  * or fewer can show nothing. */
-#include "stats/numeric/autocorrelation.h"
+#include "stats/numeric/shape.h"
 
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 

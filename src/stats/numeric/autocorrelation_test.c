@@ -1,4 +1,4 @@
-#include "stats/numeric/autocorrelation.h"
+#include "stats/numeric/shape.h"
 
 #include "stats/testing.h"
 

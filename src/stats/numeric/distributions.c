@@ -16,9 +16,12 @@ static const double NEAR_THE_MEAN = 1e-2;
 /* The normal deviate of the smallest positive double, rounded up. */
 static const double FARTHEST_DEVIATE = 39;
 
+/* GSL squares t, which overflows not far beyond this. */
+static const double LARGEST_T = 1e150;
+
 double student_tail(double t, double degrees)
 {
-    if (fabs(t) > 1e150)
+    if (fabs(t) > LARGEST_T)
         return t > 0 ? 0 : 1;
     return gsl_cdf_tdist_Q(t, degrees);
 }
@@ -68,11 +71,9 @@ double binomial_deviate(double k, double n, double p)
 
 double hypergeometric_tail(struct counts counts)
 {
-    if (!counts.hits)
+    if (!counts.hits || counts.other_hits == counts.other_count)
         return 1;
     unsigned drawn = (unsigned)(counts.hits + counts.other_hits);
-    if (counts.other_hits == counts.other_count)
-        return 1;
     return fmin(1, gsl_cdf_hypergeometric_Q((unsigned)counts.hits - 1, (unsigned)counts.count,
                                             (unsigned)counts.other_count, drawn));
 }

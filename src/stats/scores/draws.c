@@ -16,7 +16,7 @@
 #include "stats/numeric/random.h"
 #include "stats/scores/weight_groups.h"
 
-static const double IMAGINED_ROWS = 0.5;
+static const double IMAGINED_ROWS = 0.5; /* for the mid-p, as above */
 
 /* A part within this many standard errors of zero may owe its size to noise alone. */
 static const double DOUBTFUL_PART = 2;
@@ -190,9 +190,9 @@ static void count_units(struct draws *draws, size_t side, const struct scored *s
 }
 
 /* Of two classes whose shares changed equally, takes the one that grew. */
-static struct mover find_most_changed_class(const struct formula *formula)
+static struct changed_class find_most_changed_class(const struct formula *formula)
 {
-    struct mover mover = {0};
+    struct changed_class most_changed = {0};
     double farthest = -1;
     for (size_t part = 0; part < formula->part_count; part++) {
         struct pair shares = {share_of(formula->sides[0].sums, part),
@@ -200,10 +200,10 @@ static struct mover find_most_changed_class(const struct formula *formula)
         double move = shares.candidate - shares.baseline;
         if (nearly_equal(1 + fabs(move), 1 + farthest) ? move > 0 : fabs(move) > farthest) {
             farthest = fabs(move);
-            mover = (struct mover){formula->classes[part], shares};
+            most_changed = (struct changed_class){formula->classes[part], shares};
         }
     }
-    return mover;
+    return most_changed;
 }
 
 struct drawing drawing_make(struct scored *scored, bool resample, uint64_t seed)
@@ -221,7 +221,7 @@ struct drawing drawing_make(struct scored *scored, bool resample, uint64_t seed)
                 draws->leaning[direction] = memory_zeroed(DRAW_COUNT, sizeof(double));
     }
     if (scored->kind == FORMULA_MIX)
-        drawing.mover = find_most_changed_class(&formula);
+        drawing.most_changed = find_most_changed_class(&formula);
     if (drawing.sides[0].leaning[UP] || drawing.sides[1].leaning[UP]) {
         struct resampler resampler = {.formula = &formula,
                                       .paired = scored->paired,

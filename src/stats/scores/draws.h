@@ -2,8 +2,8 @@
 #ifndef STOCHGATE_STATS_SCORES_DRAWS_H
 #define STOCHGATE_STATS_SCORES_DRAWS_H
 
-#include "stats/comparison/comparison.h"
-#include "stats/scores/scored.h"
+#include "stats/scores/formula.h"
+#include "stats/tests/one_sample.h"
 
 /* Only their mean, spread and skewness are used, so this is no floor under a p-value. */
 enum { DRAW_COUNT = 1000 };
@@ -20,14 +20,14 @@ struct draws {
 };
 
 /* The class of a mix whose share changed most. */
-struct mover {
+struct changed_class {
     size_t code;
     struct pair shares;
 };
 
 struct drawing {
     struct draws sides[SCORED_SIDES];
-    struct mover mover;
+    struct changed_class most_changed;
 };
 
 /* Overwrites the rows. Draws are made if `resample` is set, for each side whose score is defined
@@ -35,5 +35,20 @@ struct drawing {
  * weights. */
 struct drawing drawing_make(struct scored *scored, bool resample, uint64_t seed);
 void drawing_release(struct drawing *drawing);
+
+/* Tests and intervals, in inference.c. Without draws, each gives only the estimate. */
+struct draws_pair {
+    const struct draws *baseline, *candidate;
+    bool paired;
+};
+
+/* Of the comparison, only the direction, the tolerances and the precision are read. */
+struct outcome draws_compare(struct draws_pair sides, const struct comparison *comparison);
+
+/* As one_sample_test(). Of `limits`, only the minimum, the maximum and the precision are read. */
+struct outcome draws_test_limits(const struct draws *draws, const struct one_sample *limits);
+
+/* A rough standard error. There must be draws. */
+double draws_error(const struct draws *draws);
 
 #endif

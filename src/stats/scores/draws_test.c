@@ -1,4 +1,4 @@
-#include "stats/scores/infer.h"
+#include "stats/scores/draws.h"
 
 #include <stdlib.h>
 

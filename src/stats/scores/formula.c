@@ -10,9 +10,9 @@
 
 #include "base/memory/memory.h"
 
-enum { ECE_BINS = 10 };
-enum { HITS, LABELLED, PREDICTED, CLASS_SLOTS };
-enum { MEMBERS, PLACEMENTS, RANK_SLOTS };
+enum { ECE_BINS = 10 };                          /* of equal width, as is usual */
+enum { HITS, LABELLED, PREDICTED, CLASS_SLOTS }; /* a class's sums for precision, recall and F1 */
+enum { MEMBERS, PLACEMENTS, RANK_SLOTS };        /* a class's sums for the AUC */
 
 /* F1 = 2J / (1 + J), where Jaccard's index J is an unbiased share of N rows. That is concave, so F1
  * is biased down, by at most this over N. */
@@ -132,7 +132,7 @@ double formula_value(const struct formula *formula, size_t side, const double *s
     return formula->kind == FORMULA_RMSE ? sqrt(mean) : mean;
 }
 
-static void add_terms(double *sums, const struct terms *terms, double weight)
+void terms_add(double *sums, const struct terms *terms, double weight)
 {
     for (size_t i = 0; i < terms->count; i++)
         sums[terms->items[i].slot] += weight * terms->items[i].amount;
@@ -144,7 +144,7 @@ double formula_value_with(const struct formula *formula, size_t side, double *su
     struct terms before = *row;
     for (size_t i = 0; i < row->count; i++)
         before.items[i].amount = sums[row->items[i].slot];
-    add_terms(sums, row, weight);
+    terms_add(sums, row, weight);
     double value = formula_value(formula, side, sums);
     for (size_t i = 0; i < row->count; i++)
         sums[before.items[i].slot] = before.items[i].amount;
@@ -204,7 +204,7 @@ static void sum_rows(struct formula *formula, const struct scored *scored)
         const struct scored_row *row = &scored->rows[i];
         struct formula_side *own = &formula->sides[row->side];
         struct terms terms = formula_terms(formula, row);
-        add_terms(own->sums, &terms, row->copies);
+        terms_add(own->sums, &terms, row->copies);
         if (formula->kind == FORMULA_ECE)
             own->null_variance[bin_of(row->value)] +=
                 full_weight(row) * row->value * (1 - row->value);

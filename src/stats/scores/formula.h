@@ -1,9 +1,43 @@
-/* Each score as a function of a few sums over the rows, so that a resample only adds. */
+/* Each score that is no plain mean, as a function of a few sums over its rows, so that a resample
+ * only adds. */
 #ifndef STOCHGATE_STATS_SCORES_FORMULA_H
 #define STOCHGATE_STATS_SCORES_FORMULA_H
 
 #include "stats/comparison/comparison.h"
-#include "stats/scores/scored.h"
+
+enum formula_kind {
+    FORMULA_PRECISION,
+    FORMULA_RECALL,
+    FORMULA_F1,
+    FORMULA_AUC,
+    FORMULA_ECE,
+    FORMULA_RMSE,
+    FORMULA_MIX, /* the total share of the classes that are commoner on side 1 */
+};
+
+/* Side 0 is the baseline and side 1 the candidate; either may have no rows. */
+enum { SCORED_SIDES = 2 };
+
+/* A binary score has these two classes. */
+enum { NEGATIVE, POSITIVE };
+
+struct scored_row {
+    double value;  /* the prediction for AUC and ECE, the error for RMSE, else 0 */
+    double weight; /* 1, or the row's share of its case */
+    uint32_t unit; /* rows of one unit are resampled together */
+    uint32_t copies;
+    uint16_t label, prediction;
+    uint8_t side;
+};
+
+struct scored {
+    enum formula_kind kind;
+    bool macro;
+    bool paired; /* each unit has rows on both sides; otherwise on one */
+    size_t class_count, unit_count;
+    struct scored_row *rows;
+    size_t row_count;
+};
 
 /* What one row adds to the sums. */
 struct terms {
@@ -41,6 +75,7 @@ void formula_make(struct formula *formula, struct scored *scored);
 
 /* For one copy of the row. */
 struct terms formula_terms(const struct formula *formula, const struct scored_row *row);
+void terms_add(double *sums, const struct terms *terms, double weight);
 
 double formula_value(const struct formula *formula, size_t side, const double *sums);
 

@@ -81,15 +81,15 @@ static void end_token(struct tokens *tokens, struct buffer *token, struct dictio
     buffer_truncate(token, 0);
 }
 
-static struct tokens tokenize(struct passage passage, struct dictionary *vocabulary)
+static struct tokens tokenize(struct span text, struct dictionary *vocabulary)
 {
     struct tokens tokens = {0};
     struct buffer token = {0};
-    for (size_t at = 0; at < passage.length;) {
+    for (size_t at = 0; at < text.length;) {
         uint32_t code;
-        size_t size = text_decode(passage.text + at, passage.length - at, &code);
+        size_t size = text_decode(text.text + at, text.length - at, &code);
         /* Above every character, so that different invalid bytes stay different letters. */
-        code = code == TEXT_INVALID ? code - (unsigned char)passage.text[at] : to_lower_case(code);
+        code = code == TEXT_INVALID ? code - (unsigned char)text.text[at] : to_lower_case(code);
         at += size;
         enum character_kind kind = kind_of(code);
         if (kind != CHARACTER_LETTER)
@@ -152,7 +152,7 @@ static double longest_subsequence(struct tokens left, struct tokens right, size_
     return (double)length;
 }
 
-static double score(struct passage left, struct passage right,
+static double score(struct span left, struct span right,
                     double (*common)(struct tokens, struct tokens, size_t))
 {
     if (left.length == right.length &&
@@ -168,12 +168,12 @@ static double score(struct passage left, struct passage right,
     return value;
 }
 
-double similarity_f1(struct passage left, struct passage right)
+double similarity_f1(struct span left, struct span right)
 {
     return score(left, right, count_shared);
 }
 
-double similarity_rouge_l(struct passage left, struct passage right)
+double similarity_rouge_l(struct span left, struct span right)
 {
     return score(left, right, longest_subsequence);
 }

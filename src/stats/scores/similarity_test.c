@@ -7,19 +7,14 @@
 
 #define EXACT 1e-15
 
-static struct passage passage(const char *text)
-{
-    return (struct passage){text, strlen(text)};
-}
-
 static double f1(const char *left, const char *right)
 {
-    return similarity_f1(passage(left), passage(right));
+    return similarity_f1(span_of(left), span_of(right));
 }
 
 static double rouge_l(const char *left, const char *right)
 {
-    return similarity_rouge_l(passage(left), passage(right));
+    return similarity_rouge_l(span_of(left), span_of(right));
 }
 
 TEST(f1_counts_shared_tokens_with_their_repeats)

@@ -90,11 +90,14 @@ struct distinct_units distinct_units_find(struct scored *scored)
 struct unit_assignment {
     const struct scored *scored;
     struct distinct_units distinct;
-    uint64_t seed;
     uint32_t *own_group; /* by distinct unit, or IN_BLOCKS */
     size_t block_count, group_count;
-    size_t *ends;   /* of each group's part of `rows` */
-    uint32_t *rows; /* group after group */
+};
+
+/* One group's rows, as indexes. A row is listed once for each of its copies in a block. */
+struct group_rows {
+    uint32_t *items;
+    size_t count;
 };
 
 static int compare_hashes(const void *left, const void *right)
@@ -125,79 +128,58 @@ static void give_own_groups(struct unit_assignment *assignment)
     free(kept);
 }
 
-/* Advances each group's end by its number of rows. This is run twice, with the same random numbers:
- * first to count, and again to fill `rows` once that exists. */
-static void assign_rows(struct unit_assignment *assignment)
+/* By group. The copies of a unit that has no group of its own each go to a random block. */
+static struct group_rows *assign_rows(const struct unit_assignment *assignment, uint64_t seed)
 {
     const struct scored *scored = assignment->scored;
+    struct group_rows *groups = memory_zeroed(assignment->group_count, sizeof *groups);
     for (uint32_t i = 0; i < scored->row_count; i++) {
         const struct scored_row *row = &scored->rows[i];
         uint32_t own = assignment->own_group[row->unit];
-        struct random random =
-            random_stream(assignment->seed, assignment->distinct.items[row->unit].hash);
+        struct random random = random_stream(seed, assignment->distinct.items[row->unit].hash);
         uint32_t first_block = scored->paired ? 0 : row->side * (uint32_t)BLOCKS;
         for (uint32_t left = own == IN_BLOCKS ? row->copies : 1; left; left--) {
-            size_t at =
-                assignment
-                    ->ends[own == IN_BLOCKS ? first_block + random_below(&random, BLOCKS) : own]++;
-            if (assignment->rows)
-                assignment->rows[at] = i;
+            uint32_t group = own == IN_BLOCKS ? first_block + random_below(&random, BLOCKS) : own;
+            *ARRAY_APPEND(groups[group].items, groups[group].count) = i;
         }
     }
+    return groups;
 }
 
-static void sort_into_groups(struct unit_assignment *assignment)
+/* Appends the group's sums that are not zero to the terms, and returns their number. */
+static size_t add_group_terms(struct weight_groups *groups, const struct scored *scored,
+                              struct group_rows rows, const struct formula *formula)
 {
-    assignment->ends = memory_zeroed(assignment->group_count, sizeof *assignment->ends);
-    assign_rows(assignment);
-    size_t total = 0;
-    for (size_t group = 0; group < assignment->group_count; group++) {
-        size_t count = assignment->ends[group];
-        assignment->ends[group] = total;
-        total += count;
-    }
-    assignment->rows = memory_array(total, sizeof *assignment->rows);
-    assign_rows(assignment);
-}
-
-static void sum_group(double *sums, const struct unit_assignment *assignment, size_t group,
-                      const struct formula *formula)
-{
-    for (size_t at = group ? assignment->ends[group - 1] : 0; at < assignment->ends[group]; at++) {
-        const struct scored_row *row = &assignment->scored->rows[assignment->rows[at]];
+    size_t slot_count = SCORED_SIDES * formula->slot_count, before = groups->term_count;
+    double *sums = memory_zeroed(slot_count, sizeof *sums);
+    for (size_t i = 0; i < rows.count; i++) {
+        const struct scored_row *row = &scored->rows[rows.items[i]];
         struct terms terms = formula_terms(formula, row);
-        for (size_t i = 0; i < terms.count; i++)
-            sums[row->side * formula->slot_count + terms.items[i].slot] += terms.items[i].amount;
+        terms_add(sums + row->side * formula->slot_count, &terms, 1);
     }
+    for (uint32_t slot = 0; slot < slot_count; slot++)
+        if (sums[slot] != 0)
+            *ARRAY_APPEND(groups->terms, groups->term_count) = (struct term){slot, sums[slot]};
+    free(sums);
+    return groups->term_count - before;
 }
 
 struct weight_groups weight_groups_make(const struct scored *scored, struct distinct_units distinct,
                                         const struct formula *formula, uint64_t seed)
 {
-    struct unit_assignment assignment = {.scored = scored, .distinct = distinct, .seed = seed};
+    struct unit_assignment assignment = {.scored = scored, .distinct = distinct};
     give_own_groups(&assignment);
-    sort_into_groups(&assignment);
+    struct group_rows *rows = assign_rows(&assignment, seed);
     struct weight_groups groups = {0};
-    size_t slot_count = SCORED_SIDES * formula->slot_count, term_count = 0;
-    double *sums = memory_zeroed(slot_count, sizeof *sums);
-    for (size_t group = 0; group < assignment.group_count; group++) {
-        size_t before = term_count;
-        sum_group(sums, &assignment, group, formula);
-        for (uint32_t slot = 0; slot < slot_count; slot++) {
-            if (sums[slot] != 0)
-                *ARRAY_APPEND(groups.terms, term_count) = (struct term){slot, sums[slot]};
-            sums[slot] = 0;
-        }
-        if (term_count == before)
-            continue;
-        const struct scored_row *last = &scored->rows[assignment.rows[assignment.ends[group] - 1]];
-        *ARRAY_APPEND(groups.items, groups.count) = (struct weight_group){
-            group < assignment.block_count ? 1 : last->copies, term_count - before};
+    for (size_t i = 0; i < assignment.group_count; i++) {
+        size_t term_count = add_group_terms(&groups, scored, rows[i], formula);
+        if (term_count)
+            *ARRAY_APPEND(groups.items, groups.count) = (struct weight_group){
+                i < assignment.block_count ? 1 : scored->rows[rows[i].items[0]].copies, term_count};
+        free(rows[i].items);
     }
-    free(sums);
+    free(rows);
     free(assignment.own_group);
-    free(assignment.ends);
-    free(assignment.rows);
     return groups;
 }
 

@@ -26,8 +26,8 @@ struct weight_groups {
         double copies;
         size_t term_count;
     } * items;
-    size_t count;
     struct term *terms; /* group after group */
+    size_t count, term_count;
 };
 
 /* The result does not depend on the order that the rows came in. */

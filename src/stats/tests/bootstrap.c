@@ -2,21 +2,166 @@
  * its distribution over resamples instead of Student's. Both sides are drawn from their pooled
  * residuals, because a small side that happens to lack the tail would otherwise resample as if
  * there were none. The residuals do not depend on the tolerance, so one distribution serves every
- * test and the interval. It holds for skewed data whose variance a sample can show. */
+ * test and the interval. It holds for skewed data whose variance a sample can show.
+ *
+ * p is Besag and Clifford's (1991) sequential one: resample until h statistics are as far out as
+ * the one observed; if that takes L resamples, p = h / L. A large p is settled at once, and every p
+ * has the same relative error, 1 / sqrt(h). Past the last resample the tail goes on as Student's,
+ * on an axis stretched to pass through two of the bootstrap's own quantiles, so p has no floor. */
 #include "stats/tests/methods.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 #include "base/memory/memory.h"
+#include "base/system/parallel.h"
+#include "stats/fast/radix_sort.h"
+#include "stats/fast/resample.h"
 #include "stats/numeric/distributions.h"
-#include "stats/tests/bootstrap_t.h"
 #include "stats/tests/permutation.h"
 #include "stats/tests/student.h"
 
+enum {
+    EXCEEDANCES = 50,             /* h: a relative error of 14% */
+    INNER_RANK = 5 * EXCEEDANCES, /* the rank of the second quantile that the far tail meets */
+    BATCH = 2 * RESAMPLE_LANES,   /* resamples drawn at a time, and given to a thread */
+    FEWEST_RESAMPLES = 4000,      /* keeps INNER_RANK well out in the tail */
+    MOST_RESAMPLES = 50000,       /* resolves p = 0.001 */
+    MOST_DRAWS = 3000000,         /* of values, in all: large samples have nearly Student's tail */
+    LARGE_P_EXCEEDANCES = 10,     /* enough to see that p cannot change a verdict */
+    THREADED_DRAWS = 500000,      /* less work than this does not repay starting a thread */
+};
+
+/* The least `power` of a far tail, which may be heavier than Student's but never lighter. */
+static const double LEAST_POWER = 0.5;
+
+/* A p this many times the corrected level cannot change a verdict. */
+static const double LARGE_P_FACTOR = 5;
+
+/* Beyond the resamples, the tail at t is Student's tail at `student * (t / from)^power`. */
+struct far_tail {
+    bool fitted;
+    double from, student, power;
+};
+
+/* The distribution of t over resamples, drawn only as far as each question needs. */
+struct resampled_t {
+    struct resampling resampling;
+    double degrees; /* of the Student's t that the far tail is fitted to */
+    double large_p; /* a p above this needs no more digits */
+    size_t threads;
+    double *statistics;
+    size_t count, wanted, most; /* resamples drawn, being drawn, and allowed */
+    struct far_tail far[2];
+};
+
+/* Borrows the pool. The caller frees `statistics`. */
+static struct resampled_t resampled_t_make(struct resampling resampling, double degrees,
+                                           const struct precision *precision)
+{
+    double affordable = fmin(MOST_RESAMPLES, MOST_DRAWS / (double)resampling.pool_count);
+    double most = fmax(fmin(EXCEEDANCES / precision->level, affordable), FEWEST_RESAMPLES);
+    return (struct resampled_t){
+        .resampling = resampling,
+        .degrees = degrees,
+        .threads = precision->threads,
+        .large_p = precision->verdict_only ? LARGE_P_FACTOR * precision->level : 1,
+        .statistics = memory_array((size_t)most, sizeof(double)),
+        .most = (size_t)most,
+    };
+}
+
+static void draw_batch(void *context, size_t index)
+{
+    const struct resampled_t *distribution = context;
+    size_t first = distribution->count + index * BATCH;
+    size_t count = distribution->wanted - first < BATCH ? distribution->wanted - first : BATCH;
+    resample_statistics(&distribution->resampling, first, count, distribution->statistics + first);
+}
+
+static void resample_up_to(struct resampled_t *distribution, size_t count)
+{
+    distribution->wanted = count < distribution->most ? count : distribution->most;
+    if (distribution->wanted <= distribution->count)
+        return;
+    size_t added = distribution->wanted - distribution->count;
+    bool threaded = added * distribution->resampling.pool_count >= THREADED_DRAWS;
+    parallel_for((added + BATCH - 1) / BATCH, threaded ? distribution->threads : 1, draw_batch,
+                 distribution);
+    distribution->count = distribution->wanted;
+}
+
+/* The first `count` statistics in rising order, negated first if `direction` is down. */
+static double *order_statistics(struct resampled_t *distribution, size_t count,
+                                enum direction direction)
+{
+    resample_up_to(distribution, count);
+    double *ordered = memory_array(count, sizeof *ordered);
+    for (size_t i = 0; i < count; i++)
+        ordered[i] = direction_sign(direction) * distribution->statistics[i];
+    sort_values(ordered, count);
+    return ordered;
+}
+
+static const struct far_tail *fit_far_tail(struct resampled_t *distribution,
+                                           enum direction direction)
+{
+    struct far_tail *far = &distribution->far[direction];
+    if (far->fitted)
+        return far;
+    double *ordered = order_statistics(distribution, distribution->most, direction);
+    double most = (double)distribution->most, inner = ordered[distribution->most - INNER_RANK];
+    *far = (struct far_tail){true, ordered[distribution->most - EXCEEDANCES],
+                             student_critical(EXCEEDANCES / most, distribution->degrees), 1};
+    free(ordered);
+    double student_inner = student_critical(INNER_RANK / most, distribution->degrees);
+    if (inner > 0 && far->from > inner)
+        far->power = log(far->student / student_inner) / log(far->from / inner);
+    far->power = fmax(fmin(far->power, 1), LEAST_POWER);
+    if (far->from <= 0)
+        far->from = far->student;
+    return far;
+}
+
+/* The chance of a statistic at least as far out in `direction`. It never rises further out. */
+static double resampled_t_tail(struct resampled_t *distribution, double statistic,
+                               enum direction direction)
+{
+    double sign = direction_sign(direction), t = sign * statistic;
+    size_t exceedances = 0;
+    for (size_t i = 0; i < distribution->most; i++) {
+        if (i == distribution->count)
+            resample_up_to(distribution, i + (i / 4 / BATCH + 1) * BATCH);
+        exceedances += sign * distribution->statistics[i] >= t;
+        if (exceedances == EXCEEDANCES ||
+            (exceedances == LARGE_P_EXCEEDANCES &&
+             LARGE_P_EXCEEDANCES > distribution->large_p * (double)(i + 1)))
+            return (double)exceedances / (double)(i + 1);
+    }
+    const struct far_tail *far = fit_far_tail(distribution, direction);
+    return student_tail(far->student * pow(fmax(t / far->from, 1), far->power),
+                        distribution->degrees);
+}
+
+/* How far out, in `direction`, the tail falls to `level`, which is at least precision.level. */
+static double resampled_t_critical(struct resampled_t *distribution, double level,
+                                   enum direction direction)
+{
+    double count = ceil(EXCEEDANCES / level) - 1;
+    if (count > (double)distribution->most) {
+        const struct far_tail *far = fit_far_tail(distribution, direction);
+        return far->from *
+               pow(student_critical(level, distribution->degrees) / far->student, 1 / far->power);
+    }
+    double *ordered = order_statistics(distribution, (size_t)count, direction);
+    double critical = ordered[(size_t)count - EXCEEDANCES];
+    free(ordered);
+    return critical;
+}
+
 struct bootstrap {
     struct contrast contrast;
-    struct bootstrap_t distribution;
+    struct resampled_t distribution;
     double critical[2], least_p[2]; /* by direction */
 };
 
@@ -57,7 +202,7 @@ static float *pool_residuals(const struct outcome *outcome, const struct compari
 static double with_floor(struct bootstrap *bootstrap, struct claim claim, double p)
 {
     if (bootstrap->contrast.comparison->pairs)
-        return fmax(p, contrast_weigh(&bootstrap->contrast, claim).p);
+        return fmax(p, contrast_test_claim(&bootstrap->contrast, claim).p);
     return direction_sign(claim.direction) * claim.change < 0
                ? p
                : fmax(p, bootstrap->least_p[claim.direction]);
@@ -81,7 +226,7 @@ static struct claim_result test_claim(void *state, struct claim claim)
     if (bootstrap->contrast.comparison->precision.verdict_only &&
         direction_sign(claim.direction) * t < 0)
         return (struct claim_result){t, 1};
-    double p = bootstrap_t_tail(&bootstrap->distribution, t, claim.direction);
+    double p = resampled_t_tail(&bootstrap->distribution, t, claim.direction);
     return (struct claim_result){t, with_floor(bootstrap, claim, p)};
 }
 
@@ -101,7 +246,7 @@ static void set_interval(struct outcome *outcome, struct bootstrap *bootstrap)
     const struct precision *precision = &bootstrap->contrast.comparison->precision;
     for (enum direction direction = DOWN; direction <= UP; direction++)
         bootstrap->critical[direction] =
-            bootstrap_t_critical(&bootstrap->distribution, precision->alpha / 2, direction);
+            resampled_t_critical(&bootstrap->distribution, precision->alpha / 2, direction);
     outcome_invert(outcome, precision, (struct claim_test){test_claim_smoothly, bootstrap},
                    contrast_error(&bootstrap->contrast));
 }
@@ -122,7 +267,7 @@ void bootstrap_compare(struct outcome *outcome, const struct comparison *compari
     float *pool = pool_residuals(outcome, comparison, resampling.pool_count);
     resampling.pool = pool;
     bootstrap.distribution =
-        bootstrap_t_make(resampling, contrast_degrees(&bootstrap.contrast, outcome->estimate),
+        resampled_t_make(resampling, contrast_degrees(&bootstrap.contrast, outcome->estimate),
                          &comparison->precision);
     outcome->method = METHOD_BOOTSTRAP;
     outcome->noise = contrast_noise(&bootstrap.contrast);

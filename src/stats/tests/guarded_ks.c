@@ -12,6 +12,7 @@
 #include "stats/tests/ks.h"
 #include "stats/tests/permutation.h"
 
+/* Of the significance level. KS has most, since it is the more powerful test on heavy tails. */
 static const double KS_SHARE = 0.8, MEAN_SHARE = 1 - 0.8;
 
 /* The mean is shown instead of the median if its own test at the tolerance has a p this small. */

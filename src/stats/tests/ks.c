@@ -10,6 +10,7 @@
 
 #include "base/memory/memory.h"
 
+/* Counting paths takes time in m n, so p is approximated if a side and m n both exceed these. */
 enum { EXACT_COUNT = 10000, EXACT_CELLS = 5000000 };
 
 /* Paths that trail the diagonal with less chance than this, or lead it with less than the least

@@ -11,6 +11,9 @@
 #include "stats/tests/ks.h"
 #include "stats/tests/methods.h"
 
+/* A count, got back from a rate, that is this near a whole number is that number. */
+static const double COUNT_ROUNDING = 1e-6;
+
 struct observed_statistic {
     const struct sample *sample;
     struct question question;
@@ -42,7 +45,7 @@ static struct claim_result test_rate(void *state, struct claim claim)
 {
     const struct observed_statistic *observed = state;
     double n = (double)observed->sample->count, hits = fmin(observed->value * n, n);
-    if (fabs(hits - round(hits)) < 1e-6)
+    if (fabs(hits - round(hits)) < COUNT_ROUNDING)
         hits = round(hits);
     if (claim.direction == UP)
         return (struct claim_result){NAN,

@@ -14,7 +14,8 @@
 #include "stats/tests/one_sample.h"
 #include "stats/tests/permutation.h"
 
-static const double ORDER_SHARE = 0.2;
+static const double ORDER_SHARE =
+    0.2; /* of the level; the mean, which was asked about, keeps most */
 
 static struct comparison with_share_of_level(const struct comparison *comparison, double share)
 {

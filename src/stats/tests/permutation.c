@@ -15,7 +15,7 @@
 
 enum {
     GROUP_GROWTH = 64, /* a group holds at most 1/64 of the values between it and the nearer end */
-    MOST_ITERATIONS = 60,
+    MOST_ITERATIONS = 60, /* these two end a fit whose optimum is at infinity */
     MOST_HALVINGS = 30,
 };
 
@@ -24,7 +24,7 @@ static const double SMALL_DEVIATE = 1;
 /* The approximation is unreliable among this many of the most extreme ways to split the values, so
  * it may give no smaller p than their chance. */
 static const double FEW_SPLITS = 5;
-static const double CONVERGED = 1e-10;
+static const double CONVERGED = 1e-10; /* a gain in the objective too small to change p */
 
 /* Condenses a side, so that a fit takes time in the logarithm of its size. The values near either
  * end stay as they are. Each group of those between becomes two, which keep its mean and sd. */

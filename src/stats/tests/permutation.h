@@ -12,8 +12,7 @@ struct weighted_value {
 struct permutation {
     const struct outcome *outcome; /* for its scale */
     const struct sample *baseline, *candidate;
-    struct weighted_value
-        *values; /* the baseline's, then the candidate's; made when first needed */
+    struct weighted_value *values; /* made on first use: the baseline's, then the candidate's */
     size_t baseline_count, value_count;
 };
 

@@ -18,8 +18,12 @@ static const double SMALL_COUNT = 40;
 
 /* Tables whose x is over REACH * (sd + 1) from its expected value add nothing to p. */
 static const double REACH = 9;
-static const double SAME_STATISTIC = 1e-9;
-enum { BISECTIONS = 50 };
+
+/* With a p above this, or a z below this, the sum over tables cannot change a verdict. */
+static const double LARGE_P = 0.25, SMALL_DEVIATE = 1;
+
+static const double SAME_STATISTIC = 1e-9; /* a relative difference that is only rounding */
+enum { BISECTIONS = 50 };                  /* about the bits of a double */
 
 /* The counts and the claim, mirrored if need be so that the claim is a rise. Independent: x of m in
  * the baseline, y of n in the candidate, whose rate is claimed to exceed slope * baseline + shift.
@@ -159,7 +163,7 @@ static struct claim_result test_claim(void *state, struct claim claim)
     double p = gsl_cdf_ugaussian_Q(z);
     if (rate->exact && z > 0) {
         double least = sign * claim.change >= 0 ? conditional_p(&table) : 0;
-        bool cannot_matter = rate->verdict_only && (least > 0.25 || z < 1);
+        bool cannot_matter = rate->verdict_only && (least > LARGE_P || z < SMALL_DEVIATE);
         p = claim.change == 0 ? least : fmax(least, cannot_matter ? p : sum_tables(table, z));
     } else if (rate->exact && claim.change == 0) {
         p = conditional_p(&table);

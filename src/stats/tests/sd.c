@@ -12,7 +12,7 @@
 #include "stats/numeric/distributions.h"
 #include "stats/tests/permutation.h"
 
-static const double NORMAL_KURTOSIS = 3;
+static const double NORMAL_KURTOSIS = 3; /* assumed of a side that is only a summary */
 
 static double kurtosis(const struct sample *sample)
 {
@@ -70,11 +70,10 @@ static struct claim_result test_claim(void *state, struct claim claim)
         least = constant_side_p(sd_test->comparison, claim.direction);
     if (moved <= 0 || outcome->candidate == 0)
         return (struct claim_result){NAN, sign * (outcome->candidate - moved) > 0 ? least : 1};
-    if (sd_test->squares)
-        least = permutation_test_claim(
-                    sd_test->squares,
-                    (struct claim){pow(moved / outcome->baseline, 2) - 1, claim.direction})
-                    .p;
+    if (sd_test->squares) {
+        struct claim of_variance = {pow(moved / outcome->baseline, 2) - 1, claim.direction};
+        least = permutation_test_claim(sd_test->squares, of_variance).p;
+    }
     double baseline_share = outcome->relative ? 1 : outcome->baseline / moved;
     double t = log(outcome->candidate / moved) /
                hypot(sd_test->candidate_error, baseline_share * sd_test->baseline_error);
@@ -122,12 +121,9 @@ void sd_compare(struct outcome *outcome, const struct comparison *comparison)
 {
     const struct sample *b = &comparison->baseline, *c = &comparison->candidate;
     double larger = fmax(b->sd > 0 ? kurtosis(b) : 1, c->sd > 0 ? kurtosis(c) : 1);
-    struct sd_test sd_test = {outcome,
-                              comparison,
-                              log_error(larger, b->count),
+    struct sd_test sd_test = {outcome, comparison, log_error(larger, b->count),
                               log_error(larger, c->count),
-                              fmin((double)b->count, (double)c->count) - 1,
-                              NULL};
+                              .degrees = fmin((double)b->count, (double)c->count) - 1};
     outcome->method = METHOD_T;
     outcome->question = comparison->question;
     outcome_explain(outcome, "the stat is sd: its logarithm, allowing for kurtosis %.2g", larger);

@@ -160,7 +160,7 @@ static double constant_p(const struct comparison *comparison, double statistic)
     return statistic > 0 ? exp2(-(double)count) : 1;
 }
 
-struct claim_result contrast_weigh(void *state, struct claim claim)
+struct claim_result contrast_test_claim(void *state, struct claim claim)
 {
     const struct contrast *contrast = state;
     double statistic = contrast_statistic(contrast, claim.change);
@@ -176,7 +176,7 @@ struct claim_result contrast_weigh(void *state, struct claim claim)
 void student_compare(struct outcome *outcome, const struct comparison *comparison)
 {
     struct contrast contrast = contrast_make(outcome, comparison);
-    struct claim_test test = {contrast_weigh, &contrast};
+    struct claim_test test = {contrast_test_claim, &contrast};
     outcome->method = METHOD_T;
     outcome_test(outcome, comparison, test);
     if (!contrast_is_constant(&contrast))

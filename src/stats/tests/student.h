@@ -32,7 +32,7 @@ struct noise contrast_noise(const struct contrast *contrast);
 bool contrast_is_constant(const struct contrast *contrast);
 
 /* The t-test, for a `struct claim_test` whose state is the contrast. */
-struct claim_result contrast_weigh(void *state, struct claim claim);
+struct claim_result contrast_test_claim(void *state, struct claim claim);
 
 void student_compare(struct outcome *outcome, const struct comparison *comparison);
 

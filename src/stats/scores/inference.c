@@ -3,7 +3,7 @@
  * difference rather than by counting, so it is smooth and has no floor. A long tail is taken as a
  * gamma's (Wilson and Hilferty, 1931) and a short one as normal, and Student's t allows for few
  * units. It needs two units a side. */
-#include "stats/scores/infer.h"
+#include "stats/scores/draws.h"
 
 #include <math.h>
 
@@ -11,10 +11,9 @@
 
 /* The draws are finite in number, so their sd is worth no more degrees of freedom than this. */
 static const double MOST_DEGREES = 500;
-static const double NO_SKEWNESS = 1e-6;
 
-/* A spread this small beside the score is rounding. */
-static const double NO_NOISE = 1e-13;
+/* A skewness this small is rounding, and so is a spread this small beside the score. */
+static const double NO_SKEWNESS = 1e-6, NO_NOISE = 1e-13;
 
 struct moments {
     double mean, sd, skewness;
