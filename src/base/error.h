@@ -36,9 +36,4 @@ static inline bool error_failed(void)
 /* Adds to the message, and gives false. */
 bool error_append(struct error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* Adds "; did you mean 'x'?" if one of `names` is near `wrong`, else the first of the names as
- * "; the PLURAL are a, b, c". Gives false. */
-bool error_suggest(struct error *error, const char *wrong, const char *plural,
-                   const char *const *names, size_t count);
-
 #endif

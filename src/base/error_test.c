@@ -28,22 +28,11 @@ TEST(a_long_message_is_cut_to_fit)
     assert_int_equal(strlen(error.message), ERROR_MESSAGE_SIZE - 1);
 }
 
-TEST(a_suggestion_is_the_near_name_or_else_the_list)
-{
-    static const char *const keys[] = {"fail", "warn"};
-    struct error near = {"unknown"}, far = {"unknown"};
-    error_suggest(&near, "fial", "keys", keys, COUNT_OF(keys));
-    assert_string_equal(near.message, "unknown; did you mean 'fail'?");
-    error_suggest(&far, "threshold", "keys", keys, COUNT_OF(keys));
-    assert_string_equal(far.message, "unknown; the keys are fail, warn");
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_place_shows_only_what_is_known),
         cmocka_unit_test(a_long_message_is_cut_to_fit),
-        cmocka_unit_test(a_suggestion_is_the_near_name_or_else_the_list),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -77,7 +77,9 @@ static bool read_slice_by(const struct clause *clause, void *target)
 
 static bool read_redact(const struct clause *clause, void *target)
 {
-    return !clause_item_count(clause) || clause_patterns(clause, target);
+    struct operands checked;
+    return !clause_item_count(clause) ||
+           (clause_patterns(clause, &checked) && clause_texts(clause, target));
 }
 
 #define TOP(member) KEY_MEMBER(struct policy, member)

@@ -70,7 +70,7 @@ struct policy {
     struct place rules_source;
     enum action shape, stale;
     struct place shape_source, stale_source; /* `file` is NULL for the default */
-    struct operands redact;                  /* patterns that pattern_open() takes */
+    struct names redact;                     /* patterns that pattern_open() takes */
     struct arena arena;
 };
 

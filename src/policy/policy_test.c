@@ -87,7 +87,7 @@ TEST(the_top_level_is_read)
     assert_int_equal(policy.cluster_by.place.line, 7);
     assert_int_equal(policy.shape, ACTION_FAIL);
     assert_int_equal(policy.stale_source.line, 11);
-    assert_string_equal(policy.redact.items[0].text, "sk-\\w+");
+    assert_string_equal(policy.redact.items[0], "sk-\\w+");
     policy_release(&policy);
 }
 

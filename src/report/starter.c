@@ -1,9 +1,9 @@
-/* libyaml's emitter cannot write comments. Users' text stands only in scalars, never in those. */
+/* The YAML is written by hand because libyaml's emitter cannot write comments. Users' text goes
+ * only into escaped scalars, never into a comment. */
 #include "report/starter.h"
 
+#include "base/text/escape.h"
 #include "base/text/quantity.h"
-#include "base/text/span.h"
-#include "base/text/text.h"
 #include "report/calibration.h"
 
 enum { COMMENT_COLUMN = 26, MOST_IN_A_RULE = 12 };
@@ -18,34 +18,21 @@ static bool is_plain(const char *name)
     return *name && !span_among(span_of(name), reserved, COUNT_OF(reserved));
 }
 
-/* Whether a terminal shows it as itself, and YAML takes it for no line break or byte order mark. */
-static bool is_printable(const char *character, size_t size, uint32_t code)
-{
-    struct buffer one = {0}, visible = {0};
-    buffer_add(&one, character, size);
-    text_add_visible(&visible, one.bytes);
-    bool same = strcmp(one.bytes, buffer_string(&visible)) == 0;
-    buffer_release(&one);
-    buffer_release(&visible);
-    return same && code != 0x2028 && code != 0x2029 && code != 0xfeff && (code | 1) != 0xffff;
-}
+/* For double quotes. YAML would take U+FEFF for a byte order mark. */
+static const struct escape_style YAML_STRING = {
+    .ascii = {['"'] = "\\\"", ['\\'] = "\\\\", [0x7f] = "\\u007f"},
+    .ranges = {{0, 0x1f, ESCAPE_UTF16},
+               ESCAPE_HIDDEN_RANGES,
+               {0xfeff, 0xfeff, ESCAPE_UTF16},
+               {TEXT_INVALID, TEXT_INVALID, ESCAPE_UTF16}},
+};
 
 static void add_name(struct buffer *out, const char *name)
 {
-    if (is_plain(name)) {
-        buffer_add_string(out, name);
-        return;
-    }
-    buffer_add_string(out, "\"");
-    for (size_t size; *name; name += size) {
-        uint32_t code;
-        size = text_decode(name, strlen(name), &code);
-        if (!is_printable(name, size, code))
-            buffer_printf(out, code > 0xffff ? "\\U%08x" : "\\u%04x", (unsigned)code);
-        else
-            buffer_printf(out, "%s%.*s", strchr("\"\\", *name) ? "\\" : "", (int)size, name);
-    }
-    buffer_add_string(out, "\"");
+    const char *quote = is_plain(name) ? "" : "\"";
+    buffer_add_string(out, quote);
+    escape_add(out, span_of(name), &YAML_STRING);
+    buffer_add_string(out, quote);
 }
 
 static void add_names(struct buffer *out, const struct names *names)

@@ -19,15 +19,40 @@ struct batch {
     double started;
 };
 
+static bool add_bans(struct redactor *redactor, const struct operands *banned, bool are_patterns,
+                     struct error *error)
+{
+    for (size_t i = 0; i < banned->count; i++) {
+        const struct operand *operand = &banned->items[i];
+        if (operand->kind == OPERAND_LITERAL &&
+            !redactor_add_ban(redactor, operand->text, are_patterns, operand->place, error))
+            return false;
+    }
+    return true;
+}
+
+static bool open_redactor(struct sampler *sampler, const struct policy *policy, struct error *error)
+{
+    sampler->redactor = redactor_open(&policy->redact);
+    for (size_t i = 0; i < policy->rule_count; i++) {
+        const struct operands *operands = policy->rules[i].operands;
+        if (!add_bans(sampler->redactor, &operands[PREDICATE_NOT_MATCHES], true, error) ||
+            !add_bans(sampler->redactor, &operands[PREDICATE_NOT_CONTAINS], false, error))
+            return false;
+    }
+    return true;
+}
+
 bool sampler_open(struct sampler *sampler, const struct sampler_order *order, struct error *error)
 {
     *sampler = (struct sampler){.order = *order, .journal.path = order->output};
-    sampler->redactor = redactor_open(order->policy, error);
+    if (!open_redactor(sampler, order->policy, error))
+        return false;
     struct cases_source source = {order->launcher.cases_path, order->request, sampler->redactor};
     struct schedule_order *schedule = &sampler->order.schedule;
     schedule->cases = &sampler->cases;
     schedule->has_baseline = order->launcher.commands[RUN_BASELINE] != NULL;
-    return sampler->redactor && (!source.path || cases_load(&sampler->cases, &source, error)) &&
+    return (!source.path || cases_load(&sampler->cases, &source, error)) &&
            schedule_make(&sampler->schedule, schedule, error) &&
            launcher_open(&sampler->launcher, &order->launcher, sampler->redactor, error) &&
            tape_open(&sampler->tape, &order->tape, sampler->redactor, error);

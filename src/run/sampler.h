@@ -2,6 +2,7 @@
 #ifndef STOCHGATE_RUN_SAMPLER_H
 #define STOCHGATE_RUN_SAMPLER_H
 
+#include "policy/policy.h"
 #include "run/output_file.h"
 #include "run/process/launcher.h"
 #include "run/tape/tape.h"

@@ -2,7 +2,7 @@
 #
 # What the tests of `stochgate run` share.
 
-load ../cli/testing
+load "$(dirname "${BASH_SOURCE[0]}")/../cli/testing"
 
 # Noise of about 3% that follows from the seed alone.
 AROUND_100='echo $((95 + STOCHGATE_SEED % 11))'

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/memory/buffer.h"
 #include "base/memory/memory.h"
 
 enum { FIRST_BLOCK_SIZE = 1024, LARGEST_BLOCK_SIZE = 256 * 1024 };
@@ -30,7 +29,7 @@ static void add_block(struct arena *arena, size_t needed)
     arena->newest = block;
 }
 
-static void *take(struct arena *arena, size_t size, size_t alignment)
+static void *allocate(struct arena *arena, size_t size, size_t alignment)
 {
     size_t start = arena->newest ? (arena->newest->used + alignment - 1) & ~(alignment - 1) : 0;
     if (!arena->newest || start + size > arena->newest->size) {
@@ -45,12 +44,12 @@ void *arena_array(struct arena *arena, size_t count, size_t size)
 {
     if (size && count > SIZE_MAX / 2 / size)
         memory_exhausted();
-    return take(arena, count * size, alignof(max_align_t));
+    return allocate(arena, count * size, alignof(max_align_t));
 }
 
 char *arena_text(struct arena *arena, const char *text, size_t length)
 {
-    char *copy = take(arena, length + 1, 1);
+    char *copy = allocate(arena, length + 1, 1);
     if (length)
         memcpy(copy, text, length);
     return copy;
@@ -61,13 +60,18 @@ char *arena_string(struct arena *arena, const char *text)
     return arena_text(arena, text, strlen(text));
 }
 
+char *arena_take_buffer(struct arena *arena, struct buffer *buffer)
+{
+    char *copy = arena_text(arena, buffer->bytes, buffer->length);
+    buffer_release(buffer);
+    return copy;
+}
+
 char *arena_vprintf(struct arena *arena, const char *format, va_list arguments)
 {
     struct buffer text = {0};
     buffer_vprintf(&text, format, arguments);
-    char *copy = arena_text(arena, text.bytes, text.length);
-    buffer_release(&text);
-    return copy;
+    return arena_take_buffer(arena, &text);
 }
 
 char *arena_printf(struct arena *arena, const char *format, ...)

@@ -5,7 +5,7 @@
 #include <stdarg.h>
 #include <stddef.h>
 
-#include "base/compiler.h"
+#include "base/memory/buffer.h"
 
 struct arena {
     struct arena_block *newest;
@@ -20,6 +20,9 @@ NEVER_NULL char *arena_string(struct arena *arena, const char *text);
 NEVER_NULL char *arena_printf(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 NEVER_NULL char *arena_vprintf(struct arena *arena, const char *format, va_list arguments)
     PRINTF_LIKE(2, 0);
+
+/* Copies the buffer's text, and releases the buffer. */
+NEVER_NULL char *arena_take_buffer(struct arena *arena, struct buffer *buffer);
 
 /* Takes over all that `other` holds, and leaves it empty. */
 void arena_adopt(struct arena *arena, struct arena *other);

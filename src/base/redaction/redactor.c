@@ -3,9 +3,11 @@
 #include <stdlib.h>
 
 #include "base/memory/memory.h"
+#include "base/text/escape.h"
 #include "base/text/pattern.h"
 
-/* Taking a match out can make another, as for an anchored pattern. Real ones settle in two. */
+/* Taking a match out can make a new one, as for an anchored pattern, so passes repeat until nothing
+ * changes. Real patterns need two. */
 enum { MOST_PASSES = 8 };
 
 #define SECRET_NAME                                                                                \
@@ -39,69 +41,42 @@ struct redactor {
     struct ban *bans;
     size_t ban_count;
     struct pattern **patterns, *secret_key;
-    size_t count;
+    size_t pattern_count;
     struct buffer text, spare;
 };
 
-static bool add_pattern(struct redactor *redactor, const char *text, struct place place,
-                        struct error *error)
+static struct pattern *open_valid(const char *text)
 {
-    struct pattern *pattern = pattern_open(text, place, error);
-    if (pattern)
-        redactor->patterns[redactor->count++] = pattern;
-    return pattern != NULL;
+    struct error ignored;
+    struct pattern *pattern = pattern_open(text, (struct place){0}, &ignored);
+    if (!pattern)
+        memory_exhausted();
+    return pattern;
 }
 
-/* \E ends a quotation, so one in the text is written outside it. */
-static void add_as_pattern(struct buffer *pattern, const char *text)
+struct redactor *redactor_open(const struct names *patterns)
 {
-    buffer_add_string(pattern, "\\Q");
-    for (; *text; text++) {
-        if (*text == '\\')
-            buffer_add_string(pattern, "\\E\\\\\\Q");
-        else
-            buffer_add(pattern, text, 1);
-    }
-}
-
-static bool add_bans(struct redactor *redactor, const struct rule *rule, enum predicate predicate,
-                     struct error *error)
-{
-    bool sound = true;
-    for (size_t i = 0; sound && i < rule->operands[predicate].count; i++) {
-        const struct operand *operand = &rule->operands[predicate].items[i];
-        if (operand->kind != OPERAND_LITERAL)
-            continue;
-        struct buffer text = {0};
-        (predicate == PREDICATE_NOT_MATCHES ? buffer_add_string : add_as_pattern)(&text,
-                                                                                  operand->text);
-        struct pattern *pattern = pattern_open(buffer_string(&text), operand->place, error);
-        *ARRAY_APPEND(redactor->bans, redactor->ban_count) = (struct ban){operand->text, pattern};
-        sound = pattern != NULL;
-        buffer_release(&text);
-    }
-    return sound;
-}
-
-struct redactor *redactor_open(const struct policy *policy, struct error *error)
-{
-    const struct operands *patterns = &policy->redact;
     struct redactor *redactor = memory_zeroed(1, sizeof *redactor);
-    redactor->patterns =
-        memory_array(patterns->count + COUNT_OF(BUILT_IN), sizeof(struct pattern *));
-    redactor->secret_key = pattern_open(SECRET_KEY, (struct place){0}, error);
-    bool sound = redactor->secret_key != NULL;
-    for (size_t i = 0; sound && i < patterns->count; i++)
-        sound = add_pattern(redactor, patterns->items[i].text, patterns->items[i].place, error);
-    for (size_t i = 0; sound && i < COUNT_OF(BUILT_IN); i++)
-        sound = add_pattern(redactor, BUILT_IN[i], (struct place){0}, error);
-    for (size_t i = 0; sound && i < policy->rule_count; i++)
-        sound = add_bans(redactor, &policy->rules[i], PREDICATE_NOT_MATCHES, error) &&
-                add_bans(redactor, &policy->rules[i], PREDICATE_NOT_CONTAINS, error);
-    if (sound)
-        return redactor;
-    redactor_close(redactor);
-    return NULL;
+    redactor->secret_key = open_valid(SECRET_KEY);
+    for (size_t i = 0; i < patterns->count; i++)
+        *ARRAY_APPEND(redactor->patterns, redactor->pattern_count) = open_valid(patterns->items[i]);
+    for (size_t i = 0; i < COUNT_OF(BUILT_IN); i++)
+        *ARRAY_APPEND(redactor->patterns, redactor->pattern_count) = open_valid(BUILT_IN[i]);
+    return redactor;
+}
+
+bool redactor_add_ban(struct redactor *redactor, const char *operand, bool is_pattern,
+                      struct place place, struct error *error)
+{
+    /* PCRE2 reads from \Q to \E as plain text, so a backslash is written outside the two. */
+    static const struct escape_style plain_text = {.ascii = {['\\'] = "\\E\\\\\\Q"}};
+    struct buffer quoted = {0};
+    buffer_add_string(&quoted, "\\Q");
+    escape_add(&quoted, span_of(operand), &plain_text);
+    struct pattern *pattern = pattern_open(is_pattern ? operand : quoted.bytes, place, error);
+    *ARRAY_APPEND(redactor->bans, redactor->ban_count) = (struct ban){operand, pattern};
+    buffer_release(&quoted);
+    return pattern != NULL;
 }
 
 static void replace_in_piece(struct pattern *pattern, struct span piece, struct buffer *out)
@@ -128,7 +103,7 @@ static bool replace(struct redactor *redactor, struct pattern *pattern)
 {
     struct buffer old = redactor->text, new = redactor->spare;
     buffer_truncate(&new, 0);
-    for (struct span rest = {buffer_string(&old), old.length}; rest.length;) {
+    for (struct span rest = span_of_buffer(&old); rest.length;) {
         size_t size = mark_find(rest.text, rest.length);
         size_t mark = mark_size(rest.text + size, rest.length - size);
         replace_in_piece(pattern, (struct span){rest.text, size}, &new);
@@ -137,8 +112,7 @@ static bool replace(struct redactor *redactor, struct pattern *pattern)
     }
     redactor->text = new;
     redactor->spare = old;
-    return old.length != new.length ||
-           memcmp(buffer_string(&old), buffer_string(&new), old.length) != 0;
+    return !span_equal(span_of_buffer(&old), span_of_buffer(&new));
 }
 
 void redactor_add(struct redactor *redactor, struct buffer *out, struct span text)
@@ -148,7 +122,7 @@ void redactor_add(struct redactor *redactor, struct buffer *out, struct span tex
     bool changed = true;
     for (size_t pass = 0; changed && pass < MOST_PASSES; pass++) {
         changed = false;
-        for (size_t i = 0; i < redactor->count; i++)
+        for (size_t i = 0; i < redactor->pattern_count; i++)
             changed |= replace(redactor, redactor->patterns[i]);
     }
     if (changed)
@@ -169,17 +143,17 @@ static bool finds(struct pattern *pattern, struct span text)
     return pattern_search(pattern, text.text, text.length, 0).outcome != SEARCH_ABSENT;
 }
 
-void redactor_add_value(struct redactor *redactor, struct buffer *out, struct span text,
-                        bool wholly)
+static void add_json_text(void *context, struct buffer *out, struct span text, const char *key)
 {
+    struct redactor *redactor = context;
     struct buffer clean = {0};
-    if (wholly && !is_only_marks(text))
+    if (key && finds(redactor->secret_key, span_of(key)) && !is_only_marks(text))
         buffer_add_string(&clean, MARK_REDACTED);
     else
         redactor_add(redactor, &clean, text);
-    struct span left = {buffer_string(&clean), clean.length};
+    struct span left = span_of_buffer(&clean);
     buffer_add(out, left.text, left.length);
-    bool changed = left.length != text.length || memcmp(left.text, text.text, text.length) != 0;
+    bool changed = !span_equal(left, text);
     for (size_t i = 0; changed && i < redactor->ban_count; i++) {
         const struct ban *ban = &redactor->bans[i];
         if (finds(ban->pattern, text) && !finds(ban->pattern, left))
@@ -192,21 +166,19 @@ const char *redactor_string(struct redactor *redactor, const char *text, struct 
 {
     struct buffer clean = {0};
     redactor_add(redactor, &clean, span_of(text));
-    const char *kept = arena_string(arena, buffer_string(&clean));
-    buffer_release(&clean);
-    return kept;
+    return arena_take_buffer(arena, &clean);
 }
 
-bool redactor_hides_key(struct redactor *redactor, struct span key)
+struct json_filter redactor_json_filter(struct redactor *redactor)
 {
-    return finds(redactor->secret_key, key);
+    return (struct json_filter){add_json_text, redactor};
 }
 
 void redactor_close(struct redactor *redactor)
 {
     if (!redactor)
         return;
-    for (size_t i = 0; i < redactor->count; i++)
+    for (size_t i = 0; i < redactor->pattern_count; i++)
         pattern_close(redactor->patterns[i]);
     for (size_t i = 0; i < redactor->ban_count; i++)
         pattern_close(redactor->bans[i].pattern);

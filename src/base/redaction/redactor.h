@@ -2,30 +2,29 @@
 #ifndef STOCHGATE_BASE_REDACTION_REDACTOR_H
 #define STOCHGATE_BASE_REDACTION_REDACTOR_H
 
-#include "base/memory/arena.h"
-#include "base/memory/buffer.h"
+#include "base/json/writer.h"
 #include "base/redaction/marker.h"
-#include "base/text/span.h"
-#include "policy/policy.h"
+#include "base/text/names.h"
 
 struct redactor;
 
-/* With the built-in patterns and the policy's, which must outlive it. NULL on an error. */
-struct redactor *redactor_open(const struct policy *policy, struct error *error);
+/* `patterns` have passed pattern_check(). They are tried before the built-in ones. */
+struct redactor *redactor_open(const struct names *patterns);
 
-/* Appends `text` with MARK_REDACTED for each match. Text that has been through here comes through
- * again unchanged. Where a search gives up, all the text goes. */
+/* Tells it of a pattern, or a plain text, that a rule bans: see marker.h. `operand` must outlive
+ * the redactor. */
+bool redactor_add_ban(struct redactor *redactor, const char *operand, bool is_pattern,
+                      struct place place, struct error *error);
+
+/* Appends `text` with MARK_REDACTED in place of each match. Redacting the result again changes
+ * nothing. If a search gives up, all the text that it covered is taken out. */
 void redactor_add(struct redactor *redactor, struct buffer *out, struct span text);
 
 const char *redactor_string(struct redactor *redactor, const char *text, struct arena *arena);
 
-/* The same for a value that rules will see, with the marks of policy/mark.h. All of it goes if it
- * is `wholly` secret. */
-void redactor_add_value(struct redactor *redactor, struct buffer *out, struct span text,
-                        bool wholly);
-
-/* Whether a JSON key, such as api_key, says that its text is a secret. */
-bool redactor_hides_key(struct redactor *redactor, struct span key);
+/* Redacts JSON that rules will see, so it adds the markers of bans. The whole of a string goes if
+ * its key, such as api_key, says that it is a secret. */
+struct json_filter redactor_json_filter(struct redactor *redactor);
 
 /* NULL is allowed. */
 void redactor_close(struct redactor *redactor);

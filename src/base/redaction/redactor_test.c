@@ -5,12 +5,7 @@
 
 static struct redactor *open_with(const char *pattern)
 {
-    struct error error;
-    struct operand operand = {.text = pattern};
-    struct redactor *redactor =
-        redactor_open(&(struct policy){.redact = {&operand, pattern != NULL}}, &error);
-    assert_non_null(redactor);
-    return redactor;
+    return redactor_open(&(struct names){&pattern, pattern != NULL});
 }
 
 /* The keys are in pieces so that no scanner takes this file for a leak. */

@@ -5,13 +5,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/memory/buffer.h"
 #include "base/memory/memory.h"
 
 /* Longer names are compared by their start, which keeps a suggestion cheap. */
 enum { LONGEST_COMPARED = 64 };
 /* One name inside another, as "auc" in "auc_score", is as near as two typing slips. */
 enum { SHORTEST_PART = 3, PART_DISTANCE = 2 };
+enum { MOST_NAMES_LISTED = 12 };
 
 void names_add(struct names *names, const char *name)
 {
@@ -49,9 +49,7 @@ const char *names_join(const struct names *names, const char *separator, struct 
     struct buffer joined = {0};
     for (size_t i = 0; i < names->count; i++)
         buffer_printf(&joined, "%s%s", i ? separator : "", names->items[i]);
-    const char *text = arena_string(arena, buffer_string(&joined));
-    buffer_release(&joined);
-    return text;
+    return arena_take_buffer(arena, &joined);
 }
 
 bool name_same(const char *left, const char *right)
@@ -131,4 +129,19 @@ const char *name_nearest(const char *wrong, const char *const *names, size_t cou
         }
     }
     return nearest;
+}
+
+bool error_suggest(struct error *error, const char *wrong, const char *plural,
+                   const char *const *names, size_t count)
+{
+    const char *near = name_nearest(wrong, names, count);
+    if (near)
+        return error_append(error, "; did you mean '%s'?", near);
+    if (count)
+        error_append(error, "; the %s are ", plural);
+    for (size_t i = 0; i < count && i < MOST_NAMES_LISTED; i++)
+        error_append(error, "%s%.60s", i ? ", " : "", names[i]);
+    if (count > MOST_NAMES_LISTED)
+        error_append(error, " and %zu more", count - MOST_NAMES_LISTED);
+    return false;
 }

@@ -2,9 +2,7 @@
 #ifndef STOCHGATE_BASE_TEXT_NAMES_H
 #define STOCHGATE_BASE_TEXT_NAMES_H
 
-#include <stdbool.h>
-#include <stddef.h>
-
+#include "base/error.h"
 #include "base/memory/arena.h"
 
 /* Owns the list, not the strings. */
@@ -29,5 +27,10 @@ bool name_matches(const char *pattern, const char *value);
 
 /* The name that `wrong` most likely meant, or NULL if none is near. */
 const char *name_nearest(const char *wrong, const char *const *names, size_t count);
+
+/* Adds "; did you mean 'x'?" if one of `names` is near `wrong`, else the first of the names as
+ * "; the PLURAL are a, b, c". Gives false. */
+bool error_suggest(struct error *error, const char *wrong, const char *plural,
+                   const char *const *names, size_t count);
 
 #endif

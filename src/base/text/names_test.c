@@ -29,12 +29,23 @@ TEST(the_nearest_name_allows_slips_swaps_and_parts)
     assert_null(name_nearest("", names, count));
 }
 
+TEST(a_suggestion_is_the_near_name_or_else_the_list)
+{
+    static const char *const keys[] = {"fail", "warn"};
+    struct error near = {"unknown"}, far = {"unknown"};
+    error_suggest(&near, "fial", "keys", keys, COUNT_OF(keys));
+    assert_string_equal(near.message, "unknown; did you mean 'fail'?");
+    error_suggest(&far, "threshold", "keys", keys, COUNT_OF(keys));
+    assert_string_equal(far.message, "unknown; the keys are fail, warn");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(names_are_the_same_as_people_retype_them),
         cmocka_unit_test(a_pattern_is_a_glob_or_the_very_value),
         cmocka_unit_test(the_nearest_name_allows_slips_swaps_and_parts),
+        cmocka_unit_test(a_suggestion_is_the_near_name_or_else_the_list),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,10 +1,12 @@
-/* Borrowed text that no NUL ends. */
+/* Borrowed text with a length, which need not end in a NUL. */
 #ifndef STOCHGATE_BASE_TEXT_SPAN_H
 #define STOCHGATE_BASE_TEXT_SPAN_H
 
 #include <stdbool.h>
 #include <string.h>
 #include <strings.h>
+
+#include "base/memory/buffer.h"
 
 struct span {
     const char *text;
@@ -14,6 +16,12 @@ struct span {
 static inline struct span span_of(const char *string)
 {
     return (struct span){string, strlen(string)};
+}
+
+/* Holds until the buffer changes. */
+static inline struct span span_of_buffer(const struct buffer *buffer)
+{
+    return (struct span){buffer_string(buffer), buffer->length};
 }
 
 static inline struct span span_between(const char *start, const char *end)
@@ -32,9 +40,14 @@ static inline bool span_starts(struct span span, const char *start)
     return span.length >= strlen(start) && memcmp(span.text, start, strlen(start)) == 0;
 }
 
+static inline bool span_equal(struct span left, struct span right)
+{
+    return left.length == right.length && memcmp(left.text, right.text, left.length) == 0;
+}
+
 static inline bool span_is(struct span span, const char *string)
 {
-    return span.length == strlen(string) && span_starts(span, string);
+    return span_equal(span, span_of(string));
 }
 
 /* Whether it is one of the words, in any ASCII case. */

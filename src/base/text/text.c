@@ -1,6 +1,5 @@
 #include "base/text/text.h"
 
-#include <stdbool.h>
 #include <string.h>
 #include <wchar.h>
 
@@ -25,31 +24,6 @@ size_t text_decode(const char *text, size_t length, uint32_t *code)
         return 1;
     *code = value;
     return size;
-}
-
-/* C1 controls, line separators, direction marks, and the two characters that XML forbids. */
-static bool is_hidden(uint32_t code)
-{
-    return (code >= 0x80 && code <= 0x9f) || (code >= 0x2028 && code <= 0x202e) ||
-           (code >= 0x2066 && code <= 0x2069) || code == 0x200e || code == 0x200f ||
-           code == 0xfffe || code == 0xffff;
-}
-
-void text_add_visible(struct buffer *out, const char *text)
-{
-    for (const char *end = text + strlen(text); text < end;) {
-        uint32_t code;
-        size_t size = text_decode(text, (size_t)(end - text), &code);
-        if (code == '\n' || code == '\r' || code == '\t')
-            buffer_add_string(out, code == '\n' ? "\\n" : code == '\r' ? "\\r" : "\\t");
-        else if (code < ' ' || code == 0x7f || code == TEXT_INVALID)
-            buffer_printf(out, "\\x%02x", (unsigned char)*text);
-        else if (is_hidden(code))
-            buffer_printf(out, "\\u%04x", (unsigned)code);
-        else
-            buffer_add(out, text, size);
-        text += size;
-    }
 }
 
 /* The size in bytes of the first `count` characters. */

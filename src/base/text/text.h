@@ -1,4 +1,4 @@
-/* Users' bytes as text: UTF-8, control characters and width on a terminal. */
+/* Users' bytes as text: UTF-8, and width on a terminal. */
 #ifndef STOCHGATE_BASE_TEXT_TEXT_H
 #define STOCHGATE_BASE_TEXT_TEXT_H
 
@@ -12,10 +12,6 @@
 /* Decodes the character that starts `text` (length > 0) and returns its size in bytes. A byte
  * that starts no valid UTF-8 has size 1 and the code TEXT_INVALID. */
 size_t text_decode(const char *text, size_t length, uint32_t *code);
-
-/* Appends `text` as one line of valid UTF-8 that cannot drive a terminal: controls, invalid bytes
- * and direction overrides are spelt out, as \n, \x1b or \u202e. */
-void text_add_visible(struct buffer *out, const char *text);
 
 /* Appends at most `most` characters of `text`, ending in "..." if it was cut. */
 void text_add_shortened(struct buffer *out, const char *text, size_t length, size_t most);

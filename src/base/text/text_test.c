@@ -1,6 +1,7 @@
 #include "base/text/text.h"
 
 #include "base/testing.h"
+#include "base/text/escape.h"
 
 static void assert_visible(const char *text, const char *expected)
 {

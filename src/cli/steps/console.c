@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "base/system/file.h"
-#include "base/text/text.h"
+#include "base/text/escape.h"
 
 /* For a terminal that does not know its size, as in many containers. */
 enum { USUAL_WIDTH = 80 };

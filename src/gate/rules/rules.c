@@ -45,8 +45,8 @@ static bool bind_rules(struct rules *rules, struct request *request, struct erro
         if (!bound_rule_open(&rules->tallies[i], &policy->rules[i], request, error))
             return false;
     for (size_t i = 0; i < policy->redact.count; i++) {
-        const struct operand *pattern = &policy->redact.items[i];
-        if (!(rules->redactions[i] = pattern_open(pattern->text, pattern->place, error)))
+        rules->redactions[i] = pattern_open(policy->redact.items[i], (struct place){0}, error);
+        if (!rules->redactions[i])
             return false;
     }
     bind_labels(rules, request);

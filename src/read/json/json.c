@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/json/writer.h"
 #include "base/memory/memory.h"
 #include "base/text/number.h"
 #include "read/builder/cell_text.h"
@@ -9,10 +10,6 @@
 
 enum { PARSE_FLAGS = JSON_DECODE_ANY | JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL };
 enum { ESCAPE_SIZE = sizeof "\\ud800" - 1, SAFE_INTEGER_DIGITS = 18 };
-
-/* A number that jansson cannot hold travels as a string: this mark, then the number as written. */
-static const char number_mark[] = {'\0', '#'};
-static const char escaped_number_mark[] = "\\u0000#";
 
 /* The size of the string that starts `text`, with its quotes; 0 if it is not closed. */
 static size_t string_extent(struct span text)
@@ -42,7 +39,8 @@ static bool closes(char byte)
     return byte == '}' || byte == ']';
 }
 
-/* Also stops just past a bracket that nests deeper than the limit, and sets `*too_deep`. */
+/* The size of the string, array or object that starts `text`; 0 if it is not closed. It stops
+ * early, and sets `*too_deep`, just past a bracket that nests deeper than the limit. */
 static size_t nested_extent(struct span text, bool *too_deep)
 {
     size_t depth = 0;
@@ -112,12 +110,14 @@ static void mend_word(struct span word, struct buffer *out)
     if (span_is(word, "NaN") || span_is(word, "-NaN"))
         buffer_add_string(out, "null");
     else if (is_oversized(word))
-        buffer_printf(out, "\"%s%.*s\"", escaped_number_mark, (int)word.length, word.text);
+        buffer_printf(out, "\"" JSON_OVERSIZED_PREFIX_ESCAPED "%.*s\"", (int)word.length,
+                      word.text);
     else
         buffer_add(out, word.text, word.length);
 }
 
-/* Rewrites what jansson would refuse, until `out` has `enough`. Returns the bytes of text used. */
+/* Rewrites what jansson would refuse, until `out` holds `enough` bytes. Returns how many bytes of
+ * `text` that took, which maps the position of an error back to the original. */
 static size_t mend(struct span text, size_t enough, struct buffer *out)
 {
     size_t at = 0;
@@ -138,7 +138,7 @@ static size_t mend(struct span text, size_t enough, struct buffer *out)
 }
 
 /* The place of the last character of `text`, which starts at `place`. */
-static struct place advance(struct place place, struct span text)
+static struct place place_of_end(struct place place, struct span text)
 {
     place.line += !place.line;
     place.column -= place.column > 0;
@@ -150,7 +150,7 @@ static struct place advance(struct place place, struct span text)
     return place;
 }
 
-static void explain(json_error_t *fault, struct place place, struct error *error)
+static void explain_fault(json_error_t *fault, struct place place, struct error *error)
 {
     enum json_error_code code = json_error_code(fault);
     char *quotation = strstr(fault->text, " near ");
@@ -177,7 +177,7 @@ static json_t *parse_mended(struct span text, struct place place, struct error *
     if (!value) {
         buffer_truncate(&mended, 0);
         text.length = mend(text, (size_t)fault.position, &mended);
-        explain(&fault, advance(place, text), error);
+        explain_fault(&fault, place_of_end(place, text), error);
     }
     buffer_release(&mended);
     return value;
@@ -189,7 +189,7 @@ static bool check_depth(struct span text, struct place place, struct error *erro
     bool too_deep = false;
     size_t size = value.length && opens(*value.text) ? nested_extent(value, &too_deep) : 0;
     if (too_deep)
-        return error_at(error, advance(place, span_between(text.text, value.text + size)),
+        return error_at(error, place_of_end(place, span_between(text.text, value.text + size)),
                         "the JSON nests deeper than the limit of %d levels; flatten it",
                         DEEPEST_NESTING);
     return true;
@@ -224,10 +224,15 @@ json_t *json_parse_file(const char *path, struct error *error)
     return document;
 }
 
-static json_t *child(const json_t *value, struct span key)
+static json_t *find_child(const json_t *value, struct span key)
 {
-    if (!json_is_array(value))
-        return json_object_getn(value, key.text, key.length);
+    if (!json_is_array(value)) {
+        struct buffer name = {0};
+        buffer_add(&name, key.text, key.length);
+        json_t *member = json_object_get(value, name.bytes);
+        buffer_release(&name);
+        return member;
+    }
     char *end;
     size_t index = strtoul(key.text, &end, 10);
     return byte_is_digit(*key.text) && end == key.text + key.length ? json_array_get(value, index)
@@ -238,7 +243,7 @@ json_t *json_at(const json_t *value, const char *path)
 {
     for (const char *end = path; value; end++) {
         end += strcspn(end, ".");
-        json_t *inner = child(value, span_between(path, end));
+        json_t *inner = find_child(value, span_between(path, end));
         if (!*end)
             return inner;
         json_t *found = json_at(inner, end + 1);
@@ -250,11 +255,11 @@ json_t *json_at(const json_t *value, const char *path)
 
 static struct cell string_cell(const json_t *value)
 {
-    struct span text = {json_string_value(value), json_string_length(value)};
-    if (text.length <= sizeof number_mark ||
-        memcmp(text.text, number_mark, sizeof number_mark) != 0)
-        return (struct cell){.type = CELL_TEXT, .text = text.text, .length = text.length};
-    text = span_after(text, sizeof number_mark);
+    struct span text = json_oversized_text(value);
+    if (!text.length)
+        return (struct cell){.type = CELL_TEXT,
+                             .text = json_string_value(value),
+                             .length = json_string_length(value)};
     struct meaning meaning = cell_interpret(text, MARK_POINT);
     return (struct cell){meaning.type, meaning.number, text.text, text.length};
 }

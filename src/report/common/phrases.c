@@ -3,7 +3,7 @@
 
 #include <zlib.h>
 
-#include "base/text/text.h"
+#include "base/text/escape.h"
 
 /* In bytes. Templated C++ benchmarks have names of a few hundred. */
 enum { LONGEST_NAME = 400, KEPT_AT_EACH_END = 150 };

@@ -1,28 +1,14 @@
 #include "run/process/launcher.h"
 
-#include "base/text/text.h"
+#include "base/text/escape.h"
 #include "run/process/shell.h"
 
 #define SEED_SETTING "STOCHGATE_SEED="
 
 extern char **environ; /* NOLINT(cppcoreguidelines-avoid-non-const-global-variables) */
 
-static const char *make_valid(const char *text, struct arena *arena)
-{
-    struct buffer valid = {0};
-    for (struct span rest = span_of(text); rest.length;) {
-        uint32_t code;
-        size_t size = text_decode(rest.text, rest.length, &code);
-        if (code == TEXT_INVALID)
-            buffer_printf(&valid, "\\x%02x", (unsigned char)*rest.text);
-        else
-            buffer_add(&valid, rest.text, size);
-        rest = span_after(rest, size);
-    }
-    const char *kept = arena_string(arena, buffer_string(&valid));
-    buffer_release(&valid);
-    return kept;
-}
+static const struct escape_style VALID_UTF8 = {
+    .ranges = {{TEXT_INVALID, TEXT_INVALID, ESCAPE_HEX}}};
 
 /* The first item is the seed's. */
 static void copy_environment(struct names *environment)
@@ -44,7 +30,8 @@ bool launcher_open(struct launcher *launcher, const struct launcher_order *order
         const char *command = order->commands[side];
         if (!command)
             continue;
-        launcher->shown[side] = make_valid(redactor_string(redactor, command, arena), arena);
+        launcher->shown[side] =
+            escape_string(arena, span_of(redactor_string(redactor, command, arena)), &VALID_UTF8);
         if (!shell_arguments(order->shell, command, &launcher->arguments[side], arena, error))
             return false;
         names_add(&launcher->arguments[side], NULL);
@@ -97,10 +84,8 @@ const char *launcher_replay(const struct launcher *launcher, const struct run *r
         buffer_add_string(&line, " ");
         shell_add_quoted(&line, words.items[i]);
     }
-    const char *kept = arena_string(arena, line.bytes);
     names_release(&words);
-    buffer_release(&line);
-    return kept;
+    return arena_take_buffer(arena, &line);
 }
 
 void launcher_close(struct launcher *launcher)

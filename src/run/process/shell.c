@@ -1,8 +1,6 @@
 #include "run/process/shell.h"
 
-#include <string.h>
-
-#include "base/text/text.h"
+#include "base/text/escape.h"
 
 static const char BLANKS[] = " \t\r\n";
 static const char PLAIN[] =
@@ -35,8 +33,7 @@ static bool split(const char *text, struct names *words, struct arena *arena)
     while (text && *(text += strspn(text, BLANKS))) {
         struct buffer word = {0};
         text = take_word(text, &word);
-        names_add(words, arena_string(arena, buffer_string(&word)));
-        buffer_release(&word);
+        names_add(words, arena_take_buffer(arena, &word));
     }
     return text && words->count;
 }
@@ -65,24 +62,21 @@ static bool is_visible(const char *word)
     return same;
 }
 
-/* $'...' is shorter, but dash does not know it. */
+/* The word as the output of printf: $'...' is shorter, but dash does not know it. A dash that came
+ * first would start an option. */
 static void add_printed(struct buffer *out, const char *word)
 {
-    buffer_add_string(out, "\"$(printf '");
-    for (const char *at = word; *at; at++) {
-        unsigned char byte = (unsigned char)*at;
-        if (byte == '\n')
-            buffer_add_string(out, "\\n");
-        else if (byte < ' ' || byte > '~' || strchr("'\\%", byte) || (at == word && byte == '-'))
-            buffer_printf(out, "\\%03o", byte);
-        else
-            buffer_add(out, at, 1);
-    }
+    static const struct escape_style printf_format = {
+        .ascii = {['\n'] = "\\n", ['\''] = "\\047", ['\\'] = "\\134", ['%'] = "\\045"},
+        .ranges = {{0, 0x1f, ESCAPE_OCTAL}, {0x7f, TEXT_INVALID, ESCAPE_OCTAL}},
+    };
+    buffer_printf(out, "\"$(printf '%s", *word == '-' ? "\\055" : "");
+    escape_add(out, span_of(word + (*word == '-')), &printf_format);
     buffer_add_string(out, "')\"");
 }
 
-/* Reports rewrite a bracket that would open a command to a CI runner, so no such bracket is left
- * beside its neighbours. */
+/* Reports alter "#[" and "[ATTACHMENT|", which CI runners take for commands. Quoting such a bracket
+ * apart from its neighbours keeps the word intact. */
 static void add_in_quotes(struct buffer *out, const char *word)
 {
     buffer_add_string(out, "'");

@@ -1,10 +1,10 @@
 #include "run/records/response.h"
 
-#include "base/text/text.h"
+#include "base/text/escape.h"
+#include "base/text/number.h"
 #include "formats/run/run_file.h"
 #include "read/builder/cell_text.h"
 #include "read/json/flatten.h"
-#include "run/records/dump.h"
 
 enum {
     MOST_RECORDS = 1000000,
@@ -27,10 +27,16 @@ static bool add_record(struct parsing *parsing, const json_t *value)
 {
     if (json_is_array(value) || ++parsing->count > MOST_RECORDS)
         return false;
+    struct json_writer writer = {.out = &parsing->records,
+                                 .compact = true,
+                                 .filter = redactor_json_filter(parsing->redactor)};
     bool bare = !json_is_object(value);
-    buffer_add_string(&parsing->records, bare ? "{\"" VALUE_COLUMN "\":" : "");
-    dump_value(&parsing->records, value, parsing->redactor);
-    buffer_add_string(&parsing->records, bare ? "}\n" : "\n");
+    if (bare)
+        json_open_object(&writer, NULL, LAYOUT_ONE_LINE);
+    json_put_value(&writer, bare ? VALUE_COLUMN : NULL, value);
+    if (bare)
+        json_close_object(&writer);
+    buffer_add_string(&parsing->records, "\n");
     return true;
 }
 
@@ -42,8 +48,8 @@ static bool add_records(struct parsing *parsing, const json_t *value)
     return json_is_array(value) || add_record(parsing, value);
 }
 
-/* A number, truth or missing value as a cell of a table may be written, such as .5, True or nan.
- * With a unit, a percent sign or an infinite value it stays text, for the reader to interpret. */
+/* A line that is one value, written as in a cell of a table: .5, True or nan. With a unit, a
+ * percent sign or an infinite value it stays text, for the reader to interpret. */
 static json_t *parse_bare(struct span line)
 {
     struct meaning meaning = cell_interpret(line, MARK_UNKNOWN);
@@ -82,19 +88,16 @@ static const char *explain_refusal(const struct parsing *parsing, struct arena *
         return arena_printf(arena, "printed over %d records, which is the limit", MOST_RECORDS);
     struct span rest = parsing->rest;
     size_t line = 1 + span_count(span_between(parsing->all.text, rest.text), '\n');
-    struct buffer clean = {0}, shortened = {0}, visible = {0};
+    struct buffer clean = {0}, shortened = {0};
     redactor_add(parsing->redactor, &clean, rest);
-    rest = (struct span){buffer_string(&clean), clean.length};
+    rest = span_of_buffer(&clean);
     struct span first = span_take_line(&rest);
     text_add_shortened(&shortened, first.text, first.length, SHOWN_CHARACTERS);
-    text_add_visible(&visible, buffer_string(&shortened));
-    const char *reason = arena_printf(
-        arena, "line %zu of its output, '%s', is no number or JSON record; print logs to stderr",
-        line, buffer_string(&visible));
     buffer_release(&clean);
-    buffer_release(&shortened);
-    buffer_release(&visible);
-    return reason;
+    return arena_printf(
+        arena, "line %zu of its output, '%s', is no number or JSON record; print logs to stderr",
+        line,
+        escape_string(arena, span_of(arena_take_buffer(arena, &shortened)), &ESCAPE_FOR_TERMINAL));
 }
 
 static struct response parse_output(struct span output, struct redactor *redactor,
@@ -115,12 +118,14 @@ static struct response parse_output(struct span output, struct redactor *redacto
     return response;
 }
 
-/* It is cut after it is redacted, as half a secret matches no pattern. */
-static const char *shorten(struct span text, struct redactor *redactor, struct arena *arena)
+/* The end of standard error. It is cut only after it is redacted, as half a secret matches no
+ * pattern. */
+static const char *last_diagnostics(struct span text, struct redactor *redactor,
+                                    struct arena *arena)
 {
     struct buffer clean = {0}, visible = {0};
     redactor_add(redactor, &clean, span_trim(text));
-    struct span rest = {buffer_string(&clean), clean.length};
+    struct span rest = span_of_buffer(&clean);
     if (rest.length > SHOWN_DIAGNOSTICS) {
         rest = span_after(rest, rest.length - SHOWN_DIAGNOSTICS);
         buffer_add_string(&visible, "...");
@@ -130,10 +135,8 @@ static const char *shorten(struct span text, struct redactor *redactor, struct a
         text_add_visible(&visible, arena_text(arena, line.text, line.length));
         buffer_add_string(&visible, rest.length ? "\n" : "");
     }
-    const char *kept = arena_string(arena, buffer_string(&visible));
     buffer_release(&clean);
-    buffer_release(&visible);
-    return kept;
+    return arena_take_buffer(arena, &visible);
 }
 
 static const char *explain_end(const struct process_end *end, struct arena *arena)
@@ -153,12 +156,14 @@ static const char *explain_end(const struct process_end *end, struct arena *aren
     }
 }
 
+/* Times are rounded to the resolution of their clocks: nanoseconds and microseconds. */
 static const char *describe_use(const struct process_end *end, struct arena *arena)
 {
     return arena_printf(
-        arena,
-        "{\"" RUN_WALL_TIME "\":%.9f,\"" RUN_CPU_TIME "\":%.6f,\"" RUN_PEAK_MEMORY "\":%.0f}\n",
-        end->wall_seconds, end->cpu_seconds, fmax(end->peak_bytes, LEAST_PEAK_BYTES));
+        arena, "{\"" RUN_WALL_TIME "\":%s,\"" RUN_CPU_TIME "\":%s,\"" RUN_PEAK_MEMORY "\":%.0f}\n",
+        number_exact(round(end->wall_seconds * 1e9) / 1e9).text,
+        number_exact(round(end->cpu_seconds * 1e6) / 1e6).text,
+        fmax(end->peak_bytes, LEAST_PEAK_BYTES));
 }
 
 struct response response_of_process(const struct process_end *end, bool timed,
@@ -170,7 +175,7 @@ struct response response_of_process(const struct process_end *end, bool timed,
     else if (!*response.error)
         response = parse_output(end->output, redactor, arena);
     if (*response.error)
-        response.diagnostics = shorten(end->diagnostics, redactor, arena);
+        response.diagnostics = last_diagnostics(end->diagnostics, redactor, arena);
     return response;
 }
 

@@ -7,7 +7,7 @@
 
 /* All of it is redacted, valid UTF-8, and never NULL. */
 struct response {
-    const char *records;     /* one JSON object a line; "" if the run failed or printed none */
+    const char *records;     /* one compact JSON object a line; "" if it failed or printed none */
     const char *error;       /* why it failed, such as "exit status 3"; "" if it did not */
     const char *diagnostics; /* the end of a failed run's standard error */
 };

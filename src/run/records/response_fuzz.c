@@ -1,5 +1,6 @@
 /* Whatever a command prints makes rows, and comes back from a tape unchanged. */
 #include "base/fuzz.h"
+#include "read/json/json.h"
 #include "run/records/rows.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -7,7 +8,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct error error;
     struct arena arena = {0};
     struct buffer rows = {0};
-    struct redactor *redactor = redactor_open(&(struct policy){0}, &error);
+    struct redactor *redactor = redactor_open(&(struct names){0});
     struct span text = {arena_text(&arena, (const char *)data, size), size};
     struct response live = response_of_process(
         &(struct process_end){.output = text, .diagnostics = text}, false, redactor, &arena);

@@ -1,15 +1,23 @@
+/* A row is spliced from objects that the JSON writer has made, so no record is parsed again. */
 #include "run/records/rows.h"
+
+#include <stdlib.h>
 
 #include "base/memory/memory.h"
 #include "formats/run/run_file.h"
-#include "run/records/dump.h"
+#include "read/json/json.h"
 
 #define RENAMED_PREFIX "printed_"
 
-/* What all the rows of a run share. */
-struct common {
-    json_t *head, *details;
-    const struct run *run;
+/* Both are JSON text, and the key has no quotes. */
+struct member_text {
+    struct span key, value;
+};
+
+/* Its keys are in the order first set, and the last value set for each holds. */
+struct output_row {
+    struct dictionary keys;
+    struct span *values;
     size_t count;
 };
 
@@ -18,112 +26,139 @@ const char *run_side_name(enum run_side side)
     return side == RUN_BASELINE ? RUN_BASELINE_NAME : RUN_CANDIDATE_NAME;
 }
 
-/* The text is our own, so only memory can be wanting. */
-static json_t *parse_own(struct span text)
+/* Takes a member, with the brace or comma before it, off a compact object. False at its end. */
+static bool take_member(struct span *object, struct member_text *member)
 {
-    struct error ignored;
-    json_t *value = json_parse(text, (struct place){0}, &ignored);
-    if (!value)
-        memory_exhausted();
-    return value;
+    if (object->length <= strlen("{}"))
+        return false;
+    struct span key = span_after(*object, strlen(","));
+    size_t key_size = json_extent(key);
+    struct span value = span_after(key, key_size + strlen(":"));
+    *member = (struct member_text){{key.text + 1, key_size - 2}, {value.text, json_extent(value)}};
+    *object = span_after(value, member->value.length);
+    return true;
 }
 
+/* Empty if the object lacks the key. */
+static struct span find_member(struct span object, struct span key)
+{
+    for (struct member_text member; take_member(&object, &member);)
+        if (span_equal(member.key, key))
+            return member.value;
+    return span_of("");
+}
+
+/* Besides false, a value such as 0 or "no" denies it. */
 static bool denies_success(struct span records)
 {
     bool denies = false;
-    if (!strstr(records.text, "\"" RUN_OK "\":"))
-        return false;
     while (records.length && !denies) {
-        json_t *record = parse_own(span_take_line(&records));
-        denies = json_to_number(json_object_get(record, RUN_OK)) == 0;
-        json_decref(record);
+        struct error ignored;
+        struct span text = find_member(span_take_line(&records), span_of(RUN_OK));
+        json_t *ok = text.length ? json_parse(text, (struct place){0}, &ignored) : NULL;
+        denies = json_to_number(ok) == 0;
+        json_decref(ok);
     }
     return denies;
 }
 
-static json_t *make_head(const struct run *run, bool ok, struct rows_form form)
+/* The columns that stochgate itself gives each row of a run. */
+static void write_head(struct buffer *out, const struct run *run, bool ok, struct rows_form form)
 {
-    json_t *head = json_object();
-    const struct run_case *input = run->input;
+    struct json_writer writer = {.out = out, .compact = true};
+    json_open_object(&writer, NULL, LAYOUT_ONE_LINE);
     if (form.sided)
-        json_object_set_new(head, RUN_SIDE, json_string(run_side_name(run->side)));
-    json_object_set_new(head, RUN_SEED, json_integer(run->seed));
-    if (input)
-        json_object_set_new(head, RUN_CASE,
-                            input->id_is_number ? parse_own(span_of(input->id))
-                                                : json_string(input->id));
-    json_object_set_new(head, RUN_OK, json_boolean(ok));
-    return head;
+        json_put_string(&writer, RUN_SIDE, run_side_name(run->side));
+    json_put_count(&writer, RUN_SEED, run->seed);
+    if (run->input)
+        (run->input->id_is_number ? json_put_literal : json_put_string)(&writer, RUN_CASE,
+                                                                        run->input->id);
+    json_put_boolean(&writer, RUN_OK, ok);
+    json_close_object(&writer);
 }
 
-static json_t *make_shard(const struct shard_claim *shard)
+/* `record` counts from 1, and is 0 for a run's only one. */
+static void write_details(struct buffer *out, const struct response *response,
+                          struct rows_form form, size_t record)
 {
-    return json_pack("{sI sI ss}", RUN_PART, (json_int_t)shard->part, RUN_PARTS,
-                     (json_int_t)shard->parts, RUN_PLAN, shard->plan);
-}
-
-static json_t *make_details(const struct response *response, struct rows_form form)
-{
-    json_t *details = json_pack("{si sI}", RUN_VERSION, RUN_FORMAT_VERSION, RUN_RUNS,
-                                (json_int_t)form.shard.runs);
+    struct json_writer writer = {.out = out, .compact = true};
+    json_open_object(&writer, RUN_DETAILS, LAYOUT_ONE_LINE);
+    json_put_count(&writer, RUN_VERSION, RUN_FORMAT_VERSION);
+    json_put_count(&writer, RUN_RUNS, form.shard.runs);
     if (form.timed)
-        json_object_set_new(details, RUN_TIMED, json_true());
+        json_put_boolean(&writer, RUN_TIMED, true);
     if (form.paired)
-        json_object_set_new(details, RUN_PAIRED, json_true());
-    if (form.shard.parts > 1)
-        json_object_set_new(details, RUN_SHARD, make_shard(&form.shard));
-    if (*response->error)
-        json_object_set_new(details, RUN_ERROR, json_string(response->error));
-    if (*response->diagnostics)
-        json_object_set_new(details, RUN_STDERR, json_string(response->diagnostics));
-    return details;
-}
-
-/* A printed value never displaces ours, and is dropped only if it says the same. */
-static void put_printed(json_t *row, const char *key, json_t *value, const struct common *common)
-{
-    if (!run_column_is_reserved(key) || (strcmp(key, RUN_CASE) == 0 && !common->run->input)) {
-        json_object_set(row, key, value);
-        return;
+        json_put_boolean(&writer, RUN_PAIRED, true);
+    if (form.shard.parts > 1) {
+        json_open_object(&writer, RUN_SHARD, LAYOUT_ONE_LINE);
+        json_put_count(&writer, RUN_PART, form.shard.part);
+        json_put_count(&writer, RUN_PARTS, form.shard.parts);
+        json_put_string(&writer, RUN_PLAN, form.shard.plan);
+        json_close_object(&writer);
     }
-    bool one_of_many = common->count > 1 && strcmp(key, RUN_OK) == 0;
-    if (!one_of_many && json_equal(value, json_object_get(common->head, key)))
-        return;
-    struct buffer name = {0};
-    buffer_printf(&name, RENAMED_PREFIX "%s", key);
-    json_object_set(row, name.bytes, value);
-    buffer_release(&name);
+    if (*response->error)
+        json_put_string(&writer, RUN_ERROR, response->error);
+    if (*response->diagnostics)
+        json_put_string(&writer, RUN_STDERR, response->diagnostics);
+    if (record)
+        json_put_count(&writer, RUN_RECORD, record);
+    json_close_object(&writer);
 }
 
-static void add_row(struct buffer *out, struct span line, const struct common *common)
+static void set_member(struct output_row *row, struct member_text member)
 {
-    json_t *row = json_object(), *record = line.length ? parse_own(line) : NULL, *value;
-    const char *key;
-    json_object_update(row, common->head);
-    if (common->run->input)
-        json_object_update(row, common->run->input->columns);
-    json_object_foreach(record, key, value) put_printed(row, key, value, common);
-    json_object_set(row, RUN_DETAILS, common->details);
-    dump_value(out, row, NULL);
-    buffer_add_string(out, "\n");
-    json_decref(row);
-    json_decref(record);
+    size_t code = dictionary_add(&row->keys, member.key.text, member.key.length);
+    if (code == row->count)
+        (void)ARRAY_APPEND(row->values, row->count);
+    row->values[code] = member.value;
+}
+
+static void set_members(struct output_row *row, struct span object)
+{
+    for (struct member_text member; take_member(&object, &member);)
+        set_member(row, member);
+}
+
+/* A printed value never replaces one of the head. It is dropped if it says the same, and else kept
+ * under a new name. Where a run printed several records, each one's "ok" is kept. */
+static void set_printed(struct output_row *row, struct span record, struct span head, bool several)
+{
+    struct buffer renamed = {0};
+    for (struct member_text member; take_member(&record, &member);) {
+        buffer_truncate(&renamed, 0);
+        buffer_printf(&renamed, RENAMED_PREFIX "%.*s", (int)member.key.length, member.key.text);
+        bool reserved = run_column_is_reserved(renamed.bytes + strlen(RENAMED_PREFIX));
+        struct span ours = reserved ? find_member(head, member.key) : span_of("");
+        if (!reserved || (span_is(member.key, RUN_CASE) && !ours.length))
+            set_member(row, member);
+        else if (!span_equal(member.value, ours) || (several && span_is(member.key, RUN_OK)))
+            set_member(row, (struct member_text){span_of_buffer(&renamed), member.value});
+    }
+    buffer_release(&renamed);
 }
 
 bool rows_add(struct buffer *out, const struct run *run, const struct response *response,
               struct rows_form form)
 {
     struct span records = span_of(response->records);
-    bool ok = !*response->error && !denies_success(records);
-    struct common common = {make_head(run, ok, form), make_details(response, form), run,
-                            span_count(records, '\n')};
-    json_int_t number = 0;
-    do {
-        if (common.count > 1)
-            json_object_set_new(common.details, RUN_RECORD, json_integer(++number));
-        add_row(out, span_take_line(&records), &common);
-    } while (records.length);
-    json_decref(common.head);
-    json_decref(common.details);
+    bool ok = !*response->error && !denies_success(records),
+         several = span_count(records, '\n') > 1;
+    struct buffer head = {0};
+    write_head(&head, run, ok, form);
+    for (size_t record = 1; record == 1 || records.length; record++) {
+        struct output_row row = {0};
+        set_members(&row, span_of_buffer(&head));
+        set_members(&row, span_of(run->input ? run->input->columns : ""));
+        set_printed(&row, span_take_line(&records), span_of_buffer(&head), several);
+        buffer_add_string(out, "{");
+        for (size_t i = 0; i < row.count; i++)
+            buffer_printf(out, "\"%s\":%.*s,", row.keys.entries[i].text, (int)row.values[i].length,
+                          row.values[i].text);
+        write_details(out, response, form, several ? record : 0);
+        buffer_add_string(out, "}\n");
+        dictionary_release(&row.keys);
+        free(row.values);
+    }
+    buffer_release(&head);
     return ok;
 }

@@ -3,10 +3,9 @@
 #include <stdlib.h>
 
 #include "base/memory/memory.h"
-#include "base/text/text.h"
 #include "formats/run/run_file.h"
 #include "read/builder/cell_text.h"
-#include "run/records/dump.h"
+#include "read/json/json.h"
 
 /* 48 bits: two of a million cases share one with a chance of 0.2%, and are then refused. */
 enum { ID_DIGITS = 12 };
@@ -30,8 +29,8 @@ static const json_t *find_id(const json_t *value)
     return NULL;
 }
 
-/* A line number would pair the wrong cases as soon as a line is added, and redacted ids would all
- * be alike, so both give way to a digest. */
+/* A case is named by a digest if it has no id, since a line number would pair the wrong cases once
+ * a line is added; and if its id holds a secret, since redacted ids would all be alike. */
 static void name_case(struct loading *loading, struct run_case *item, const json_t *id)
 {
     struct arena *arena = &loading->cases->arena;
@@ -43,7 +42,7 @@ static void name_case(struct loading *loading, struct run_case *item, const json
     struct cell cell = json_cell(id);
     item->id_is_number = cell.type == CELL_NUMBER;
     if (item->id_is_number)
-        dump_value(&text, id, NULL);
+        json_put_value(&(struct json_writer){.out = &text, .compact = true}, NULL, id);
     else
         redactor_add(loading->source->redactor, &text, cell_span(&cell));
     bool hidden = strlen(buffer_string(&text)) < text.length || strstr(text.bytes, MARK_REDACTED);
@@ -53,7 +52,8 @@ static void name_case(struct loading *loading, struct run_case *item, const json
 }
 
 /* A nested member is asked for by its dotted path. */
-static json_t *pick_columns(const json_t *value, const struct cases_source *source)
+static const char *pick_columns(const json_t *value, const struct cases_source *source,
+                                struct arena *arena)
 {
     json_t *picked = json_object();
     for (size_t i = 0; json_is_object(value) && i < source->request->column_count; i++) {
@@ -62,15 +62,11 @@ static json_t *pick_columns(const json_t *value, const struct cases_source *sour
             json_object_set(picked, name, json_at(value, name));
     }
     struct buffer text = {0};
-    struct error ignored;
-    if (json_object_size(picked))
-        dump_value(&text, picked, source->redactor);
+    struct json_writer writer = {
+        .out = &text, .compact = true, .filter = redactor_json_filter(source->redactor)};
+    json_put_value(&writer, NULL, picked);
     json_decref(picked);
-    picked = text.length
-                 ? json_parse((struct span){text.bytes, text.length}, (struct place){0}, &ignored)
-                 : NULL;
-    buffer_release(&text);
-    return picked;
+    return arena_take_buffer(arena, &text);
 }
 
 static bool add_case(struct loading *loading, struct span line, struct place place)
@@ -83,7 +79,7 @@ static bool add_case(struct loading *loading, struct span line, struct place pla
     item->input = span_of(arena_printf(&cases->arena, "%.*s\n", (int)line.length, line.text));
     item->sha256 = digest_of_bytes(line.text, line.length);
     item->line = place.line;
-    item->columns = pick_columns(value, loading->source);
+    item->columns = pick_columns(value, loading->source, &cases->arena);
     name_case(loading, item, find_id(value));
     json_decref(value);
     size_t first = dictionary_add(&loading->ids, item->id, strlen(item->id));
@@ -123,8 +119,6 @@ bool cases_load(struct cases *cases, const struct cases_source *source, struct e
 
 void cases_release(struct cases *cases)
 {
-    for (size_t i = 0; i < cases->count; i++)
-        json_decref(cases->items[i].columns);
     free(cases->items);
     arena_release(&cases->arena);
 }

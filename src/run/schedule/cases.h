@@ -4,7 +4,7 @@
 
 #include "base/redaction/redactor.h"
 #include "base/system/dependency.h"
-#include "read/json/json.h"
+#include "table/request.h"
 
 struct run_case {
     const char *id;    /* distinct, and free of secrets */
@@ -12,7 +12,7 @@ struct run_case {
     struct span input; /* the line, with its line end */
     struct digest_text sha256;
     size_t line;
-    json_t *columns; /* the members that the policy names, redacted; NULL if it has none */
+    const char *columns; /* the members that the policy names, redacted, as compact JSON */
 };
 
 /* A zeroed list is empty. */

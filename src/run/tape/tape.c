@@ -6,7 +6,7 @@
 
 #include "base/memory/memory.h"
 #include "base/system/file.h"
-#include "base/text/text.h"
+#include "base/text/escape.h"
 
 const char *tape_mode_name(size_t mode)
 {
