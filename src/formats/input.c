@@ -3,13 +3,13 @@
 
 #include <pthread.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <zlib.h>
 
+#include "base/memory/memory.h"
 #include "base/system/parallel.h"
+#include "formats/detect.h"
 #include "formats/input_files.h"
-#include "formats/reconcile.h"
-#include "read/builder/find_metrics.h"
-#include "read/builder/table_builder_private.h"
 #include "read/stream/limits.h"
 
 /* Some tens of milliseconds of reading. */
@@ -22,8 +22,8 @@ struct fingerprint {
 struct side {
     struct job *job;
     struct shards shards;
-    const struct input_text *held; /* read instead of shards, or NULL */
-    struct table_builder builder;
+    struct table_builder *builder;
+    void **states;                  /* each format's `side_state`, by its index in the registry */
     struct fingerprint fingerprint; /* of the shard being read */
     struct dictionary fingerprints;
     struct names originals; /* the first shard with each fingerprint */
@@ -33,13 +33,20 @@ struct side {
 
 struct job {
     const struct input_options *options;
-    const struct format *format;
+    const struct request *request;
+    const struct format *format; /* NULL unless --input-format names one */
+    size_t format_count;
     struct side sides[SIDE_COUNT];
     size_t side_count;
-    atomic_bool first_failed; /* the first side's error wins, so the second may as well stop */
+    atomic_bool first_failed; /* only the first side's error is reported, so the second stops */
     pthread_mutex_t progress_lock;
     uint64_t bytes_read, total;
 };
+
+static const struct format *registered(const struct job *job, size_t index)
+{
+    return format_at(job->options->extra_formats, index);
+}
 
 static void report_progress(struct job *job, size_t size)
 {
@@ -72,43 +79,70 @@ static void notice_copy(struct side *side, const struct shard *shard)
     if (code == side->originals.count)
         names_add(&side->originals, shard->name);
     else
-        builder_note(&side->builder,
+        builder_note(side->builder,
                      "%s has the same content as %s; if it is a copy, remove it, or its rows count "
                      "twice",
                      shard->name, side->originals.items[code]);
 }
 
-static bool read_shard(struct side *side, const struct shard *shard)
+static bool read_rows(struct side *side, const struct format *format, struct reading *reading,
+                      const char *label)
 {
-    struct reading reading = {.path = shard->name,
-                              .builder = &side->builder,
-                              .error = &side->error,
-                              .rows = side->job->options->rows};
-    if (shard->directory_format)
-        return format_read(shard->directory_format, &reading, shard->label);
-    struct byte_stream *stream = stream_open(
-        shard->path, shard->name, (struct stream_watcher){see_block, side}, &side->error);
-    if (!stream)
+    if (reading->rows && format != &json_format)
+        return reading_fail(reading, 0, "--rows is for the format json, not %s", format->name);
+    for (size_t i = 0; i < side->job->format_count; i++)
+        if (registered(side->job, i) == format)
+            reading->side_state = side->states[i];
+    builder_add_file(side->builder, reading->path, format->name, label);
+    bool (*read)(struct reading *) = reading->window   ? format->read
+                                     : reading->stream ? format->read_bytes
+                                                       : format->read_directory;
+    if (!read(reading) || builder_has_failed(side->builder))
         return false;
-    struct text_window window;
-    window_start(&window, stream, shard->name);
-    reading.window = &window;
-    side->fingerprint = (struct fingerprint){0};
-    bool sound = format_read(side->job->format, &reading, shard->label);
-    window_close(&window);
-    notice_copy(side, shard);
+    return builder_file_rows(side->builder) ||
+           reading_fail(reading, 0,
+                        "read as %s, it has no rows of data; check the step that wrote it",
+                        format->name);
+}
+
+/* Closes the stream. If the text could not be read, that error replaces the format's. */
+static bool read_stream(struct side *side, const struct format *named, struct reading *reading,
+                        const char *label)
+{
+    struct text_window window = {0};
+    reading->forced = named != NULL;
+    const struct format *format =
+        format_detect(reading, &window, named, side->job->options->extra_formats);
+    bool sound = format && read_rows(side, format, reading, label) && !window.failed;
+    if (window.failed)
+        side->error = window.error;
+    json_decref(reading->first);
+    json_decref(reading->document);
+    if (reading->window)
+        window_close(&window);
+    else
+        stream_close(reading->stream);
     return sound;
 }
 
-static bool read_held(struct side *side)
+static bool read_shard(struct side *side, const struct shard *shard)
 {
-    const char *name = side->held->name;
-    struct text_window window;
-    window_start(&window, stream_of(side->held->bytes, name), name);
-    struct reading reading = {
-        .path = name, .window = &window, .builder = &side->builder, .error = &side->error};
-    bool sound = format_read(NULL, &reading, name);
-    window_close(&window);
+    struct reading reading = {.path = shard->name,
+                              .builder = side->builder,
+                              .request = side->job->request,
+                              .error = &side->error,
+                              .rows = shard->bytes ? NULL : side->job->options->rows};
+    if (shard->directory_format)
+        return read_rows(side, shard->directory_format, &reading, shard->label);
+    side->fingerprint = (struct fingerprint){0};
+    reading.stream = shard->bytes
+                         ? stream_of(*shard->bytes, shard->name)
+                         : stream_open(shard->path, shard->name,
+                                       (struct stream_watcher){see_block, side}, &side->error);
+    bool sound = reading.stream &&
+                 read_stream(side, shard->bytes ? NULL : side->job->format, &reading, shard->label);
+    if (sound)
+        notice_copy(side, shard);
     return sound;
 }
 
@@ -116,22 +150,28 @@ static void read_side(void *context, size_t index)
 {
     struct job *job = context;
     struct side *side = &job->sides[index];
-    side->failed = side->held && !read_held(side);
     for (size_t i = 0; i < side->shards.count && !side->failed; i++)
         side->failed = !read_shard(side, &side->shards.items[i]);
     if (side->failed && index == 0)
         atomic_store(&job->first_failed, true);
 }
 
+const char *input_format_name(const struct format *const *extra_formats, size_t index)
+{
+    const struct format *format = format_at(extra_formats, index);
+    return format ? format->name : NULL;
+}
+
 static bool find_format(struct job *job, struct error *error)
 {
     const char *name = job->options->format;
     struct names names = {0};
-    for (size_t i = 0; name && format_at(i); i++) {
-        names_add(&names, format_at(i)->name);
-        if (name_same(format_at(i)->name, name))
-            job->format = format_at(i);
+    for (const struct format *format; (format = registered(job, names.count));) {
+        names_add(&names, format->name);
+        if (name && name_same(format->name, name))
+            job->format = format;
     }
+    job->format_count = names.count;
     if (name && !job->format) {
         error_format(error, (struct place){.file = "--input-format"}, "'%s' is unknown", name);
         error_suggest(error, name, "formats", names.items, names.count);
@@ -158,26 +198,48 @@ static bool check_paths(const struct input_options *options, struct error *error
     return true;
 }
 
-static bool add_side(struct job *job, const struct names *paths, const struct request *request,
+static bool add_side(struct job *job, const struct names *paths,
                      struct table *const tables[SIDE_COUNT])
 {
+    const struct input_options *options = job->options;
+    const struct input_text *held = &options->held;
     struct side *side = &job->sides[job->side_count++];
     side->job = job;
-    side->held = tables[1] && job->options->held.name ? &job->options->held : NULL;
-    side->failed = !builder_start(&side->builder, job->options, request, tables, &side->error) ||
-                   (!side->held && !shards_find(&side->shards, paths, job->format, &side->error));
-    for (size_t i = 0; i < side->shards.count; i++)
-        job->total += side->shards.items[i].size;
+    side->builder = builder_create(job->request, tables, &side->error);
+    side->states = memory_zeroed(job->format_count, sizeof *side->states);
+    for (size_t i = 0; i < job->format_count; i++)
+        if (registered(job, i)->side_state_size)
+            side->states[i] = memory_zeroed(1, registered(job, i)->side_state_size);
+    side->failed = !builder_select(side->builder, &options->where, options->split_by);
+    if (tables[1] && held->name)
+        *ARRAY_APPEND(side->shards.items, side->shards.count) =
+            (struct shard){.bytes = &held->bytes, .name = held->name, .label = held->name};
+    else if (!side->failed)
+        side->failed =
+            !shards_find(&side->shards, paths, job->format, options->extra_formats, &side->error);
     return !side->failed;
 }
 
-static bool sizes_are_known(const struct job *job)
+/* Of the files to read; 0 if any size is unknown. */
+static uint64_t total_size(const struct job *job)
 {
-    for (size_t side = 0; side < job->side_count; side++)
-        for (size_t i = 0; i < job->sides[side].shards.count; i++)
-            if (!job->sides[side].shards.items[i].size)
-                return false;
-    return true;
+    uint64_t total = 0;
+    for (const struct side *side = job->sides; side < job->sides + job->side_count; side++) {
+        for (size_t i = 0; i < side->shards.count; i++) {
+            if (!side->shards.items[i].size && !side->shards.items[i].bytes)
+                return 0;
+            total += side->shards.items[i].size;
+        }
+    }
+    return total;
+}
+
+static bool finish_side(struct side *side)
+{
+    for (size_t i = 0; i < side->job->format_count; i++)
+        if (side->states[i] && !registered(side->job, i)->check_side(side->states[i], &side->error))
+            return false;
+    return builder_finish(side->builder);
 }
 
 static const struct side *first_failure(const struct job *job)
@@ -190,44 +252,73 @@ static const struct side *first_failure(const struct job *job)
 
 static void read_sides(struct job *job)
 {
-    if (!sizes_are_known(job))
-        job->total = 0;
+    job->total = total_size(job);
     /* jansson seeds its hash function on first use, which two threads must not race to do. */
     json_object_seed(0);
     parallel_for(job->side_count, job->options->threads, read_side, job);
     for (size_t i = 0; i < job->side_count && !first_failure(job); i++)
-        job->sides[i].failed = !find_metrics(
-            &job->sides[i].builder, job->side_count > 1 ? &job->sides[1 - i].builder : NULL);
+        job->sides[i].failed =
+            !builder_find_metrics(job->sides[i].builder, job->sides[1 - i].builder);
     for (size_t i = 0; i < job->side_count && !first_failure(job); i++)
-        job->sides[i].failed = !builder_finish(&job->sides[i].builder);
+        job->sides[i].failed = !finish_side(&job->sides[i]);
 }
 
-static void release_job(struct job *job)
+static void release_side(struct side *side)
 {
-    for (size_t i = 0; i < job->side_count; i++) {
-        builder_release(&job->sides[i].builder);
-        shards_release(&job->sides[i].shards);
-        dictionary_release(&job->sides[i].fingerprints);
-        names_release(&job->sides[i].originals);
+    for (size_t i = 0; i < side->job->format_count; i++) {
+        if (side->states[i])
+            registered(side->job, i)->release_side(side->states[i]);
+        free(side->states[i]);
     }
-    pthread_mutex_destroy(&job->progress_lock);
+    free(side->states);
+    builder_free(side->builder);
+    shards_release(&side->shards);
+    dictionary_release(&side->fingerprints);
+    names_release(&side->originals);
+}
+
+static bool has_format(const struct table *table, const struct format *format)
+{
+    for (size_t i = 0; i < table->file_count; i++)
+        if (strcmp(table->files[i].format, format->name) == 0)
+            return true;
+    return false;
+}
+
+static bool reconcile(const struct job *job, const struct sides *sides)
+{
+    struct table *baseline = sides->tables[0], *candidate = sides->tables[1];
+    for (size_t i = 0; i < job->format_count; i++) {
+        const struct format *format = registered(job, i);
+        if (!has_format(baseline, format) && !has_format(candidate, format))
+            continue;
+        if (format->reconcile || format->join_hint)
+            baseline->defaults.join_hint = candidate->defaults.join_hint = format->join_hint;
+        if (format->reconcile && !format->reconcile(sides))
+            return false;
+    }
+    return true;
 }
 
 bool input_read(const struct input_options *options, const struct request *request,
                 struct table *baseline, struct table *candidate, struct error *error)
 {
-    struct job job = {.options = options, .progress_lock = PTHREAD_MUTEX_INITIALIZER};
+    struct job job = {
+        .options = options, .request = request, .progress_lock = PTHREAD_MUTEX_INITIALIZER};
     if (!check_paths(options, error) || !find_format(&job, error))
         return false;
     struct table *first[] = {baseline, NULL},
                  *last[] = {options->split ? baseline : NULL, candidate};
     bool has_baseline = options->baseline.count && !options->split;
-    if ((!has_baseline || add_side(&job, &options->baseline, request, first)) &&
-        add_side(&job, &options->candidate, request, last))
+    if ((!has_baseline || add_side(&job, &options->baseline, first)) &&
+        add_side(&job, &options->candidate, last))
         read_sides(&job);
     const struct side *failure = first_failure(&job);
     if (failure)
         *error = failure->error;
-    release_job(&job);
-    return !failure && tools_reconcile(options, baseline, candidate, error);
+    for (size_t i = 0; i < job.side_count; i++)
+        release_side(&job.sides[i]);
+    pthread_mutex_destroy(&job.progress_lock);
+    struct sides sides = {{baseline, candidate}, options->split, options->ignore_procs, error};
+    return !failure && reconcile(&job, &sides);
 }

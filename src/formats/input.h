@@ -5,6 +5,8 @@
 #include "base/text/span.h"
 #include "table/request.h"
 
+struct format;
+
 /* Called now and then while a large input is read, from any reading thread, one call at a time.
  * `total` is 0 where the size is unknown. */
 struct input_progress {
@@ -12,9 +14,9 @@ struct input_progress {
     void *context;
 };
 
-/* Samples that are in memory already. */
+/* Samples that are in memory already, in any format. They are read as a file of these bytes is. */
 struct input_text {
-    const char *name; /* for messages and reports; NULL if there is no text */
+    const char *name; /* for messages and reports; NULL if there are none */
     struct span bytes;
 };
 
@@ -28,6 +30,7 @@ struct input_options {
     const char *rows;                 /* dotted path to the rows in a JSON document, or NULL */
     bool ignore_procs;                /* --ignore-procs */
     struct input_text held; /* stands for `candidate`; `format` and `rows` do not apply to it */
+    const struct format *const *extra_formats; /* tried first; NULL ends the list */
     size_t threads;
     struct input_progress progress; /* `show` is NULL if there is none */
 };
@@ -38,6 +41,6 @@ bool input_read(const struct input_options *options, const struct request *reque
                 struct table *baseline, struct table *candidate, struct error *error);
 
 /* The names that `format` takes, by index; NULL past the last. */
-const char *input_format_name(size_t index);
+const char *input_format_name(const struct format *const *extra_formats, size_t index);
 
 #endif

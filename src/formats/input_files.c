@@ -1,16 +1,16 @@
 #include "formats/input_files.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
 #include "base/memory/memory.h"
+#include "base/system/folder.h"
 #include "read/stream/limits.h"
 
 struct search {
     struct shards *shards;
-    const struct format *format;
+    const struct format *format, *const *extra;
     struct error *error;
 };
 
@@ -29,21 +29,11 @@ static bool add_shard(struct search *search, struct shard shard)
 static const struct format *find_claimant(const struct search *search, const char *path)
 {
     const struct format *format;
-    for (size_t i = 0; (format = format_at(i)); i++)
+    for (size_t i = 0; (format = format_at(search->extra, i)); i++)
         if (format->claims_directory && (!search->format || search->format == format) &&
             format->claims_directory(path))
             break;
     return format;
-}
-
-static int is_visible(const struct dirent *entry)
-{
-    return entry->d_name[0] != '.';
-}
-
-static int compare_entries(const struct dirent **left, const struct dirent **right)
-{
-    return strcmp((*left)->d_name, (*right)->d_name);
 }
 
 static bool add_directory(struct search *search, const char *path, size_t depth)
@@ -52,20 +42,12 @@ static bool add_directory(struct search *search, const char *path, size_t depth)
     if (depth > DEEPEST_NESTING)
         return error_at(search->error, place, "directories nest deeper than the limit of %d",
                         DEEPEST_NESTING);
-    struct dirent **entries;
-    int count = scandir(path, &entries, is_visible, compare_entries);
-    if (count < 0)
-        return error_at(search->error, place, "cannot list it: %s", strerror(errno));
-    const char *slash = path[strlen(path) - 1] == '/' ? "" : "/";
+    struct names entries = {0};
     size_t before = search->shards->count;
-    bool sound = true;
-    for (int i = 0; i < count; i++) {
-        const char *inner =
-            arena_printf(&search->shards->arena, "%s%s%s", path, slash, entries[i]->d_name);
-        sound = sound && add_path(search, inner, depth + 1);
-        free(entries[i]);
-    }
-    free(entries);
+    bool sound = folder_list(path, &entries, &search->shards->arena, search->error);
+    for (size_t i = 0; sound && i < entries.count; i++)
+        sound = add_path(search, entries.items[i], depth + 1);
+    names_release(&entries);
     if (sound && !depth && search->shards->count == before)
         return error_at(search->error, place,
                         "this directory has no files; check the step that should have filled it");
@@ -108,9 +90,9 @@ static bool add_path(struct search *search, const char *path, size_t depth)
 }
 
 bool shards_find(struct shards *shards, const struct names *paths, const struct format *format,
-                 struct error *error)
+                 const struct format *const *extra, struct error *error)
 {
-    struct search search = {.shards = shards, .format = format, .error = error};
+    struct search search = {.shards = shards, .format = format, .extra = extra, .error = error};
     for (size_t i = 0; i < paths->count; i++)
         if (!add_path(&search, paths->items[i], 0))
             return false;

@@ -7,6 +7,7 @@
 #include "base/system/file.h"
 #include "base/testing.h"
 #include "base/text/number.h"
+#include "formats/common/format.h"
 #include "read/stream/limits.h"
 
 enum { MOST_FILES = 3 };
@@ -270,6 +271,56 @@ TEST(text_in_memory_stands_for_the_candidate)
            .options.held = {"held", span_of("[2, 3]")});
 }
 
+TEST(bytes_in_memory_are_unpacked_and_detected_as_a_file_is)
+{
+    /* From: printf '1\n2\n' | gzip -n */
+    static const char packed[] = "\x1f\x8b\x08\x00\x00\x00\x00\x00\x00\x03\x33\xe4"
+                                 "\x32\xe2\x02\x00\x61\x78\xe1\x69\x04\x00\x00\x00";
+    EXPECT("value=1,2", .options.held = {"held", {packed, sizeof packed - 1}});
+    EXPECT("benchmark:A-8 pkg: cpu: ns/op=5[ns] success=1",
+           .options.held = {"held", span_of("BenchmarkA-8 10 5 ns/op\n")}, .numbers = "ns/op");
+    EXPECT("held: this is hyperfine's summary",
+           .options.held = {"held", span_of("Benchmark 1: ls\n")});
+}
+
+/* A toy format: the start of a NumPy array, which is refused as text, and then a value a byte. */
+static const char ARRAY_MAGIC[] = "\x93NUMPY";
+
+static bool detect_array(struct span head)
+{
+    return span_starts(head, ARRAY_MAGIC);
+}
+
+static bool read_array(struct reading *reading)
+{
+    char bytes[32];
+    size_t count;
+    struct field *value = builder_metric(reading->builder, &(struct metric_form){.name = "byte"});
+    bool sound = stream_read(reading->stream, bytes, sizeof bytes, &count, reading->error);
+    for (size_t i = strlen(ARRAY_MAGIC); sound && i < count; i++) {
+        field_put_number(value, (unsigned char)bytes[i]);
+        sound = builder_row(reading->builder, 0);
+    }
+    return sound;
+}
+
+TEST(a_format_may_take_raw_bytes)
+{
+    static const struct format array = {
+        .name = "array", .detect_bytes = detect_array, .read_bytes = read_array};
+    static const struct format *const extra[] = {&array, NULL};
+    static const char with_nul[] = "\x93NUMPY\x00\xff\r";
+    EXPECT("byte=1,2 | byte=0,255,13", .baseline = "\x93NUMPY\x01\x02",
+           .options.held = {"held", {with_nul, sizeof with_nul - 1}},
+           .options.extra_formats = extra);
+    EXPECT("byte=7", .candidate = {"no tag\x07"}, .options.format = "array",
+           .options.extra_formats = extra);
+    EXPECT("value=1,2", .candidate = {"1\n2\n"}, .options.extra_formats = extra);
+    EXPECT("one: read as array, it has no rows", .candidate = {ARRAY_MAGIC},
+           .options.extra_formats = extra);
+    EXPECT_FILE("\x93NUMPY\x01", "one: this is a NumPy array");
+}
+
 TEST(the_baseline_s_error_comes_first)
 {
     EXPECT("base:3:", .baseline = "1\n2\nx\n", .candidate = {""});
@@ -365,6 +416,8 @@ int main(void)
         cmocka_unit_test(shards_merge_by_name_and_know_their_file),
         cmocka_unit_test(rows_are_filtered_and_split),
         cmocka_unit_test(text_in_memory_stands_for_the_candidate),
+        cmocka_unit_test(bytes_in_memory_are_unpacked_and_detected_as_a_file_is),
+        cmocka_unit_test(a_format_may_take_raw_bytes),
         cmocka_unit_test(the_baseline_s_error_comes_first),
         cmocka_unit_test(the_observer_sees_each_of_the_candidate_s_cells_typed),
         cmocka_unit_test(a_long_list_keeps_every_value_and_line_and_shows_progress),

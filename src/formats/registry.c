@@ -1,20 +1,36 @@
-/* The formats that tools write, in the order in which they are tried. */
 #include "formats/registry.h"
 
-/* Go comes last because its results may follow any other text. */
-const struct format *const tool_formats[] = {
-    &baseline_format,
-    &hyperfine_format,
-    &google_benchmark_format,
-    &pytest_benchmark_format,
-    &pyperf_format,
-    &jmh_format,
-    &criterion_format,
-    &k6_format,
-    &jmeter_format,
-    &lm_eval_format,
-    &promptfoo_format,
-    &inspect_format,
-    &go_format,
-    NULL,
-};
+/* Go is the last tool, because its results may follow any other text. CSV takes what is left. */
+#define EACH_FORMAT(ROW)                                                                           \
+    ROW(hyperfine_format)                                                                          \
+    ROW(google_benchmark_format)                                                                   \
+    ROW(pytest_benchmark_format)                                                                   \
+    ROW(pyperf_format)                                                                             \
+    ROW(jmh_format)                                                                                \
+    ROW(criterion_format)                                                                          \
+    ROW(k6_format)                                                                                 \
+    ROW(jmeter_format)                                                                             \
+    ROW(lm_eval_format)                                                                            \
+    ROW(promptfoo_format)                                                                          \
+    ROW(inspect_format)                                                                            \
+    ROW(go_format)                                                                                 \
+    ROW(run_format)                                                                                \
+    ROW(json_lines_format)                                                                         \
+    ROW(json_format)                                                                               \
+    ROW(numbers_format)                                                                            \
+    ROW(tsv_format)                                                                                \
+    ROW(csv_format)
+
+#define DECLARE(name) extern const struct format name;
+#define ADDRESS(name) &(name),
+
+EACH_FORMAT(DECLARE)
+
+const struct format *format_at(const struct format *const *extra, size_t index)
+{
+    static const struct format *const formats[] = {EACH_FORMAT(ADDRESS)};
+    for (; extra && *extra; extra++, index--)
+        if (!index)
+            return *extra;
+    return index < COUNT_OF(formats) ? formats[index] : NULL;
+}

@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 
+#include "formats/input.h"
 #include "read/builder/table_builder_private.h"
 #include "read/csv/csv.h"
 #include "read/json/flatten.h"
@@ -12,7 +13,7 @@
 struct trial {
     struct request request;
     struct table table;
-    struct table_builder builder;
+    struct table_builder *builder;
     struct text_window window;
     struct error error;
 };
@@ -21,16 +22,16 @@ static inline void trial_start(struct trial *trial, struct span bytes)
 {
     *trial = (struct trial){.request.survey = true};
     request_add(&trial->request, "b", KEEP_LABELS);
-    builder_start(&trial->builder, &(struct input_options){0}, &trial->request,
-                  (struct table *[]){NULL, &trial->table}, &trial->error);
-    builder_add_file(&trial->builder, "trial", "trial", "trial");
+    trial->builder =
+        builder_create(&trial->request, (struct table *[]){NULL, &trial->table}, &trial->error);
+    builder_add_file(trial->builder, "trial", "trial", "trial");
     window_start(&trial->window, stream_of(bytes, "trial"), "trial");
 }
 
 static inline void trial_release(struct trial *trial)
 {
     window_close(&trial->window);
-    builder_release(&trial->builder);
+    builder_free(trial->builder);
     table_release(&trial->table);
     request_release(&trial->request);
 }
@@ -45,7 +46,7 @@ static inline bool rows_equal(const struct table_builder *left, const struct tab
     if (left->all.count != right->all.count)
         return false;
     for (size_t i = 0; i < left->all.count; i++) {
-        struct field *a = left->all.items[i], *b = right->all.items[i];
+        struct field *a = &left->all.items[i]->field, *b = &right->all.items[i]->field;
         if (strcmp(a->name, b->name) != 0 || a->cell.type != b->cell.type ||
             a->cell.number != b->cell.number || !spans_equal(field_text(a), field_text(b)))
             return false;
@@ -65,16 +66,16 @@ static inline struct agreement scanner_agrees(struct span bytes)
     struct trial fast, plain;
     trial_start(&fast, bytes);
     trial_start(&plain, span_of(""));
-    struct flattener reader = {.builder = &fast.builder};
+    struct flattener reader = {.builder = fast.builder};
     struct agreement agreement = {.holds = true};
     bool valid = true;
     for (struct line line; valid && agreement.holds && window_line(&fast.window, &line);) {
         json_t *value = json_parse(line.span, (struct place){0}, &plain.error);
         valid = value != NULL;
-        json_flatten(&plain.builder, "", value);
+        json_flatten(plain.builder, "", value);
         agreement.holds =
             flattener_read(&reader, line.span, (struct place){0}, &fast.error) == valid &&
-            (!valid || rows_equal(&fast.builder, &plain.builder));
+            (!valid || rows_equal(fast.builder, plain.builder));
         json_decref(value);
         agreement.accepted += valid;
     }
@@ -142,8 +143,8 @@ static inline bool tables_equal(const struct table *left, const struct table *ri
     return equal;
 }
 
-/* Reads any format with shortcuts, and again with an observer, which rules them out. The metrics
- * are discovered, or else the one metric is `a`. */
+/* Reads any format with the fast paths, and again with an observer, which rules them out. The
+ * metrics are discovered, or else the one metric is `a`. */
 static inline struct agreement plain_rows_agrees(struct span bytes, bool discover)
 {
     struct input_options options = {.held = {"trial", bytes}, .threads = 1};

@@ -29,7 +29,7 @@ void table_add_file(struct table *table, const char *path, const char *format)
         .path = arena_string(&table->arena, path), .format = arena_string(&table->arena, format)};
 }
 
-/* A span's second row sets its stride. */
+/* Whether the row's line continues the span. The span's second row sets its stride. */
 static bool extend_span(struct table_span *span, size_t row, size_t line)
 {
     size_t offset = row - span->first_row;

@@ -83,8 +83,7 @@ struct table_defaults {
     const char *identity;  /* rows that differ in this column are never pooled: "benchmark" */
     struct names slice_by; /* each is a slicing of its own, beside all rows */
     struct names pair_by, cluster_by;
-    const char
-        *join_hint; /* how to match identities that differ slightly; NULL if there is no way */
+    const char *join_hint; /* advice for identities that differ slightly, or NULL */
 };
 
 struct table_file {

@@ -78,7 +78,7 @@ static bool check_stored(const struct baseline_reader *reader, const struct stor
     unsigned lacking = needs_of(field) & ~column->keep;
     if (lacking)
         return refuse_unstored(reader, field->name, lacking);
-    if (role != ROLE_METRIC || needs_of(field) || !reader->reading->builder->request->discover)
+    if (role != ROLE_METRIC || needs_of(field) || !reader->reading->request->discover)
         return true;
     return reading_fail(reader->reading, 0,
                         "no metric is named, so '%s' is one, but its values were not recorded; "
@@ -100,16 +100,16 @@ static bool read_column(struct baseline_reader *reader, const json_t *entry)
     reader->width += keep != 0;
     /* A column that the samples never had must not become part of their shape. */
     if (json_is_true(json_object_get(entry, "implied")) && !builder_find(builder, name))
-        column->field = &builder->ignored;
+        column->field = builder_ignored_field(builder);
     else
         column->field = builder_field(builder, span_of(name));
     for (size_t side = 0; side < SIDE_COUNT; side++)
         column->types[side] =
-            column->field->kept[side].types | read_types(json_object_get(entry, "types"));
+            *builder_types(column->field, side) | read_types(json_object_get(entry, "types"));
     if (keep & KEEP_NUMBERS && !declare_metric(reader, column, entry, (enum column_role)role))
         return false;
     if (role == ROLE_IDENTIFIER && !needs_of(column->field))
-        column->field->form.role = ROLE_IDENTIFIER;
+        builder_mark_identifier(column->field);
     if (!check_stored(reader, column, (enum column_role)role))
         return false;
     /* A tool's format may want these labels once it has seen both sides. */
@@ -138,8 +138,8 @@ static void read_design(struct table_builder *builder, const json_t *grouping)
 /* The baseline's own name can stand for that of one file, but would merge several. */
 static bool check_file_column(const struct baseline_reader *reader)
 {
-    const struct field *file = reader->reading->builder->file_field;
-    if (!file || !needs_of(file) ||
+    const struct field *file = builder_find(reader->reading->builder, FILE_COLUMN);
+    if (!file || strcmp(file->name, FILE_COLUMN) != 0 || !needs_of(file) ||
         (!reader->recording->summary &&
          json_array_size(json_object_get(reader->document, "files")) == 1))
         return true;
@@ -165,8 +165,8 @@ void baseline_restore_types(const struct baseline_reader *reader)
 {
     for (size_t side = 0; side < SIDE_COUNT; side++) {
         for (size_t i = 0; i < reader->column_count; i++)
-            reader->columns[i].field->kept[side].types = reader->columns[i].types[side];
+            *builder_types(reader->columns[i].field, side) = reader->columns[i].types[side];
         if (reader->weight)
-            reader->weight->kept[side].types = 0;
+            *builder_types(reader->weight, side) = 0;
     }
 }

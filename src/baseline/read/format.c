@@ -1,9 +1,10 @@
-/* The format that `stochgate record` writes. */
-#include "baseline/read/reader.h"
+#include "baseline/read/format.h"
 
 #include <stdlib.h>
 
-static const char quoted_mark[] = "\"" STORED_MARK "\"";
+#include "baseline/read/reader.h"
+
+static const char FORMAT_NAME[] = "baseline", quoted_mark[] = "\"" STORED_MARK "\"";
 
 bool baseline_refuse_damage(const struct baseline_reader *reader, const char *part)
 {
@@ -95,8 +96,7 @@ static bool read_files(struct baseline_reader *reader)
     for (size_t file = 0; file < json_array_size(files); file++) {
         json_t *rows = json_object_get(json_array_get(files, file), "rows");
         if (file)
-            builder_add_file(reading->builder, reading->path, baseline_format.name,
-                             reading->builder->file.label);
+            builder_add_file(reading->builder, reading->path, FORMAT_NAME, NULL);
         for (size_t i = 0; i < json_array_size(rows); i++)
             if (!baseline_read_row(reader, json_array_get(rows, i)))
                 return false;
@@ -108,7 +108,7 @@ static bool read_files(struct baseline_reader *reader)
 /* Rules watch the cells as they are read, and most of those are not stored. */
 static bool refuse_observer(struct reading *reading)
 {
-    return reading->builder->observed_side == SIDE_COUNT ||
+    return !builder_is_observed(reading->builder) ||
            reading_fail(reading, 0,
                         "this is a recorded baseline, and rules need the candidate's samples "
                         "themselves; give the baseline first and the samples second");
@@ -126,4 +126,5 @@ static bool read_baseline(struct reading *reading)
     return sound;
 }
 
-const struct format baseline_format = {.name = "baseline", .detect = detect, .read = read_baseline};
+static const struct format format = {.name = FORMAT_NAME, .detect = detect, .read = read_baseline};
+const struct format *const baseline_formats[] = {&format, NULL};

@@ -1,12 +1,10 @@
-/* A recorded baseline on its way into a builder. It restores what an earlier builder concluded, so
- * unlike other formats it reaches inside this one. */
+/* A recorded baseline on its way into a builder. It restores what an earlier builder concluded. */
 #ifndef STOCHGATE_BASELINE_READ_READER_H
 #define STOCHGATE_BASELINE_READ_READER_H
 
 #include "baseline/file_format.h"
 #include "baseline/recording.h"
 #include "formats/common/format.h"
-#include "read/builder/table_builder_private.h"
 
 struct stored_column {
     struct field *field;

@@ -6,6 +6,7 @@
 #include "base/system/file.h"
 #include "base/text/text.h"
 #include "baseline/file_format.h"
+#include "baseline/read/format.h"
 #include "baseline/write.h"
 #include "cli/steps/console.h"
 #include "cli/steps/job.h"
@@ -61,7 +62,10 @@ static bool read_old(const struct session *session, const struct request *reques
                      struct table *table, struct error *error)
 {
     const char *path = session->job.options->output;
-    struct input_options input = {.candidate = {&path, 1}, .format = "baseline", .threads = 1};
+    struct input_options input = {.candidate = {&path, 1},
+                                  .format = "baseline",
+                                  .extra_formats = baseline_formats,
+                                  .threads = 1};
     struct table none = {0};
     return input_read(&input, request, &none, table, error);
 }

@@ -1,5 +1,6 @@
 #include "cli/options/option_table.h"
 
+#include "baseline/read/format.h"
 #include "cli/completions.h"
 #include "cli/options/options.h"
 #include "formats/input.h"
@@ -12,6 +13,11 @@ enum { LARGEST_EXIT_CODE = 255, MOST_THREADS = 1024, MOST_JOBS = 256, MOST_LOOKS
 #define POLICY_KEY .storage = STORE_POLICY_KEY
 #define ACTION POLICY_KEY, .words = "pass warn fail"
 #define BOOLEAN POLICY_KEY, .words = "true false"
+
+static const char *input_format_at(size_t index)
+{
+    return input_format_name(baseline_formats, index);
+}
 
 static const struct option_row rows[] = {
     /* Taking samples */
@@ -124,7 +130,7 @@ static const struct option_row rows[] = {
     {"--rows", 0, "PATH", "dotted path to the rows in a JSON document", FOR_READING,
      INTO(ONCE, rows)},
     {"--input-format", 0, "NAME", "read as this format (default: detect it)", FOR_READING,
-     INTO(TEXT, input_format), .registry = input_format_name},
+     INTO(TEXT, input_format), .registry = input_format_at},
     {"--ignore-procs", 0, NULL, "match Go benchmarks whose -N suffix differs", FOR_COMPARE,
      INTO(SWITCH, ignore_procs)},
 

@@ -1,6 +1,7 @@
 #include "cli/steps/job.h"
 
 #include "base/text/quantity.h"
+#include "baseline/read/format.h"
 #include "cli/steps/console.h"
 #include "cli/steps/output.h"
 #include "cli/steps/progress.h"
@@ -46,6 +47,7 @@ bool job_read(struct job *job, const struct job_files *files, const struct reque
         .baseline = files->baseline,
         .candidate = files->candidate,
         .held = files->held,
+        .extra_formats = baseline_formats,
         .split = files->split,
         .split_by = options->split_by,
         .where = options->where,

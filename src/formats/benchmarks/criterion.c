@@ -1,11 +1,13 @@
 /* criterion.rs: a sample.json, a raw.csv, or a tree such as target/criterion, in which each
  * benchmark has a directory for each saved baseline. A value is a batch's time over its size. */
+#include <stdlib.h>
 #include <sys/stat.h>
 
+#include "base/memory/memory.h"
 #include "base/system/folder.h"
 #include "base/text/unit.h"
 #include "formats/common/benchmark.h"
-#include "read/csv/csv_table.h"
+#include "formats/common/csv_table.h"
 
 enum {
     /* A project, target, criterion, group, function, value and baseline. */
@@ -92,12 +94,6 @@ static void add_name(struct buffer *name, const struct table_builder *builder,
     }
 }
 
-static struct span part_of(const json_t *description, const char *key)
-{
-    const char *text = tool_text(description, key);
-    return span_of(text ? text : "");
-}
-
 /* `fallback` names a benchmark that has no benchmark.json. */
 static bool read_sample(struct tree *tree, const char *path, const json_t *sample,
                         const char *fallback)
@@ -111,8 +107,9 @@ static bool read_sample(struct tree *tree, const char *path, const json_t *sampl
         return false;
     struct buffer name = {0};
     add_name(&name, reading->builder,
-             (struct span[]){part_of(description, "group_id"), part_of(description, "function_id"),
-                             part_of(description, "value_str")});
+             (struct span[]){tool_span(description, "group_id"),
+                             tool_span(description, "function_id"),
+                             tool_span(description, "value_str")});
     struct sample_file file = {path, name.length ? buffer_string(&name) : fallback,
                                folder_leaf(folder), description};
     bool sound = add_batches(reading, &file, sample);
@@ -292,8 +289,77 @@ static bool read_directory(struct reading *reading)
     return sound;
 }
 
+/* By code. The caller frees them. */
+static double *sum_times(const struct table *table, const struct column *names)
+{
+    const struct column *times = table_find(table, "time");
+    double *sums = memory_zeroed(names->texts.count, sizeof *sums);
+    for (size_t row = 0; row < table->row_count; row++)
+        if (names->labels[row] != NO_CODE)
+            sums[names->labels[row]] += times && times->numbers ? times->numbers[row] : NAN;
+    return sums;
+}
+
+/* Two real runs never agree to the last digit. */
+static size_t count_copies(const struct sides *sides)
+{
+    const struct column *before = labels_find(sides->tables[0], BENCHMARK_COLUMN);
+    const struct column *after = labels_find(sides->tables[1], BENCHMARK_COLUMN);
+    if (!before || !after)
+        return 0;
+    double *old_sums = sum_times(sides->tables[0], before);
+    double *new_sums = sum_times(sides->tables[1], after);
+    size_t copies = 0;
+    for (size_t i = 0; i < after->texts.count; i++) {
+        const struct dictionary_entry *name = &after->texts.entries[i];
+        uint32_t code = dictionary_find(&before->texts, name->text, name->length);
+        copies += code != NO_CODE && old_sums[code] == new_sums[i];
+    }
+    free(old_sums);
+    free(new_sums);
+    return copies;
+}
+
+static bool reconcile(const struct sides *sides)
+{
+    struct table *candidate = sides->tables[1];
+    benchmark_join_single(sides);
+    size_t copies = count_copies(sides);
+    if (!copies ||
+        (!sides->split && strcmp(sides->tables[0]->files->path, candidate->files->path) == 0))
+        return true;
+    if (copies == labels_find(candidate, BENCHMARK_COLUMN)->texts.count &&
+        !sides->tables[0]->recording)
+        return error_at(
+            sides->error, (struct place){.file = candidate->files->path},
+            "both sides are one run, as when criterion copies new/ over base/; run "
+            "`cargo bench -- --save-baseline main` on the old code, then `cargo bench`, "
+            "and compare main with new");
+    table_note(candidate, "%zu benchmark%s the same samples on both sides, and did not run again",
+               copies, copies == 1 ? " has" : "s have");
+    return true;
+}
+
+static const char ADVICE[] = "give a sample.json, or the directory target/criterion";
+static const struct refusal refusals[] = {
+    {JSON_KEYS,
+     {"mean.point_estimate", "median.confidence_interval"},
+     "criterion's summary",
+     ADVICE},
+    {JSON_KEYS,
+     {"group_id", "full_id", "directory_name"},
+     "criterion's description of a benchmark",
+     ADVICE},
+    {ANY_LINE,
+     {"test ", " ... bench: ", " ns/iter"},
+     "cargo bench's summary",
+     "measure with criterion, and give the directory target/criterion"},
+    {0}};
+
 const struct format criterion_format = {.name = "criterion",
                                         .detect = detect,
                                         .read = read_criterion,
                                         .claims_directory = claims_directory,
-                                        .read_directory = read_directory};
+                                        .read_directory = read_directory,
+                                        .refusals = refusals,
+                                        .reconcile = reconcile};

@@ -77,19 +77,11 @@ static bool starts_with_name(struct span line)
            (line.length == length || !islower((unsigned char)line.text[length]));
 }
 
-static const char *find(struct span text, const char *part)
-{
-    for (; text.length; text = span_after(text, 1))
-        if (*text.text == *part && span_starts(text, part))
-            return text.text;
-    return NULL;
-}
-
 /* A run may end before it has any result. */
 static bool is_frame(struct span previous, struct span line)
 {
     if (span_starts(line, "FAIL\t"))
-        return find(line, " failed]") || span_is(previous, "FAIL") ||
+        return tool_find(line, " failed]") || span_is(previous, "FAIL") ||
                span_starts(previous, "exit status ");
     return (span_starts(previous, "goos: ") && span_starts(line, "goarch: ")) ||
            (span_is(previous, "PASS") && span_starts(line, "ok  \t"));
@@ -243,7 +235,7 @@ static bool read_named_line(struct go *go, struct line line)
         return false;
     if (is_result(rest))
         return read_result(go, name, rest, line.number);
-    if (find(rest, " ns/op"))
+    if (tool_find(rest, " ns/op"))
         return refuse_mixed_line(go, line.number);
     struct span after = rest;
     if (span_count(rest, '\t') || is_whole_number(take_word(&after))) {
@@ -266,12 +258,12 @@ static bool read_package_end(struct go *go, bool failed, struct span rest, size_
 /* As when a log line without its newline comes before the name. */
 static bool hides_result(struct span line)
 {
-    const char *name = find(line, PREFIX);
+    const char *name = tool_find(line, PREFIX);
     if (!name)
         return false;
     struct span rest = span_between(name, line.text + line.length);
     take_word(&rest);
-    return is_result(rest) && find(rest, " ns/op");
+    return is_result(rest) && tool_find(rest, " ns/op");
 }
 
 static bool read_line(void *context, struct line line)
@@ -279,7 +271,7 @@ static bool read_line(void *context, struct line line)
     struct go *go = context;
     struct span rest = line.span, word = take_word(&rest);
     bool indented = word.text != line.span.text, named = starts_with_name(line.span);
-    const char *failure = named || span_is(word, "---") ? find(line.span, FAILURE) : NULL;
+    const char *failure = named || span_is(word, "---") ? tool_find(line.span, FAILURE) : NULL;
     if (failure) {
         rest = span_between(failure + strlen(FAILURE), line.span.text + line.span.length);
         return add_failure(go, take_word(&rest), line.number);
@@ -288,7 +280,7 @@ static bool read_line(void *context, struct line line)
         return read_named_line(go, line);
     if (go->running_line && is_result(line.span))
         return read_result(go, running_name(go), line.span, line.number);
-    if (go->running_line ? find(line.span, " ns/op") != NULL : hides_result(line.span))
+    if (go->running_line ? tool_find(line.span, " ns/op") != NULL : hides_result(line.span))
         return refuse_mixed_line(go, line.number);
     /* A test binary that is run by itself prints no FAIL after a panic. */
     if (!go->running_line && !go->package_failed && span_starts(line.span, "panic: "))
@@ -306,8 +298,8 @@ static bool read_go(struct reading *reading)
 {
     struct go go = {.reading = reading};
     benchmark_start(reading->builder);
-    builder_keep(reading->builder, "pkg", KEEP_LABELS);
-    builder_keep(reading->builder, "cpu", KEEP_LABELS);
+    builder_keep_labels(reading->builder, "pkg");
+    builder_keep_labels(reading->builder, "cpu");
     bool sound = tool_each_line(reading->window, read_line, &go) && end_running(&go);
     if (sound && !builder_file_rows(reading->builder))
         sound =
@@ -320,4 +312,110 @@ static bool read_go(struct reading *reading)
     return sound;
 }
 
-const struct format go_format = {.name = "go", .detect = detect, .read = read_go};
+/* The -N that ends a Go benchmark's name, or "". */
+static const char *procs_of(const char *name)
+{
+    const char *dash = strrchr(name, '-');
+    return dash && dash > name && dash[1] && !dash[1 + strspn(dash + 1, "0123456789")] ? dash : "";
+}
+
+static void drop_procs(struct buffer *label, size_t row, const void *context)
+{
+    (void)row, (void)context;
+    buffer_truncate(label, label->length - strlen(procs_of(buffer_string(label))));
+}
+
+/* Only a suffix that all names share is GOMAXPROCS for certain: with one processor there is none,
+ * and a name such as Sort/n-100 must keep its number. */
+static void ignore_procs(struct table *table)
+{
+    struct column *names = labels_find(table, BENCHMARK_COLUMN);
+    for (size_t i = 1; names && i < names->texts.count; i++) {
+        if (strcmp(procs_of(names->texts.entries[i].text), procs_of(names->texts.entries->text)) !=
+            0) {
+            table_note(table,
+                       "--ignore-procs leaves the names in %s alone, as they do not all end "
+                       "in the same -N",
+                       table->files->path);
+            return;
+        }
+    }
+    if (names)
+        labels_rewrite(table, names, drop_procs, NULL);
+}
+
+struct qualifying {
+    const struct dictionary *shared; /* names that several packages use */
+    const struct column *packages;
+};
+
+static void find_shared_names(struct dictionary *shared, const struct table *table)
+{
+    const struct column *names = labels_find(table, BENCHMARK_COLUMN);
+    const struct column *packages = labels_find(table, "pkg");
+    if (!names || !packages)
+        return;
+    uint32_t *owners = memory_zeroed(names->texts.count, sizeof *owners); /* a code, plus one */
+    for (size_t row = 0; row < table->row_count; row++) {
+        uint32_t name = names->labels[row], package = packages->labels[row];
+        if (name == NO_CODE || package == NO_CODE)
+            continue;
+        if (owners[name] && owners[name] != package + 1)
+            dictionary_add(shared, table_label(names, row), names->texts.entries[name].length);
+        owners[name] = package + 1;
+    }
+    free(owners);
+}
+
+static void add_package(struct buffer *label, size_t row, const void *context)
+{
+    const struct qualifying *qualifying = context;
+    const char *package = table_label(qualifying->packages, row);
+    if (package && dictionary_find(qualifying->shared, label->bytes, label->length) != NO_CODE)
+        buffer_printf(label, " (%s)", package);
+}
+
+static void qualify_by_package(const struct sides *sides)
+{
+    struct dictionary shared = {0};
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        find_shared_names(&shared, sides->tables[side]);
+    for (size_t side = 0; side < SIDE_COUNT && shared.count; side++) {
+        struct column *names = labels_find(sides->tables[side], BENCHMARK_COLUMN);
+        struct qualifying qualifying = {&shared, labels_find(sides->tables[side], "pkg")};
+        if (names && qualifying.packages)
+            labels_rewrite(sides->tables[side], names, add_package, &qualifying);
+    }
+    dictionary_release(&shared);
+}
+
+static bool reconcile(const struct sides *sides)
+{
+    for (size_t side = 0; side < SIDE_COUNT && sides->ignore_procs; side++)
+        ignore_procs(sides->tables[side]);
+    qualify_by_package(sides);
+    const struct column *before = labels_find(sides->tables[0], "cpu");
+    const struct column *after = labels_find(sides->tables[1], "cpu");
+    if (labels_lone(before, after) && labels_lone(after, before))
+        table_note(sides->tables[1], "the sides ran on different CPUs, which alone can move times");
+    return true;
+}
+
+static const char ADVICE[] = "give the text that `go test -bench . -count 10` prints";
+static const struct refusal refusals[] = {
+    {JSON_KEYS,
+     {"Time", "Action", "Package"},
+     "the output of go test -json",
+     "leave out -json, or pipe it in through jq -j '.Output // empty'"},
+    {ANY_LINE, {" ", "\xe2\x94\x82", "vs base"}, "benchstat's summary", ADVICE},
+    {ANY_LINE, {" ", "\xe2\x94\x82", " sec/op "}, "benchstat's summary", ADVICE},
+    {ANY_LINE, {",", ",CI,vs base,P"}, "benchstat's summary", ADVICE},
+    {0}};
+
+const struct format go_format = {
+    .name = "go",
+    .detect = detect,
+    .read = read_go,
+    .refusals = refusals,
+    .reconcile = reconcile,
+    .join_hint = "if only the -N of the processor count differs, say --ignore-procs"};

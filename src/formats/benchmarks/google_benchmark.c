@@ -192,5 +192,16 @@ static bool read_google_benchmark(struct reading *reading)
     return sound;
 }
 
-const struct format google_benchmark_format = {
-    .name = "google-benchmark", .detect = detect, .read = read_google_benchmark};
+static const char ADVICE[] = "run it with --benchmark_out=FILE --benchmark_repetitions=10";
+static const struct refusal refusals[] = {
+    {ANY_LINE, {"name,iterations,real_time,cpu_time,time_unit"}, "Google Benchmark's CSV", ADVICE},
+    {ANY_LINE,
+     {"Benchmark  ", " CPU ", " Iterations"},
+     "Google Benchmark's console output",
+     ADVICE},
+    {0}};
+
+const struct format google_benchmark_format = {.name = "google-benchmark",
+                                               .detect = detect,
+                                               .read = read_google_benchmark,
+                                               .refusals = refusals};

@@ -126,5 +126,17 @@ static bool read_hyperfine(struct reading *reading)
     return sound;
 }
 
+static const char ADVICE[] = "run hyperfine with --export-json FILE";
+static const struct refusal refusals[] = {
+    {FIRST_LINE, {"command,mean,stddev,median,"}, "hyperfine's summary", ADVICE},
+    {FIRST_LINE, {"| Command | Mean ["}, "hyperfine's summary", ADVICE},
+    {FIRST_LINE, {"Benchmark 1: "}, "hyperfine's summary", ADVICE},
+    {0}};
+
 const struct format hyperfine_format = {
-    .name = "hyperfine", .detect = detect, .read = read_hyperfine};
+    .name = "hyperfine",
+    .detect = detect,
+    .read = read_hyperfine,
+    .refusals = refusals,
+    .reconcile = benchmark_join_single,
+    .join_hint = "to compare them, give both the same name with hyperfine --command-name"};

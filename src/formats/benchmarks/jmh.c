@@ -202,4 +202,11 @@ static bool read_jmh(struct reading *reading)
     return entries != NULL;
 }
 
-const struct format jmh_format = {.name = "jmh", .detect = detect, .read = read_jmh};
+static const char ADVICE[] = "run JMH with -rf json -rff FILE";
+static const struct refusal refusals[] = {
+    {FIRST_LINE, {"\"Benchmark\",\"Mode\",\"Threads\""}, "JMH's summary", ADVICE},
+    {ANY_LINE, {"Benchmark ", " Mode ", " Units"}, "JMH's summary", ADVICE},
+    {0}};
+
+const struct format jmh_format = {
+    .name = "jmh", .detect = detect, .read = read_jmh, .refusals = refusals};

@@ -79,5 +79,13 @@ static bool read_pytest_benchmark(struct reading *reading)
     return benchmarks != NULL;
 }
 
-const struct format pytest_benchmark_format = {
-    .name = "pytest-benchmark", .detect = detect, .read = read_pytest_benchmark};
+static const struct refusal refusals[] = {{ANY_LINE,
+                                           {"Name (time in ", "StdDev"},
+                                           "pytest-benchmark's table",
+                                           "run pytest with --benchmark-json=FILE"},
+                                          {0}};
+
+const struct format pytest_benchmark_format = {.name = "pytest-benchmark",
+                                               .detect = detect,
+                                               .read = read_pytest_benchmark,
+                                               .refusals = refusals};

@@ -125,3 +125,10 @@ void benchmark_put_summary(struct table_builder *builder, struct metric_form for
     tool_put(builder_field(builder, span_of(form.sd_column)), summary.sd);
     buffer_release(&sd_column);
 }
+
+bool benchmark_join_single(const struct sides *sides)
+{
+    if (sides->tables[1]->defaults.identity && sides_have_one_label(sides, BENCHMARK_COLUMN))
+        sides_join_lone_labels(sides, BENCHMARK_COLUMN);
+    return true;
+}

@@ -41,4 +41,7 @@ struct summary {
 void benchmark_put_summary(struct table_builder *builder, struct metric_form form,
                            const char *values_unit, struct summary summary);
 
+/* A reconcile(): where each side has one benchmark, the two are compared whatever their names. */
+bool benchmark_join_single(const struct sides *sides);
+
 #endif

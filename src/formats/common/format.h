@@ -1,5 +1,5 @@
-/* A format is one file that defines a struct format, and one row in a registry: tools/registry.c
- * for a tool's output, format.c for plain data. Tools are tried first, in their order. */
+/* A format is one file that defines a struct format, and one row in formats/registry.c. The file
+ * says how the format is recognised and read, what it refuses, and what it does with two sides. */
 #ifndef STOCHGATE_FORMATS_COMMON_FORMAT_H
 #define STOCHGATE_FORMATS_COMMON_FORMAT_H
 
@@ -9,11 +9,14 @@
 /* One file, or one directory that a format claimed, on its way into a builder. */
 struct reading {
     const char *path;           /* for messages, and to find files beside this one */
-    struct text_window *window; /* nothing is taken from it before read(); NULL for a directory */
+    struct byte_stream *stream; /* for read_bytes(); NULL for a directory */
+    struct text_window *window; /* for detect() and read(), before which nothing is taken from it */
     struct table_builder *builder;
+    const struct request *request;
     struct error *error;
     const char *rows; /* --rows, or NULL */
     bool forced;      /* --input-format named the format, so detect() may not have agreed */
+    void *side_state; /* see struct format */
 
     /* For detect(). The spans hold only until the window is read. */
     struct span head;       /* the first 64 KiB or more; it may end within a line */
@@ -25,39 +28,71 @@ struct reading {
     json_t *document; /* all of the file, if it is a single object; see reading_document() */
 };
 
+enum { MOST_SIGNS = 3 };
+
+/* A file that a tool writes and that cannot be gated. Read as a plain table, it would pool
+ * different benchmarks, or pass summaries off as samples. It is recognised by having all the signs.
+ */
+struct refusal {
+    enum {
+        JSON_KEYS,  /* the signs are paths in the first JSON record */
+        FIRST_LINE, /* the line starts with the first sign, and holds the others */
+        ANY_LINE,   /* the same, for some line near the start */
+    } where;
+    const char *signs[MOST_SIGNS];
+    const char *what, *advice;
+};
+
+/* Both sides, once they are read. */
+struct sides {
+    struct table *tables[SIDE_COUNT]; /* the baseline's may be empty */
+    bool split, ignore_procs;         /* as in struct input_options */
+    struct error *error;
+};
+
+/* Only the name and one way to read are required. Each read function puts the rows in the builder,
+ * or fills the error. To give no rows is an error too, which the caller words if the format has
+ * not. */
 struct format {
     const char *name; /* for --input-format and reports */
 
-    /* Whether the content is this format's. NULL if it is never detected. */
+    /* Text, which has been turned into UTF-8. */
     bool (*detect)(const struct reading *reading);
-
-    /* Puts the rows in the builder, or fills the error. A file that gives no rows is an error, for
-     * which a format may have better words than the caller. */
     bool (*read)(struct reading *reading);
 
-    /* Both NULL, unless the format's unit is a directory tree, whose files are then not shards. */
+    /* Raw bytes, such as an archive. `head` is the first STREAM_BLOCK of them, with gzip undone. */
+    bool (*detect_bytes)(struct span head);
+    bool (*read_bytes)(struct reading *reading);
+
+    /* A directory tree that is one input, rather than a folder of shards. */
     bool (*claims_directory)(const char *path);
     bool (*read_directory)(struct reading *reading);
+
+    /* Tried before any detect(), and ended by one with no `what`. */
+    const struct refusal *refusals;
+
+    /* For files that must add up: each reading of a side gets the same `side_state` of this size,
+     * at first zeroed, which is checked after the side's last file. */
+    size_t side_state_size;
+    bool (*check_side)(const void *state, struct error *error);
+    void (*release_side)(void *state);
+
+    /* If either side has a file of this format: matches up the sides' names, or refuses the pair.
+     */
+    bool (*reconcile)(const struct sides *sides);
+    const char *join_hint; /* as in struct table_defaults */
 };
 
 /* The whole file as one JSON value, which the reading owns. NULL, with the error, if it is not. */
-json_t *reading_document(struct reading *reading);
+static inline json_t *reading_document(struct reading *reading)
+{
+    if (!reading->document)
+        reading->document = json_parse_window(reading->window, reading->error);
+    return reading->document;
+}
 
 /* Fills the error for a line of the file, or 0 for all of it, and gives false. */
 #define reading_fail(reading, at, ...)                                                             \
     error_at((reading)->error, ((struct place){.file = (reading)->path, .line = (at)}), __VA_ARGS__)
-
-/* The tools' formats, ended by NULL. */
-extern const struct format *const tool_formats[];
-
-extern const struct format baseline_format, json_format, json_lines_format, numbers_format,
-    csv_format, tsv_format;
-
-/* Every format, tools first; NULL past the last. */
-const struct format *format_at(size_t index);
-
-/* Looks at the window and reads it as `format`, or as the one detected if that is NULL. The caller
- * has set the reading's first five members. `label` is the file's value in the column `file`. */
-bool format_read(const struct format *format, struct reading *reading, const char *label);
 
 #endif

@@ -13,6 +13,20 @@ const char *tool_text(const json_t *value, const char *path)
     return text && *text ? text : NULL;
 }
 
+struct span tool_span(const json_t *value, const char *path)
+{
+    const char *text = tool_text(value, path);
+    return span_of(text ? text : "");
+}
+
+const char *tool_find(struct span text, const char *part)
+{
+    for (; text.length; text = span_after(text, 1))
+        if (*text.text == *part && span_starts(text, part))
+            return text.text;
+    return NULL;
+}
+
 json_t *tool_array(struct reading *reading, const char *path, const char *tool)
 {
     json_t *document = reading_document(reading);

@@ -3,11 +3,17 @@
 #define STOCHGATE_FORMATS_COMMON_TOOL_H
 
 #include "base/text/text.h"
-#include "formats/registry.h"
+#include "formats/common/sides.h"
 #include "read/json/flatten.h"
 
 /* The string at a dotted path; NULL if there is none or it is empty. */
 const char *tool_text(const json_t *value, const char *path);
+
+/* The same as a span, which is empty if there is none. */
+struct span tool_span(const json_t *value, const char *path);
+
+/* Where `part` first stands in the text, or NULL. */
+const char *tool_find(struct span text, const char *part);
 
 /* The array at a dotted path of the file's document, or the document itself for "". NULL, with an
  * error that says what `tool` would have written, if there is none. */

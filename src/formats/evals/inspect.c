@@ -174,4 +174,7 @@ static bool read_inspect(struct reading *reading)
     return sound;
 }
 
-const struct format inspect_format = {.name = "inspect", .detect = detect, .read = read_inspect};
+const struct format inspect_format = {.name = "inspect",
+                                      .detect = detect,
+                                      .read = read_inspect,
+                                      .reconcile = sides_drop_single_slices};

@@ -238,8 +238,26 @@ static bool read_directory(struct reading *reading)
     return sound;
 }
 
+static bool reconcile(const struct sides *sides)
+{
+    const struct column *before = labels_find(sides->tables[0], "filter");
+    const struct column *after = labels_find(sides->tables[1], "filter");
+    if (sides_have_one_label(sides, "filter") && !labels_lone(before, after))
+        sides->tables[0]->defaults.identity = sides->tables[1]->defaults.identity = NULL;
+    return sides_drop_single_slices(sides);
+}
+
+static const struct refusal refusals[] = {
+    {JSON_KEYS,
+     {"results", "configs", "n-shot"},
+     "lm-evaluation-harness's summary",
+     "run lm_eval with --log_samples, and give a samples_*.jsonl or its directory"},
+    {0}};
+
 const struct format lm_eval_format = {.name = "lm-eval",
                                       .detect = detect,
                                       .read = read_lm_eval,
                                       .claims_directory = claims_directory,
-                                      .read_directory = read_directory};
+                                      .read_directory = read_directory,
+                                      .refusals = refusals,
+                                      .reconcile = reconcile};

@@ -208,5 +208,17 @@ static bool read_promptfoo(struct reading *reading)
     return sound;
 }
 
-const struct format promptfoo_format = {
-    .name = "promptfoo", .detect = detect, .read = read_promptfoo};
+static bool reconcile(const struct sides *sides)
+{
+    sides_drop_single_slices(sides);
+    const struct names *slices = &sides->tables[1]->defaults.slice_by;
+    for (size_t i = 0; i < slices->count; i++)
+        sides_join_lone_labels(sides, slices->items[i]);
+    return true;
+}
+
+const struct format promptfoo_format = {.name = "promptfoo",
+                                        .detect = detect,
+                                        .read = read_promptfoo,
+                                        .reconcile = reconcile,
+                                        .join_hint = "to compare them, give both the same `label`"};

@@ -96,7 +96,7 @@ static bool read_sample(struct jmeter *jmeter)
                             "'success' is neither true nor false; correct or remove the row");
     bool failed = jmeter->failed && success.number == 0;
     csv_table_put(table);
-    field_put_written(jmeter->times[0], csv_table_cell(table, "elapsed"));
+    field_put_untyped(jmeter->times[0], csv_table_cell(table, "elapsed"));
     for (size_t i = 0; failed && i < COUNT_OF(times); i++)
         if (jmeter->times[i])
             field_put_number(jmeter->times[i], table_not_applicable());
@@ -117,4 +117,12 @@ static bool read_jmeter(struct reading *reading)
     return csv_table_finish(&jmeter.table);
 }
 
-const struct format jmeter_format = {.name = "jmeter", .detect = detect, .read = read_jmeter};
+static const char ADVICE[] = "run JMeter with -l FILE -Jjmeter.save.saveservice.output_format=csv";
+static const struct refusal refusals[] = {
+    {ANY_LINE, {"<testResults"}, "JMeter's XML", ADVICE},
+    {FIRST_LINE, {"Label,# Samples,Average,"}, "JMeter's summary", ADVICE},
+    {JSON_KEYS, {"Total.sampleCount", "Total.meanResTime"}, "JMeter's summary", ADVICE},
+    {0}};
+
+const struct format jmeter_format = {
+    .name = "jmeter", .detect = detect, .read = read_jmeter, .refusals = refusals};

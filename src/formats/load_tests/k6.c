@@ -132,12 +132,6 @@ static bool end_point(struct k6 *k6, const struct point *point)
     return builder_row(k6->reading->builder, point->line);
 }
 
-static struct span tag(const json_t *tags, const char *key)
-{
-    const char *text = tool_text(tags, key);
-    return span_of(text ? text : "");
-}
-
 static bool read_record(struct k6 *k6, const json_t *record, size_t line)
 {
     const char *name = tool_text(record, "metric");
@@ -146,15 +140,15 @@ static bool read_record(struct k6 *k6, const json_t *record, size_t line)
         return reading_fail(k6->reading, line,
                             "this is neither a metric nor a point; use the file as k6 run --out "
                             "json=FILE writes it");
-    struct field *metric = declare(k6, span_of(name), span_is(tag(data, "contains"), "time"));
-    if (!span_is(tag(record, "type"), "Point") || !is_kept(metric))
+    struct field *metric = declare(k6, span_of(name), span_is(tool_span(data, "contains"), "time"));
+    if (!span_is(tool_span(record, "type"), "Point") || !is_kept(metric))
         return true;
     if (json_is_object(tags))
         json_flatten(k6->reading->builder, "", tags);
     tool_put(metric, json_object_get(data, "value"));
-    return end_point(k6, &(struct point){metric, tag(tags, "method"), tag(tags, "name"),
-                                         tag(tags, "check"), tag(tags, "group"),
-                                         tag(tags, "expected_response"), line});
+    return end_point(k6, &(struct point){metric, tool_span(tags, "method"), tool_span(tags, "name"),
+                                         tool_span(tags, "check"), tool_span(tags, "group"),
+                                         tool_span(tags, "expected_response"), line});
 }
 
 /* Most lines are points of metrics that nothing reads, and parsing is most of the work. */
@@ -190,7 +184,7 @@ static void put_extra_tags(struct table_builder *builder, struct span tags)
         next = next ? next : end;
         const char *equals = memchr(start, '=', (size_t)(next - start));
         if (equals)
-            field_put_written(builder_field(builder, span_between(start, equals)),
+            field_put_untyped(builder_field(builder, span_between(start, equals)),
                               span_between(equals + 1, next));
     }
 }
@@ -202,7 +196,7 @@ static bool read_csv_row(struct k6 *k6, struct csv_table *table)
         return true;
     csv_table_put(table);
     put_extra_tags(k6->reading->builder, csv_table_cell(table, "extra_tags"));
-    field_put_written(metric, csv_table_cell(table, "metric_value"));
+    field_put_untyped(metric, csv_table_cell(table, "metric_value"));
     return end_point(
         k6, &(struct point){metric, csv_table_cell(table, "method"), csv_table_cell(table, "name"),
                             csv_table_cell(table, "check"), csv_table_cell(table, "group"),
@@ -248,4 +242,15 @@ static bool read_k6(struct reading *reading)
     return sound;
 }
 
-const struct format k6_format = {.name = "k6", .detect = detect, .read = read_k6};
+static const struct refusal refusals[] = {{JSON_KEYS,
+                                           {"metrics", "root_group"},
+                                           "k6's summary",
+                                           "run k6 with --out json=FILE or --out csv=FILE"},
+                                          {0}};
+
+const struct format k6_format = {.name = "k6",
+                                 .detect = detect,
+                                 .read = read_k6,
+                                 .refusals = refusals,
+                                 .join_hint =
+                                     "if they are one endpoint, give its requests one `name` tag"};

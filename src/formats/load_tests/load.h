@@ -2,7 +2,7 @@
 #ifndef STOCHGATE_FORMATS_LOAD_TESTS_LOAD_H
 #define STOCHGATE_FORMATS_LOAD_TESTS_LOAD_H
 
-#include "read/csv/csv_table.h"
+#include "formats/common/csv_table.h"
 
 /* A request that fails is often fast, so its time would pass for an improvement. It counts towards
  * the failure rate instead, and this says so. */

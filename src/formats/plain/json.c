@@ -109,14 +109,14 @@ static bool read_lines(struct items *items)
 {
     struct text_window *window = items->reading->window;
     struct place place = {.file = items->reading->path, .column = 1};
-    struct flat_json stencil = {.shortcut.builder = items->reading->builder};
+    struct flat_json flat = {.rows.builder = items->reading->builder};
     bool sound = true;
     for (struct line line; sound && window_line(window, &line);) {
         place.line = line.number;
         if (span_trim(line.span).length && (sound = read_record(items, line.span, place)))
-            flat_json_take(&stencil, span_between(line.span.text, window->unread.text), window);
+            flat_json_take(&flat, span_between(line.span.text, window->unread.text), window);
     }
-    flat_json_release(&stencil);
+    flat_json_release(&flat);
     return sound;
 }
 

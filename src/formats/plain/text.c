@@ -2,23 +2,18 @@
 #include <stdlib.h>
 
 #include "base/memory/memory.h"
-#include "base/text/text.h"
-#include "formats/common/format.h"
-#include "read/builder/table_builder_private.h"
+#include "formats/common/csv_table.h"
 #include "read/csv/decimal_marks.h"
 #include "read/csv/footer.h"
 #include "read/csv/list.h"
 #include "read/fast/plain_rows.h"
-#include "read/json/flatten.h"
 #include "read/stream/limits.h"
 
-struct text_table {
-    struct reading *reading;
-    struct layout layout;
-    struct csv csv;
-    size_t width, named_width; /* a row may stop after the last column that has a name */
-    struct field **fields;     /* NULL for a nameless column until it has a value */
-    enum decimal_mark *marks;
+/* A table's rows on their way into the builder. A nameless column has no field until it has a
+ * value. */
+struct text_rows {
+    struct csv_table *table;
+    enum decimal_mark *marks; /* by column */
     struct footer footer;
 };
 
@@ -47,8 +42,8 @@ static struct field *list_field(struct reading *reading, const struct layout *la
     if (layout->has_header && window_line(reading->window, &header))
         header.span = list_value(header.span);
     struct field *field = builder_field(reading->builder, header.span);
-    if (field->on_trial && !layout->has_header)
-        builder_want(reading->builder, field, KEEP_NUMBERS);
+    if (!layout->has_header)
+        builder_expect_numbers(reading->builder, field);
     skip_rule(reading->window);
     decimal_find_marks(reading->window->unread, layout, &field->mark, 1);
     return field;
@@ -57,30 +52,32 @@ static struct field *list_field(struct reading *reading, const struct layout *la
 static bool read_list(struct reading *reading, const struct layout *layout)
 {
     struct field *field = list_field(reading, layout);
-    struct plain_rows shortcut = {.builder = reading->builder};
+    struct plain_rows fast = {.builder = reading->builder};
     bool sound = true;
     for (struct line line; sound && window_line(reading->window, &line);) {
         struct span value = list_value(line.span);
         if (span_starts(value, "```") || (!value.length && !span_starts(line.span, "\"")))
             continue;
-        field_put_written(field, value);
+        field_put_untyped(field, value);
         sound = builder_row(reading->builder, line.number);
-        if (sound && plain_rows_is_due(&shortcut))
-            plain_rows_take_list(&shortcut, field, reading->window);
+        if (sound && plain_rows_is_due(&fast))
+            plain_rows_take_list(&fast, field, reading->window);
     }
-    plain_rows_release(&shortcut);
-    return sound && footer_check(&(struct footer){0}, reading);
+    plain_rows_release(&fast);
+    if (sound)
+        builder_note_bare_sum(reading->builder, reading->path);
+    return sound;
 }
 
-static bool read_one_row(struct text_table *table)
+static bool read_one_row(struct csv_table *table)
 {
     struct reading *reading = table->reading;
-    struct field *field = list_field(reading, &table->layout);
+    struct field *field = list_field(reading, table->layout);
     while (csv_next(&table->csv, reading->window, reading->error)) {
         for (size_t i = 0; i < table->csv.count; i++) {
             if (!table->csv.cells[i].length || list_is_decoration(table->csv.cells[i]))
                 continue;
-            field_put_written(field, table->csv.cells[i]);
+            field_put_untyped(field, table->csv.cells[i]);
             if (!builder_row(reading->builder, table->csv.line))
                 return false;
         }
@@ -88,7 +85,7 @@ static bool read_one_row(struct text_table *table)
     return !table->csv.failed;
 }
 
-static bool name_column(struct text_table *table, size_t index, struct span name)
+static bool name_column(struct csv_table *table, size_t index, struct span name)
 {
     struct field *field = builder_field(table->reading->builder, name);
     for (size_t i = 0; i < table->width; i++)
@@ -97,17 +94,16 @@ static bool name_column(struct text_table *table, size_t index, struct span name
                                 "columns %zu and %zu are both named '%s'; rename one", i + 1,
                                 index + 1, cell_excerpt(name).text);
     table->fields[index] = field;
-    field->mark = table->marks[index];
     return true;
 }
 
 /* pandas and R leave the corner above their row numbers empty. */
-static bool name_nameless(struct text_table *table, size_t index)
+static bool name_nameless(struct csv_table *table, size_t index)
 {
     struct buffer name = {0};
-    if (table->layout.has_header && !index)
+    if (table->layout->has_header && !index)
         buffer_add_string(&name, "#");
-    else if (!table->layout.has_header && table->named_width == 1 && !index)
+    else if (!table->layout->has_header && table->named_width == 1 && !index)
         buffer_add_string(&name, VALUE_COLUMN);
     else
         buffer_printf(&name, "column%zu", index + 1);
@@ -117,11 +113,11 @@ static bool name_nameless(struct text_table *table, size_t index)
 }
 
 /* Reads the first record, which is the header or else the first row. */
-static bool start_table(struct text_table *table)
+static bool start_table(struct csv_table *table)
 {
     struct reading *reading = table->reading;
     struct csv *csv = &table->csv;
-    csv->has_comments = !table->layout.has_header;
+    csv->has_comments = !table->layout->has_header;
     if (!csv_next(csv, reading->window, reading->error))
         return !csv->failed;
     if (csv->count > MOST_COLUMNS)
@@ -130,119 +126,98 @@ static bool start_table(struct text_table *table)
     csv->has_comments = true;
     csv->width = table->width = csv->count;
     table->fields = memory_zeroed(table->width, sizeof(struct field *));
-    table->marks = memory_zeroed(table->width, sizeof *table->marks);
     for (size_t i = 0; i < table->width; i++)
         if (csv->cells[i].length)
             table->named_width = i + 1;
-    for (size_t i = 0; table->layout.has_header && i < table->width; i++)
+    for (size_t i = 0; table->layout->has_header && i < table->width; i++)
         if (csv->cells[i].length && !name_column(table, i, csv->cells[i]))
             return false;
     return true;
 }
 
-static void set_marks(struct text_table *table, struct span rows)
+static void find_marks(struct text_rows *rows)
 {
-    bool open = decimal_find_marks(rows, &table->layout, table->marks, table->width);
+    const struct csv_table *table = rows->table;
+    struct reading *reading = table->reading;
+    rows->marks = memory_zeroed(table->width, sizeof *rows->marks);
+    bool undecided =
+        decimal_find_marks(reading->window->unread, table->layout, rows->marks, table->width);
     for (size_t i = 0; i < table->width; i++)
         if (table->fields[i])
-            table->fields[i]->mark = table->marks[i];
-    if (open && table->layout.delimiter == ';')
-        builder_note(table->reading->builder,
+            table->fields[i]->mark = rows->marks[i];
+    if (undecided && table->layout->delimiter == ';')
+        builder_note(reading->builder,
                      "took the point in numbers such as 1.234 in %s for a decimal point",
-                     table->reading->path);
+                     reading->path);
 }
 
-static bool check_width(const struct text_table *table)
+static bool read_row(struct text_rows *rows)
 {
-    const struct csv *csv = &table->csv;
-    size_t used = csv->count;
-    while (used > table->width && !csv->cells[used - 1].length)
-        used--;
-    if (used <= table->width && used >= table->named_width)
-        return true;
-    return reading_fail(table->reading, csv->line,
-                        "this row has %zu cell%s, but the %s has %zu; %s", used, text_plural(used),
-                        table->layout.has_header ? "header" : "first row", table->width,
-                        used > table->width ? "quote any cell that holds the delimiter"
-                                            : "complete the row or delete it");
-}
-
-static bool put_cells(struct text_table *table)
-{
-    struct field **fields = table->fields;
-    const struct span *cells = table->csv.cells;
-    size_t count = table->csv.count < table->width ? table->csv.count : table->width;
-    for (size_t i = 0; i < count; i++) {
-        if (!fields[i] && cells[i].length && !name_nameless(table, i))
-            return false;
-        if (fields[i] && fields[i]->wanted)
-            field_put_written(fields[i], cells[i]);
-    }
-    return true;
-}
-
-static bool read_row(struct text_table *table)
-{
-    const struct csv *csv = &table->csv;
+    struct csv_table *table = rows->table;
     struct table_builder *builder = table->reading->builder;
-    if (csv->count == 1 && list_is_decoration(*csv->cells))
-        return true;
-    if (csv->count != table->width && !check_width(table))
-        return false;
-    if (!put_cells(table))
-        return false;
+    for (size_t i = 0; i < table->width && i < table->csv.count; i++) {
+        if (table->fields[i] || !table->csv.cells[i].length)
+            continue;
+        if (!name_nameless(table, i))
+            return false;
+        table->fields[i]->mark = rows->marks[i];
+    }
+    csv_table_put(table);
     size_t kept = builder_rows_kept(builder);
-    if (!builder_row(builder, csv->line))
+    if (!builder_row(builder, table->csv.line))
         return false;
     if (builder_rows_kept(builder) > kept)
-        footer_watch(&table->footer, csv, table->fields, builder);
+        footer_watch(&rows->footer, &table->csv, table->fields, builder);
     return true;
 }
 
-static bool read_rows(struct text_table *table)
+static bool read_rows(struct text_rows *rows)
 {
+    struct csv_table *table = rows->table;
     struct reading *reading = table->reading;
     const struct csv *csv = &table->csv;
-    struct plain_rows shortcut = {.builder = reading->builder};
-    bool sound = true;
-    while (sound && csv_next(&table->csv, reading->window, reading->error)) {
+    struct plain_rows fast = {.builder = reading->builder};
+    bool sound = table->layout->has_header || read_row(rows);
+    while (sound && csv_table_next(table)) {
         bool is_plain = csv->count == table->width && csv->count > 1 && !csv->unquoted.length;
-        if (is_plain && plain_rows_row(&shortcut, csv->cells, csv->line)) {
-            footer_watch(&table->footer, csv, table->fields, reading->builder);
+        if (is_plain && plain_rows_row(&fast, csv->cells, csv->line)) {
+            footer_watch(&rows->footer, csv, table->fields, reading->builder);
             continue;
         }
-        plain_rows_close(&shortcut);
-        sound = read_row(table);
-        /* footer_watch() asks whether any row came before, and sees none that is taken. */
+        plain_rows_close(&fast);
+        sound = read_row(rows);
+        /* footer_watch() needs two rows counted, and the fast path counts its rows only on closing.
+         */
         if (sound && is_plain && builder_file_rows(reading->builder) > 1 &&
-            plain_rows_is_due(&shortcut))
-            plain_rows_open(&shortcut, table->fields, table->width, reading->window->line);
+            plain_rows_is_due(&fast))
+            plain_rows_open(&fast, table->fields, table->width, reading->window->line);
     }
-    plain_rows_release(&shortcut);
-    return sound;
+    plain_rows_release(&fast);
+    return table->ended;
 }
 
-static bool read_table(struct text_table *table)
+static bool read_table(struct csv_table *table)
 {
     struct reading *reading = table->reading;
     if (!start_table(table))
         return false;
     if (!table->width)
         return true;
-    if (table->layout.has_header)
+    if (table->layout->has_header)
         skip_rule(reading->window);
     else if (table->named_width > 1)
         builder_note(reading->builder, "%s has no header, so its columns are column1 to column%zu",
                      reading->path, table->named_width);
-    set_marks(table, reading->window->unread);
-    if (!table->layout.has_header && !read_row(table))
-        return false;
-    if (!read_rows(table))
-        return false;
+    struct text_rows rows = {.table = table};
+    find_marks(&rows);
+    bool sound = read_rows(&rows) && footer_check(&rows.footer, reading->path, reading->error);
+    free(rows.marks);
     if (table->csv.comments)
         builder_note(reading->builder, "left out %zu line%s of %s starting with #",
                      table->csv.comments, text_plural(table->csv.comments), reading->path);
-    return !table->csv.failed && footer_check(&table->footer, reading);
+    if (sound)
+        builder_note_bare_sum(reading->builder, reading->path);
+    return sound;
 }
 
 /* A header may be longer than a block. */
@@ -269,15 +244,13 @@ static bool read_text(struct reading *reading, char delimiter)
                             "pass --input-format numbers or --input-format csv");
     if (layout.delimiter == NO_DELIMITER)
         return read_list(reading, &layout);
-    struct text_table table = {.reading = reading,
-                               .layout = layout,
-                               .csv = {.delimiter = layout.delimiter,
-                                       .wide_gaps = layout.wide_gaps,
-                                       .has_comments = true}};
+    struct csv_table table = {.reading = reading,
+                              .layout = &layout,
+                              .csv = {.delimiter = layout.delimiter,
+                                      .wide_gaps = layout.wide_gaps,
+                                      .has_comments = true}};
     bool sound = layout.is_one_row ? read_one_row(&table) : read_table(&table);
-    csv_release(&table.csv);
-    free(table.fields);
-    free(table.marks);
+    csv_table_finish(&table);
     return sound;
 }
 
@@ -313,7 +286,13 @@ static bool detect_tsv(const struct reading *reading)
            layout_of(reading).delimiter == '\t';
 }
 
+static bool detect_anything(const struct reading *reading)
+{
+    (void)reading;
+    return true;
+}
+
 const struct format numbers_format = {
     .name = "numbers", .detect = detect_numbers, .read = read_numbers};
 const struct format tsv_format = {.name = "tsv", .detect = detect_tsv, .read = read_tsv};
-const struct format csv_format = {.name = "csv", .read = read_csv};
+const struct format csv_format = {.name = "csv", .detect = detect_anything, .read = read_csv};

@@ -4,9 +4,8 @@
 
 #include "base/memory/memory.h"
 #include "base/redaction/marker.h"
-#include "formats/common/format.h"
-#include "read/builder/table_builder_private.h"
-#include "read/json/flatten.h"
+#include "formats/common/tool.h"
+#include "formats/run/run_shards.h"
 
 struct row {
     json_t *cells;
@@ -50,7 +49,7 @@ static bool check_version(struct reading *reading, const json_t *row, size_t lin
     return true;
 }
 
-/* Pooled, two commands' rows would hide the very difference between them. */
+/* The rows of two commands must be split or filtered: pooling them would hide their difference. */
 static bool declare_sides(struct reading *reading, size_t line)
 {
     struct table_builder *builder = reading->builder;
@@ -117,11 +116,11 @@ static bool count_run(struct rows *rows, const json_t *details, size_t line)
         return reading_fail(reading, line,
                             "this row's '" RUN_SHARD "' is damaged; take the shard again");
     struct shard_claim claim = {plan, (size_t)part, (size_t)parts, (size_t)runs};
-    run_shards_count_run(&reading->builder->run_shards, &claim, reading->path);
+    run_shards_count_run(reading->side_state, &claim, reading->path);
     return true;
 }
 
-/* What Ctrl-C left is meant to be used, so it is pointed out and not refused. */
+/* The rows of an interrupted `run` are meant to be usable, so too few runs is only a note. */
 static void note_shortfall(const struct rows *rows)
 {
     if (rows->counted < rows->planned)
@@ -150,38 +149,25 @@ static bool take_row(struct rows *rows, json_t *cells, size_t line)
     return true;
 }
 
-static bool take_line(struct rows *rows, struct line line)
+static bool take_line(void *context, struct line line)
 {
+    struct rows *rows = context;
     struct reading *reading = rows->reading;
-    if (!span_trim(line.span).length)
-        return true;
-    if (reading->builder->request->observer.see &&
+    if (reading->request->observer.see &&
         mark_find(line.span.text, line.span.length) < line.span.length)
         builder_note(reading->builder,
                      "the rules saw some values with " MARK_REDACTED " in place of a secret");
-    json_t *cells =
-        json_parse(line.span, (struct place){reading->path, line.number, 1}, reading->error);
+    json_t *cells = tool_parse_line(reading, line);
     bool sound = cells && take_row(rows, cells, line.number);
     json_decref(cells);
     return sound;
 }
 
-/* A failed run printed nothing for --where to go by, and must not be lost for that. */
-static void admit_to_filters(struct table_builder *builder, const json_t *cells)
-{
-    for (size_t i = 0; i < builder->filter.filter_count; i++) {
-        const struct condition *filter = &builder->filter.filters[i];
-        if (!filter->negated && filter->field && !json_object_get(cells, filter->field->name) &&
-            filter->field != builder->file_field)
-            field_put_written(filter->field, span_of(filter->value));
-    }
-}
-
-/* If every run failed, no row shows the metrics, which are not for that misspelt. */
+/* If every run failed, no row has the metrics. They are added, or they would be called misspelt. */
 static bool put_failed_rows(struct rows *rows)
 {
     struct table_builder *builder = rows->reading->builder;
-    const struct request *request = builder->request;
+    const struct request *request = rows->reading->request;
     if (!rows->failed_count)
         return true;
     for (size_t i = 0; !builder_file_rows(builder) && i < request->column_count; i++)
@@ -189,7 +175,8 @@ static bool put_failed_rows(struct rows *rows)
             builder_field(builder, span_of(request->columns[i].name));
     builder_sparse(builder);
     for (size_t i = 0; i < rows->failed_count; i++) {
-        admit_to_filters(builder, rows->failed[i].cells);
+        /* A failed run printed nothing for --where to go by, and must not be dropped for that. */
+        builder_meet_filters(builder);
         if (!put_row(builder, rows->failed[i]))
             return false;
     }
@@ -201,12 +188,9 @@ static bool read_rows(struct reading *reading)
     struct rows rows = {.reading = reading};
     builder_metric(reading->builder,
                    &(struct metric_form){.name = RUN_OK, .better = BETTER_HIGHER, .success = true});
-    builder_keep(reading->builder, RUN_SEED, KEEP_LABELS);
+    builder_keep_labels(reading->builder, RUN_SEED);
     builder_discover(reading->builder);
-    bool sound = true;
-    for (struct line line; sound && window_line(reading->window, &line);)
-        sound = take_line(&rows, line);
-    sound = sound && put_failed_rows(&rows);
+    bool sound = tool_each_line(reading->window, take_line, &rows) && put_failed_rows(&rows);
     note_shortfall(&rows);
     for (size_t i = 0; i < rows.failed_count; i++)
         json_decref(rows.failed[i].cells);
@@ -219,4 +203,9 @@ static bool detect_rows(const struct reading *reading)
     return !reading->is_array && json_object_get(reading->first, RUN_DETAILS);
 }
 
-const struct format run_format = {.name = "run", .detect = detect_rows, .read = read_rows};
+const struct format run_format = {.name = "run",
+                                  .detect = detect_rows,
+                                  .read = read_rows,
+                                  .side_state_size = sizeof(struct run_shards),
+                                  .check_side = run_shards_check,
+                                  .release_side = run_shards_release};

@@ -37,6 +37,4 @@ enum { RUN_FORMAT_VERSION = 1 };
 /* Whether the name is one of the format's own, however it is spelt. */
 bool run_column_is_reserved(const char *name);
 
-extern const struct format run_format;
-
 #endif

@@ -37,7 +37,7 @@ static bool has_part(const struct run_shards *run_shards, const struct shard_cla
     return found;
 }
 
-/* Each shard vouches for the next, round the circle, and so all are there if none complains. */
+/* Each shard checks that the next is there, and the last checks the first, which covers all. */
 static bool check_shard(const struct run_shards *run_shards, const struct run_shard *shard,
                         struct error *error)
 {
@@ -59,16 +59,18 @@ static bool check_shard(const struct run_shards *run_shards, const struct run_sh
                     claim->part, claim->parts, next, claim->parts);
 }
 
-bool run_shards_conclude(const struct run_shards *run_shards, struct error *error)
+bool run_shards_check(const void *state, struct error *error)
 {
+    const struct run_shards *run_shards = state;
     for (size_t i = 0; i < run_shards->count; i++)
         if (!check_shard(run_shards, &run_shards->shards[i], error))
             return false;
     return true;
 }
 
-void run_shards_release(struct run_shards *run_shards)
+void run_shards_release(void *state)
 {
+    struct run_shards *run_shards = state;
     dictionary_release(&run_shards->keys);
     free(run_shards->shards);
     arena_release(&run_shards->arena);

@@ -31,9 +31,10 @@ struct run_shards {
 void run_shards_count_run(struct run_shards *run_shards, const struct shard_claim *claim,
                           const char *path);
 
-/* Fails unless each plan that was seen has all its shards, each whole and once. */
-bool run_shards_conclude(const struct run_shards *run_shards, struct error *error);
+/* These two take a struct run_shards. The first fails unless each plan that was seen has all its
+ * shards, each whole and once. */
+bool run_shards_check(const void *state, struct error *error);
 
-void run_shards_release(struct run_shards *run_shards);
+void run_shards_release(void *state);
 
 #endif

@@ -54,7 +54,8 @@ static struct span without_spaces(struct span text)
     return text;
 }
 
-/* Runs of digits and what parts them: '.', ',', or ' ' for any mark that only groups. */
+/* A number as written: runs of digits, and the marks between them. A mark is '.', ',', or ' ' for
+ * any other, which can only separate thousands. */
 struct numeral {
     char digits[LONGEST_NUMERAL];
     size_t digit_count;
@@ -96,7 +97,7 @@ static bool take_numeral(struct span *text, struct numeral *numeral)
     return numeral->digit_count > 0;
 }
 
-/* Whether the first `count` marks part thousands, or lakhs as in 12,34,567. */
+/* Whether the first `count` marks separate thousands, or lakhs as in 12,34,567. */
 static bool is_grouped(const struct numeral *numeral, size_t count)
 {
     if (!count)
@@ -111,7 +112,7 @@ static bool is_grouped(const struct numeral *numeral, size_t count)
     return numeral->runs[count] == GROUP_DIGITS;
 }
 
-/* Finds how many digits are the fraction; false if the marks make no number, or either of two. */
+/* Counts the digits of the fraction. False if the marks make no number, or are ambiguous. */
 static bool find_fraction(const struct numeral *numeral, enum decimal_mark known,
                           struct meaning *meaning, size_t *fraction)
 {
@@ -141,7 +142,6 @@ static bool find_fraction(const struct numeral *numeral, enum decimal_mark known
 
 static long take_exponent(struct span *text)
 {
-
     if (text->length < 2 || (*text->text != 'e' && *text->text != 'E'))
         return 0;
     size_t at = text->text[1] == '-' || text->text[1] == '+' ? 2 : 1, first = at;
@@ -245,7 +245,7 @@ static bool is_all_digits(struct span text)
 struct meaning cell_interpret(struct span text, enum decimal_mark mark)
 {
     double plain;
-    /* Ids are many, and mean the same under every mark. */
+    /* Whole numbers are common, and need none of the work below. */
     if (is_all_digits(text) && number_scan(text.text, text.length, &plain))
         return (struct meaning){.type = CELL_NUMBER, .number = plain};
     text = without_spaces(span_trim(text));

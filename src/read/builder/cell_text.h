@@ -28,6 +28,11 @@ static inline struct span cell_span(const struct cell *cell)
     return (struct span){cell->text, cell->length};
 }
 
+static inline struct cell cell_of_text(struct span text)
+{
+    return (struct cell){.type = CELL_TEXT, .text = text.text, .length = text.length};
+}
+
 /* A cell, shortened for a message. */
 struct excerpt {
     char text[192];

@@ -1,46 +1,38 @@
-/* What a format declares to the builder, and how it reaches the finished tables. */
+/* What a format tells the builder about its columns. */
 #include "read/builder/table_builder_private.h"
 
 #include <stdarg.h>
 
 #include "base/text/unit.h"
 
-static const char *copy_name(struct table *table, const char *name)
+static void declare_unit(struct table_builder *builder, struct column_builder *column,
+                         const char *unit)
 {
-    return name ? arena_string(&table->arena, name) : NULL;
-}
-
-static void declare_unit(struct table_builder *builder, struct field *field, const char *unit)
-{
-    field->scale = 1;
-    if (!field->form.unit)
-        field->form.unit = copy_name(builder_table(builder), unit);
-    if (!unit || unit_factor(unit, field->form.unit, &field->scale) || builder->failed ||
-        !(field->keep & KEEP_NUMBERS))
+    column->scale = 1;
+    if (!unit)
         return;
-    builder->failed = true;
-    error_format(builder->error, (struct place){.file = builder->destinations->place.file},
-                 "'%s' is in both %s and %s, which do not convert; gate them apart", field->name,
-                 field->form.unit, unit);
+    if (!column->form.unit)
+        column->form.unit = arena_string(&builder_table(builder)->arena, unit);
+    if (!unit_factor(unit, column->form.unit, &column->scale) && column->field.keep & KEEP_NUMBERS)
+        builder_fail(builder, 0, "'%s' is in both %s and %s, which do not convert; gate them apart",
+                     column->field.name, column->form.unit, unit);
 }
 
 /* Gives the name as the builder keeps it. */
-static const char *declare_companion(struct table_builder *builder, const char *name,
-                                     const char *unit, unsigned keep)
+static const char *declare_numbers(struct table_builder *builder, struct field *field,
+                                   const char *unit, unsigned keep)
 {
-    if (!name)
-        return NULL;
-    struct field *field = builder_field(builder, span_of(name));
-    if (field->on_trial && field->evidence.first_fault && !builder->failed) {
+    struct column_builder *column = column_of(field);
+    if (column->discovery.undecided && column->discovery.first_fault && !builder->failed) {
         /* An earlier shard was a plain table, with a bad cell in what now proves to be a metric. */
-        *builder->error = *field->evidence.first_fault;
+        *builder->error = *column->discovery.first_fault;
         builder->failed = true;
     }
-    field->declared = true;
-    field->on_trial = false;
+    column->declared = true;
+    column->discovery.undecided = false;
     if (keep)
         builder_want(builder, field, keep);
-    declare_unit(builder, field, unit);
+    declare_unit(builder, column, unit);
     return field->name;
 }
 
@@ -49,47 +41,44 @@ struct field *builder_metric(struct table_builder *builder, const struct metric_
     struct field *field = builder_field(builder, span_of(form->name));
     bool gated =
         form->success || (!form->on_request && builder->request->discover && !field->selects);
-    if (gated && field == &builder->ignored)
+    if (gated && field == &builder->ignored.field)
         builder_refuse_column(builder);
-    declare_companion(builder, form->name, form->unit, gated ? KEEP_NUMBERS : 0);
-    struct column *column = &field->form;
+    declare_numbers(builder, field, form->unit, gated ? KEEP_NUMBERS : 0);
+    struct column *column = &column_of(field)->form;
     column->role = form->success                        ? ROLE_SUCCESS
                    : form->on_request || field->selects ? ROLE_NONE
                                                         : ROLE_METRIC;
     column->better = form->better;
     column->exactness = form->exactness;
-    if (form->count_column) {
-        unsigned keep = field->keep & KEEP_NUMBERS;
-        column->count_column = declare_companion(builder, form->count_column, NULL, keep);
-        column->sd_column = declare_companion(builder, form->sd_column, form->unit, keep);
-    }
+    if (!form->count_column)
+        return field;
+    unsigned keep = field->keep & KEEP_NUMBERS;
+    column->count_column =
+        declare_numbers(builder, builder_field(builder, span_of(form->count_column)), NULL, keep);
+    column->sd_column =
+        form->sd_column ? declare_numbers(builder, builder_field(builder, span_of(form->sd_column)),
+                                          form->unit, keep)
+                        : NULL;
     return field;
 }
 
-static const char *keep_labels(struct table_builder *builder, const char *name)
+const char *builder_keep_labels(struct table_builder *builder, const char *name)
 {
     struct field *field = builder_field(builder, span_of(name));
-    field->on_trial = false;
+    column_of(field)->discovery.undecided = false;
     builder_want(builder, field, KEEP_LABELS);
     return field->name;
-}
-
-void builder_keep(struct table_builder *builder, const char *name, unsigned keep)
-{
-    struct field *field = builder_field(builder, span_of(name));
-    field->on_trial &= !(keep & KEEP_LABELS);
-    builder_want(builder, field, keep);
 }
 
 static void add_default(struct table_builder *builder, struct names *names, const char *name)
 {
     if (!names_contain(names, name))
-        names_add(names, keep_labels(builder, name));
+        names_add(names, builder_keep_labels(builder, name));
 }
 
 void builder_identity(struct table_builder *builder, const char *name)
 {
-    builder->defaults.identity = keep_labels(builder, name);
+    builder->defaults.identity = builder_keep_labels(builder, name);
 }
 
 void builder_slice_by(struct table_builder *builder, const char *name)
@@ -120,13 +109,8 @@ void builder_default_split(struct table_builder *builder, const char *name)
     for (size_t side = 0; side < SIDE_COUNT; side++)
         builder->filter.sides[side] = (struct condition){.column = field->name, .field = field};
     field->selects = true;
-    field->on_trial = false;
+    column_of(field)->discovery.undecided = false;
     builder_want(builder, field, 0);
-}
-
-static bool splits_by(const struct table_builder *builder, const char *name)
-{
-    return builder_split_column(builder) && name_same(builder_split_column(builder), name);
 }
 
 void builder_default_sides(struct table_builder *builder, const char *name, const char *baseline,
@@ -134,7 +118,7 @@ void builder_default_sides(struct table_builder *builder, const char *name, cons
 {
     struct row_filter *filter = &builder->filter;
     builder_default_split(builder, name);
-    if (!splits_by(builder, name) || filter->sides->value)
+    if (!row_filter_splits_by(filter, name) || filter->sides->value)
         return;
     filter->sides[0].value = baseline;
     filter->sides[1].value = candidate;
@@ -144,12 +128,28 @@ void builder_default_sides(struct table_builder *builder, const char *name, cons
 void builder_sparse(struct table_builder *builder)
 {
     for (size_t side = 0; side < SIDE_COUNT; side++)
-        builder->destinations[side].unset = table_not_applicable();
+        builder->cursors[side].unset = table_not_applicable();
 }
 
 void builder_discover(struct table_builder *builder)
 {
     builder->file.discovers = builder->request->discover;
+}
+
+void builder_expect_numbers(struct table_builder *builder, struct field *field)
+{
+    if (column_of(field)->discovery.undecided)
+        builder_want(builder, field, KEEP_NUMBERS);
+}
+
+unsigned *builder_types(struct field *field, size_t side)
+{
+    return &column_of(field)->kept[side].types;
+}
+
+void builder_mark_identifier(struct field *field)
+{
+    column_of(field)->form.role = ROLE_IDENTIFIER;
 }
 
 void builder_note(struct table_builder *builder, const char *format, ...)
@@ -163,55 +163,4 @@ void builder_note(struct table_builder *builder, const char *format, ...)
     if (dictionary_add(&builder->notes, buffer_string(&note), note.length) == known)
         table_note(builder_table(builder), "%s", buffer_string(&note));
     buffer_release(&note);
-}
-
-static void copy_default(const struct table_builder *builder, struct table *table,
-                         const struct names *from, struct names *to)
-{
-    for (size_t i = 0; i < from->count; i++)
-        if (!splits_by(builder, from->items[i]))
-            names_add(to, copy_name(table, from->items[i]));
-}
-
-static void copy_defaults(const struct table_builder *builder, struct table *table)
-{
-    const struct table_defaults *defaults = &builder->defaults;
-    if (defaults->identity && !splits_by(builder, defaults->identity))
-        table->defaults.identity = copy_name(table, defaults->identity);
-    copy_default(builder, table, &defaults->slice_by, &table->defaults.slice_by);
-    copy_default(builder, table, &defaults->pair_by, &table->defaults.pair_by);
-    copy_default(builder, table, &defaults->cluster_by, &table->defaults.cluster_by);
-}
-
-static void move_column(struct field *field, struct destination *to, struct table *table)
-{
-    field_complete(field, to);
-    field_resize(field, to->side, to->row);
-    struct column *column = table_add_column(table, field->name);
-    const char *name = column->name;
-    *column = field->kept[to->side];
-    field->kept[to->side] = (struct column){0};
-    column->name = name;
-    column->role = field->form.role;
-    column->better = field->form.better;
-    column->exactness = field->form.exactness;
-    column->unit = copy_name(table, field->form.unit);
-    column->count_column = copy_name(table, field->form.count_column);
-    column->sd_column = copy_name(table, field->form.sd_column);
-}
-
-bool builder_finish(struct table_builder *builder)
-{
-    if (!run_shards_conclude(&builder->run_shards, builder->error))
-        return false;
-    for (size_t i = 0; i < builder->all.count; i++)
-        if (!field_check_percents(builder->all.items[i], builder->destinations, builder->error) ||
-            !field_check_truths(builder->all.items[i], builder->destinations, builder->error))
-            return false;
-    for (size_t side = 0; side < SIDE_COUNT && builder->tables[side]; side++) {
-        for (size_t i = 0; i < builder->all.count; i++)
-            move_column(builder->all.items[i], &builder->destinations[side], builder->tables[side]);
-        copy_defaults(builder, builder->tables[side]);
-    }
-    return row_filter_conclude(&builder->filter, builder->tables, builder->error);
 }

@@ -4,19 +4,20 @@
 
 #include "read/builder/field.h"
 
+/* COLUMN=VALUE, or COLUMN!=VALUE. */
 struct condition {
     const char *column, *value;
     bool negated;
     struct field *field; /* NULL until the input has the column */
 };
 
-/* A zeroed selection takes every row. */
+/* A zeroed filter takes every row. */
 struct row_filter {
     struct condition *filters;
     size_t filter_count;
     struct condition sides[SIDE_COUNT]; /* `column` is NULL if nothing splits */
     bool sides_named;                   /* else their values are the first two seen */
-    size_t filtered, unsided;           /* rows left out */
+    size_t filtered, unsided; /* rows left out by --where, and for being of neither side */
     struct buffer scratch;
     struct arena arena;
 };
@@ -24,6 +25,11 @@ struct row_filter {
 /* Each parses the flag's argument. */
 bool row_filter_add_filter(struct row_filter *filter, const char *argument, struct error *error);
 bool row_filter_split(struct row_filter *filter, const char *argument, struct error *error);
+
+static inline bool row_filter_splits_by(const struct row_filter *filter, const char *name)
+{
+    return filter->sides->column && name_same(filter->sides->column, name);
+}
 
 /* Ties the field to the conditions that name it, and says whether there are any. */
 bool row_filter_bind(struct row_filter *filter, struct field *field);

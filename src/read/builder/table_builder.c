@@ -1,20 +1,13 @@
-/* The builder's columns and rows. What formats declare is in builder_defaults.c. */
+/* The builder's columns and rows. What formats say about them is in declarations.c. */
 #include "read/builder/table_builder_private.h"
 
+#include <stdarg.h>
 #include <stdlib.h>
 
 #include "base/memory/memory.h"
-#include "read/builder/find_metrics.h"
 #include "read/stream/limits.h"
 
 enum { FIRST_CAPACITY = 64 };
-
-static const char file_column[] = "file";
-
-static struct arena *arena_of(const struct table_builder *builder)
-{
-    return &builder_table(builder)->arena;
-}
 
 struct table *builder_table(const struct table_builder *builder)
 {
@@ -26,16 +19,43 @@ size_t builder_file_rows(const struct table_builder *builder)
     return builder->file.rows;
 }
 
+size_t builder_rows_kept(const struct table_builder *builder)
+{
+    return builder->cursors[0].row + builder->cursors[1].row;
+}
+
+bool builder_is_observed(const struct table_builder *builder)
+{
+    return builder->observed_side < SIDE_COUNT;
+}
+
+bool builder_has_failed(const struct table_builder *builder)
+{
+    return builder->failed;
+}
+
+void builder_fail(struct table_builder *builder, size_t line, const char *format, ...)
+{
+    if (builder->failed)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    error_format(builder->error, (struct place){builder->cursors->place.file, line, 0}, "%s",
+                 arena_vprintf(&builder_table(builder)->arena, format, arguments));
+    va_end(arguments);
+    builder->failed = true;
+}
+
 void builder_want(struct table_builder *builder, struct field *field, unsigned keep)
 {
-    if (field == &builder->ignored)
+    if (field == &builder->ignored.field)
         return;
     if (!field->wanted)
-        *ARRAY_APPEND(builder->wanted.items, builder->wanted.count) = field;
+        *ARRAY_APPEND(builder->wanted.items, builder->wanted.count) = column_of(field);
     field->wanted = true;
-    field->only_on_trial = false;
     field->keep |= keep;
-    if (strcmp(field->name, file_column) == 0)
+    column_of(field)->discovery.sole_use = false;
+    if (strcmp(field->name, FILE_COLUMN) == 0)
         builder->file_field = field;
 }
 
@@ -48,7 +68,7 @@ static bool is_needed(const struct table_builder *builder, const char *name)
     for (size_t i = 0; i < filter->filter_count; i++)
         if (name_same(filter->filters[i].column, name))
             return true;
-    return filter->sides->column && name_same(filter->sides->column, name);
+    return row_filter_splits_by(filter, name);
 }
 
 static void apply_request(struct table_builder *builder, struct field *field)
@@ -58,59 +78,60 @@ static void apply_request(struct table_builder *builder, struct field *field)
         if (!name_same(request->columns[i].name, field->name))
             continue;
         builder_want(builder, field, request->columns[i].keep);
-        field->observed = builder->observed_side < SIDE_COUNT;
+        field->observed = builder_is_observed(builder);
         if (!builder->observed_fields[i] || strcmp(request->columns[i].name, field->name) == 0)
             builder->observed_fields[i] = field;
     }
     field->selects = row_filter_bind(&builder->filter, field);
-    field->on_trial = builder->file.discovers && !field->selects && !(field->keep & KEEP_LABELS);
+    struct discovery *discovery = &column_of(field)->discovery;
+    discovery->undecided =
+        builder->file.discovers && !field->selects && !(field->keep & KEEP_LABELS);
     bool needed = field->wanted || field->selects || request->survey;
-    if (needed || field->on_trial)
+    if (needed || discovery->undecided)
         builder_want(builder, field, 0);
-    field->only_on_trial = !needed;
+    discovery->sole_use = !needed;
 }
 
-static struct field *add_field(struct table_builder *builder, const char *name)
+static struct column_builder *add_column(struct table_builder *builder, const char *name)
 {
-    struct field *field = memory_array(1, sizeof *field);
-    *field = (struct field){.name = name, .scale = 1, .identifier = name_is_identifier(name)};
-    *ARRAY_APPEND(builder->all.items, builder->all.count) = field;
+    struct column_builder *column = memory_array(1, sizeof *column);
+    *column = (struct column_builder){
+        .field.name = name, .scale = 1, .discovery.identifier = name_is_identifier(name)};
+    *ARRAY_APPEND(builder->all.items, builder->all.count) = column;
     for (size_t side = 0; side < SIDE_COUNT; side++)
-        if (builder->destinations[side].row)
-            field->kept[side].types = 1U << CELL_ABSENT;
-    apply_request(builder, field);
-    return field;
+        if (builder->cursors[side].row)
+            column->kept[side].types = 1U << CELL_ABSENT;
+    apply_request(builder, &column->field);
+    return column;
 }
 
-/* Shards may spell a header differently, while one file may have both `n` and `N`. */
-static struct field *find_respelt(const struct table_builder *builder, const char *name)
+/* Shards may spell a header differently, while one file may have both `n` and `N`. So a new
+ * spelling joins only a column that this file has not named. */
+static struct column_builder *find_respelt(const struct table_builder *builder, const char *name)
 {
     for (size_t i = 0; i < builder->all.count; i++) {
-        struct field *field = builder->all.items[i];
-        if (field->last_file == builder->file_count)
-            continue;
-        if (name_same(field->name, name))
-            return field;
+        struct column_builder *column = builder->all.items[i];
+        if (column->last_file != builder->file_count && name_same(column->field.name, name))
+            return column;
     }
     return NULL;
 }
 
 void builder_refuse_column(struct table_builder *builder)
 {
-    if (!builder->failed)
-        error_format(builder->error, (struct place){.file = builder->destinations->place.file},
-                     "the limit is %d columns, with names of up to %d bytes; name the metrics "
-                     "with --metric, or write fewer keys",
-                     MOST_COLUMNS, LONGEST_NAME);
-    builder->failed = true;
+    builder_fail(builder, 0,
+                 "the limit is %d columns, with names of up to %d bytes; name the metrics with "
+                 "--metric, or write fewer keys",
+                 MOST_COLUMNS, LONGEST_NAME);
 }
 
-/* Past a limit, a column can be passed over only if nothing would have looked at it. */
-static bool admits(struct table_builder *builder, struct span name)
+/* Past a limit, only a column that is asked for by name is added. To leave out any other is an
+ * error if all columns were to be looked at. */
+static bool may_add(struct table_builder *builder, struct span name)
 {
     if (builder->names.count < MOST_COLUMNS && name.length <= LONGEST_NAME)
         return true;
-    struct buffer *copy = &builder->ignored.copy;
+    struct buffer *copy = &builder->ignored.field.copy;
     buffer_truncate(copy, 0);
     buffer_add(copy, name.text, name.length);
     if (is_needed(builder, buffer_string(copy)))
@@ -124,28 +145,33 @@ struct field *builder_field(struct table_builder *builder, struct span name)
 {
     uint32_t code = dictionary_find(&builder->names, name.text, name.length);
     if (code == NO_CODE) {
-        if (!admits(builder, name))
-            return &builder->ignored;
+        if (!may_add(builder, name))
+            return &builder->ignored.field;
         code = dictionary_add(&builder->names, name.text, name.length);
-        const char *copy = arena_text(arena_of(builder), name.text, name.length);
-        struct field *field = find_respelt(builder, copy);
-        if (!field)
-            field = add_field(builder, copy);
-        *ARRAY_APPEND(builder->by_name.items, builder->by_name.count) = field;
+        const char *copy = arena_text(&builder_table(builder)->arena, name.text, name.length);
+        struct column_builder *column = find_respelt(builder, copy);
+        if (!column)
+            column = add_column(builder, copy);
+        *ARRAY_APPEND(builder->by_name.items, builder->by_name.count) = column;
     }
     builder->by_name.items[code]->last_file = builder->file_count;
-    return builder->by_name.items[code];
+    return &builder->by_name.items[code]->field;
 }
 
 struct field *builder_find(const struct table_builder *builder, const char *name)
 {
     uint32_t code = dictionary_find(&builder->names, name, strlen(name));
     if (code != NO_CODE)
-        return builder->by_name.items[code];
+        return &builder->by_name.items[code]->field;
     for (size_t i = 0; i < builder->all.count; i++)
-        if (name_same(builder->all.items[i]->name, name))
-            return builder->all.items[i];
+        if (name_same(builder->all.items[i]->field.name, name))
+            return &builder->all.items[i]->field;
     return NULL;
+}
+
+struct field *builder_ignored_field(struct table_builder *builder)
+{
+    return &builder->ignored.field;
 }
 
 void builder_put_number(struct table_builder *builder, const char *name, double number)
@@ -153,42 +179,49 @@ void builder_put_number(struct table_builder *builder, const char *name, double 
     field_put_number(builder_field(builder, span_of(name)), number);
 }
 
-void builder_put_boolean(struct table_builder *builder, const char *name, bool truth)
-{
-    field_put_boolean(builder_field(builder, span_of(name)), truth);
-}
-
 void builder_put_string(struct table_builder *builder, const char *name, const char *string)
 {
-    struct cell cell = {.type = CELL_MISSING};
-    if (string)
-        cell = (struct cell){.type = CELL_TEXT, .text = string, .length = strlen(string)};
+    struct cell cell = string ? cell_of_text(span_of(string)) : (struct cell){.type = CELL_MISSING};
     field_put_copy(builder_field(builder, span_of(name)), cell);
 }
 
-bool builder_start(struct table_builder *builder, const struct input_options *options,
-                   const struct request *request, struct table *const tables[SIDE_COUNT],
-                   struct error *error)
+void builder_meet_filters(struct table_builder *builder)
 {
+    for (size_t i = 0; i < builder->filter.filter_count; i++) {
+        const struct condition *filter = &builder->filter.filters[i];
+        if (!filter->negated && filter->field && filter->field != builder->file_field)
+            field_put_untyped(filter->field, span_of(filter->value));
+    }
+}
+
+struct table_builder *builder_create(const struct request *request,
+                                     struct table *const tables[SIDE_COUNT], struct error *error)
+{
+    struct table_builder *builder = memory_array(1, sizeof *builder);
     bool splits = tables[0] && tables[1];
     *builder = (struct table_builder){
         .request = request,
         .tables = {tables[0] ? tables[0] : tables[1], splits ? tables[1] : NULL},
-        .destinations = {{.side = 0}, {.side = 1}},
+        .cursors = {{.side = 0}, {.side = 1}},
         .error = error,
-        .ignored = {.name = ""},
+        .ignored.field.name = "",
         .observed_side = tables[1] && request->observer.see ? splits : SIDE_COUNT,
         .observed_fields = memory_zeroed(request->column_count, sizeof(struct field *)),
         .observed_cells = memory_zeroed(request->column_count, sizeof(struct cell)),
     };
-    for (size_t i = 0; i < options->where.count; i++)
-        if (!row_filter_add_filter(&builder->filter, options->where.items[i], error))
+    return builder;
+}
+
+bool builder_select(struct table_builder *builder, const struct names *where, const char *split_by)
+{
+    for (size_t i = 0; i < where->count; i++)
+        if (!row_filter_add_filter(&builder->filter, where->items[i], builder->error))
             return false;
-    if (splits && options->split_by &&
-        !row_filter_split(&builder->filter, options->split_by, error))
+    if (builder->tables[1] && split_by &&
+        !row_filter_split(&builder->filter, split_by, builder->error))
         return false;
-    if (is_needed(builder, file_column))
-        builder_field(builder, span_of(file_column));
+    if (is_needed(builder, FILE_COLUMN))
+        builder_field(builder, span_of(FILE_COLUMN));
     return true;
 }
 
@@ -198,28 +231,26 @@ void builder_add_file(struct table_builder *builder, const char *path, const cha
     for (size_t side = 0; side < SIDE_COUNT && builder->tables[side]; side++) {
         struct table *table = builder->tables[side];
         table_add_file(table, path, format);
-        builder->destinations[side].place.file = table->files[table->file_count - 1].path;
-        builder->destinations[side].unset = NAN;
+        builder->cursors[side].place.file = table->files[table->file_count - 1].path;
+        builder->cursors[side].unset = NAN;
     }
     for (size_t i = 0; i < builder->all.count; i++) {
         builder->all.items[i]->scale = 1;
-        builder->all.items[i]->mark = MARK_UNKNOWN;
+        builder->all.items[i]->field.mark = MARK_UNKNOWN;
     }
     builder->file_count++;
-    builder->file = (struct builder_file){.label = label};
+    builder->file = (struct builder_file){.label = label ? label : builder->file.label};
 }
 
-/* An input's own column `file` comes first. */
+/* A file that has its own column `file` keeps its values. */
 static void put_file(struct table_builder *builder)
 {
     builder->file.has_file_column |= builder->file_field->cell.type != CELL_ABSENT;
     if (!builder->file.has_file_column)
-        field_put(builder->file_field, (struct cell){.type = CELL_TEXT,
-                                                     .text = builder->file.label,
-                                                     .length = strlen(builder->file.label)});
+        field_put(builder->file_field, cell_of_text(span_of(builder->file.label)));
 }
 
-NOT_INLINE static bool make_room(struct table_builder *builder, struct destination *to)
+NOT_INLINE static bool make_room(struct table_builder *builder, struct row_cursor *to)
 {
     if (to->row == TABLE_MOST_ROWS)
         return error_at(builder->error, to->place, "the limit is %d rows a side; use fewer",
@@ -227,7 +258,7 @@ NOT_INLINE static bool make_room(struct table_builder *builder, struct destinati
     size_t capacity = to->capacity ? 2 * to->capacity : FIRST_CAPACITY;
     to->capacity = capacity < TABLE_MOST_ROWS ? capacity : TABLE_MOST_ROWS;
     for (size_t i = 0; i < builder->wanted.count; i++)
-        field_resize(builder->wanted.items[i], to->side, to->capacity);
+        column_resize(builder->wanted.items[i], to->side, to->capacity);
     return true;
 }
 
@@ -245,13 +276,13 @@ NOT_INLINE static bool observe(struct table_builder *builder, struct place place
                                  builder->error);
 }
 
-static bool store_row(struct table_builder *builder, struct destination *to, size_t line)
+static bool store_row(struct table_builder *builder, struct row_cursor *to, size_t line)
 {
     to->place.line = line;
     if (to->row == to->capacity && !make_room(builder, to))
         return false;
     for (size_t i = 0; i < builder->wanted.count; i++)
-        if (!field_store(builder->wanted.items[i], to, builder->error))
+        if (!column_store(builder->wanted.items[i], to, builder->error))
             return false;
     if (to->cells_stored > FREE_CELLS && to->cells_stored / SPARSEST_TABLE > to->cells_given)
         return error_at(builder->error, to->place,
@@ -265,7 +296,7 @@ static bool store_row(struct table_builder *builder, struct destination *to, siz
 
 NOT_INLINE static bool choose_side(struct table_builder *builder, size_t line, size_t *side)
 {
-    struct place place = {.file = builder->destinations->place.file};
+    struct place place = {.file = builder->cursors->place.file};
     if (builder->tables[1] && !builder->filter.sides->column)
         return error_at(builder->error, place,
                         "this is one sample, and two are needed; give a baseline and a candidate, "
@@ -283,22 +314,21 @@ bool builder_row(struct table_builder *builder, size_t line)
         put_file(builder);
     if ((builder->tables[1] || builder->filter.filter_count) && !choose_side(builder, line, &side))
         return false;
-    if (side < SIDE_COUNT && !store_row(builder, &builder->destinations[side], line))
+    if (side < SIDE_COUNT && !store_row(builder, &builder->cursors[side], line))
         return false;
     for (size_t i = 0; i < builder->wanted.count; i++)
-        field_put(builder->wanted.items[i], (struct cell){.type = CELL_ABSENT});
+        field_put(&builder->wanted.items[i]->field, (struct cell){.type = CELL_ABSENT});
     builder->file.rows++;
     return true;
 }
 
-void builder_release(struct table_builder *builder)
+void builder_free(struct table_builder *builder)
 {
-    run_shards_release(&builder->run_shards);
     for (size_t i = 0; i < builder->all.count; i++) {
-        field_release(builder->all.items[i]);
+        column_release(builder->all.items[i]);
         free(builder->all.items[i]);
     }
-    field_release(&builder->ignored);
+    column_release(&builder->ignored);
     free(builder->all.items);
     free(builder->by_name.items);
     free(builder->wanted.items);
@@ -310,4 +340,5 @@ void builder_release(struct table_builder *builder)
     dictionary_release(&builder->names);
     dictionary_release(&builder->notes);
     row_filter_release(&builder->filter);
+    free(builder);
 }

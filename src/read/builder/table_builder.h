@@ -20,19 +20,35 @@
 
 #include "read/builder/field.h"
 
+/* The column of values that have no name, and the column of each row's file. */
+#define VALUE_COLUMN "value"
+#define FILE_COLUMN "file"
+
 struct table_builder;
 
 /* The column of this name, which is added if it is new. The field lives as long as the builder. */
 struct field *builder_field(struct table_builder *builder, struct span name);
 
+/* The field of this name if the input has had it so far, else NULL. */
+struct field *builder_find(const struct table_builder *builder, const char *name);
+
+/* A field of no column, whose cells go nowhere. */
+struct field *builder_ignored_field(struct table_builder *builder);
+
 /* Shorthands that look the field up by name. A string is copied, and NULL is a missing value. */
 void builder_put_number(struct table_builder *builder, const char *name, double number);
 void builder_put_string(struct table_builder *builder, const char *name, const char *string);
-void builder_put_boolean(struct table_builder *builder, const char *name, bool truth);
 
 /* Ends the row, which is at `line` of the file, or 0 if that is unknown. On failure it has filled
  * the reading's error. */
 bool builder_row(struct table_builder *builder, size_t line);
+
+/* For code that cannot return an error: makes the next builder_row() fail with this one. */
+void builder_fail(struct table_builder *builder, size_t line, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+
+/* Starts the row with cells that meet each --where COLUMN=VALUE. Cells put later replace them. */
+void builder_meet_filters(struct table_builder *builder);
 
 /* What a format knows about a column of numbers. */
 struct metric_form {
@@ -50,15 +66,19 @@ struct metric_form {
 
 struct field *builder_metric(struct table_builder *builder, const struct metric_form *form);
 
-/* The design that the format implies, as in struct table_defaults. Each column is kept as labels.
+/* The grouping that the format implies, as in struct table_defaults. Each is kept as labels.
  * The column that splits the sides is left out, and `file` may be named. */
 void builder_identity(struct table_builder *builder, const char *name);
 void builder_slice_by(struct table_builder *builder, const char *name);
 void builder_pair_by(struct table_builder *builder, const char *name);
 void builder_cluster_by(struct table_builder *builder, const char *name);
 
-/* Keeps a column whether or not it was requested: KEEP_NUMBERS, KEEP_LABELS or both. */
-void builder_keep(struct table_builder *builder, const char *name, unsigned keep);
+/* Makes sure that a field's cells are looked at, and kept as `keep` says. */
+void builder_want(struct table_builder *builder, struct field *field, unsigned keep);
+
+/* Keeps a column as labels, and as no metric, whether or not it was requested. Gives its name as
+ * the table has it. */
+const char *builder_keep_labels(struct table_builder *builder, const char *name);
 
 /* The column that tells the sides apart when both are in one file and --split-by names none. */
 void builder_default_split(struct table_builder *builder, const char *name);
@@ -79,8 +99,19 @@ void builder_sparse(struct table_builder *builder);
  * when they hold numbers or true and false. Without this call only declared columns are. */
 void builder_discover(struct table_builder *builder);
 
+/* If it is left to discovery whether the field is a metric, it is one. */
+void builder_expect_numbers(struct table_builder *builder, struct field *field);
+
+/* For a format that restores a finished table: a column's `types`, as in struct column, which it
+ * may overwrite; and a way to give a column ROLE_IDENTIFIER. */
+unsigned *builder_types(struct field *field, size_t side);
+void builder_mark_identifier(struct field *field);
+
 /* A sentence for the report, without a full stop. The same sentence is kept once. */
 void builder_note(struct table_builder *builder, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* After a file's last row: adds a note if that row is the sum of those above. */
+void builder_note_bare_sum(struct table_builder *builder, const char *path);
 
 /* The table of this builder's side, or the candidate's if it splits, for what a format has to say
  * beyond rows. Its columns exist only once the reading is over. */
@@ -88,5 +119,39 @@ struct table *builder_table(const struct table_builder *builder);
 
 /* The rows that builder_row() has taken from this file, whether or not --where kept them. */
 size_t builder_file_rows(const struct table_builder *builder);
+
+/* The rows of all files that have gone into either table. */
+size_t builder_rows_kept(const struct table_builder *builder);
+
+/* Whether the request's observer sees rows of this builder. */
+bool builder_is_observed(const struct table_builder *builder);
+
+/* Rows from now on are from this file. `label` is its value in FILE_COLUMN, and must outlive the
+ * reading of it; NULL keeps the last. A format calls this only if its file stands for several. */
+void builder_add_file(struct table_builder *builder, const char *path, const char *format,
+                      const char *label);
+
+/* The rest is for the caller of formats, in the order of use. */
+
+/* The builder fills whichever tables are not NULL, and splits rows between them if both are given.
+ * Every failure fills `error`. */
+NEVER_NULL struct table_builder *builder_create(const struct request *request,
+                                                struct table *const tables[SIDE_COUNT],
+                                                struct error *error);
+
+/* Takes the arguments of --where, and of --split-by or NULL. It must come before any file. */
+bool builder_select(struct table_builder *builder, const struct names *where, const char *split_by);
+
+/* Whether builder_fail() was called. Ask after each file, as no row may have followed the call. */
+bool builder_has_failed(const struct table_builder *builder);
+
+/* Once all rows are in, decides which columns of plain tables are metrics. A column is judged with
+ * its namesake in `other`, the other side's builder or NULL, so that the sides agree. */
+bool builder_find_metrics(struct table_builder *builder, const struct table_builder *other);
+
+/* Moves the columns into the tables. */
+bool builder_finish(struct table_builder *builder);
+
+void builder_free(struct table_builder *builder);
 
 #endif

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory/memory.h"
-#include "read/fast/word.h"
+#include "read/fast/split_line.h"
 #include "read/stream/limits.h"
 
 /* A line of bare numbers may be far longer than a table is wide. */
@@ -48,7 +48,8 @@ static const char *find_closing_quote(const char *at, bool *doubled)
     return at;
 }
 
-/* Cells that need it have no text yet but a length, and their text follows on in `unquoted`. */
+/* Appends the cell to `unquoted` with each "" as one quote. That buffer may yet move, so the cell
+ * gets only its length here, and its text from place_unquoted(). */
 static struct span undouble(struct csv *csv, struct span cell)
 {
     size_t start = csv->unquoted.length;
@@ -175,61 +176,6 @@ static bool refuse(struct csv *csv, const struct text_window *window, struct csv
                     csv->count);
 }
 
-/* One bit for each byte of a stretch of text, the first lowest. */
-struct marks {
-    uint32_t delimiters;
-    uint32_t stops;  /* line ends, quotes and NULs */
-    uint32_t blanks; /* and other control characters */
-};
-
-static struct marks mark_stretch(const char *text, char delimiter)
-{
-    struct marks marks = {0};
-#pragma GCC unroll 4
-    for (size_t at = 0; at < WINDOW_PADDING; at += LANES) {
-        lanes bytes = lanes_load(text + at);
-        marks.delimiters |= lanes_equal(bytes, delimiter) << at;
-        marks.stops |=
-            (lanes_equal(bytes, '\n') | lanes_equal(bytes, '"') | lanes_equal(bytes, '\0')) << at;
-        marks.blanks |= lanes_up_to(bytes, ' ') << at;
-    }
-    return marks;
-}
-
-static void trim_cells(struct csv *csv)
-{
-    for (size_t i = 0; i < csv->count; i++)
-        csv->cells[i] = span_trim(csv->cells[i]);
-}
-
-/* The fast path, for a whole line with no quote. Returns its size, or 0 to leave it to csv_split().
- */
-static size_t split_plain_line(struct csv *csv, const char *line)
-{
-    const char *start = line;
-    struct span *cell = csv->cells, *last = cell + csv->capacity;
-    uint32_t blanks = 0;
-    for (const char *at = line; last - cell > WINDOW_PADDING; at += WINDOW_PADDING) {
-        struct marks marks = mark_stretch(at, csv->delimiter);
-        uint32_t within = (marks.stops & -marks.stops) - 1;
-        blanks |= marks.blanks & ~marks.delimiters & within;
-        for (uint32_t left = marks.delimiters & within; left; left &= left - 1) {
-            const char *end = at + __builtin_ctz(left);
-            *cell++ = span_between(start, end);
-            start = end + 1;
-        }
-        if (marks.stops) {
-            const char *end = at + __builtin_ctz(marks.stops);
-            *cell++ = span_between(start, end);
-            csv->count = (size_t)(cell - csv->cells);
-            if (blanks)
-                trim_cells(csv);
-            return *end == '\n' && csv->cells->length ? (size_t)(end + 1 - line) : 0;
-        }
-    }
-    return 0;
-}
-
 NOT_INLINE static bool take_record(struct csv *csv, struct text_window *window, struct error *error)
 {
     for (;;) {
@@ -252,8 +198,9 @@ NOT_INLINE static bool take_record(struct csv *csv, struct text_window *window, 
 bool csv_next(struct csv *csv, struct text_window *window, struct error *error)
 {
     const char *line = window->unread.text;
-    size_t size =
-        csv->cells && csv->delimiter != ' ' && *line != '#' ? split_plain_line(csv, line) : 0;
+    size_t size = csv->cells && csv->delimiter != ' ' && *line != '#'
+                      ? split_line(line, csv->delimiter, csv->cells, csv->capacity, &csv->count)
+                      : 0;
     if (!size)
         return take_record(csv, window, error);
     csv->line = window->line;

@@ -15,8 +15,8 @@
 struct csv {
     char delimiter;    /* a space stands for a run of blanks */
     bool wide_gaps;    /* with a space: one space alone is text */
-    bool has_comments; /* a line that starts with # is a record of no cells, unless... */
-    size_t width; /* ...this is set, the line has this many cells, and no blank follows the # */
+    bool has_comments; /* a line that starts with # is a record of no cells */
+    size_t width;      /* if set, #x starts a row and no comment on a line of this many cells */
 
     struct span *cells; /* hold until the next call */
     size_t count, line;

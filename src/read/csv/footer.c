@@ -1,7 +1,5 @@
 #include "read/csv/footer.h"
 
-#include "read/builder/totals.h"
-
 static const char *const summary_words[] = {
     "total",    "totals",   "grand total", "subtotal", "sum",    "mean",    "average",
     "avg",      "median",   "min",         "minimum",  "max",    "maximum", "count",
@@ -54,7 +52,7 @@ void footer_watch(struct footer *footer, const struct csv *row, struct field *co
     if (word == COUNT_OF(summary_words)) {
         if (footer->line && (row->width < 2 || !continues_footer(row, row->cells[column])))
             footer->line = 0;
-    } else if (footer->words_seen >> word & 1 || field_selects_rows(fields[column])) {
+    } else if (footer->words_seen >> word & 1 || fields[column]->selects) {
         footer->line = 0;
     } else {
         footer->words_seen |= UINT32_C(1) << word;
@@ -63,14 +61,12 @@ void footer_watch(struct footer *footer, const struct csv *row, struct field *co
     }
 }
 
-bool footer_check(const struct footer *footer, struct reading *reading)
+bool footer_check(const struct footer *footer, const char *path, struct error *error)
 {
-    if (footer->line)
-        return reading_fail(reading, footer->line,
-                            "this row looks like the %s of the rows above, not a sample; delete "
-                            "such rows, or choose the samples with --where '%s=PATTERN', where * "
-                            "keeps every row",
-                            summary_words[footer->word], footer->column);
-    builder_note_bare_sum(reading->builder, reading->path);
-    return true;
+    return !footer->line ||
+           error_at(error, ((struct place){path, footer->line, 0}),
+                    "this row looks like the %s of the rows above, not a sample; delete "
+                    "such rows, or choose the samples with --where '%s=PATTERN', where * "
+                    "keeps every row",
+                    summary_words[footer->word], footer->column);
 }

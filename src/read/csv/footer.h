@@ -2,7 +2,7 @@
 #ifndef STOCHGATE_READ_CSV_FOOTER_H
 #define STOCHGATE_READ_CSV_FOOTER_H
 
-#include "formats/common/format.h"
+#include "read/builder/table_builder.h"
 #include "read/csv/csv.h"
 
 /* Rows at the end, of which the first starts with a summary word that no row above starts with. */
@@ -16,7 +16,7 @@ struct footer {
 void footer_watch(struct footer *footer, const struct csv *row, struct field *const *fields,
                   const struct table_builder *builder);
 
-/* After the file's last row: fails on a footer, and notes a last row that is a bare sum. */
-bool footer_check(const struct footer *footer, struct reading *reading);
+/* After the file's last row: fails on a footer. */
+bool footer_check(const struct footer *footer, const char *path, struct error *error);
 
 #endif

@@ -10,40 +10,40 @@
 #include "base/memory/memory.h"
 #include "base/text/number.h"
 #include "read/fast/word.h"
-#include "read/json/flatten.h"
 #include "read/stream/limits.h"
 
 /* Keys inside arrays are remembered too, though they are no columns. */
 enum { MOST_KEYS = 4 * MOST_COLUMNS };
 
-/* A key at one place in the records' shape. */
-struct key {
-    struct span text;     /* with its closing quote */
-    const char *name;     /* dotted; NULL inside an array */
-    struct field *field;  /* NULL inside an array */
-    struct key *first;    /* of the members that its value had last time */
-    struct key *next;     /* that followed it last time */
-    struct key *item;     /* stands for every item of its value, if that is an array */
-    uint64_t last_object; /* in which it was seen */
-    bool is_twin; /* an earlier key has the same dotted name, so jansson must look for both */
+/* A key at one place in the records, with what came after it last time, to be tried first. */
+struct known_key {
+    struct span text;        /* with its closing quote */
+    const char *name;        /* dotted; NULL inside an array */
+    struct field *field;     /* NULL inside an array */
+    struct known_key *first; /* the first key inside its value */
+    struct known_key *next;  /* the key after it */
+    struct known_key *item;  /* stands for every item of its value, if that is an array */
+    uint64_t last_object;    /* the number of the last object that had it, to catch a repeat */
+    bool is_twin; /* an earlier key has the same dotted name, so the record is left to jansson */
 };
 
 struct json_scanner {
     struct table_builder *builder;
-    struct key root;
+    json_fallback *fallback;
+    struct known_key root;
     struct field *bare; /* for records that are no objects */
     const char *end;
     uint64_t objects;
     size_t depth;
     struct dictionary paths; /* the parent's address, then the text */
-    struct key **keys;       /* by code in `paths` */
+    struct known_key **keys; /* by code in `paths` */
     size_t key_count;
     struct dictionary names; /* of the keys */
     struct buffer path;
     struct arena arena;
 };
 
-static const char *scan_value(struct json_scanner *scanner, const char *at, struct key *key);
+static const char *scan_value(struct json_scanner *scanner, const char *at, struct known_key *key);
 
 static const char *skip_blanks(const char *at)
 {
@@ -64,19 +64,8 @@ static const char *scan_escape(const char *at)
     return at;
 }
 
-/* Leaves one value to jansson. */
-static const char *put_parsed(struct field *field, const char *start, const char *end)
-{
-    struct error ignored;
-    json_t *value = json_parse(span_between(start, end), (struct place){0}, &ignored);
-    if (!value)
-        return NULL;
-    field_put_json(field, value);
-    json_decref(value);
-    return end;
-}
-
-static const char *scan_string(const char *start, struct field *field)
+static const char *scan_string(const struct json_scanner *scanner, const char *start,
+                               struct field *field)
 {
     const char *at = word_skip_plain(start + 1);
     bool escaped = *at == '\\';
@@ -88,7 +77,7 @@ static const char *scan_string(const char *start, struct field *field)
     if (*at != '"')
         return NULL;
     if (field && escaped)
-        return put_parsed(field, start, at + 1);
+        return scanner->fallback(field, span_between(start, at + 1)) ? at + 1 : NULL;
     if (field)
         field_put(field, (struct cell){CELL_TEXT, 0, start + 1, (size_t)(at - start - 1)});
     return at + 1;
@@ -103,7 +92,8 @@ static const char *scan_digits(const char *at)
     return at;
 }
 
-static const char *scan_number(const char *start, struct field *field)
+static const char *scan_number(const struct json_scanner *scanner, const char *start,
+                               struct field *field)
 {
     const char *first = start + (*start == '-');
     const char *whole = *first == '0' ? first + 1 : scan_digits(first), *at = whole;
@@ -117,7 +107,7 @@ static const char *scan_number(const char *start, struct field *field)
     number_scan(start, (size_t)(at - start), &number);
     bool is_integer = at == whole;
     if (isinf(number) || (is_integer && *first == '0' && first != start))
-        return put_parsed(field, start, at);
+        return scanner->fallback(field, span_between(start, at)) ? at : NULL;
     field_put(field, is_integer ? (struct cell){CELL_NUMBER, number, start, (size_t)(at - start)}
                                 : (struct cell){.type = CELL_NUMBER, .number = number});
     return at;
@@ -135,9 +125,9 @@ static const char *scan_word(const char *at, const char *word, struct field *fie
     return at + length;
 }
 
-static void add_key(struct json_scanner *scanner, const struct key *parent, struct span text)
+static void add_key(struct json_scanner *scanner, const struct known_key *parent, struct span text)
 {
-    struct key *key = arena_array(&scanner->arena, 1, sizeof *key);
+    struct known_key *key = arena_array(&scanner->arena, 1, sizeof *key);
     char *padded = arena_array(&scanner->arena, text.length + WORD_SIZE, 1);
     key->text = (struct span){memcpy(padded, text.text, text.length), text.length};
     if (parent->name) {
@@ -152,7 +142,8 @@ static void add_key(struct json_scanner *scanner, const struct key *parent, stru
 }
 
 /* `at` is just inside the key's opening quote. */
-static struct key *find_key(struct json_scanner *scanner, const char *at, const struct key *parent)
+static struct known_key *find_key(struct json_scanner *scanner, const char *at,
+                                  const struct known_key *parent)
 {
     const char *quote = word_skip_plain(at);
     struct span text = span_between(at, quote + 1);
@@ -173,7 +164,8 @@ static struct key *find_key(struct json_scanner *scanner, const char *at, const 
     return scanner->keys[code]->is_twin ? NULL : scanner->keys[code];
 }
 
-static bool is_key_at(const struct json_scanner *scanner, const struct key *key, const char *at)
+static bool is_key_at(const struct json_scanner *scanner, const struct known_key *key,
+                      const char *at)
 {
     if (!key || scanner->end - at <= (ptrdiff_t)key->text.length)
         return false;
@@ -185,16 +177,17 @@ static bool is_key_at(const struct json_scanner *scanner, const struct key *key,
     return !(differences << CHAR_BIT * (WORD_SIZE - (key->text.length - done)));
 }
 
-static const char *scan_object(struct json_scanner *scanner, const char *at, struct key *parent)
+static const char *scan_object(struct json_scanner *scanner, const char *at,
+                               struct known_key *parent)
 {
     uint64_t object = ++scanner->objects;
     at = skip_blanks(at + 1);
     if (*at == '}')
         return at + 1;
-    for (struct key **expected = &parent->first; *at++ == '"'; at = skip_blanks(at + 1)) {
+    for (struct known_key **expected = &parent->first; *at++ == '"'; at = skip_blanks(at + 1)) {
         if (!is_key_at(scanner, *expected, at))
             *expected = find_key(scanner, at, parent);
-        struct key *key = *expected;
+        struct known_key *key = *expected;
         if (!key || key->last_object == object)
             return NULL;
         key->last_object = object;
@@ -209,7 +202,8 @@ static const char *scan_object(struct json_scanner *scanner, const char *at, str
     return NULL;
 }
 
-static const char *scan_array(struct json_scanner *scanner, const char *at, struct key *parent)
+static const char *scan_array(struct json_scanner *scanner, const char *at,
+                              struct known_key *parent)
 {
     at = skip_blanks(at + 1);
     if (*at == ']')
@@ -224,26 +218,26 @@ static const char *scan_array(struct json_scanner *scanner, const char *at, stru
     return NULL;
 }
 
-static const char *scan_nested(struct json_scanner *scanner, const char *start, struct key *key,
-                               struct field *field)
+static const char *scan_nested(struct json_scanner *scanner, const char *start,
+                               struct known_key *key, struct field *field)
 {
     if (++scanner->depth > DEEPEST_NESTING)
         return NULL;
     const char *end = (*start == '{' ? scan_object : scan_array)(scanner, start, key);
     scanner->depth--;
     if (end && field && field_needs_text(field))
-        return put_parsed(field, start, end);
+        return scanner->fallback(field, span_between(start, end)) ? end : NULL;
     if (field)
         field_put(field, (struct cell){.type = CELL_NESTED});
     return end;
 }
 
-static const char *scan_value(struct json_scanner *scanner, const char *at, struct key *key)
+static const char *scan_value(struct json_scanner *scanner, const char *at, struct known_key *key)
 {
     struct field *field = key->field && key->field->wanted ? key->field : NULL;
     switch (*at) {
     case '"':
-        return scan_string(at, field);
+        return scan_string(scanner, at, field);
     case '{':
     case '[':
         return scan_nested(scanner, at, key, field);
@@ -256,7 +250,7 @@ static const char *scan_value(struct json_scanner *scanner, const char *at, stru
     case 'N':
         return scan_word(at, "NaN", field);
     default:
-        return scan_number(at, field);
+        return scan_number(scanner, at, field);
     }
 }
 
@@ -273,10 +267,10 @@ size_t json_scanner_read(struct json_scanner *scanner, struct span text)
     return end && end <= scanner->end ? (size_t)(end - text.text) : 0;
 }
 
-struct json_scanner *json_scanner_create(struct table_builder *builder)
+struct json_scanner *json_scanner_create(struct table_builder *builder, json_fallback *fallback)
 {
     struct json_scanner *scanner = memory_array(1, sizeof *scanner);
-    *scanner = (struct json_scanner){.builder = builder, .root.name = ""};
+    *scanner = (struct json_scanner){.builder = builder, .fallback = fallback, .root.name = ""};
     return scanner;
 }
 

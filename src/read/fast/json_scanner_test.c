@@ -78,9 +78,9 @@ TEST(an_ordinary_record_does_not_need_jansson)
     static const char record[] = "{\"a\": {\"x\": [1, {\"y\": \"\\n\"}], \"z\": -2.5}, \"c\": NaN}";
     struct trial trial;
     trial_start(&trial, span_of(record));
-    struct json_scanner *scanner = json_scanner_create(&trial.builder);
+    struct json_scanner *scanner = json_scanner_create(trial.builder, NULL);
     assert_int_equal(json_scanner_read(scanner, window_peek(&trial.window, 1)), strlen(record));
-    assert_true(builder_find(&trial.builder, "a.z")->cell.number == -2.5);
+    assert_true(builder_find(trial.builder, "a.z")->cell.number == -2.5);
     json_scanner_free(scanner);
     trial_release(&trial);
 }

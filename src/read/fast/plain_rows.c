@@ -6,20 +6,20 @@
 #include "read/builder/table_builder_private.h"
 
 enum {
-    SHORTEST_STRETCH = 4, /* a shorter one does not repay the opening */
+    SHORTEST_STRETCH = 4, /* fewer rows save less time than opening costs */
     LONGEST_PAUSE = 1024,
-    ROWS_TO_SET_STRIDE = 3, /* after these the newest span has a stride of one */
+    ROWS_TO_SET_STRIDE = 3, /* after these the table expects one row a line */
 };
 
-bool plain_rows_is_due(struct plain_rows *shortcut)
+bool plain_rows_is_due(struct plain_rows *rows)
 {
-    if (shortcut->wait) {
-        shortcut->wait--;
+    if (rows->wait) {
+        rows->wait--;
         return false;
     }
-    shortcut->wait = shortcut->pause;
-    if (shortcut->pause < LONGEST_PAUSE)
-        shortcut->pause = 2 * shortcut->pause + 1;
+    rows->wait = rows->pause;
+    if (rows->pause < LONGEST_PAUSE)
+        rows->pause = 2 * rows->pause + 1;
     return true;
 }
 
@@ -27,45 +27,48 @@ bool plain_rows_is_due(struct plain_rows *shortcut)
 static bool only_stores(const struct table_builder *builder)
 {
     return !builder->failed && !builder->tables[1] && !builder->filter.filter_count &&
-           !builder->file_field && builder->observed_side == SIDE_COUNT;
+           !builder->file_field && !builder_is_observed(builder);
 }
 
-static bool add_step(struct plain_rows *shortcut, struct field *field, size_t cell)
+static bool add_step(struct plain_rows *rows, struct column_builder *column, size_t cell)
 {
-    const struct column *column = field->kept;
-    size_t row = shortcut->builder->destinations->row;
-    struct plain_rows_step step = {.cell = cell, .field = field, .cache = field->label_caches[0]};
-    if (column->numbers && !(field->keep & KEEP_LABELS) && field->has_bare_numbers &&
-        field->mark != MARK_COMMA && field->scale == 1)
-        step.numbers = column->numbers + row;
-    else if (field->keep == KEEP_LABELS && step.cache && !column->numbers && !field->on_trial)
-        step.labels = column->labels + row;
+    const struct field *field = &column->field;
+    const struct column *kept = column->kept;
+    size_t row = rows->builder->cursors->row;
+    struct plain_rows_step step = {.cell = cell, .column = column, .texts = &kept->texts};
+    if (kept->numbers && !(field->keep & KEEP_LABELS) && column->notations.has_bare_numbers &&
+        field->mark != MARK_COMMA && column->scale == 1)
+        step.numbers = kept->numbers + row;
+    else if (field->keep == KEEP_LABELS && kept->texts.count && !kept->numbers &&
+             !column->discovery.undecided)
+        step.labels = kept->labels + row;
     else
         return false;
-    shortcut->steps[shortcut->step_count++] = step;
+    rows->steps[rows->step_count++] = step;
     return true;
 }
 
-void plain_rows_open(struct plain_rows *shortcut, struct field *const *fields, size_t width,
+void plain_rows_open(struct plain_rows *rows, struct field *const *fields, size_t width,
                      size_t line)
 {
-    const struct table_builder *builder = shortcut->builder;
+    const struct table_builder *builder = rows->builder;
     if (!only_stores(builder))
         return;
-    if (shortcut->step_capacity < width) {
-        shortcut->steps = memory_resize(shortcut->steps, width, sizeof *shortcut->steps);
-        shortcut->step_capacity = width;
+    if (rows->step_capacity < width) {
+        rows->steps = memory_resize(rows->steps, width, sizeof *rows->steps);
+        rows->step_capacity = width;
     }
-    size_t covered = shortcut->step_count = 0;
+    size_t covered = rows->step_count = 0;
     for (size_t i = 0; i < width; i++) {
         if (!fields[i])
             return;
+        struct column_builder *column = column_of(fields[i]);
         if (fields[i]->wanted)
-            covered += field_is_settled(fields[i], 0) || add_step(shortcut, fields[i], i);
+            covered += column_is_skipped(column, 0) || add_step(rows, column, i);
     }
-    shortcut->first_line = line;
+    rows->first_line = line;
     if (covered == builder->wanted.count)
-        shortcut->room = builder->destinations->capacity - builder->destinations->row;
+        rows->room = builder->cursors->capacity - builder->cursors->row;
 }
 
 static void count_rows(struct table *table, size_t line, size_t count)
@@ -77,32 +80,32 @@ static void count_rows(struct table *table, size_t line, size_t count)
     table->files[table->file_count - 1].rows += count - counted;
 }
 
-void plain_rows_close(struct plain_rows *shortcut)
+void plain_rows_close(struct plain_rows *rows)
 {
-    struct table_builder *builder = shortcut->builder;
-    size_t count = shortcut->taken;
-    shortcut->taken = shortcut->room = 0;
+    struct table_builder *builder = rows->builder;
+    size_t count = rows->taken;
+    rows->taken = rows->room = 0;
     if (!count)
         return;
     if (count >= SHORTEST_STRETCH)
-        shortcut->pause = shortcut->wait = 0;
-    count_rows(builder->tables[0], shortcut->first_line, count);
+        rows->pause = rows->wait = 0;
+    count_rows(builder->tables[0], rows->first_line, count);
     builder->file.rows += count;
-    builder->destinations->row += count;
-    builder->destinations->cells_given += count * shortcut->step_count;
-    builder->destinations->cells_stored += count * shortcut->step_count;
-    for (size_t i = 0; i < shortcut->step_count; i++) {
-        if (shortcut->steps[i].numbers) {
-            shortcut->steps[i].field->evidence.numbers += count;
-            shortcut->steps[i].field->kept->types |= 1U << CELL_NUMBER;
+    builder->cursors->row += count;
+    builder->cursors->cells_given += count * rows->step_count;
+    builder->cursors->cells_stored += count * rows->step_count;
+    for (size_t i = 0; i < rows->step_count; i++) {
+        if (rows->steps[i].numbers) {
+            rows->steps[i].column->discovery.numbers += count;
+            rows->steps[i].column->kept->types |= 1U << CELL_NUMBER;
         }
     }
 }
 
-void plain_rows_release(struct plain_rows *shortcut)
+void plain_rows_release(struct plain_rows *rows)
 {
-    plain_rows_close(shortcut);
-    free(shortcut->steps);
+    plain_rows_close(rows);
+    free(rows->steps);
 }
 
 static size_t scan_number_lines(struct text_window *window, double *numbers, size_t most)
@@ -121,11 +124,10 @@ static size_t scan_number_lines(struct text_window *window, double *numbers, siz
     return count;
 }
 
-void plain_rows_take_list(struct plain_rows *shortcut, struct field *field,
-                          struct text_window *window)
+void plain_rows_take_list(struct plain_rows *rows, struct field *field, struct text_window *window)
 {
-    plain_rows_open(shortcut, &field, 1, window->line);
-    if (shortcut->room && shortcut->step_count && shortcut->steps->numbers)
-        shortcut->taken = scan_number_lines(window, shortcut->steps->numbers, shortcut->room);
-    plain_rows_close(shortcut);
+    plain_rows_open(rows, &field, 1, window->line);
+    if (rows->room && rows->step_count && rows->steps->numbers)
+        rows->taken = scan_number_lines(window, rows->steps->numbers, rows->room);
+    plain_rows_close(rows);
 }

@@ -1,4 +1,4 @@
-/* The shortcut and the stencil must give the table, or the error, that the long way does. */
+/* plain_rows and flat_json must give the table, or the error, that builder_row() does. */
 #include "base/fuzz.h"
 #include "formats/testing.h"
 

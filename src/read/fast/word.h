@@ -1,4 +1,4 @@
-/* Several bytes of text at a time. The first byte is the lowest. */
+/* What the fast paths share: tests on several bytes at a time. The first byte is the lowest. */
 #ifndef STOCHGATE_READ_FAST_WORD_H
 #define STOCHGATE_READ_FAST_WORD_H
 

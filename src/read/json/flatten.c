@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/memory/memory.h"
-#include "read/builder/table_builder_private.h"
 #include "read/fast/json_scanner.h"
 
 void field_put_json(struct field *field, const json_t *value)
@@ -30,7 +29,7 @@ void field_put_json(struct field *field, const json_t *value)
 }
 
 /* One record on its way into a builder. */
-struct putting {
+struct flat_record {
     struct table_builder *builder;
     size_t line;
     struct buffer name;
@@ -38,36 +37,33 @@ struct putting {
 };
 
 /* {"a.b": 1, "a": {"b": 2}} has two values for one column. */
-static void put_member(struct putting *putting, const json_t *member)
+static void put_member(struct flat_record *record, const json_t *member)
 {
-    struct table_builder *builder = putting->builder;
-    struct span name = {buffer_string(&putting->name), putting->name.length};
+    struct table_builder *builder = record->builder;
+    struct span name = {buffer_string(&record->name), record->name.length};
     struct field *field = builder_field(builder, name);
-    size_t count = putting->filled.count;
-    if (field->wanted && !builder->failed && strchr(name.text, '.') &&
-        dictionary_add(&putting->filled, name.text, name.length) < count) {
-        error_format(builder->error,
-                     (struct place){builder->destinations->place.file, putting->line, 0},
+    size_t count = record->filled.count;
+    if (field->wanted && strchr(name.text, '.') &&
+        dictionary_add(&record->filled, name.text, name.length) < count)
+        builder_fail(builder, record->line,
                      "'%s' is both a key with a dot and a key inside an object; rename one",
                      cell_excerpt(name).text);
-        builder->failed = true;
-    }
     field_put_json(field, member);
 }
 
-static void put_members(struct putting *putting, const json_t *object)
+static void put_members(struct flat_record *record, const json_t *object)
 {
-    struct buffer *name = &putting->name;
+    struct buffer *name = &record->name;
     size_t length = name->length;
     const char *key;
     json_t *member;
     json_object_foreach((json_t *)object, key, member)
     {
         buffer_add_string(name, key);
-        put_member(putting, member);
+        put_member(record, member);
         if (json_is_object(member)) {
             buffer_add_string(name, ".");
-            put_members(putting, member);
+            put_members(record, member);
         }
         buffer_truncate(name, length);
     }
@@ -80,12 +76,12 @@ static void put_record(struct table_builder *builder, const char *name, const js
         field_put_json(builder_field(builder, span_of(*name ? name : VALUE_COLUMN)), value);
     if (!json_is_object(value))
         return;
-    struct putting putting = {.builder = builder, .line = line};
+    struct flat_record record = {.builder = builder, .line = line};
     if (*name)
-        buffer_printf(&putting.name, "%s.", name);
-    put_members(&putting, value);
-    buffer_release(&putting.name);
-    dictionary_release(&putting.filled);
+        buffer_printf(&record.name, "%s.", name);
+    put_members(&record, value);
+    buffer_release(&record.name);
+    dictionary_release(&record.filled);
 }
 
 void json_flatten(struct table_builder *builder, const char *name, const json_t *value)
@@ -93,36 +89,38 @@ void json_flatten(struct table_builder *builder, const char *name, const json_t 
     put_record(builder, name, value, 0);
 }
 
-size_t flattener_scan(struct flattener *reader, struct span text)
+static bool parse_and_put(struct field *field, struct span text)
 {
-    if (!reader->scanner)
-        reader->scanner = json_scanner_create(reader->builder);
-    return json_scanner_read(reader->scanner, text);
+    struct error ignored;
+    json_t *value = json_parse(text, (struct place){0}, &ignored);
+    field_put_json(field, value);
+    json_decref(value);
+    return value != NULL;
 }
 
-bool flattener_read(struct flattener *reader, struct span text, struct place place,
+size_t flattener_scan(struct flattener *flattener, struct span text)
+{
+    if (!flattener->scanner)
+        flattener->scanner = json_scanner_create(flattener->builder, parse_and_put);
+    return json_scanner_read(flattener->scanner, text);
+}
+
+bool flattener_read(struct flattener *flattener, struct span text, struct place place,
                     struct error *error)
 {
     struct span trimmed = span_trim(text);
-    if (trimmed.length && flattener_scan(reader, trimmed) == trimmed.length)
+    if (trimmed.length && flattener_scan(flattener, trimmed) == trimmed.length)
         return true;
     json_t *value = json_parse(text, place, error);
     if (!value)
         return false;
-    put_record(reader->builder, "", value, place.line);
+    put_record(flattener->builder, "", value, place.line);
     json_decref(value);
     return true;
 }
 
-struct field *record_watch(struct flattener *reader, const char *name)
+void flattener_release(struct flattener *flattener)
 {
-    struct field *field = builder_field(reader->builder, span_of(name));
-    builder_want(reader->builder, field, 0);
-    return field;
-}
-
-void flattener_release(struct flattener *reader)
-{
-    json_scanner_free(reader->scanner);
-    reader->scanner = NULL;
+    json_scanner_free(flattener->scanner);
+    flattener->scanner = NULL;
 }

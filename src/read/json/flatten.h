@@ -6,9 +6,6 @@
 #include "read/builder/table_builder.h"
 #include "read/json/json.h"
 
-/* The column of values that have no name. */
-#define VALUE_COLUMN "value"
-
 /* Puts any value in one cell, copying what it needs. NULL leaves the cell as it is. */
 void field_put_json(struct field *field, const json_t *value);
 
@@ -22,18 +19,14 @@ struct flattener {
     struct json_scanner *scanner;
 };
 
-/* The same as json_parse() and json_flatten() with the name "". `text` must lie in a window's
- * window, and stay there until the row ends. To read a cell back, as for a format whose rows name
- * their metric, call record_watch() before the first record, and then look at `field->cell`. */
-bool flattener_read(struct flattener *reader, struct span text, struct place place,
+/* The same as json_parse() and json_flatten() with the name "". `text` must lie in a text
+ * window, and stay there until the row ends. */
+bool flattener_read(struct flattener *flattener, struct span text, struct place place,
                     struct error *error);
 
 /* The fast path alone, for a record whose end is not known: see json_scanner_read(). */
-size_t flattener_scan(struct flattener *reader, struct span text);
+size_t flattener_scan(struct flattener *flattener, struct span text);
 
-/* A field that flattener_read() fills even if nothing else wants it. */
-struct field *record_watch(struct flattener *reader, const char *name);
-
-void flattener_release(struct flattener *reader);
+void flattener_release(struct flattener *flattener);
 
 #endif

@@ -17,11 +17,13 @@ struct byte_stream {
     struct place place;
     int descriptor; /* negative for bytes in memory */
     struct stream_watcher watcher;
-    struct span unread;
-    bool started, drained, compressed, within_member;
+    struct span unread; /* as in the file; in `block` unless the bytes were given */
+    struct span peeked; /* with gzip undone; in `head` */
+    bool drained, compressed;
+    bool within_member; /* a gzip file is one or more members */
     uint64_t consumed, produced;
     z_stream inflater;
-    char *block;
+    char *block, *head;
 };
 
 struct byte_stream *stream_of(struct span bytes, const char *name)
@@ -119,30 +121,52 @@ static bool read_compressed(struct byte_stream *stream, char *bytes, size_t size
     return true;
 }
 
-static bool start(struct byte_stream *stream, struct error *error)
+/* Moves up to `size` bytes off `from`, and gives their number. */
+static size_t move_bytes(struct span *from, char *to, size_t size)
 {
-    stream->started = true;
-    if (!refill(stream, error))
-        return false;
-    stream->compressed = span_starts(stream->unread, "\x1f\x8b");
-    if (stream->compressed && inflateInit2(&stream->inflater, GZIP_WINDOW_BITS) != Z_OK)
-        memory_exhausted();
+    size_t count = from->length < size ? from->length : size;
+    memcpy(to, from->text, count);
+    *from = span_after(*from, count);
+    return count;
+}
+
+static bool read_onward(struct byte_stream *stream, char *bytes, size_t size, size_t *count,
+                        struct error *error)
+{
+    if (stream->compressed)
+        return read_compressed(stream, bytes, size, count, error);
+    size_t moved = move_bytes(&stream->unread, bytes, size);
+    bool sound = read_block(stream, bytes + moved, size - moved, count, error);
+    *count += moved;
+    return sound;
+}
+
+bool stream_peek(struct byte_stream *stream, struct span *head, struct error *error)
+{
+    if (!stream->head) {
+        stream->peeked.text = stream->head = memory_array(STREAM_BLOCK, 1);
+        if (!refill(stream, error))
+            return false;
+        stream->compressed = span_starts(stream->unread, "\x1f\x8b");
+        if (stream->compressed && inflateInit2(&stream->inflater, GZIP_WINDOW_BITS) != Z_OK)
+            memory_exhausted();
+        if (!read_onward(stream, stream->head, STREAM_BLOCK, &stream->peeked.length, error))
+            return false;
+    }
+    *head = stream->peeked;
     return true;
 }
 
 bool stream_read(struct byte_stream *stream, char *bytes, size_t size, size_t *count,
                  struct error *error)
 {
-    if (!stream->started && !start(stream, error))
+    struct span head;
+    if (!stream_peek(stream, &head, error))
         return false;
-    if (stream->compressed)
-        return read_compressed(stream, bytes, size, count, error);
-    size_t copied = stream->unread.length < size ? stream->unread.length : size;
-    memcpy(bytes, stream->unread.text, copied);
-    stream->unread = span_after(stream->unread, copied);
-    if (!read_block(stream, bytes + copied, size - copied, count, error))
+    size_t moved = move_bytes(&stream->peeked, bytes, size);
+    if (!read_onward(stream, bytes + moved, size - moved, count, error))
         return false;
-    *count += copied;
+    *count += moved;
     return true;
 }
 
@@ -153,5 +177,6 @@ void stream_close(struct byte_stream *stream)
     if (stream->descriptor >= 0)
         close(stream->descriptor);
     free(stream->block);
+    free(stream->head);
     free(stream);
 }

@@ -23,6 +23,10 @@ struct byte_stream *stream_open(const char *path, const char *name, struct strea
 /* Reads bytes that the caller keeps. */
 struct byte_stream *stream_of(struct span bytes, const char *name);
 
+/* The first STREAM_BLOCK bytes, or all if there are fewer. It takes nothing, and must come before
+ * any stream_read(). */
+bool stream_peek(struct byte_stream *stream, struct span *head, struct error *error);
+
 /* Stores `*count` bytes, fewer than `size` only at the end. */
 bool stream_read(struct byte_stream *stream, char *bytes, size_t size, size_t *count,
                  struct error *error);

@@ -5,7 +5,7 @@
 #include "base/memory/memory.h"
 #include "read/stream/limits.h"
 
-static void settle_window(struct text_window *window)
+static void pad_window(struct text_window *window)
 {
     buffer_reserve(&window->text, WINDOW_PADDING);
     memset(window->text.bytes + window->text.length, 0, WINDOW_PADDING);
@@ -16,7 +16,7 @@ void window_start(struct text_window *window, struct byte_stream *stream, const 
 {
     *window = (struct text_window){.path = path, .line = 1, .stream = stream};
     window->block = memory_array(STREAM_BLOCK + LONGEST_CHARACTER, 1);
-    settle_window(window);
+    pad_window(window);
 }
 
 bool window_open(struct text_window *window, const char *path, struct error *error)
@@ -46,6 +46,7 @@ static bool refuse_binary(struct text_window *window, const char *nul)
                     "a supported tool's output");
 }
 
+/* A file whose first block has CRs and no LF ends its lines in CR alone. */
 static void mend_line_ends(struct text_window *window, size_t start, bool first)
 {
     char *text = window->text.bytes + start;
@@ -66,11 +67,9 @@ static bool add_block(struct text_window *window)
     window->ended = count < STREAM_BLOCK;
     struct span bytes = {window->block, window->undecoded + count};
     bool first = !window->decoder.encoding;
-    if (first) {
-        const char *advice = encoding_foreign(bytes);
-        if (advice)
-            return error_at(&window->error, (struct place){.file = window->path}, "%s", advice);
-    }
+    const char *advice = first ? encoding_foreign(bytes) : NULL;
+    if (advice)
+        return error_at(&window->error, (struct place){.file = window->path}, "%s", advice);
     if (!decoder_add(&window->decoder, &bytes, window->ended, &window->text, window->path,
                      &window->error))
         return false;
@@ -92,7 +91,7 @@ struct span window_peek(struct text_window *window, size_t size)
     while (window->text.length < size && !window->ended)
         if (!add_block(window))
             window->failed = window->ended = true;
-    settle_window(window);
+    pad_window(window);
     return window->unread;
 }
 

@@ -5,7 +5,7 @@
  * stop at a NUL rather than count, and may load that many from anywhere up to it.
  *
  * A failure (I/O, gzip, binary data, a limit) looks like the end of the file and sets `failed`.
- * Formats need not check it: the caller of a format does, and that message beats the format's. */
+ * Formats need not check it: their caller does, and reports it instead of their error. */
 #ifndef STOCHGATE_READ_STREAM_TEXT_WINDOW_H
 #define STOCHGATE_READ_STREAM_TEXT_WINDOW_H
 
@@ -30,7 +30,8 @@ struct text_window {
     size_t undecoded;
 };
 
-/* Takes over the stream. `path` stands in messages and must outlive the window. */
+/* Takes over the stream, which window_close() closes. `path` stands in messages and must outlive
+ * the window. */
 void window_start(struct text_window *window, struct byte_stream *stream, const char *path);
 
 /* Opens a file beside the one being read, such as a tool's metadata. Close it only on success. */

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 
-load common/testing
+load testing
 
 # refuses CONTENT ADVICE
 refuses() {

@@ -1,9 +1,9 @@
 /* Any bytes, through gzip, decoding, detection and whichever format takes them, the tools' too.
  * What comes out must be a message or a sound table. */
 #include "base/fuzz.h"
-#include "formats/common/format.h"
-#include "read/builder/find_metrics.h"
-#include "read/builder/table_builder_private.h"
+#include "baseline/read/format.h"
+#include "formats/input.h"
+#include "formats/registry.h"
 
 static void check_table(const struct table *table)
 {
@@ -17,27 +17,35 @@ static void check_table(const struct table *table)
     }
 }
 
+static bool detect_anything(const struct reading *reading)
+{
+    (void)reading;
+    return true;
+}
+
 static void read_bytes(struct span bytes, const struct request *request,
                        const struct format *format, bool split)
 {
     struct table baseline = {0}, candidate = {0};
     struct error error = {""};
-    struct table_builder builder;
-    struct text_window window;
-    builder_start(&builder, &(struct input_options){.split_by = bytes.length % 2 ? "a" : NULL},
-                  request, (struct table *[]){split ? &baseline : NULL, &candidate}, &error);
-    window_start(&window, stream_of(bytes, "fuzz"), "fuzz");
-    struct reading reading = {
-        .path = "fuzz", .window = &window, .builder = &builder, .error = &error};
-    if (format_read(format, &reading, "fuzz") && find_metrics(&builder, NULL) &&
-        builder_finish(&builder)) {
+    struct input_options options = {.held = {"fuzz", bytes},
+                                    .split = split,
+                                    .split_by = bytes.length % 2 ? "a" : NULL,
+                                    .extra_formats = baseline_formats,
+                                    .threads = 1};
+    /* Bytes in memory are always detected, so a format is forced on them by detecting anything. */
+    struct format forced = format ? *format : (struct format){0};
+    forced.detect = detect_anything;
+    const struct format *const only[] = {&forced, NULL};
+    if (format)
+        options.extra_formats = only;
+    if (input_read(&options, request, &baseline, &candidate, &error)) {
         check_table(&baseline);
         check_table(&candidate);
     } else if (!*error.message) {
         abort();
     }
-    window_close(&window);
-    builder_release(&builder);
+
     table_release(&baseline);
     table_release(&candidate);
 }
@@ -47,10 +55,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct span bytes = {(const char *)data, size};
     struct request request = {.discover = true};
     size_t formats = 1;
-    while (format_at(formats))
+    while (format_at(baseline_formats, formats))
         formats++;
     read_bytes(bytes, &request, NULL, false);
-    read_bytes(bytes, &request, format_at(size % formats), false);
+    read_bytes(bytes, &request, format_at(baseline_formats, size % formats), false);
     request_add(&request, "b", KEEP_LABELS);
     request_add(&request, "c", KEEP_NUMBERS);
     request_add(&request, "file", KEEP_LABELS);

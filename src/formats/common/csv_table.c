@@ -1,8 +1,9 @@
-#include "read/csv/csv_table.h"
+#include "formats/common/csv_table.h"
 
 #include <stdlib.h>
 
 #include "base/memory/memory.h"
+#include "read/csv/list.h"
 
 struct csv_table csv_table_start(const struct reading *reading)
 {
@@ -24,6 +25,7 @@ static void take_names(struct csv_table *table)
 {
     for (size_t i = 0; i < table->csv.count; i++)
         dictionary_add(&table->names, table->csv.cells[i].text, table->csv.cells[i].length);
+    table->width = table->names.count;
 }
 
 static const char *find_lacking(const struct csv_table *table, const char *const *names)
@@ -65,29 +67,46 @@ bool csv_table_read_header(struct csv_table *table, const char *const *names)
 void csv_table_add_column(struct csv_table *table, const char *name)
 {
     dictionary_add(&table->names, name, strlen(name));
+    table->width++;
 }
 
-static bool repeats_header(const struct csv_table *table)
+static bool is_filler(const struct csv_table *table)
 {
-    for (size_t i = 0; i < table->csv.count; i++)
-        if (!span_is(table->csv.cells[i], table->names.entries[i].text))
-            return false;
-    return true;
+    const struct csv *csv = &table->csv;
+    if (table->layout)
+        return csv->count == 1 && list_is_decoration(*csv->cells);
+    size_t same = 0;
+    while (csv->count == table->width && same < csv->count &&
+           span_is(csv->cells[same], table->names.entries[same].text))
+        same++;
+    return same == csv->count;
+}
+
+static bool check_width(const struct csv_table *table)
+{
+    const struct csv *csv = &table->csv;
+    size_t used = csv->count;
+    if (!table->layout)
+        return reading_fail(table->reading, csv->line,
+                            "this row has %zu cell%s and the first has %zu; if the run was "
+                            "stopped, remove the row or run it again",
+                            used, text_plural(used), table->width);
+    while (used > table->width && !csv->cells[used - 1].length)
+        used--;
+    if (used <= table->width && used >= table->named_width)
+        return true;
+    return reading_fail(table->reading, csv->line,
+                        "this row has %zu cell%s, but the %s has %zu; %s", used, text_plural(used),
+                        table->layout->has_header ? "header" : "first row", table->width,
+                        used > table->width ? "quote any cell that holds the delimiter"
+                                            : "complete the row or delete it");
 }
 
 bool csv_table_next(struct csv_table *table)
 {
-    struct reading *reading = table->reading;
-    while (csv_next(&table->csv, reading->window, reading->error)) {
-        if (table->csv.count != table->names.count)
-            return reading_fail(reading, table->csv.line,
-                                "this row has %zu cell%s and the first has %zu; if the run was "
-                                "stopped, remove the row or run it again",
-                                table->csv.count, text_plural(table->csv.count),
-                                table->names.count);
-        if (!repeats_header(table))
-            return true;
-    }
+    while (csv_next(&table->csv, table->reading->window, table->reading->error))
+        if (!is_filler(table))
+            return table->csv.count == table->width || check_width(table);
     table->ended = !table->csv.failed;
     return false;
 }
@@ -106,9 +125,10 @@ void csv_table_put(struct csv_table *table)
             table->fields[i] =
                 builder_field(table->reading->builder, span_of(table->names.entries[i].text));
     }
-    for (size_t i = 0; i < table->names.count; i++)
-        if (table->csv.cells[i].length)
-            field_put_written(table->fields[i], table->csv.cells[i]);
+    for (size_t i = 0; i < table->width && i < table->csv.count; i++)
+        if (table->fields[i] && table->fields[i]->wanted &&
+            (table->layout || table->csv.cells[i].length))
+            field_put_untyped(table->fields[i], table->csv.cells[i]);
 }
 
 bool csv_table_finish(struct csv_table *table)

@@ -1,33 +1,7 @@
-#include "formats/common/format.h"
+#include "formats/detect.h"
 
-#include "formats/registry.h"
-#include "formats/run/run_file.h"
-#include "read/builder/table_builder_private.h"
+#include "formats/common/tool.h"
 #include "read/stream/limits.h"
-
-/* The last takes whatever is left. */
-static const struct format *const plain_formats[] = {
-    &run_format, &json_lines_format, &json_format, &numbers_format, &tsv_format, &csv_format};
-
-const struct format *format_at(size_t index)
-{
-    for (const struct format *const *tool = tool_formats; *tool; tool++, index--)
-        if (!index)
-            return *tool;
-    return index < COUNT_OF(plain_formats) ? plain_formats[index] : NULL;
-}
-
-const char *input_format_name(size_t index)
-{
-    return format_at(index) ? format_at(index)->name : NULL;
-}
-
-json_t *reading_document(struct reading *reading)
-{
-    if (!reading->document)
-        reading->document = json_parse_window(reading->window, reading->error);
-    return reading->document;
-}
 
 /* The offset of the first byte from `offset` on that is not blank, or the end of the file. */
 static size_t peek_past_blanks(struct text_window *window, size_t offset)
@@ -82,7 +56,7 @@ static bool check_nothing_above_json(struct reading *reading)
     return true;
 }
 
-static bool peek(struct reading *reading)
+static bool peek_text(struct reading *reading)
 {
     window_peek(reading->window, STREAM_BLOCK);
     peek_json(reading);
@@ -94,46 +68,69 @@ static bool peek(struct reading *reading)
     return !reading->window->failed && check_nothing_above_json(reading);
 }
 
-static const struct format *detect(const struct reading *reading)
+static bool line_fits(struct span line, const char *const *signs)
 {
-    if (reading->rows)
-        return &json_format;
-    const struct format *format;
-    for (size_t i = 0; (format = format_at(i)); i++)
-        if (format->detect && format->detect(reading))
-            return format;
-    return &csv_format;
+    bool fits = span_starts(line, signs[0]);
+    for (size_t i = 1; fits && i < MOST_SIGNS && signs[i]; i++)
+        fits = tool_find(line, signs[i]);
+    return fits;
 }
 
-static bool read_rows(const struct format *format, struct reading *reading, const char *label)
+static bool file_fits(const struct reading *reading, const struct refusal *refusal)
 {
-    reading->forced = format != NULL;
-    if (!format && !reading->rows && !tools_check_usable(reading))
+    if (refusal->where == FIRST_LINE)
+        return line_fits(reading->first_line, refusal->signs);
+    if (refusal->where == ANY_LINE) {
+        if (reading->first || !memchr(reading->head.text, *refusal->signs[0], reading->head.length))
+            return false;
+        for (struct span rest = reading->head; rest.length;)
+            if (line_fits(span_take_line(&rest), refusal->signs))
+                return true;
         return false;
-    if (!format)
-        format = detect(reading);
-    if (reading->rows && format != &json_format)
-        return reading_fail(reading, 0, "--rows is for the format json, not %s", format->name);
-    builder_add_file(reading->builder, reading->path, format->name, label);
-    if (!(reading->window ? format->read : format->read_directory)(reading) ||
-        reading->builder->failed)
-        return false;
-    if (!builder_file_rows(reading->builder))
-        return reading_fail(reading, 0,
-                            "read as %s, it has no rows of data; check the step that wrote it",
-                            format->name);
+    }
+    for (size_t i = 0; i < MOST_SIGNS && refusal->signs[i]; i++)
+        if (!json_at(reading->first, refusal->signs[i]))
+            return false;
     return true;
 }
 
-bool format_read(const struct format *format, struct reading *reading, const char *label)
+static bool check_refusals(const struct reading *reading, const struct refusal *refusal)
 {
-    struct text_window *window = reading->window;
-    bool sound = (!window || peek(reading)) && read_rows(format, reading, label);
-    json_decref(reading->first);
-    json_decref(reading->document);
-    if (window && window->failed) {
-        *reading->error = window->error;
-        return false;
-    }
-    return sound;
+    for (; refusal && refusal->what; refusal++)
+        if (file_fits(reading, refusal))
+            return reading_fail(reading, 0, "this is %s, which cannot be gated; %s", refusal->what,
+                                refusal->advice);
+    return true;
+}
+
+static const struct format *detect_text(const struct reading *reading,
+                                        const struct format *const *extra)
+{
+    const struct format *format;
+    for (size_t i = 0; (format = format_at(extra, i)); i++)
+        if (!check_refusals(reading, format->refusals))
+            return NULL;
+    for (size_t i = 0; (format = format_at(extra, i)); i++)
+        if (format->detect && format->detect(reading))
+            break;
+    return format;
+}
+
+const struct format *format_detect(struct reading *reading, struct text_window *window,
+                                   const struct format *named, const struct format *const *extra)
+{
+    struct span head;
+    if (!stream_peek(reading->stream, &head, reading->error))
+        return NULL;
+    if (named && !named->read)
+        return named;
+    const struct format *format;
+    for (size_t i = 0; (format = format_at(extra, i)); i++)
+        if ((!named || format == named) && format->detect_bytes && format->detect_bytes(head))
+            return format;
+    window_start(window, reading->stream, reading->path);
+    reading->window = window;
+    if (!peek_text(reading))
+        return NULL;
+    return named ? named : reading->rows ? &json_format : detect_text(reading, extra);
 }

@@ -1,0 +1,88 @@
+#include "formats/common/sides.h"
+
+struct column *labels_find(const struct table *table, const char *name)
+{
+    struct column *column = table_find(table, name);
+    return column && column->labels ? column : NULL;
+}
+
+void labels_rewrite(const struct table *table, struct column *column,
+                    void (*rewrite)(struct buffer *label, size_t row, const void *context),
+                    const void *context)
+{
+    struct dictionary texts = {0};
+    struct buffer label = {0};
+    for (size_t row = 0; row < table->row_count; row++) {
+        if (column->labels[row] == NO_CODE)
+            continue;
+        buffer_truncate(&label, 0);
+        buffer_add_string(&label, table_label(column, row));
+        rewrite(&label, row, context);
+        column->labels[row] = dictionary_add(&texts, buffer_string(&label), label.length);
+    }
+    buffer_release(&label);
+    dictionary_release(&column->texts);
+    column->texts = texts;
+}
+
+const char *labels_lone(const struct column *column, const struct column *other)
+{
+    const char *lone = NULL;
+    for (size_t i = 0; column && other && i < column->texts.count; i++) {
+        const struct dictionary_entry *label = &column->texts.entries[i];
+        if (dictionary_find(&other->texts, label->text, strlen(label->text)) != NO_CODE)
+            continue;
+        if (lone)
+            return NULL;
+        lone = label->text;
+    }
+    return lone;
+}
+
+struct renaming {
+    const char *from, *to;
+};
+
+static void rename_label(struct buffer *label, size_t row, const void *context)
+{
+    const struct renaming *renaming = context;
+    (void)row;
+    if (strcmp(buffer_string(label), renaming->from) != 0)
+        return;
+    buffer_truncate(label, 0);
+    buffer_add_string(label, renaming->to);
+}
+
+void sides_join_lone_labels(const struct sides *sides, const char *name)
+{
+    struct column *before = labels_find(sides->tables[0], name);
+    const struct column *after = labels_find(sides->tables[1], name);
+    struct renaming renaming = {labels_lone(before, after), labels_lone(after, before)};
+    if (!renaming.from || !renaming.to)
+        return;
+    table_note(sides->tables[1], "the baseline's %s '%s' is compared with the candidate's '%s'",
+               name, cell_excerpt(span_of(renaming.from)).text,
+               cell_excerpt(span_of(renaming.to)).text);
+    labels_rewrite(sides->tables[0], before, rename_label, &renaming);
+}
+
+bool sides_have_one_label(const struct sides *sides, const char *name)
+{
+    const struct column *before = labels_find(sides->tables[0], name);
+    const struct column *after = labels_find(sides->tables[1], name);
+    return (!before || before->texts.count <= 1) && (!after || after->texts.count <= 1);
+}
+
+bool sides_drop_single_slices(const struct sides *sides)
+{
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        struct table_defaults *defaults = &sides->tables[side]->defaults;
+        struct names kept = {0};
+        for (size_t i = 0; i < defaults->slice_by.count; i++)
+            if (!sides_have_one_label(sides, defaults->slice_by.items[i]))
+                names_add(&kept, defaults->slice_by.items[i]);
+        names_release(&defaults->slice_by);
+        defaults->slice_by = kept;
+    }
+    return true;
+}
