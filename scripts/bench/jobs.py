@@ -40,8 +40,8 @@ def script(name: str) -> tuple[str, ...]:
 MOST_GROWTH = 13
 BYTES_A_VALUE, FREE_BYTES = 24, 32 * 2**20
 
-# With 20,000 values, src/stats/tests/bootstrap.c draws at most this many, and stops sooner only with a
-# one-sided p of at least EXCEEDANCES / RESAMPLES. agreement.py checks that it did not.
+# With 20,000 values, src/stats/tests/bootstrap.c draws at most this many, and stops sooner only
+# with a one-sided p of at least EXCEEDANCES / RESAMPLES. agreement.py checks that it did not.
 RESAMPLES, EXCEEDANCES = 4000, 50
 
 MINISTAT = ("ministat", "-A")

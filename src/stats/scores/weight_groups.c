@@ -56,7 +56,8 @@ static struct distinct_units number_distinct(uint64_t *hashes, size_t unit_count
         if (code < found.count)
             found.items[code].copies++;
         else
-            *ARRAY_APPEND(found.items, found.count) = (struct distinct_unit){hashes[unit], 1, unit};
+            *ARRAY_APPEND(found.items, found.count) =
+                (struct distinct_unit){hashes[unit], 1, unit, IN_BLOCKS};
         hashes[unit] = code;
     }
     dictionary_release(&known);
@@ -85,65 +86,48 @@ struct distinct_units distinct_units_find(struct scored *scored)
     return found;
 }
 
-/* The first groups are the blocks of each side, if there are any. After them comes one group for
- * each distinct unit that is not spread over the blocks. */
-struct unit_assignment {
-    const struct scored *scored;
-    struct distinct_units distinct;
-    uint32_t *own_group; /* by distinct unit, or IN_BLOCKS */
-    size_t block_count, group_count;
-};
-
 /* One group's rows, as indexes. A row is listed once for each of its copies in a block. */
 struct group_rows {
     uint32_t *items;
     size_t count;
 };
 
-static int compare_hashes(const void *left, const void *right)
+static int compare_hashes(const void *left_item, const void *right_item)
 {
-    return ORDER(((const struct distinct_unit *)left)->hash,
-                 ((const struct distinct_unit *)right)->hash);
+    struct distinct_unit *const *left = left_item, *const *right = right_item;
+    return ORDER((*left)->hash, (*right)->hash);
 }
 
-/* The groups are numbered in order of hash, which the order of the rows cannot change. While they
- * are sorted, `first_unit` holds the index of the distinct unit. */
-static void give_own_groups(struct unit_assignment *assignment)
+/* After the blocks comes one group for each unit that is not spread over them, in order of hash,
+ * which the order of the rows cannot change. Returns the number of all groups. */
+static size_t give_own_groups(struct distinct_units distinct, size_t block_count, size_t unit_count)
 {
-    struct distinct_units all = assignment->distinct;
-    struct distinct_unit *kept = memory_array(all.count, sizeof *kept);
+    struct distinct_unit **owners = memory_array(distinct.count, sizeof(struct distinct_unit *));
     size_t count = 0;
-    assignment->block_count = all.count > MOST_DISTINCT ? SCORED_SIDES * BLOCKS : 0;
-    assignment->own_group = memory_array(all.count, sizeof *assignment->own_group);
-    for (uint32_t i = 0; i < all.count; i++) {
-        assignment->own_group[i] = IN_BLOCKS;
-        if (!assignment->block_count ||
-            all.items[i].copies > assignment->scored->unit_count / BLOCKS)
-            kept[count++] = (struct distinct_unit){.hash = all.items[i].hash, .first_unit = i};
-    }
-    qsort(kept, count, sizeof *kept, compare_hashes);
+    for (size_t i = 0; i < distinct.count; i++)
+        if (!block_count || distinct.items[i].copies > unit_count / BLOCKS)
+            owners[count++] = &distinct.items[i];
+    qsort((void *)owners, count, sizeof(struct distinct_unit *), compare_hashes);
     for (size_t i = 0; i < count; i++)
-        assignment->own_group[kept[i].first_unit] = (uint32_t)(assignment->block_count + i);
-    assignment->group_count = assignment->block_count + count;
-    free(kept);
+        owners[i]->own_group = (uint32_t)(block_count + i);
+    free((void *)owners);
+    return block_count + count;
 }
 
-/* By group. The copies of a unit that has no group of its own each go to a random block. */
-static struct group_rows *assign_rows(const struct unit_assignment *assignment, uint64_t seed)
+/* The copies of a unit that has no group of its own each go to a random block. */
+static void assign_rows(struct group_rows *groups, const struct scored *scored,
+                        struct distinct_units distinct, uint64_t seed)
 {
-    const struct scored *scored = assignment->scored;
-    struct group_rows *groups = memory_zeroed(assignment->group_count, sizeof *groups);
     for (uint32_t i = 0; i < scored->row_count; i++) {
         const struct scored_row *row = &scored->rows[i];
-        uint32_t own = assignment->own_group[row->unit];
-        struct random random = random_stream(seed, assignment->distinct.items[row->unit].hash);
+        uint32_t own = distinct.items[row->unit].own_group;
+        struct random random = random_stream(seed, distinct.items[row->unit].hash);
         uint32_t first_block = scored->paired ? 0 : row->side * (uint32_t)BLOCKS;
         for (uint32_t left = own == IN_BLOCKS ? row->copies : 1; left; left--) {
             uint32_t group = own == IN_BLOCKS ? first_block + random_below(&random, BLOCKS) : own;
             *ARRAY_APPEND(groups[group].items, groups[group].count) = i;
         }
     }
-    return groups;
 }
 
 /* Appends the group's sums that are not zero to the terms, and returns their number. */
@@ -167,19 +151,19 @@ static size_t add_group_terms(struct weight_groups *groups, const struct scored 
 struct weight_groups weight_groups_make(const struct scored *scored, struct distinct_units distinct,
                                         const struct formula *formula, uint64_t seed)
 {
-    struct unit_assignment assignment = {.scored = scored, .distinct = distinct};
-    give_own_groups(&assignment);
-    struct group_rows *rows = assign_rows(&assignment, seed);
+    size_t block_count = distinct.count > MOST_DISTINCT ? SCORED_SIDES * BLOCKS : 0;
+    size_t group_count = give_own_groups(distinct, block_count, scored->unit_count);
+    struct group_rows *rows = memory_zeroed(group_count, sizeof *rows);
+    assign_rows(rows, scored, distinct, seed);
     struct weight_groups groups = {0};
-    for (size_t i = 0; i < assignment.group_count; i++) {
+    for (size_t i = 0; i < group_count; i++) {
         size_t term_count = add_group_terms(&groups, scored, rows[i], formula);
         if (term_count)
             *ARRAY_APPEND(groups.items, groups.count) = (struct weight_group){
-                i < assignment.block_count ? 1 : scored->rows[rows[i].items[0]].copies, term_count};
+                i < block_count ? 1 : scored->rows[rows[i].items[0]].copies, term_count};
         free(rows[i].items);
     }
     free(rows);
-    free(assignment.own_group);
     return groups;
 }
 

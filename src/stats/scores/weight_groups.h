@@ -9,6 +9,7 @@
 struct distinct_unit {
     uint64_t hash;
     uint32_t copies, first_unit;
+    uint32_t own_group; /* set by weight_groups_make(); none if it is spread over blocks */
 };
 
 struct distinct_units {
