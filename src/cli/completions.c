@@ -1,25 +1,17 @@
-#include "cli/completions.h"
+/* Completion scripts for bash, zsh and fish. */
+#include "base/text/escape.h"
+#include "cli/help.h"
 
-#include <string.h>
+/* For the inside of single quotes: any shell's, then zsh's [descriptions], then fish's. */
+static const struct escape_style QUOTED = {.ascii = {['\''] = "'\\''"}};
+static const struct escape_style ZSH_HELP = {
+    .ascii = {['\''] = "'\\''", ['['] = "\\[", [']'] = "\\]"}};
+static const struct escape_style FISH_HELP = {.ascii = {['\''] = "'\\''", ['\\'] = "\\\\"}};
 
-#include "cli/command.h"
-#include "cli/options/option_table.h"
-
-typedef void option_writer(struct buffer *out, const struct command *command,
-                           const struct option_row *row);
-
-static void add_options(struct buffer *out, const struct command *command, option_writer *write)
+static void add_command_names(struct buffer *out, const struct command *const *commands)
 {
-    const struct option_row *row;
-    for (size_t i = 0; (row = option_row_at(i)); i++)
-        if (row->commands & command->bit)
-            write(out, command, row);
-}
-
-static void add_command_names(struct buffer *out, size_t first)
-{
-    for (size_t i = first; command_at(i); i++)
-        buffer_printf(out, "%s%s", i > first ? " " : "", command_at(i)->name);
+    for (size_t i = 0; commands[i]; i++)
+        buffer_printf(out, "%s%s", i ? " " : "", commands[i]->name);
 }
 
 static bool takes_file(const struct option_row *row)
@@ -44,24 +36,6 @@ static void add_choices(struct buffer *out, const struct option_row *row, const 
     arena_release(&arena);
 }
 
-/* For the inside of single quotes, with a backslash before each of `special`. */
-static void add_quoted(struct buffer *out, const char *text, const char *special)
-{
-    for (; *text; text++) {
-        if (*text == '\'')
-            buffer_add_string(out, "'\\''");
-        else
-            buffer_printf(out, "%s%c", strchr(special, *text) ? "\\" : "", *text);
-    }
-}
-
-static void add_bash_name(struct buffer *out, const struct command *command,
-                          const struct option_row *row)
-{
-    (void)command;
-    buffer_printf(out, " %s", row->name);
-}
-
 static void add_bash_values(struct buffer *out, const struct command *command,
                             const struct option_row *row)
 {
@@ -80,13 +54,13 @@ static void add_bash_values(struct buffer *out, const struct command *command,
 }
 
 /* bash makes "=" a word of its own, and falls back on file names when there is no reply. */
-static void write_bash(struct buffer *out)
+static void write_bash(struct buffer *out, const struct command *const *commands)
 {
     buffer_printf(out,
                   "_stochgate() {\n"
                   "    local command=%s commands='",
-                  command_at(0)->name);
-    add_command_names(out, 0);
+                  commands[0]->name);
+    add_command_names(out, commands);
     buffer_add_string(
         out, "' words='' file\n"
              "    local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]}\n"
@@ -95,13 +69,15 @@ static void write_bash(struct buffer *out)
              "    [[ $current == = ]] && current=''\n"
              "    [[ $previous == = ]] && previous=${COMP_WORDS[COMP_CWORD - 2]}\n"
              "    case $command:$previous in\n");
-    for (size_t i = 0; command_at(i); i++)
-        add_options(out, command_at(i), add_bash_values);
+    for (size_t i = 0; commands[i]; i++)
+        for (const struct option_row *row = NULL; (row = option_next(row, commands[i]->bit));)
+            add_bash_values(out, commands[i], row);
     buffer_add_string(out, "    *)\n"
                            "        case $command:$current in\n");
-    for (size_t i = 0; command_at(i); i++) {
-        buffer_printf(out, "        %s:-*) words='", command_at(i)->name);
-        add_options(out, command_at(i), add_bash_name);
+    for (size_t i = 0; commands[i]; i++) {
+        buffer_printf(out, "        %s:-*) words='", commands[i]->name);
+        for (const struct option_row *row = NULL; (row = option_next(row, commands[i]->bit));)
+            buffer_printf(out, " %s", row->name);
         buffer_add_string(out, "' ;;\n");
     }
     buffer_add_string(out, "        *)\n"
@@ -123,7 +99,7 @@ static void add_zsh_spelling(struct buffer *out, const struct option_row *row, c
                              const char *joint)
 {
     buffer_printf(out, "            '*%s%s[", spelling, row->argument ? joint : "");
-    add_quoted(out, row->help, "[]");
+    escape_add(out, span_of(row->help), &ZSH_HELP);
     buffer_add_string(out, "]");
     if (row->argument)
         buffer_printf(out, ":%s:", row->argument);
@@ -137,25 +113,16 @@ static void add_zsh_spelling(struct buffer *out, const struct option_row *row, c
     buffer_add_string(out, "' \\\n");
 }
 
-static void add_zsh_option(struct buffer *out, const struct command *command,
-                           const struct option_row *row)
-{
-    (void)command;
-    add_zsh_spelling(out, row, row->name, "=");
-    if (row->letter)
-        add_zsh_spelling(out, row, (const char[]){'-', row->letter, '\0'}, "+");
-}
-
-static void write_zsh(struct buffer *out)
+static void write_zsh(struct buffer *out, const struct command *const *commands)
 {
     buffer_add_string(out, "#compdef stochgate\n"
                            "_stochgate_choice_and_file() {\n"
                            "    if compset -P '*='; then _files; else compadd -S = -- \"$@\"; fi\n"
                            "}\n"
                            "local -a commands=(\n");
-    for (size_t i = 0; command_at(i); i++) {
-        buffer_printf(out, "    '%s:", command_at(i)->name);
-        add_quoted(out, command_at(i)->summary, "");
+    for (size_t i = 0; commands[i]; i++) {
+        buffer_printf(out, "    '%s:", commands[i]->name);
+        escape_add(out, span_of(commands[i]->summary), &QUOTED);
         buffer_add_string(out, "'\n");
     }
     buffer_printf(out,
@@ -169,10 +136,14 @@ static void write_zsh(struct buffer *out)
                   "    (( CURRENT-- ))\n"
                   "fi\n"
                   "case $command in\n",
-                  command_at(0)->name);
-    for (size_t i = 0; command_at(i); i++) {
-        buffer_printf(out, "    %s)\n        _arguments -s -S \\\n", command_at(i)->name);
-        add_options(out, command_at(i), add_zsh_option);
+                  commands[0]->name);
+    for (size_t i = 0; commands[i]; i++) {
+        buffer_printf(out, "    %s)\n        _arguments -s -S \\\n", commands[i]->name);
+        for (const struct option_row *row = NULL; (row = option_next(row, commands[i]->bit));) {
+            add_zsh_spelling(out, row, row->name, "=");
+            if (row->letter)
+                add_zsh_spelling(out, row, (const char[]){'-', row->letter, '\0'}, "+");
+        }
         buffer_add_string(out, "            '*:file:_files' ;;\n");
     }
     buffer_add_string(out, "esac\n");
@@ -181,19 +152,19 @@ static void write_zsh(struct buffer *out)
 static void add_fish_description(struct buffer *out, const char *text)
 {
     buffer_add_string(out, " -d '");
-    add_quoted(out, text, "\\");
+    escape_add(out, span_of(text), &FISH_HELP);
     buffer_add_string(out, "'\n");
 }
 
-static void add_fish_option(struct buffer *out, const struct command *command,
+static void add_fish_option(struct buffer *out, const struct command *const *commands, size_t index,
                             const struct option_row *row)
 {
     buffer_add_string(out, "complete -c stochgate -n '");
-    if (command == command_at(0)) {
+    if (index == 0) {
         buffer_add_string(out, "not __fish_seen_subcommand_from ");
-        add_command_names(out, 1);
+        add_command_names(out, commands + 1);
     } else {
-        buffer_printf(out, "__fish_seen_subcommand_from %s", command->name);
+        buffer_printf(out, "__fish_seen_subcommand_from %s", commands[index]->name);
     }
     buffer_printf(out, "' -l %s", row->name + strlen("--"));
     if (row->letter)
@@ -206,29 +177,22 @@ static void add_fish_option(struct buffer *out, const struct command *command,
     add_fish_description(out, row->help);
 }
 
-static void write_fish(struct buffer *out)
+static void write_fish(struct buffer *out, const struct command *const *commands)
 {
-    for (size_t i = 0; command_at(i); i++) {
-        buffer_printf(out, "complete -c stochgate -n __fish_is_first_arg -a %s",
-                      command_at(i)->name);
-        add_fish_description(out, command_at(i)->summary);
-        add_options(out, command_at(i), add_fish_option);
+    for (size_t i = 0; commands[i]; i++) {
+        buffer_printf(out, "complete -c stochgate -n __fish_is_first_arg -a %s", commands[i]->name);
+        add_fish_description(out, commands[i]->summary);
+        for (const struct option_row *row = NULL; (row = option_next(row, commands[i]->bit));)
+            add_fish_option(out, commands, i, row);
     }
 }
 
-static const struct shell {
-    const char *name;
-    void (*write)(struct buffer *out);
-} shells[] = {{"bash", write_bash}, {"zsh", write_zsh}, {"fish", write_fish}};
-
-const char *completions_shell_name(size_t index)
+void completions_write(struct buffer *out, const struct options *options)
 {
-    return index < COUNT_OF(shells) ? shells[index].name : NULL;
-}
-
-void completions_write(struct buffer *out, const char *shell)
-{
-    for (size_t i = 0; i < COUNT_OF(shells); i++)
-        if (strcmp(shells[i].name, shell) == 0)
-            shells[i].write(out);
+    if (strcmp(options->completions, "bash") == 0)
+        write_bash(out, options->commands);
+    else if (strcmp(options->completions, "zsh") == 0)
+        write_zsh(out, options->commands);
+    else
+        write_fish(out, options->commands);
 }

@@ -1,27 +1,24 @@
 #include "cli/help.h"
 
 #include <ctype.h>
-#include <string.h>
 
-#include "cli/options/option_table.h"
+#include "base/text/span.h"
 
 enum { SCREEN_WIDTH = 80, HELP_COLUMN = 31 };
 
 static void add_lines(struct buffer *out, const char *lines)
 {
-    while (*lines) {
-        size_t length = strcspn(lines, "\n");
-        buffer_printf(out, "  %.*s\n", (int)length, lines);
-        lines += length + (lines[length] != '\0');
+    for (struct span rest = span_of(lines); rest.length;) {
+        struct span line = span_take_line(&rest);
+        buffer_printf(out, "  %.*s\n", (int)line.length, line.text);
     }
 }
 
-static void add_commands(struct buffer *out)
+static void add_commands(struct buffer *out, const struct command *const *commands)
 {
     buffer_add_string(out, "\nOther commands, each with its own --help:\n");
-    const struct command *command;
-    for (size_t i = 1; (command = command_at(i)); i++)
-        buffer_printf(out, "  %-10s %s\n", command->name, command->summary);
+    for (size_t i = 1; commands[i]; i++)
+        buffer_printf(out, "  %-10s %s\n", commands[i]->name, commands[i]->summary);
 }
 
 static void explain_option(struct buffer *out, const struct option_row *row)
@@ -42,9 +39,8 @@ static void name_other_options(struct buffer *out, unsigned command)
 {
     size_t line_start = out->length;
     buffer_add_string(out, "  Also:");
-    const struct option_row *row;
-    for (size_t i = 0; (row = option_row_at(i)); i++) {
-        if (!(row->commands & command) || (row->prominent & command))
+    for (const struct option_row *row = NULL; (row = option_next(row, command));) {
+        if (row->prominent & command)
             continue;
         if (out->length - line_start + strlen(row->name) >= SCREEN_WIDTH) {
             line_start = out->length + 1;
@@ -58,9 +54,8 @@ static void name_other_options(struct buffer *out, unsigned command)
 static void add_options(struct buffer *out, unsigned command, bool all)
 {
     buffer_add_string(out, "\nOptions:\n");
-    const struct option_row *row;
-    for (size_t i = 0; (row = option_row_at(i)); i++)
-        if ((row->commands & command) && (all || (row->prominent & command)))
+    for (const struct option_row *row = NULL; (row = option_next(row, command));)
+        if (all || (row->prominent & command))
             explain_option(out, row);
     if (!all)
         name_other_options(out, command);
@@ -76,7 +71,7 @@ void help_write(struct buffer *out, const struct options *options)
     buffer_printf(out, "%c%s\n", toupper((unsigned char)*command->summary), command->summary + 1);
     add_options(out, command->bit, options->verbose);
     if (!options->command_named)
-        add_commands(out);
+        add_commands(out, options->commands);
     buffer_add_string(out, command->bit & FOR_JUDGING
                                ? "\nExit status: 0 pass, 1 fail, 2 no verdict, 3 warn."
                                : "\nExit status: 0 done, 2 error.");

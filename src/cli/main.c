@@ -5,9 +5,16 @@
 
 #include <gsl/gsl_errno.h>
 
-#include "cli/completions.h"
 #include "cli/help.h"
 #include "cli/steps/console.h"
+
+extern const struct command command_compare, command_check, command_run, command_record,
+    command_calibrate, command_init;
+
+/* The default comes first. */
+static const struct command *const COMMANDS[] = {
+    &command_compare,   &command_check, &command_run, &command_record,
+    &command_calibrate, &command_init,  NULL};
 
 static void do_nothing(int number)
 {
@@ -32,7 +39,7 @@ static int dispatch(const struct options *options)
     else if (options->version)
         buffer_add_string(&text, "stochgate " STOCHGATE_VERSION "\n");
     else if (options->completions)
-        completions_write(&text, options->completions);
+        completions_write(&text, options);
     else
         return options->command->run(options);
     return console_print(&text);
@@ -56,7 +63,7 @@ int main(int count, char **arguments)
 
     struct options options;
     struct error error;
-    bool parsed = options_parse(&options, count > 0 ? arguments + 1 : arguments, &error);
+    bool parsed = options_parse(&options, COMMANDS, count, arguments, &error);
     int code = parsed ? dispatch(&options) : console_refuse(&error);
     options_release(&options);
     return close_output(code);

@@ -84,8 +84,8 @@ static const struct node *value_node(const struct flag *flag, const char *key,
                                      const struct policy *policy, struct error *error)
 {
     if (*flag->value == '[')
-        return yaml_load((struct yaml_source){flag->value, flag->place.file, true}, flag->arena,
-                         error);
+        return yaml_load((struct yaml_source){span_of(flag->value), flag->place.file, true},
+                         flag->arena, error);
     if (strcmp(key, "slice_by") == 0)
         return slice_by_node(flag, policy);
     if (strcmp(key, "pair_by") == 0)

@@ -132,7 +132,10 @@ static bool check_pattern(const struct clause *clause)
         return error_at(clause->error, node->place,
                         "a pattern takes no slashes around it; write /word/i as '(?i)word', or a "
                         "real first slash as [/]");
-    return pattern_check(node->text, node->place, clause->error);
+    struct pattern *pattern = pattern_open(node->text, node->place, clause->error);
+    bool valid = pattern != NULL;
+    pattern_close(pattern);
+    return valid;
 }
 
 bool clause_patterns(const struct clause *clause, void *operands)

@@ -155,7 +155,7 @@ bool policy_load(struct policy *policy, const char *path, struct error *error)
     struct buffer text = {0};
     const struct node *root = NULL;
     if (policy_file_read(path, &text, error))
-        root = yaml_load((struct yaml_source){.text = buffer_string(&text), .name = policy->path},
+        root = yaml_load((struct yaml_source){.text = span_of_buffer(&text), .name = policy->path},
                          &policy->arena, error);
     buffer_release(&text);
     return root && read_top(policy, root, error);

@@ -133,13 +133,13 @@ static void show_progress(void *context)
     struct batch *batch = context;
     const struct sampler_watcher *watcher = &batch->sampler->order.watcher;
     batch->progress.failed = batch->sampler->failed;
-    batch->progress.seconds = process_clock() - batch->started;
+    batch->progress.seconds = clock_seconds() - batch->started;
     watcher->progress(watcher->context, &batch->progress);
 }
 
 static bool take_afresh(struct sampler *sampler, size_t look, struct error *error)
 {
-    struct batch batch = {.sampler = sampler, .progress.look = look, .started = process_clock()};
+    struct batch batch = {.sampler = sampler, .progress.look = look, .started = clock_seconds()};
     for (size_t i = 0; i < sampler->schedule.count; i++)
         if (sampler->schedule.runs[i].look == look && !sampler->schedule.runs[i].taken)
             *ARRAY_APPEND(batch.indexes, batch.progress.total) = i;

@@ -8,7 +8,7 @@
 
 struct redactor;
 
-/* `patterns` have passed pattern_check(). They are tried before the built-in ones. */
+/* `patterns` are known to be valid. They are tried before the built-in ones. */
 struct redactor *redactor_open(const struct names *patterns);
 
 /* Tells it of a pattern, or a plain text, that a rule bans: see marker.h. `operand` must outlive

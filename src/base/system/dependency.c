@@ -11,6 +11,9 @@
 
 #include <sha2.h>
 
+#include "base/system/file.h"
+#include "base/system/folder.h"
+
 enum { READ_SIZE = 64 * 1024 };
 
 struct digest_text digest_of_bytes(const void *bytes, size_t length)
@@ -28,7 +31,7 @@ bool digest_parse(struct digest_text *digest, const char *text)
     return true;
 }
 
-/* Gives NULL, or why not. A pipe or a device might never end. */
+/* Gives NULL, or the reason for a failure. A pipe or a device is refused, as it might never end. */
 static const char *digest_descriptor(int descriptor, struct digest_text *digest)
 {
     struct stat status;
@@ -57,29 +60,15 @@ static const char *digest_file(const char *path, struct digest_text *digest)
     return failure;
 }
 
-static bool same_file(const char *left, const char *right)
-{
-    struct stat one, other;
-    return stat(left, &one) == 0 && stat(right, &other) == 0 && one.st_dev == other.st_dev &&
-           one.st_ino == other.st_ino;
-}
-
-/* "" or a path that ends in a slash. */
-static const char *directory_of(const char *path, struct arena *arena)
-{
-    const char *slash = strrchr(path, '/');
-    return arena_text(arena, path, slash ? (size_t)(slash + 1 - path) : 0);
-}
-
-/* A link to the owner does not move the files that lie around the owner itself. */
-static const char *home_of(const char *owner, struct arena *arena)
+/* If the owner is a link, this is the directory of the file that it points to. */
+static const char *owner_directory(const char *owner, struct arena *arena)
 {
     struct stat status;
     char target[PATH_MAX];
     if (stat(owner, &status) == 0 && !S_ISREG(status.st_mode))
         return "";
     bool linked = lstat(owner, &status) == 0 && S_ISLNK(status.st_mode) && realpath(owner, target);
-    return directory_of(linked ? target : owner, arena);
+    return folder_prefix(linked ? target : owner, arena);
 }
 
 /* Absolute, with no links, and ending in a slash; NULL if there is no such directory. */
@@ -131,14 +120,14 @@ static bool lies_under(const char *path, const char *directory)
  * elsewhere on another machine. */
 static const char *stored_path(const char *path, const char *owner, struct arena *arena)
 {
-    const char *directory = directory_of(path, arena), *real = real_directory(directory, arena);
-    const char *home = real_directory(home_of(owner, arena), arena);
+    const char *directory = folder_prefix(path, arena), *real = real_directory(directory, arena);
+    const char *home = real_directory(owner_directory(owner, arena), arena);
     const char *here = real_directory("", arena);
     if (!real || !home || !here)
         return arena_string(arena, path);
     const char *full = arena_printf(arena, "%s%s", real, path + strlen(directory));
     const char *written = tidy(arena_printf(arena, "%s%s", *path == '/' ? "" : here, path), arena);
-    if (same_file(written, path) && (*path != '/' || lies_under(written, here)))
+    if (file_same(written, path) && (*path != '/' || lies_under(written, here)))
         return relative_to(home, written, arena);
     if (*path != '/' || lies_under(full, here) || lies_under(full, home))
         return relative_to(home, full, arena);
@@ -158,11 +147,11 @@ bool dependency_make(struct dependency *dependency, const char *path, const char
 const char *dependency_locate(const struct dependency *dependency, const char *owner,
                               struct arena *arena)
 {
-    const char *home = *dependency->path == '/' ? "" : home_of(owner, arena);
+    const char *home = *dependency->path == '/' ? "" : owner_directory(owner, arena);
     const char *path = arena_printf(arena, "%s%s", home, dependency->path);
     const char *tidied = tidy(path, arena);
     bool both_gone = access(path, F_OK) != 0 && access(tidied, F_OK) != 0;
-    return both_gone || same_file(path, tidied) ? tidied : path;
+    return both_gone || file_same(path, tidied) ? tidied : path;
 }
 
 enum dependency_state dependency_check(const struct dependency *dependency, const char *owner)

@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/memory/arena.h"
+#include "base/system/folder.h"
 
 enum {
     READ_SIZE = 64 * 1024,
@@ -50,15 +50,22 @@ bool file_read(const char *path, size_t most, struct buffer *contents, struct er
     return ok;
 }
 
-static bool same_file(const struct stat *left, const struct stat *right)
+static bool same_inode(const struct stat *left, const struct stat *right)
 {
     return left->st_dev == right->st_dev && left->st_ino == right->st_ino;
+}
+
+bool file_same(const char *left, const char *right)
+{
+    struct stat one, other;
+    return stat(left, &one) == 0 && stat(right, &other) == 0 && same_inode(&one, &other);
 }
 
 static bool is_open_as(const char *path, int descriptor)
 {
     struct stat named, opened;
-    return stat(path, &named) == 0 && fstat(descriptor, &opened) == 0 && same_file(&named, &opened);
+    return stat(path, &named) == 0 && fstat(descriptor, &opened) == 0 &&
+           same_inode(&named, &opened);
 }
 
 /* The two streams often share a terminal or a pipe, and then only the name tells them apart. */
@@ -89,15 +96,9 @@ static bool is_special(const char *path)
     return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
 }
 
-static const char *base_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 static const char *beside(struct arena *arena, const char *path, const char *name)
 {
-    return arena_printf(arena, "%.*s%s", (int)(base_name(path) - path), path, name);
+    return arena_printf(arena, "%s%s", folder_prefix(path, arena), name);
 }
 
 /* The absolute name that a write would create or replace, or NULL with errno set. realpath()
@@ -110,7 +111,7 @@ static const char *final_name(struct arena *arena, const char *path)
         if (length < 0) {
             if (!realpath(beside(arena, path, "."), text))
                 return NULL;
-            return arena_printf(arena, "%s/%s", text[1] ? text : "", base_name(path));
+            return arena_printf(arena, "%s/%s", text[1] ? text : "", folder_leaf(path));
         }
         text[length] = '\0';
         path = text[0] == '/' ? arena_string(arena, text) : beside(arena, path, text);
@@ -230,14 +231,12 @@ bool file_write(const char *path, const struct buffer *contents, struct error *e
 }
 
 /* Whether the absolute `name`, or any directory above it, is `other`. */
-static bool lies_in(struct arena *arena, const char *name, const struct stat *other)
+static bool lies_in(struct arena *arena, const char *name, const char *other)
 {
     char *rest = arena_string(arena, name);
-    for (char *slash; (slash = strrchr(rest, '/')); *slash = '\0') {
-        struct stat status;
-        if (stat(rest, &status) == 0 && same_file(&status, other))
+    for (char *slash; (slash = strrchr(rest, '/')); *slash = '\0')
+        if (file_same(rest, other))
             return true;
-    }
     return false;
 }
 
@@ -247,7 +246,7 @@ static bool overlaps(struct arena *arena, const char *target, const char *other)
     if (strcmp(other, "-") == 0)
         return is_open_as(target, STDIN_FILENO);
     if (stat(other, &status) == 0)
-        return lies_in(arena, target, &status);
+        return lies_in(arena, target, other);
     const char *other_target = final_name(arena, other);
     return other_target && strcmp(target, other_target) == 0;
 }

@@ -16,6 +16,9 @@ bool file_write(const char *path, const struct buffer *contents, struct error *e
 /* Finds, before any work is spent, the usual reasons why file_write() would fail. */
 bool file_check_writable(const char *path, struct error *error);
 
+/* Whether both paths exist, and are one file. */
+bool file_same(const char *left, const char *right);
+
 /* Whether file_write() would write to standard output. */
 bool file_is_standard_output(const char *path);
 

@@ -44,6 +44,11 @@ const char *folder_of(const char *path, struct arena *arena)
     return length ? arena_text(arena, path, length) : ".";
 }
 
+const char *folder_prefix(const char *path, struct arena *arena)
+{
+    return arena_text(arena, path, (size_t)(folder_leaf(path) - path));
+}
+
 const char *folder_leaf(const char *path)
 {
     const char *slash = strrchr(path, '/');

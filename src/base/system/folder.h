@@ -1,4 +1,4 @@
-/* For formats that look at more than one file. Every result lives in the arena. */
+/* Directories, and the parts of a path. A result lives in the arena, if one is given. */
 #ifndef STOCHGATE_BASE_SYSTEM_FOLDER_H
 #define STOCHGATE_BASE_SYSTEM_FOLDER_H
 
@@ -14,6 +14,9 @@ const char *folder_find(const char *folder, const char *name, struct arena *aren
 
 /* The directory that holds `path`. */
 const char *folder_of(const char *path, struct arena *arena);
+
+/* All up to and including the last slash; "" if there is none. */
+const char *folder_prefix(const char *path, struct arena *arena);
 
 /* What follows the last slash. */
 const char *folder_leaf(const char *path);

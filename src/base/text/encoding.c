@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdint.h>
 
+#include "base/fast/ascii.h"
 #include "base/text/text.h"
 
 static const struct {
@@ -99,13 +100,8 @@ static size_t count_valid(struct span bytes)
 {
     size_t count = 0;
     while (count < bytes.length) {
-        uint64_t words[4];
-        for (; count + sizeof words < bytes.length; count += sizeof words) {
-            memcpy(words, bytes.text + count, sizeof words);
-            if ((words[0] | words[1] | words[2] | words[3]) & UINT64_C(0x8080808080808080))
-                break; /* these are not all ASCII */
-        }
-        for (size_t end = count + sizeof words; count < end && count < bytes.length;) {
+        count += ascii_skip_blocks(bytes.text + count, bytes.length - count);
+        for (size_t end = count + ASCII_BLOCK; count < end && count < bytes.length;) {
             uint32_t code;
             size_t size = text_decode(bytes.text + count, bytes.length - count, &code);
             if (code == TEXT_INVALID || code == 0xfeff)

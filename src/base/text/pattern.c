@@ -40,14 +40,6 @@ static pcre2_code *compile(const char *text, struct place place, struct error *e
     return code;
 }
 
-bool pattern_check(const char *text, struct place place, struct error *error)
-{
-    pcre2_code *code = compile(text, place, error);
-    bool valid = code != NULL;
-    pcre2_code_free(code);
-    return valid;
-}
-
 struct pattern *pattern_open(const char *text, struct place place, struct error *error)
 {
     pcre2_code *code = compile(text, place, error);

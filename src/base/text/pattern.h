@@ -17,9 +17,6 @@ struct search {
 /* NULL, with the error filled, if the pattern is not valid. */
 struct pattern *pattern_open(const char *text, struct place place, struct error *error);
 
-/* Compiles a pattern only to see that it is valid. */
-bool pattern_check(const char *text, struct place place, struct error *error);
-
 /* The first match at or after byte `from`. In `text`, a byte that is not valid UTF-8 matches
  * nothing, and the rest is still searched. */
 struct search pattern_search(struct pattern *pattern, const char *text, size_t length, size_t from);

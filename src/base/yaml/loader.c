@@ -26,10 +26,11 @@ struct builder {
     struct yaml_source source;
     struct arena *arena;
     struct error *error;
+    bool verbatim;
     struct frame frames[MOST_DEPTH];
     size_t depth;
     struct dictionary anchor_names;
-    struct entry *anchors; /* by code */
+    const struct node **anchors; /* by code */
     size_t anchor_count;
     const struct node *root;
 };
@@ -49,16 +50,15 @@ static struct node *new_node(struct builder *builder, enum node_kind kind, yaml_
     return node;
 }
 
-/* An anchor is known only once its node is whole, so no alias can form a cycle. */
+/* An anchor is set only at the end of its node, so no alias can form a cycle. */
 static void set_anchor(struct builder *builder, const char *name, const struct node *node)
 {
     if (!name)
         return;
     uint32_t code = dictionary_add(&builder->anchor_names, name, strlen(name));
-    struct entry *anchor = code < builder->anchor_count
-                               ? &builder->anchors[code]
-                               : ARRAY_APPEND(builder->anchors, builder->anchor_count);
-    anchor->value = node;
+    if (code == builder->anchor_count)
+        (void)ARRAY_APPEND(builder->anchors, builder->anchor_count);
+    builder->anchors[code] = node;
 }
 
 /* The empty document that a closing `---` starts is harmless. */
@@ -79,11 +79,11 @@ static bool attach(struct builder *builder, const struct node *node, struct plac
         return set_root(builder, node);
     struct frame *frame = &builder->frames[builder->depth - 1];
     frame->node->weight += node->weight;
-    if (frame->node->weight > MOST_WEIGHT)
+    if (!builder->verbatim && frame->node->weight > MOST_WEIGHT)
         return error_at(builder->error, place,
                         "with its aliases written out, the policy is over 16 MiB; use fewer");
     if (frame->node->kind == NODE_MAP && !frame->key) {
-        if (node->kind == NODE_LIST || node->kind == NODE_MAP)
+        if (!builder->verbatim && (node->kind == NODE_LIST || node->kind == NODE_MAP))
             return error_at(builder->error, place,
                             "a key is a name, not a list or map; is this a template's {{ }} that "
                             "was never filled in?");
@@ -105,7 +105,7 @@ static bool add_alias(struct builder *builder, const yaml_event_t *event)
                         "'*%.60s' is an alias, but no anchor '&%.60s' ends before it; put a glob "
                         "that starts with * in quotes",
                         name, name);
-    return attach(builder, builder->anchors[code].value, place);
+    return attach(builder, builder->anchors[code], place);
 }
 
 static bool is_null_word(const char *text)
@@ -117,13 +117,13 @@ static bool is_null_word(const char *text)
 static bool add_scalar(struct builder *builder, const yaml_event_t *event)
 {
     struct node *node = new_node(builder, NODE_TEXT, event->start_mark);
-    if (!syntax_check_scalar(event, node->place, builder->error))
+    if (!builder->verbatim && !syntax_check_scalar(event, node->place, builder->error))
         return false;
     size_t length = event->data.scalar.length;
     node->text = arena_text(builder->arena, (const char *)event->data.scalar.value, length);
     node->weight += length;
     node->quoted = event->data.scalar.style != YAML_PLAIN_SCALAR_STYLE || event->data.scalar.tag;
-    if (!node->quoted && is_null_word(node->text))
+    if (!builder->verbatim && !node->quoted && is_null_word(node->text))
         node->kind = NODE_NULL;
     set_anchor(builder, (const char *)event->data.scalar.anchor, node);
     return attach(builder, node, node->place);
@@ -198,7 +198,7 @@ static bool finish_map(struct frame *frame, struct error *error)
 static bool close_frame(struct builder *builder)
 {
     struct frame *frame = &builder->frames[builder->depth - 1];
-    if (frame->node->kind == NODE_MAP && !finish_map(frame, builder->error))
+    if (!builder->verbatim && frame->node->kind == NODE_MAP && !finish_map(frame, builder->error))
         return false;
     struct entry *entries = arena_array(builder->arena, frame->count, sizeof *entries);
     for (size_t i = 0; i < frame->count; i++)
@@ -214,8 +214,10 @@ static bool close_frame(struct builder *builder)
 static bool add_event(struct builder *builder, const yaml_event_t *event)
 {
     switch (event->type) {
+    case YAML_DOCUMENT_START_EVENT:
+        return !builder->verbatim || !builder->frames[0].count;
     case YAML_ALIAS_EVENT:
-        return add_alias(builder, event);
+        return !builder->verbatim && add_alias(builder, event);
     case YAML_SCALAR_EVENT:
         return add_scalar(builder, event);
     case YAML_SEQUENCE_START_EVENT:
@@ -232,35 +234,69 @@ static bool add_event(struct builder *builder, const yaml_event_t *event)
     }
 }
 
+/* Ends a verbatim tree with a broken node, which is also the value of any key that awaits one. */
+static void break_off(struct builder *builder, yaml_mark_t mark, const char *reason)
+{
+    struct node *broken = new_node(builder, NODE_BROKEN, mark);
+    broken->text = reason;
+    attach(builder, broken, broken->place);
+    while (builder->depth) {
+        if (builder->frames[builder->depth - 1].key)
+            attach(builder, broken, broken->place);
+        close_frame(builder);
+    }
+}
+
 static bool add_events(struct builder *builder, yaml_parser_t *parser)
 {
-    for (;;) {
-        yaml_event_t event;
-        if (!yaml_parser_parse(parser, &event))
-            return syntax_explain(parser, builder->source.text,
-                                  place_of(builder, parser->problem_mark), builder->error);
+    for (yaml_event_t event; yaml_parser_parse(parser, &event);) {
         bool ended = event.type == YAML_STREAM_END_EVENT, added = add_event(builder, &event);
+        if (!added && builder->verbatim)
+            break_off(builder, event.start_mark, "");
         yaml_event_delete(&event);
         if (ended || !added)
             return added;
     }
+    if (parser->error == YAML_MEMORY_ERROR || !parser->problem)
+        memory_exhausted();
+    if (builder->verbatim)
+        break_off(builder, parser->problem_mark, parser->problem);
+    return syntax_explain(parser, builder->source.text.text,
+                          place_of(builder, parser->problem_mark), builder->error);
+}
+
+static bool load(struct builder *builder)
+{
+    yaml_parser_t parser;
+    struct span text = builder->source.text;
+    if (!yaml_parser_initialize(&parser))
+        memory_exhausted();
+    yaml_parser_set_input_string(&parser, (const unsigned char *)text.text, text.length);
+    bool done = add_events(builder, &parser);
+    if (done && builder->depth)
+        close_frame(builder); /* the list that yaml_load_verbatim() opened */
+    while (builder->depth)
+        free(builder->frames[--builder->depth].entries);
+    free(builder->anchors);
+    dictionary_release(&builder->anchor_names);
+    yaml_parser_delete(&parser);
+    return done;
 }
 
 const struct node *yaml_load(struct yaml_source source, struct arena *arena, struct error *error)
 {
-    yaml_parser_t parser;
-    if (!yaml_parser_initialize(&parser))
-        memory_exhausted();
-    yaml_parser_set_input_string(&parser, (const unsigned char *)source.text, strlen(source.text));
     struct builder builder = {.source = source, .arena = arena, .error = error};
     builder.root = new_node(&builder, NODE_NULL, (yaml_mark_t){0});
-    bool done = add_events(&builder, &parser);
-    while (builder.depth)
-        free(builder.frames[--builder.depth].entries);
-    free(builder.anchors);
-    dictionary_release(&builder.anchor_names);
-    yaml_parser_delete(&parser);
-    return done ? builder.root : NULL;
+    return load(&builder) ? builder.root : NULL;
+}
+
+const struct node *yaml_load_verbatim(struct yaml_source source, struct arena *arena)
+{
+    struct error unused;
+    struct builder builder = {.source = source, .arena = arena, .error = &unused, .verbatim = true};
+    open_frame(&builder, new_node(&builder, NODE_LIST, (yaml_mark_t){0}), NULL);
+    load(&builder);
+    return builder.root;
 }
 
 const struct node *node_find(const struct node *map, const char *key)

@@ -4,8 +4,9 @@
 
 #include "base/error.h"
 #include "base/memory/arena.h"
+#include "base/text/span.h"
 
-enum node_kind { NODE_NULL, NODE_TEXT, NODE_LIST, NODE_MAP };
+enum node_kind { NODE_NULL, NODE_TEXT, NODE_LIST, NODE_MAP, NODE_BROKEN };
 
 /* An item of a list, which has no key, or of a map, whose keys are distinct scalars. */
 struct entry {
@@ -23,13 +24,19 @@ struct node {
 };
 
 struct yaml_source {
-    const char *text; /* UTF-8 */
+    struct span text; /* UTF-8, with a NUL after it */
     const char *name; /* the `file` of every place; it must outlive the tree */
     bool is_flag;     /* places have no line */
 };
 
 /* The root, which lives in the arena and is a null node for an empty text; NULL on an error. */
 const struct node *yaml_load(struct yaml_source source, struct arena *arena, struct error *error);
+
+/* For a file that stochgate wrote, whose reader has its own messages. It cannot fail, and gives a
+ * list that holds the root, if there is one. Every scalar is text, and keys are neither checked nor
+ * merged. At an alias, a second document or a syntax error the tree ends with a NODE_BROKEN, whose
+ * text is libyaml's reason, if it gave one. */
+const struct node *yaml_load_verbatim(struct yaml_source source, struct arena *arena);
 
 /* The value of a map's key, or NULL. */
 const struct node *node_find(const struct node *map, const char *key);

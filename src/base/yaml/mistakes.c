@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "base/memory/memory.h"
-
 #define NO_BREAK_SPACE "\xc2\xa0"
 
 static const char comparison_advice[] =
@@ -65,8 +63,6 @@ static const char *find_advice(const char *problem, const char *context)
 bool syntax_explain(const yaml_parser_t *parser, const char *text, struct place place,
                     struct error *error)
 {
-    if (parser->error == YAML_MEMORY_ERROR || !parser->problem)
-        memory_exhausted();
     const char *fault = line_fault(line_start(text, parser->problem_mark.line));
     if (fault)
         return error_at(error, place, "%s", fault);

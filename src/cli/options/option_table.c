@@ -1,7 +1,5 @@
-#include "cli/options/option_table.h"
-
+/* The table of options. */
 #include "baseline/read/format.h"
-#include "cli/completions.h"
 #include "cli/options/options.h"
 #include "formats/input.h"
 #include "report/report.h"
@@ -60,30 +58,28 @@ static const struct option_row rows[] = {
      INTO(TEXT, note)},
 
     /* What to check */
-    {"--policy", 'p', "FILE", "read metrics, slices and thresholds from YAML",
-     FOR_READING & ~FOR_INIT, FOR_ALL, INTO(ONCE, policy)},
+    {"--policy", 'p', "FILE", "read metrics, slices and thresholds from YAML", FOR_GATING, FOR_ALL,
+     INTO(ONCE, policy)},
     {"--metric", 'm', "NAME", "gate only this metric; repeats", FOR_READING, FOR_ALL, POLICY_KEY},
-    {"--better", 0, "WAY", "lower, higher, or same: any change counts",
-     FOR_COMPARING | FOR_REHEARSING, FOR_ALL, POLICY_KEY, .words = "lower higher same"},
-    {"--fail", 0, "AMOUNT", "worsening allowed: 5% (default), 2pp, 3ms, off",
-     FOR_COMPARING | FOR_REHEARSING, FOR_ALL, POLICY_KEY},
-    {"--warn", 0, "AMOUNT", "worsening that warns (default: half of --fail)",
-     FOR_COMPARING | FOR_REHEARSING, FOR_COMPARE, POLICY_KEY},
-    {"--min", 0, "LIMIT", "least value of the candidate's statistic", FOR_JUDGING | FOR_REHEARSING,
-     FOR_CHECK, POLICY_KEY},
-    {"--max", 0, "LIMIT", "greatest value of the candidate's statistic",
-     FOR_JUDGING | FOR_REHEARSING, FOR_CHECK, POLICY_KEY},
-    {"--max-distance", 0, "D", "greatest KS distance between the sides",
-     FOR_COMPARING | FOR_REHEARSING, POLICY_KEY},
-    {"--stat", 0, "STAT", "auto (default), mean, median, pNN, sd or rate",
-     FOR_JUDGING | FOR_REHEARSING, FOR_ALL, POLICY_KEY,
-     .words = "auto mean median p90 p95 p99 sd rate"},
-    {"--test", 0, "TEST", "auto (default), t, bootstrap or ks", FOR_JUDGING | FOR_REHEARSING,
-     POLICY_KEY, .words = "auto t bootstrap ks"},
-    {"--judge", 0, "HOW", "proven by a test, or observed as it stands",
-     FOR_JUDGING | FOR_REHEARSING, FOR_CHECK, POLICY_KEY, .words = "proven observed"},
-    {"--alpha", 0, "LEVEL", "false-alarm rate over all checks (default: 0.05)",
-     FOR_JUDGING | FOR_REHEARSING, POLICY_KEY},
+    {"--better", 0, "WAY", "lower, higher, or same: any change counts", FOR_CHANGES, FOR_ALL,
+     POLICY_KEY, .words = "lower higher same"},
+    {"--fail", 0, "AMOUNT", "worsening allowed: 5% (default), 2pp, 3ms, off", FOR_CHANGES, FOR_ALL,
+     POLICY_KEY},
+    {"--warn", 0, "AMOUNT", "worsening that warns (default: half of --fail)", FOR_CHANGES,
+     FOR_COMPARE, POLICY_KEY},
+    {"--min", 0, "LIMIT", "least value of the candidate's statistic", FOR_GATING, FOR_CHECK,
+     POLICY_KEY},
+    {"--max", 0, "LIMIT", "greatest value of the candidate's statistic", FOR_GATING, FOR_CHECK,
+     POLICY_KEY},
+    {"--max-distance", 0, "D", "greatest KS distance between the sides", FOR_CHANGES, POLICY_KEY},
+    {"--stat", 0, "STAT", "auto (default), mean, median, pNN, sd or rate", FOR_GATING, FOR_ALL,
+     POLICY_KEY, .words = "auto mean median p90 p95 p99 sd rate"},
+    {"--test", 0, "TEST", "auto (default), t, bootstrap or ks", FOR_GATING, POLICY_KEY,
+     .words = "auto t bootstrap ks"},
+    {"--judge", 0, "HOW", "proven by a test, or observed as it stands", FOR_GATING, FOR_CHECK,
+     POLICY_KEY, .words = "proven observed"},
+    {"--alpha", 0, "LEVEL", "false-alarm rate over all checks (default: 0.05)", FOR_GATING,
+     POLICY_KEY},
 
     /* How the rows are arranged */
     {"--slice-by", 0, "COLUMN", "also check each value of this column", FOR_READING, FOR_ALL,
@@ -92,31 +88,20 @@ static const struct option_row rows[] = {
      POLICY_KEY},
     {"--cluster-by", 0, "COLUMN", "names the run that a row came from", FOR_READING, FOR_ALL,
      POLICY_KEY},
-    {"--overall", 0, "BOOL", "false leaves out the check of all rows", FOR_JUDGING | FOR_REHEARSING,
-     BOOLEAN},
-    {"--ignore", 0, "BOOL", "false checks what the policy ignores", FOR_JUDGING | FOR_REHEARSING,
-     BOOLEAN},
-    {"--warmup", 0, "N", "leave out the first N rows of each run", FOR_JUDGING | FOR_REHEARSING,
-     POLICY_KEY},
-    {"--min-samples", 0, "N", "an unsure check with fewer has too few",
-     FOR_JUDGING | FOR_REHEARSING, POLICY_KEY},
+    {"--overall", 0, "BOOL", "false leaves out the check of all rows", FOR_GATING, BOOLEAN},
+    {"--ignore", 0, "BOOL", "false checks what the policy ignores", FOR_GATING, BOOLEAN},
+    {"--warmup", 0, "N", "leave out the first N rows of each run", FOR_GATING, POLICY_KEY},
+    {"--min-samples", 0, "N", "an unsure check with fewer has too few", FOR_GATING, POLICY_KEY},
 
     /* What a finding counts as */
-    {"--unsure", 0, "ACTION", "pass, warn or fail when nothing is settled",
-     FOR_JUDGING | FOR_REHEARSING, ACTION},
-    {"--too-few", 0, "ACTION", "when there are too few values", FOR_JUDGING | FOR_REHEARSING,
-     ACTION},
-    {"--missing-slice", 0, "ACTION", "when the candidate lacks a slice",
-     FOR_JUDGING | FOR_REHEARSING, ACTION},
-    {"--new-slice", 0, "ACTION", "when only the candidate has a slice",
-     FOR_COMPARING | FOR_REHEARSING, ACTION},
-    {"--missing-values", 0, "ACTION", "when more values are missing", FOR_JUDGING | FOR_REHEARSING,
-     ACTION},
-    {"--envelope", 0, "ACTION", "when the far tail grew", FOR_COMPARING | FOR_REHEARSING, ACTION},
-    {"--shape", 0, "ACTION", "when a column is gone or changed type",
-     FOR_COMPARING | FOR_REHEARSING, ACTION},
-    {"--stale", 0, "ACTION", "when a recorded baseline is out of date",
-     FOR_COMPARING | FOR_REHEARSING, ACTION},
+    {"--unsure", 0, "ACTION", "pass, warn or fail when nothing is settled", FOR_GATING, ACTION},
+    {"--too-few", 0, "ACTION", "when there are too few values", FOR_GATING, ACTION},
+    {"--missing-slice", 0, "ACTION", "when the candidate lacks a slice", FOR_GATING, ACTION},
+    {"--new-slice", 0, "ACTION", "when only the candidate has a slice", FOR_CHANGES, ACTION},
+    {"--missing-values", 0, "ACTION", "when more values are missing", FOR_GATING, ACTION},
+    {"--envelope", 0, "ACTION", "when the far tail grew", FOR_CHANGES, ACTION},
+    {"--shape", 0, "ACTION", "when a column is gone or changed type", FOR_CHANGES, ACTION},
+    {"--stale", 0, "ACTION", "when a recorded baseline is out of date", FOR_CHANGES, ACTION},
 
     /* Input */
     {"--baseline", 'b', "FILE", "a shard of the baseline; repeats", FOR_COMPARING,
@@ -152,19 +137,22 @@ static const struct option_row rows[] = {
      INTO(SWITCH, verbose)},
 
     /* The program */
-    {"--seed", 0, "N", "seed of all random choices (default: 1)", FOR_JUDGING | FOR_REHEARSING,
-     INTO(NUMBER, seed), .most = INT64_MAX},
+    {"--seed", 0, "N", "seed of all random choices (default: 1)", FOR_GATING, INTO(NUMBER, seed),
+     .most = INT64_MAX},
     {"--threads", 0, "N", "changes no result (default: one a processor)", FOR_ALL,
      INTO(NUMBER, threads), .least = 1, .most = MOST_THREADS},
     {"--completions", 0, "SHELL", "print completions for bash, zsh or fish", FOR_COMPARE,
-     INTO(TEXT, completions), .registry = completions_shell_name},
+     INTO(TEXT, completions), .words = "bash zsh fish"},
     {"--help", 'h', NULL, "explain the command", FOR_ALL, INTO(SWITCH, help)},
     {"--version", 0, NULL, "print the version", FOR_ALL, INTO(SWITCH, version)},
 };
 
-const struct option_row *option_row_at(size_t index)
+const struct option_row *option_next(const struct option_row *row, unsigned commands)
 {
-    return index < COUNT_OF(rows) ? &rows[index] : NULL;
+    for (row = row ? row + 1 : rows; row < rows + COUNT_OF(rows); row++)
+        if (row->commands & commands)
+            return row;
+    return NULL;
 }
 
 void option_row_choices(const struct option_row *row, struct arena *arena, struct names *choices)

@@ -130,3 +130,10 @@ setup() {
     gate --version
     assert_equal "$output" "stochgate $(sed -n 's/^VERSION = //p' "$ROOT/Makefile")"
 }
+
+@test "options may follow operands under POSIXLY_CORRECT, and a switch takes no value" {
+    POSIXLY_CORRECT=1 gate old slow --fail 200%
+    assert_status 0
+    gate old slow --quiet=yes
+    assert_refused "--quiet: takes no value"
+}

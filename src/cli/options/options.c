@@ -1,20 +1,25 @@
-/* getopt_long() is not used because it accepts any unambiguous prefix, so that each new option
- * could break somebody's script. */
+/* getopt_long() is called only where an option starts, and operands are taken here. So options may
+ * follow operands with any C library, even under POSIXLY_CORRECT. */
 #include "cli/options/options.h"
 
 #include <errno.h>
+#include <getopt.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/memory/memory.h"
 #include "base/system/parallel.h"
-#include "cli/options/option_table.h"
 #include "gate/gate.h"
 
 struct parser {
     struct options *options;
-    char *const *next;
+    int count;
+    char **arguments;
+    struct buffer letters; /* the command's options, in the two forms that getopt_long() takes */
+    struct option *names;
+    size_t name_count;
     struct arena arena;
     struct error *error;
 };
@@ -32,11 +37,9 @@ static struct place place_of(const struct option_row *row)
 /* `spelling` is "--name" or "-x". */
 static const struct option_row *find_row(const char *spelling, unsigned commands)
 {
-    const struct option_row *row;
-    for (size_t i = 0; (row = option_row_at(i)); i++) {
+    for (const struct option_row *row = NULL; (row = option_next(row, commands));) {
         const char letter[] = {'-', row->letter, '\0'};
-        if ((row->commands & commands) &&
-            (strcmp(spelling, row->name) == 0 || (row->letter && strcmp(spelling, letter) == 0)))
+        if (strcmp(spelling, row->name) == 0 || (row->letter && strcmp(spelling, letter) == 0))
             return row;
     }
     return NULL;
@@ -44,12 +47,9 @@ static const struct option_row *find_row(const char *spelling, unsigned commands
 
 static const char *nearest_option(const char *spelling, unsigned commands)
 {
-    const size_t dashes = strlen("--");
     struct names names = {0};
-    const struct option_row *row;
-    for (size_t i = 0; (row = option_row_at(i)); i++)
-        if (row->commands & commands)
-            names_add(&names, row->name + dashes);
+    for (const struct option_row *row = NULL; (row = option_next(row, commands));)
+        names_add(&names, row->name + strlen("--"));
     const char *near = name_nearest(spelling + strspn(spelling, "-"), names.items, names.count);
     names_release(&names);
     return near;
@@ -124,47 +124,70 @@ static bool store_value(struct parser *parser, const struct option_row *row, con
                                         : store_text(parser, row, value);
 }
 
-/* `attached` is a value written in the same argument, or NULL. An option is never taken for a
- * value, as when an unset variable leaves "--metric --fail 5%". */
-static bool take_option(struct parser *parser, const struct option_row *row, const char *attached)
-{
-    if (row->storage == STORE_SWITCH) {
-        *(bool *)field_of(parser->options, row) = true;
-        return !attached || error_at(parser->error, place_of(row), "takes no value");
-    }
-    if (attached)
-        return store_value(parser, row, attached);
-    if (!*parser->next || find_row(*parser->next, FOR_ALL))
-        return error_at(parser->error, place_of(row), "needs a value: %s %s", row->name,
-                        row->argument);
-    return store_value(parser, row, *parser->next++);
-}
-
-static bool take_long_option(struct parser *parser, const char *argument)
-{
-    size_t length = strcspn(argument, "=");
-    const char *spelling = arena_text(&parser->arena, argument, length);
-    const struct option_row *row = find_row(spelling, parser->options->command->bit);
-    if (!row)
-        return refuse_option(parser, spelling);
-    return take_option(parser, row, argument[length] ? argument + length + 1 : NULL);
-}
-
-static bool take_letters(struct parser *parser, const char *argument)
+/* The row for what getopt_long() found in `argument`, or NULL once it is refused. A name must be
+ * written in full, or each new option could break a script that abbreviates an old one. And -policy
+ * is a slip for --policy, not -p with a value. */
+static const struct option_row *identify(struct parser *parser, const char *argument, int letter)
 {
     unsigned command = parser->options->command->bit;
-    if (find_row(arena_printf(&parser->arena, "-%s", argument), command))
-        return refuse_option(parser, argument);
-    for (const char *letter = argument + 1; *letter; letter++) {
-        const char spelling[] = {'-', *letter, '\0'};
-        const struct option_row *row = find_row(spelling, command);
-        if (!row)
-            return refuse_option(parser, argument);
-        if (row->storage != STORE_SWITCH)
-            return take_option(parser, row, letter[1] ? letter + 1 : NULL);
-        take_option(parser, row, NULL);
+    const struct option_row *row = NULL;
+    if (argument[1] == '-') {
+        argument = arena_text(&parser->arena, argument, strcspn(argument, "="));
+        row = find_row(argument, command);
+    } else if (!find_row(arena_printf(&parser->arena, "-%s", argument), command)) {
+        row = find_row((const char[]){'-', (char)letter, '\0'}, command);
     }
-    return true;
+    if (!row)
+        refuse_option(parser, argument);
+    return row;
+}
+
+/* An option is never taken for a value, as when an unset variable leaves "--metric --fail 5%". */
+static bool take_option(struct parser *parser)
+{
+    const char *argument = parser->arguments[optind], *next = parser->arguments[optind + 1];
+    int found =
+        getopt_long(parser->count, parser->arguments, parser->letters.bytes, parser->names, NULL);
+    const struct option_row *row = identify(parser, argument, found == ':' ? optopt : found);
+    if (!row)
+        return false;
+    if (row->storage == STORE_SWITCH) {
+        *(bool *)field_of(parser->options, row) = true;
+        /* Given a value, it makes GNU's getopt_long() return '?', and BSD's ':'. */
+        return (found != '?' && found != ':') ||
+               error_at(parser->error, place_of(row), "takes no value");
+    }
+    if (found == ':' || (optarg == next && find_row(next, FOR_ALL)))
+        return error_at(parser->error, place_of(row), "needs a value: %s %s", row->name,
+                        row->argument);
+    return store_value(parser, row, optarg);
+}
+
+/* NULL if there is none of that name. */
+static const struct command *find_command(const struct options *options, const char *name)
+{
+    const struct command *const *command = options->commands;
+    while (*command && strcmp((*command)->name, name) != 0)
+        command++;
+    return *command;
+}
+
+/* Refuses a first operand of the default command that is no file, and looks like a command. */
+static bool check_first_operand(struct parser *parser, const char *operand)
+{
+    if (strpbrk(operand, "./") || access(operand, F_OK) == 0)
+        return true;
+    if (find_command(parser->options, operand))
+        return error_set(parser->error, "the command comes first: stochgate %s [OPTIONS] ...",
+                         operand);
+    struct names names = {0};
+    for (const struct command *const *command = parser->options->commands; *command; command++)
+        names_add(&names, (*command)->name);
+    const char *near = name_nearest(operand, names.items, names.count);
+    names_release(&names);
+    return !near ||
+           error_set(parser->error, "'%s' is neither a file nor a command; did you mean '%s'?",
+                     operand, near);
 }
 
 static bool take_operand(struct parser *parser, const char *argument)
@@ -174,60 +197,79 @@ static bool take_operand(struct parser *parser, const char *argument)
         return error_set(parser->error, "an argument is empty; is a variable unset?");
     names_add(&options->operands, argument);
     return options->command_named || options->operands.count > 1 ||
-           command_check_operand(argument, parser->error);
+           check_first_operand(parser, argument);
 }
 
 /* "help check" is "check --help". */
 static void take_command(struct parser *parser)
 {
     struct options *options = parser->options;
-    if (*parser->next && strcmp(*parser->next, "help") == 0) {
-        options->help = true;
-        parser->next++;
-    }
-    const struct command *named = *parser->next ? command_find(*parser->next) : NULL;
-    options->command = named ? named : command_at(0);
+    options->help = optind < parser->count && strcmp(parser->arguments[optind], "help") == 0;
+    optind += options->help;
+    const struct command *named =
+        optind < parser->count ? find_command(options, parser->arguments[optind]) : NULL;
+    options->command = named ? named : options->commands[0];
     options->command_named = named != NULL;
-    if (named)
-        parser->next++;
+    optind += options->command_named;
+}
+
+/* "+" stops getopt_long() from reordering the arguments, and ":" from printing messages. */
+static void list_for_getopt(struct parser *parser)
+{
+    buffer_add_string(&parser->letters, "+:");
+    unsigned command = parser->options->command->bit;
+    for (const struct option_row *row = NULL; (row = option_next(row, command));) {
+        *ARRAY_APPEND(parser->names, parser->name_count) =
+            (struct option){.name = row->name + strlen("--"),
+                            .has_arg = row->argument ? required_argument : no_argument};
+        if (row->letter)
+            buffer_printf(&parser->letters, "%c%s", row->letter, row->argument ? ":" : "");
+    }
+    (void)ARRAY_APPEND(parser->names, parser->name_count);
 }
 
 static bool take_arguments(struct parser *parser)
 {
     bool ok = true, options_ended = false;
-    while (ok && *parser->next) {
-        const char *argument = *parser->next++;
-        if (options_ended || argument[0] != '-' || !argument[1])
+    while (ok && optind < parser->count) {
+        const char *argument = parser->arguments[optind];
+        if (options_ended || argument[0] != '-' || !argument[1]) {
             ok = take_operand(parser, argument);
-        else if (strcmp(argument, "--") == 0)
+        } else if (strcmp(argument, "--") == 0) {
             options_ended = true;
-        else if (argument[1] == '-')
-            ok = take_long_option(parser, argument);
-        else
-            ok = take_letters(parser, argument);
+        } else {
+            ok = take_option(parser);
+            continue;
+        }
+        optind++;
     }
     return ok;
 }
 
-bool options_parse(struct options *options, char *const *arguments, struct error *error)
+bool options_parse(struct options *options, const struct command *const *commands, int count,
+                   char **arguments, struct error *error)
 {
     *options = (struct options){
+        .commands = commands,
         .warn_exit = EXIT_WARN,
         .fail_exit = EXIT_FAIL,
         .seed = GATE_DEFAULT_SEED,
         .threads = parallel_processors(),
     };
-    struct parser parser = {.options = options, .next = arguments, .error = error};
+    struct parser parser = {
+        .options = options, .count = count, .arguments = arguments, .error = error};
     take_command(&parser);
+    list_for_getopt(&parser);
     bool ok = take_arguments(&parser);
+    buffer_release(&parser.letters);
+    free(parser.names);
     arena_release(&parser.arena);
     return ok;
 }
 
 void options_release(struct options *options)
 {
-    const struct option_row *row;
-    for (size_t i = 0; (row = option_row_at(i)); i++)
+    for (const struct option_row *row = NULL; (row = option_next(row, FOR_ALL));)
         if (row->storage == STORE_LIST)
             names_release(field_of(options, row));
     names_release(&options->operands);

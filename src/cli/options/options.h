@@ -1,17 +1,54 @@
-/* A command line, parsed. Strings point into argv, and are NULL where nothing was given. */
+/* The options that there are, and a command line parsed by them. */
 #ifndef STOCHGATE_CLI_OPTIONS_OPTIONS_H
 #define STOCHGATE_CLI_OPTIONS_OPTIONS_H
 
 #include <stdint.h>
 
 #include "base/text/names.h"
-#include "cli/command.h"
+#include "cli/options/command.h"
+
+/* What becomes of a value, and the type of the field that takes it. */
+enum option_storage {
+    STORE_SWITCH,     /* bool */
+    STORE_TEXT,       /* const char *; the last one given wins */
+    STORE_ONCE,       /* the same, but a second is an error, as it would hide the first */
+    STORE_LIST,       /* struct names */
+    STORE_NUMBER,     /* uint64_t, from `least` to `most` */
+    STORE_POLICY_KEY, /* no field: policy_set_flag() takes it, and checks it */
+};
+
+/* A row of the table in option_table.c, from which options are parsed, explained and completed. */
+struct option_row {
+    const char *name;     /* with its dashes */
+    char letter;          /* or 0 */
+    const char *argument; /* NULL for a switch; "FILE" completes as a file name */
+    const char *help;
+    unsigned commands;  /* command bits. Rows for different commands may share a name */
+    unsigned prominent; /* the commands whose short help explains it; the rest only name it */
+
+    enum option_storage storage;
+    size_t offset; /* of the field in struct options */
+    uint64_t least, most;
+
+    /* The values on offer, as words with spaces between or from a registry. A text option takes
+     * no others. */
+    const char *words;
+    const char *(*registry)(size_t index);
+};
+
+/* The next row after `row` that any of the commands takes, or NULL. NULL gives the first. */
+const struct option_row *option_next(const struct option_row *row, unsigned commands);
+
+/* Appends the values on offer, if any. */
+void option_row_choices(const struct option_row *row, struct arena *arena, struct names *choices);
 
 struct policy_flag {
     const char *name, *value;
 };
 
+/* Strings point into argv, and are NULL where nothing was given. */
 struct options {
+    const struct command *const *commands; /* all there are, the default first; ends with NULL */
     const struct command *command;
     bool command_named; /* rather than the default */
     struct names operands;
@@ -42,8 +79,9 @@ struct options {
     bool help, version;
 };
 
-/* `arguments` follows the program's name and ends with NULL. Release whatever the outcome. */
-bool options_parse(struct options *options, char *const *arguments, struct error *error);
+/* Takes main()'s arguments. Call it once in a process, and release whatever the outcome. */
+bool options_parse(struct options *options, const struct command *const *commands, int count,
+                   char **arguments, struct error *error);
 void options_release(struct options *options);
 
 #endif

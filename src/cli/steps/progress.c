@@ -1,9 +1,9 @@
 #include "cli/steps/progress.h"
 
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "base/system/clock.h"
 #include "cli/steps/console.h"
 
 #define ERASE_LINE "\r\033[K"
@@ -11,22 +11,15 @@
 /* In seconds. Nobody wonders about a shorter wait, or reads a faster line. */
 static const double FIRST_DELAY = 0.5, REDRAW_DELAY = 0.1;
 
-static double now(void)
-{
-    struct timespec time = {0};
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
-
 struct progress progress_start(const struct options *options)
 {
     return (struct progress){.wanted = !options->quiet && console_is_terminal(STDERR_FILENO),
-                             .next_time = now() + FIRST_DELAY};
+                             .next_time = clock_seconds() + FIRST_DELAY};
 }
 
 void progress_show(struct progress *progress, const char *format, ...)
 {
-    if (!progress->wanted || now() < progress->next_time)
+    if (!progress->wanted || clock_seconds() < progress->next_time)
         return;
     struct buffer line = {0};
     va_list arguments;
@@ -38,7 +31,7 @@ void progress_show(struct progress *progress, const char *format, ...)
     fprintf(stderr, ERASE_LINE "%.*s", room, buffer_string(&line));
     buffer_release(&line);
     progress->shown = true;
-    progress->next_time = now() + REDRAW_DELAY;
+    progress->next_time = clock_seconds() + REDRAW_DELAY;
 }
 
 void progress_clear(struct progress *progress)

@@ -54,7 +54,7 @@ static void abandon_tasks(struct pool *pool)
 
 static int milliseconds_to_wait(const struct pool *pool)
 {
-    double now = process_clock(), seconds = TICK_SECONDS;
+    double now = clock_seconds(), seconds = TICK_SECONDS;
     for (size_t i = 0; i < pool->work->width; i++)
         if (pool->slots[i].process.id)
             seconds = fmin(seconds, pool->slots[i].process.deadline - now);

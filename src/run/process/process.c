@@ -10,7 +10,6 @@
 #include <spawn.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "base/memory/memory.h"
@@ -30,13 +29,6 @@ static const double MAXRSS_BYTES = 1;
 #else
 static const double MAXRSS_BYTES = 1024;
 #endif
-
-double process_clock(void)
-{
-    struct timespec time = {0};
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
 
 static void close_pipe(int *descriptor)
 {
@@ -82,7 +74,7 @@ static int spawn(struct process *process, const struct process_order *order,
         failure = theirs[stream] >= 0
                       ? posix_spawn_file_actions_adddup2(&actions, theirs[stream], stream)
                       : posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_RDWR, 0);
-    process->started = process_clock();
+    process->started = clock_seconds();
     if (!failure)
         failure = posix_spawnp(&process->id, order->arguments[0], &actions, &attributes,
                                order->arguments, order->environment);
@@ -125,7 +117,7 @@ void process_stop(struct process *process, enum cause cause)
         return;
     process->stopping = true;
     process->cause = cause;
-    process->deadline = process_clock() + GRACE;
+    process->deadline = clock_seconds() + GRACE;
     kill(-process->id, SIGTERM);
     kill(-process->id, SIGCONT);
 }
@@ -185,7 +177,7 @@ static void look_for_exit(struct process *process)
         !news.si_pid)
         return;
     if (news.si_code != CLD_STOPPED)
-        process->exited = process_clock();
+        process->exited = clock_seconds();
     else if (news.si_status == SIGTTIN || news.si_status == SIGTTOU)
         process_stop(process, CAUSE_TERMINAL);
 }
@@ -241,7 +233,7 @@ bool process_advance(struct process *process, const struct pollfd polls[PROCESS_
             drain(process, stream);
     if (process->exited == 0)
         look_for_exit(process);
-    if ((process->exited == 0 || process->stopping) && process_clock() >= process->deadline)
+    if ((process->exited == 0 || process->stopping) && clock_seconds() >= process->deadline)
         pass_deadline(process);
     bool lingers = process->stopping && !process->killed &&
                    (process->pipes[STDOUT_FILENO] >= 0 || process->pipes[STDERR_FILENO] >= 0);

@@ -6,7 +6,7 @@
 #include <sys/types.h>
 
 #include "base/error.h"
-#include "base/memory/buffer.h"
+#include "base/system/clock.h"
 #include "base/text/span.h"
 
 enum { PROCESS_MOST_OUTPUT = 16 << 20, PROCESS_STREAMS = 3 };
@@ -40,9 +40,6 @@ struct process {
     bool stopping, killed;
     enum cause cause;
 };
-
-/* In seconds, on the monotonic clock. */
-double process_clock(void);
 
 bool process_start(struct process *process, const struct process_order *order, struct error *error);
 

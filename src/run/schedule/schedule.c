@@ -68,7 +68,6 @@ static void add_warmups(struct drawing *drawing)
         add_round(drawing, (struct run){.input = case_of_round(order->cases, round)},
                   UINT64_MAX - round, true);
     dictionary_release(&drawing->seeds);
-    drawing->seeds = (struct dictionary){0};
 }
 
 bool schedule_make(struct schedule *schedule, const struct schedule_order *order,

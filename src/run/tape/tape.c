@@ -48,7 +48,6 @@ static void drop_takes(struct tape *tape)
     tape->reel.takes = NULL;
     tape->reel.take_count = 0;
     dictionary_release(&tape->keys);
-    tape->keys = (struct dictionary){0};
 }
 
 static bool admit_takes(struct tape *tape, struct error *error)
@@ -137,11 +136,10 @@ static void set_note(struct tape *tape)
     struct tape_file *reel = &tape->reel;
     if (!tape->order.note || tape->order.mode == TAPE_REPLAY)
         return;
-    struct buffer note = {0};
-    text_add_visible(&note, redactor_string(tape->redactor, tape->order.note, &reel->arena));
-    tape->changed = reel->take_count && (!reel->note || strcmp(reel->note, note.bytes) != 0);
-    reel->note = arena_string(&reel->arena, note.bytes);
-    buffer_release(&note);
+    const char *clean = redactor_string(tape->redactor, tape->order.note, &reel->arena);
+    const char *note = escape_string(&reel->arena, span_of(clean), &ESCAPE_FOR_TERMINAL);
+    tape->changed = reel->take_count && (!reel->note || strcmp(reel->note, note) != 0);
+    reel->note = note;
 }
 
 static bool load(struct tape *tape, struct error *error)
@@ -264,7 +262,9 @@ bool tape_save(struct tape *tape, bool complete, struct error *error)
 
 void tape_close(struct tape *tape)
 {
-    tape_file_release(&tape->reel);
+    free(tape->reel.depends);
+    free(tape->reel.takes);
+    arena_release(&tape->reel.arena);
     dictionary_release(&tape->keys);
     buffer_release(&tape->key);
 }

@@ -11,7 +11,7 @@ enum { TAPE_VERSION = 1, TAPE_MOST_BYTES = 1 << 30 };
 
 #define TAPE_VERSION_KEY "stochgate_tape"
 
-/* Strings are valid UTF-8, and "" where there is nothing. */
+/* One run and its response. Strings are valid UTF-8, and "" where there is nothing. */
 struct take {
     const char *command, *case_id, *case_sha256;
     uint32_t seed;
@@ -20,7 +20,7 @@ struct take {
     bool fresh;  /* it was recorded by this process */
 };
 
-/* A zeroed reel is empty. */
+/* A zeroed one is empty. */
 struct tape_file {
     const char *note; /* or NULL */
     struct dependency *depends;
@@ -30,12 +30,11 @@ struct tape_file {
     struct arena arena;
 };
 
-/* An empty file is an empty reel. Release the reel whatever the outcome. */
+/* An empty file is an empty tape. The caller frees both lists and the arena whatever the outcome.
+ */
 bool tape_file_read(struct tape_file *reel, const char *path, struct error *error);
 
-/* In one step, with the takes by command, case and seed. */
+/* In one step, with the entries sorted by command, case and seed. */
 bool tape_file_write(const struct tape_file *reel, const char *path, struct error *error);
-
-void tape_file_release(struct tape_file *reel);
 
 #endif

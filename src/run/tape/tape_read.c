@@ -1,85 +1,70 @@
-/* By events and to a fixed shape, so that neither nesting nor aliases can cost anything. */
+/* A tape's YAML to its entries. Of several faults, the first in the file is reported. */
 #include <stdlib.h>
-#include <yaml.h>
 
 #include "base/memory/memory.h"
 #include "base/system/file.h"
+#include "base/yaml/loader.h"
 #include "run/schedule/schedule.h"
 #include "run/tape/tape_file.h"
 
 #define ADVICE "; restore the tape, or delete it and record again"
 
-struct reader {
-    yaml_parser_t parser;
+struct tape_reader {
     struct tape_file *reel;
     struct error *error;
-    bool versioned;
-
-    /* The newest event. */
-    yaml_event_type_t type;
-    const char *text; /* of a scalar */
-    struct place place;
+    bool versioned; /* the version's key has been seen, so the file is meant as a tape */
 };
 
 /* A key of a flat map, and where its text goes. */
-struct member {
-    const char *key;
+struct tape_key {
+    const char *name;
     const char **text;
 };
 
-static bool advance(struct reader *reader)
+static struct place line_of(const struct node *node)
 {
-    yaml_event_t event;
-    if (!yaml_parser_parse(&reader->parser, &event)) {
-        if (reader->parser.error == YAML_MEMORY_ERROR)
-            memory_exhausted();
-        reader->place.line = reader->parser.problem_mark.line + 1;
-        return error_at(reader->error, reader->place, "this is not valid YAML: %s" ADVICE,
-                        reader->parser.problem);
-    }
-    reader->type = event.type;
-    reader->place.line = event.start_mark.line + 1;
-    if (event.type == YAML_SCALAR_EVENT)
-        reader->text = arena_string(&reader->reel->arena, (const char *)event.data.scalar.value);
-    yaml_event_delete(&event);
-    return true;
+    return (struct place){node->place.file, node->place.line, 0};
 }
 
-static bool refuse(const struct reader *reader, const char *fault)
+static bool refuse(const struct tape_reader *reader, const struct node *node, const char *fault)
 {
+    if (node->kind == NODE_BROKEN && *node->text)
+        return error_at(reader->error, line_of(node), "this is not valid YAML: %s" ADVICE,
+                        node->text);
     if (!reader->versioned)
-        return error_at(reader->error, (struct place){.file = reader->place.file},
+        return error_at(reader->error, (struct place){.file = node->place.file},
                         "this is not a tape, which starts with '" TAPE_VERSION_KEY
                         ":'; give --tape another file");
-    return error_at(reader->error, reader->place, "%s" ADVICE, fault);
+    return error_at(reader->error, line_of(node), "%s" ADVICE, fault);
 }
 
-static bool require(const struct reader *reader, yaml_event_type_t type)
+static bool refuse_shape(const struct tape_reader *reader, const struct node *node)
 {
-    return reader->type == type || refuse(reader, "a tape has nothing of this shape here");
+    return refuse(reader, node, "a tape has nothing of this shape here");
 }
 
-static bool expect(struct reader *reader, yaml_event_type_t type)
+static bool require(const struct tape_reader *reader, const struct node *node, enum node_kind kind)
 {
-    return advance(reader) && require(reader, type);
+    return node->kind == kind || refuse_shape(reader, node);
 }
 
-/* Fills members that start as NULL. Those that the map lacks stay so. */
-static bool read_members(struct reader *reader, const struct member *members, size_t count)
+/* Fills texts that start as NULL. Those that the map lacks stay so. */
+static bool read_texts(struct tape_reader *reader, const struct node *map,
+                       const struct tape_key *keys, size_t count)
 {
-    while (advance(reader)) {
-        if (reader->type != YAML_SCALAR_EVENT)
-            return require(reader, YAML_MAPPING_END_EVENT);
+    for (const struct entry *entry = map->entries; entry < map->entries + map->count; entry++) {
         size_t i = 0;
-        while (i < count && strcmp(members[i].key, reader->text) != 0)
+        while (i < count && strcmp(keys[i].name, entry->key->text) != 0)
             i++;
-        if (i == count || *members[i].text)
-            return refuse(reader, "this key is unknown, or comes twice");
-        if (!expect(reader, YAML_SCALAR_EVENT))
+        if (!require(reader, entry->key, NODE_TEXT))
             return false;
-        *members[i].text = reader->text;
+        if (i == count || *keys[i].text)
+            return refuse(reader, entry->key, "this key is unknown, or comes twice");
+        if (!require(reader, entry->value, NODE_TEXT))
+            return false;
+        *keys[i].text = arena_string(&reader->reel->arena, entry->value->text);
     }
-    return false;
+    return true;
 }
 
 /* 0 unless the text is a whole number that a seed can be. */
@@ -91,11 +76,11 @@ static uint32_t parse_count(const char *text)
     return number <= SCHEDULE_LARGEST_SEED ? (uint32_t)number : 0;
 }
 
-static bool read_take(struct reader *reader)
+static bool read_response(struct tape_reader *reader, const struct node *map)
 {
-    struct take take = {.line = reader->place.line};
+    struct take take = {.line = map->place.line};
     const char *seed = NULL;
-    const struct member members[] = {
+    const struct tape_key keys[] = {
         {"command", &take.command},
         {"case", &take.case_id},
         {"case_sha256", &take.case_sha256},
@@ -104,102 +89,93 @@ static bool read_take(struct reader *reader)
         {"error", &take.response.error},
         {"stderr", &take.response.diagnostics},
     };
-    if (!read_members(reader, members, COUNT_OF(members)))
+    if (!read_texts(reader, map, keys, COUNT_OF(keys)))
         return false;
-    reader->place.line = take.line;
     take.seed = parse_count(seed);
     if (!take.command || !take.seed || !take.response.records == !take.response.error)
-        return refuse(reader, "a response needs a command, a seed, and an output or an error");
-    for (size_t i = 0; i < COUNT_OF(members); i++)
-        if (!*members[i].text)
-            *members[i].text = "";
+        return refuse(reader, map, "a response needs a command, a seed, and an output or an error");
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (!*keys[i].text)
+            *keys[i].text = "";
     *ARRAY_APPEND(reader->reel->takes, reader->reel->take_count) = take;
     return true;
 }
 
-static bool read_dependency(struct reader *reader)
+static bool read_dependency(struct tape_reader *reader, const struct node *map)
 {
     struct dependency dependency = {0};
     const char *digest = NULL;
-    const struct member members[] = {{"path", &dependency.path}, {"sha256", &digest}};
-    size_t line = reader->place.line;
-    if (!read_members(reader, members, COUNT_OF(members)))
+    const struct tape_key keys[] = {{"path", &dependency.path}, {"sha256", &digest}};
+    if (!read_texts(reader, map, keys, COUNT_OF(keys)))
         return false;
-    reader->place.line = line;
     if (!dependency.path || !digest || !digest_parse(&dependency.sha256, digest))
-        return refuse(reader, "an item of 'depends' needs a path and a sha256");
+        return refuse(reader, map, "an item of 'depends' needs a path and a sha256");
     *ARRAY_APPEND(reader->reel->depends, reader->reel->depend_count) = dependency;
     return true;
 }
 
-static bool read_list(struct reader *reader, bool (*read_item)(struct reader *reader))
+static bool read_list(struct tape_reader *reader, const struct node *list,
+                      bool (*read_item)(struct tape_reader *reader, const struct node *map))
 {
-    bool sound = expect(reader, YAML_SEQUENCE_START_EVENT) && advance(reader);
-    while (sound && reader->type == YAML_MAPPING_START_EVENT)
-        sound = read_item(reader) && advance(reader);
-    return sound && require(reader, YAML_SEQUENCE_END_EVENT);
-}
-
-static bool read_version(struct reader *reader)
-{
-    reader->versioned = true;
-    if (!expect(reader, YAML_SCALAR_EVENT))
-        return false;
-    uint32_t version = parse_count(reader->text);
-    if (version > TAPE_VERSION)
-        return error_at(reader->error, reader->place,
-                        "this tape has format version %u, and this stochgate reads up to %d; "
-                        "upgrade stochgate",
-                        (unsigned)version, TAPE_VERSION);
-    return version || refuse(reader, "the version is not a whole number above 0");
-}
-
-static bool read_section(struct reader *reader, const char *key)
-{
-    if (strcmp(key, TAPE_VERSION_KEY) == 0)
-        return read_version(reader);
-    if (strcmp(key, "responses") == 0)
-        return read_list(reader, read_take);
-    if (strcmp(key, "depends") == 0)
-        return read_list(reader, read_dependency);
-    if (strcmp(key, "note") != 0)
-        return refuse(reader, "this key is unknown");
-    bool sound = expect(reader, YAML_SCALAR_EVENT);
-    reader->reel->note = reader->text;
+    bool sound = require(reader, list, NODE_LIST);
+    for (size_t i = 0; sound && i < list->count; i++)
+        sound = require(reader, list->entries[i].value, NODE_MAP) &&
+                read_item(reader, list->entries[i].value);
     return sound;
 }
 
-static bool read_document(struct reader *reader)
+static bool read_version(struct tape_reader *reader, const struct node *value)
 {
-    bool sound = expect(reader, YAML_STREAM_START_EVENT) &&
-                 expect(reader, YAML_DOCUMENT_START_EVENT) &&
-                 expect(reader, YAML_MAPPING_START_EVENT) && advance(reader);
-    while (sound && reader->type == YAML_SCALAR_EVENT)
-        sound = read_section(reader, reader->text) && advance(reader);
-    return sound && require(reader, YAML_MAPPING_END_EVENT) &&
-           (reader->versioned || refuse(reader, "")) && expect(reader, YAML_DOCUMENT_END_EVENT) &&
-           expect(reader, YAML_STREAM_END_EVENT);
+    reader->versioned = true;
+    if (!require(reader, value, NODE_TEXT))
+        return false;
+    uint32_t version = parse_count(value->text);
+    if (version > TAPE_VERSION)
+        return error_at(reader->error, line_of(value),
+                        "this tape has format version %u, and this stochgate reads up to %d; "
+                        "upgrade stochgate",
+                        (unsigned)version, TAPE_VERSION);
+    return version || refuse(reader, value, "the version is not a whole number above 0");
+}
+
+static bool read_section(struct tape_reader *reader, struct entry section)
+{
+    const char *key = section.key->text;
+    if (!require(reader, section.key, NODE_TEXT))
+        return false;
+    if (strcmp(key, TAPE_VERSION_KEY) == 0)
+        return read_version(reader, section.value);
+    if (strcmp(key, "responses") == 0)
+        return read_list(reader, section.value, read_response);
+    if (strcmp(key, "depends") == 0)
+        return read_list(reader, section.value, read_dependency);
+    if (strcmp(key, "note") != 0)
+        return refuse(reader, section.key, "this key is unknown");
+    reader->reel->note = arena_string(&reader->reel->arena, section.value->text);
+    return require(reader, section.value, NODE_TEXT);
+}
+
+static bool read_documents(struct tape_reader *reader, const struct node *documents)
+{
+    const struct node *root = documents->count ? documents->entries[0].value : documents;
+    bool sound = require(reader, root, NODE_MAP);
+    for (size_t i = 0; sound && i < root->count; i++)
+        sound = read_section(reader, root->entries[i]);
+    return sound && (reader->versioned || refuse_shape(reader, root)) &&
+           (documents->count == 1 || refuse_shape(reader, documents->entries[1].value));
 }
 
 bool tape_file_read(struct tape_file *reel, const char *path, struct error *error)
 {
     struct buffer text = {0};
-    struct reader reader = {.reel = reel, .error = error, .place.file = path};
+    struct arena tree = {0};
     bool sound = file_read(path, TAPE_MOST_BYTES, &text, error);
     if (sound && text.length) {
-        if (!yaml_parser_initialize(&reader.parser))
-            memory_exhausted();
-        yaml_parser_set_input_string(&reader.parser, (unsigned char *)text.bytes, text.length);
-        sound = read_document(&reader);
-        yaml_parser_delete(&reader.parser);
+        struct yaml_source source = {.text = span_of_buffer(&text), .name = path};
+        sound = read_documents(&(struct tape_reader){.reel = reel, .error = error},
+                               yaml_load_verbatim(source, &tree));
     }
+    arena_release(&tree);
     buffer_release(&text);
     return sound;
-}
-
-void tape_file_release(struct tape_file *reel)
-{
-    free(reel->depends);
-    free(reel->takes);
-    arena_release(&reel->arena);
 }
