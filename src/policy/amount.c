@@ -1,18 +1,18 @@
-#include "policy/amount.h"
-
+/* Keys whose values are numbers: 5, 5%, 2pp, 3ms. */
 #include <ctype.h>
 #include <math.h>
 #include <string.h>
 #include <strings.h>
 
-#include "base/memory/buffer.h"
 #include "base/text/number.h"
+#include "policy/keys_private.h"
+#include "policy/settings.h"
 #include "table/table.h"
 
-enum form { FORM_BARE, FORM_PERCENT, FORM_POINTS, FORM_MEASURED };
+enum number_form { FORM_BARE, FORM_PERCENT, FORM_POINTS, FORM_MEASURED };
 
-struct figure {
-    enum form form;
+struct written_number {
+    enum number_form form;
     double value;
     const struct unit *unit;
 };
@@ -43,9 +43,9 @@ static double hundredth(const char *digits, size_t length, double value)
     return value;
 }
 
-static bool figure_parse(const char *text, struct figure *figure)
+static bool figure_parse(const char *text, struct written_number *figure)
 {
-    *figure = (struct figure){0};
+    *figure = (struct written_number){0};
     text = skip_spaces(text);
     size_t length = number_scan(text, strlen(text), &figure->value);
     if (!length || !isfinite(figure->value))
@@ -82,7 +82,7 @@ bool clause_refuse_number(const struct clause *clause, const char *wanted)
 
 bool amount_parse_plain(const char *text, double *value, bool *percent)
 {
-    struct figure figure;
+    struct written_number figure;
     if (!figure_parse(text, &figure) || (figure.form != FORM_BARE && figure.form != FORM_PERCENT))
         return false;
     *value = figure.value;
@@ -90,17 +90,11 @@ bool amount_parse_plain(const char *text, double *value, bool *percent)
     return true;
 }
 
-struct amount amount_blank(const char *text)
-{
-    return (struct amount){
-        .text = text, .relative = NAN, .points = NAN, .absolute = NAN, .measured = NAN};
-}
-
 static bool check_commas(const struct clause *clause)
 {
     for (size_t i = 1; i < clause_item_count(clause); i++) {
-        const struct node *left = clause_item(clause, i - 1).node,
-                          *right = clause_item(clause, i).node;
+        const struct yaml_node *left = clause_item(clause, i - 1).node,
+                               *right = clause_item(clause, i).node;
         size_t digits = strspn(left->text, "0123456789");
         if (digits && !left->text[digits] && isdigit((unsigned char)*right->text) &&
             left->place.line == right->place.line &&
@@ -113,7 +107,8 @@ static bool check_commas(const struct clause *clause)
     return true;
 }
 
-static bool add_measured(const struct clause *clause, struct figure figure, struct amount *amount)
+static bool add_measured(const struct clause *clause, struct written_number figure,
+                         struct amount *amount)
 {
     if (amount->unit && amount->unit->dimension != figure.unit->dimension)
         return error_at(clause->error, clause->node->place,
@@ -128,7 +123,7 @@ static bool add_measured(const struct clause *clause, struct figure figure, stru
 
 static bool add_figure(const struct clause *clause, struct amount *amount)
 {
-    struct figure figure;
+    struct written_number figure;
     if (!figure_parse(clause->node->text, &figure))
         return clause_refuse_number(clause, "an amount such as 5%, 2pp, 0.5 or 3ms");
     if (figure.value < 0)
@@ -146,23 +141,22 @@ static bool add_figure(const struct clause *clause, struct amount *amount)
     return true;
 }
 
-static const char *written(const struct clause *clause)
+static const char *text_as_written(const struct clause *clause)
 {
     if (clause->node->kind != NODE_LIST)
         return clause->node->text;
-    struct buffer items = {0};
+    struct buffer text = {0};
     for (size_t i = 0; i < clause->node->count; i++)
-        buffer_printf(&items, "%s%s", i ? ", " : "", clause->node->entries[i].value->text);
-    const char *text = arena_printf(clause->arena, "[%s]", buffer_string(&items));
-    buffer_release(&items);
-    return text;
+        buffer_printf(&text, "%s%s", i ? ", " : "[", clause->node->entries[i].value->text);
+    buffer_add_string(&text, "]");
+    return arena_take_buffer(clause->arena, &text);
 }
 
 bool clause_amount(const struct clause *clause, void *amount)
 {
     if (!clause_item_count(clause))
         return clause_refuse(clause, "an amount such as 5%");
-    *(struct amount *)amount = amount_blank(written(clause));
+    *(struct amount *)amount = amount_blank(text_as_written(clause));
     for (size_t i = 0; i < clause_item_count(clause); i++) {
         struct clause item = clause_item(clause, i);
         if (!add_figure(&item, amount))
@@ -190,7 +184,7 @@ bool clause_amount_or_off(const struct clause *clause, void *amount)
 
 bool clause_limit(const struct clause *clause, void *limit)
 {
-    struct figure figure = {.value = NAN};
+    struct written_number figure = {.value = NAN};
     bool off = is_off(clause);
     if (!off && (!figure_parse(clause->node->text, &figure) || figure.form == FORM_POINTS))
         return clause_refuse_number(clause, "a value such as 0.9, 95% or 800ms");
@@ -216,7 +210,7 @@ bool clause_share(const struct clause *clause, void *a_double)
 
 bool clause_count(const struct clause *clause, void *a_size)
 {
-    struct figure figure;
+    struct written_number figure;
     if (!figure_parse(clause->node->text, &figure) || figure.form != FORM_BARE ||
         figure.value < 0 || figure.value != floor(figure.value))
         return clause_refuse_number(clause, "a whole number, 0 or more");

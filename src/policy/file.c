@@ -1,8 +1,8 @@
-#include "policy/file.h"
-
+/* A policy file's bytes, however an editor saved them, as UTF-8. */
 #include "base/system/file.h"
 #include "base/text/encoding.h"
 #include "base/text/text.h"
+#include "policy/keys_private.h"
 
 /* Room for some ten thousand metrics or rules. */
 enum { MOST_BYTES = 1 << 20 };

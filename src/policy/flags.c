@@ -1,50 +1,51 @@
 /* A flag becomes the YAML that would say the same, so that one table of keys reads both. */
 #include <string.h>
 
+#include "policy/keys_private.h"
 #include "policy/policy.h"
-#include "policy/section.h"
 
-struct flag {
+struct flag_value {
     struct place place;
     const char *value;
     struct arena *arena;
 };
 
-static struct node *new_text(const struct flag *flag, const char *text, size_t length)
+static struct yaml_node *new_text(const struct flag_value *flag, const char *text, size_t length)
 {
-    struct node *node = arena_array(flag->arena, 1, sizeof *node);
-    *node = (struct node){
+    struct yaml_node *node = arena_array(flag->arena, 1, sizeof *node);
+    *node = (struct yaml_node){
         .kind = NODE_TEXT, .place = flag->place, .text = arena_text(flag->arena, text, length)};
     return node;
 }
 
-static struct node *new_list(const struct flag *flag)
+static struct yaml_node *new_list(const struct flag_value *flag)
 {
-    struct node *node = new_text(flag, "", 0);
+    struct yaml_node *node = new_text(flag, "", 0);
     node->kind = NODE_LIST;
     return node;
 }
 
 /* Lists from flags are short enough to copy at each step. */
-static void list_add(const struct flag *flag, struct node *list, const struct node *item)
+static void list_add(const struct flag_value *flag, struct yaml_node *list,
+                     const struct yaml_node *item)
 {
-    struct entry *entries = arena_array(flag->arena, list->count + 1, sizeof *entries);
+    struct yaml_entry *entries = arena_array(flag->arena, list->count + 1, sizeof *entries);
     for (size_t i = 0; i < list->count; i++)
         entries[i] = list->entries[i];
     entries[list->count++].value = item;
     list->entries = entries;
 }
 
-static struct node *list_of_names(const struct flag *flag, const struct names *names)
+static struct yaml_node *list_of_names(const struct flag_value *flag, const struct names *names)
 {
-    struct node *list = new_list(flag);
+    struct yaml_node *list = new_list(flag);
     for (size_t i = 0; i < names->count; i++)
         list_add(flag, list, new_text(flag, names->items[i], strlen(names->items[i])));
     return list;
 }
 
 /* Adds each name of "a,b", and none for "". */
-static struct node *add_parts(const struct flag *flag, struct node *list)
+static struct yaml_node *add_parts(const struct flag_value *flag, struct yaml_node *list)
 {
     for (const char *part = flag->value; *flag->value; part++) {
         part += strspn(part, " ");
@@ -63,15 +64,17 @@ static bool is_from_flag(struct place place)
 }
 
 /* The first flag replaces the policy's key, and later ones add to it. */
-static const struct node *key_columns_node(const struct flag *flag, const struct key_columns *key)
+static const struct yaml_node *key_columns_node(const struct flag_value *flag,
+                                                const struct key_columns *key)
 {
     bool adds = is_from_flag(key->place) && *flag->value;
     return add_parts(flag, adds ? list_of_names(flag, &key->names) : new_list(flag));
 }
 
-static const struct node *slice_by_node(const struct flag *flag, const struct policy *policy)
+static const struct yaml_node *slice_by_node(const struct flag_value *flag,
+                                             const struct policy *policy)
 {
-    struct node *list = new_list(flag);
+    struct yaml_node *list = new_list(flag);
     if (!*flag->value)
         return list;
     for (size_t i = 0; is_from_flag(policy->slice_by_source) && i < policy->slicing_count; i++)
@@ -80,8 +83,8 @@ static const struct node *slice_by_node(const struct flag *flag, const struct po
     return list;
 }
 
-static const struct node *value_node(const struct flag *flag, const char *key,
-                                     const struct policy *policy, struct error *error)
+static const struct yaml_node *value_node(const struct flag_value *flag, const char *key,
+                                          const struct policy *policy, struct error *error)
 {
     if (*flag->value == '[')
         return yaml_load((struct yaml_source){span_of(flag->value), flag->place.file, true},
@@ -95,7 +98,7 @@ static const struct node *value_node(const struct flag *flag, const char *key,
     return new_text(flag, flag->value, strlen(flag->value));
 }
 
-static bool choose_metric(struct policy *policy, const struct flag *flag, struct error *error)
+static bool choose_metric(struct policy *policy, const struct flag_value *flag, struct error *error)
 {
     if (!*flag->value)
         return error_at(error, flag->place, "the name is empty; give a metric or a column");
@@ -107,14 +110,15 @@ static bool choose_metric(struct policy *policy, const struct flag *flag, struct
 bool policy_set_flag(struct policy *policy, const char *flag, const char *value,
                      struct error *error)
 {
-    const struct flag given = {{.file = arena_string(&policy->arena, flag)}, value, &policy->arena};
+    const struct flag_value given = {
+        {.file = arena_string(&policy->arena, flag)}, value, &policy->arena};
     if (strcmp(flag, "--metric") == 0)
         return choose_metric(policy, &given, error);
     char *key = arena_string(&policy->arena, flag + strspn(flag, "-"));
     for (char *dash = strchr(key, '-'); dash; dash = strchr(dash, '-'))
         *dash = '_';
-    const struct entry entry = {new_text(&given, key, strlen(key)),
-                                value_node(&given, key, policy, error)};
+    const struct yaml_entry entry = {new_text(&given, key, strlen(key)),
+                                     value_node(&given, key, policy, error)};
     struct section flag_section = top_section;
     flag_section.settings = offsetof(struct policy, flags);
     const struct clause clause = {.arena = &policy->arena, .error = error};

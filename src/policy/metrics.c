@@ -2,9 +2,8 @@
 #include <string.h>
 
 #include "base/memory/dictionary.h"
-#include "policy/amount.h"
+#include "policy/keys_private.h"
 #include "policy/policy.h"
-#include "policy/section.h"
 
 #define DEFAULT_CUTOFF 0.5
 
@@ -22,11 +21,7 @@ static const char *const score_words[] = {
     [SCORE_CATEGORIES] = "categories",
 };
 static const char *const average_words[] = {[AVERAGE_BINARY] = "binary", [AVERAGE_MACRO] = "macro"};
-static const char *const overlap_words[] = {[OVERLAP_F1] = "f1", [OVERLAP_ROUGE_L] = "rouge_l"};
-
-const struct choices overlap_choices = {overlap_words, COUNT_OF(overlap_words)};
-static const struct choices score_choices = {score_words, COUNT_OF(score_words)},
-                            average_choices = {average_words, COUNT_OF(average_words)};
+const char *const overlap_words[] = {[OVERLAP_F1] = "f1", [OVERLAP_ROUGE_L] = "rouge_l"};
 
 /* Sets of scores, with a bit for each kind. */
 enum {
@@ -64,7 +59,7 @@ enum better score_better(enum score_kind kind)
     return rising >> kind & 1 ? BETTER_HIGHER : BETTER_LOWER;
 }
 
-static const struct key gap_keys[] = {
+static const struct policy_key gap_keys[] = {
     {.name = "by", .read = clause_text, KEY_MEMBER(struct gap, by)},
     {.name = "limit", .read = clause_amount, KEY_MEMBER(struct gap, limit)},
 };
@@ -87,23 +82,23 @@ static bool read_gap(const struct clause *clause, void *target)
 
 #define METRIC(member) KEY_MEMBER(struct metric, member)
 
-static const struct key metric_keys[] = {
+static const struct policy_key metric_keys[] = {
     {.name = "column", .read = clause_text, METRIC(column)},
     {.name = "slices", .read = clause_slices, METRIC(slices)},
     {.name = "score",
      .read = clause_choice,
      METRIC(score.kind),
-     .choices = &score_choices,
+     KEY_WORDS(score_words),
      .source = offsetof(struct metric, score.place)},
     {.name = "label", .read = clause_text, METRIC(score.label)},
     {.name = "prediction", .read = clause_text, METRIC(score.prediction)},
     {.name = "positive", .read = clause_text, METRIC(score.positive)},
-    {.name = "average", .read = clause_choice, METRIC(score.average), .choices = &average_choices},
+    {.name = "average", .read = clause_choice, METRIC(score.average), KEY_WORDS(average_words)},
     {.name = "cutoff",
      .read = clause_share,
      METRIC(score.cutoff),
      .source = offsetof(struct metric, score.cutoff_source)},
-    {.name = "overlap", .read = clause_choice, METRIC(score.overlap), .choices = &overlap_choices},
+    {.name = "overlap", .read = clause_choice, METRIC(score.overlap), KEY_WORDS(overlap_words)},
     {.name = "max_gap",
      .read = read_gap,
      METRIC(gap),
@@ -116,7 +111,7 @@ const struct section metric_section = {"in a metric", metric_keys, COUNT_OF(metr
 static bool check_key_uses(const struct clause *clause, enum score_kind kind)
 {
     for (size_t i = 0; i < COUNT_OF(key_uses); i++) {
-        const struct node *value = node_find(clause->node, key_uses[i].key);
+        const struct yaml_node *value = yaml_find(clause->node, key_uses[i].key);
         if (!value || key_uses[i].scores >> kind & 1)
             continue;
         if (kind == SCORE_NONE)
@@ -157,9 +152,10 @@ struct metric metric_plain(const char *name, struct place place)
         .name = name, .column = name, .place = place, .score.cutoff = DEFAULT_CUTOFF};
 }
 
-static bool read_metric(const struct clause *metrics, struct entry entry, struct metric *metric)
+static bool read_metric(const struct clause *metrics, struct yaml_entry entry,
+                        struct metric *metric)
 {
-    const struct node *name = entry.key ? entry.key : entry.value;
+    const struct yaml_node *name = entry.key ? entry.key : entry.value;
     struct clause clause = {metrics->key, name, metrics->arena, metrics->error};
     if (name->kind != NODE_TEXT || !*name->text)
         return clause_refuse(&clause,
@@ -167,7 +163,7 @@ static bool read_metric(const struct clause *metrics, struct entry entry, struct
     *metric = metric_plain(name->text, name->place);
     if (!entry.key || entry.value->kind == NODE_NULL)
         return true;
-    const struct key key = {.name = name->text};
+    const struct policy_key key = {.name = name->text};
     clause.key = &key;
     clause.node = entry.value;
     if (entry.value->kind == NODE_MAP)
@@ -198,14 +194,14 @@ static bool check_distinct(const struct policy *policy, struct error *error)
 bool clause_metrics(const struct clause *clause, void *policy)
 {
     struct policy *whole = policy;
-    const struct node *node = clause->node;
+    const struct yaml_node *node = clause->node;
     if (node->kind == NODE_NULL || (node->kind == NODE_TEXT && strchr(node->text, ':')))
         return clause_refuse(clause, "names, each indented on a line of its own");
     whole->metric_count = node->kind == NODE_TEXT ? 1 : node->count;
     whole->metrics = arena_array(clause->arena, whole->metric_count, sizeof *whole->metrics);
     for (size_t i = 0; i < whole->metric_count; i++) {
-        struct entry entry =
-            node->kind == NODE_TEXT ? (struct entry){NULL, node} : node->entries[i];
+        struct yaml_entry entry =
+            node->kind == NODE_TEXT ? (struct yaml_entry){NULL, node} : node->entries[i];
         if (!read_metric(clause, entry, &whole->metrics[i]))
             return false;
     }

@@ -1,15 +1,13 @@
-#include "policy/operand.h"
-
+/* What a rule compares with: a literal, a column, or a column of the baseline. */
 #include <math.h>
 #include <string.h>
 #include <strings.h>
 
 #include "base/text/pattern.h"
-#include "policy/amount.h"
+#include "policy/keys_private.h"
 #include "policy/rule.h"
-#include "policy/section.h"
 
-static const struct key operand_keys[] = {
+static const struct policy_key operand_keys[] = {
     {.name = "column", .read = clause_text, KEY_MEMBER(struct operand, text)},
     {.name = "baseline", .read = clause_text, KEY_MEMBER(struct operand, text)},
 };
@@ -29,10 +27,10 @@ static void type_literal(struct operand *operand)
 
 static bool read_operand(const struct clause *clause, struct operand *operand)
 {
-    const struct node *node = clause->node;
+    const struct yaml_node *node = clause->node;
     *operand = (struct operand){.text = node->text, .number = NAN, .place = node->place};
     if (node->kind == NODE_MAP && node->count == 1) {
-        operand->kind = node_find(node, "baseline") ? OPERAND_BASELINE : OPERAND_COLUMN;
+        operand->kind = yaml_find(node, "baseline") ? OPERAND_BASELINE : OPERAND_COLUMN;
         return section_read(&operand_section, clause, operand);
     }
     if (node->kind != NODE_TEXT) {
@@ -46,7 +44,7 @@ static bool read_operand(const struct clause *clause, struct operand *operand)
     return true;
 }
 
-bool clause_operands(const struct clause *clause, void *operands)
+static bool clause_operands(const struct clause *clause, void *operands)
 {
     struct operands *list = operands;
     list->count = clause_item_count(clause);
@@ -63,7 +61,7 @@ bool clause_operands(const struct clause *clause, void *operands)
 
 bool clause_listed_operands(const struct clause *clause, void *operands)
 {
-    const struct node *node = clause->node;
+    const struct yaml_node *node = clause->node;
     if (node->kind == NODE_TEXT && !node->quoted && strchr(node->text, ','))
         return error_at(clause->error, node->place,
                         "this is one value with a comma in it; put a list in [brackets], or the "
@@ -122,7 +120,7 @@ static bool is_between_slashes(const char *pattern)
 /* In double quotes, YAML turns the word boundary \b into a backspace, which never matches. */
 static bool check_pattern(const struct clause *clause)
 {
-    const struct node *node = clause->node;
+    const struct yaml_node *node = clause->node;
     if (node->kind != NODE_TEXT)
         return clause_refuse(clause, "a pattern in 'single quotes'");
     if (strchr(node->text, '\b'))

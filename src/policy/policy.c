@@ -3,10 +3,7 @@
 
 #include <string.h>
 
-#include "policy/amount.h"
-#include "policy/file.h"
-#include "policy/operand.h"
-#include "policy/section.h"
+#include "policy/keys_private.h"
 
 #define DEFAULT_ALPHA 0.05
 /* Above this, a test would raise more false alarms than not. */
@@ -85,8 +82,8 @@ static bool read_redact(const struct clause *clause, void *target)
 #define TOP(member) KEY_MEMBER(struct policy, member)
 #define SOURCE(member) .source = offsetof(struct policy, member)
 
-/* A key with no member is given the whole policy. */
-static const struct key top_keys[] = {
+/* The reader of a key with no TOP() member gets the whole policy as its target. */
+static const struct policy_key top_keys[] = {
     {.name = "metrics", .read = clause_metrics, SOURCE(metrics_source)},
     {.name = "rules", .read = clause_rules, SOURCE(rules_source)},
     {.name = "slice_by", .read = read_slice_by, SOURCE(slice_by_source)},
@@ -98,12 +95,12 @@ static const struct key top_keys[] = {
     {.name = "shape",
      .read = clause_choice,
      TOP(shape),
-     .choices = &action_choices,
+     KEY_WORDS(action_words),
      SOURCE(shape_source)},
     {.name = "stale",
      .read = clause_choice,
      TOP(stale),
-     .choices = &action_choices,
+     KEY_WORDS(action_words),
      SOURCE(stale_source)},
     {.name = "redact", .read = read_redact, TOP(redact)},
     {.name = "version", .read = read_version},
@@ -123,15 +120,15 @@ static bool is_for_others(const char *key)
     return strncmp(key, "x-", 2) == 0 || strcmp(key, "$schema") == 0;
 }
 
-static bool read_top(struct policy *policy, const struct node *root, struct error *error)
+static bool read_top(struct policy *policy, const struct yaml_node *root, struct error *error)
 {
-    const struct key key = {.name = "--policy"};
+    const struct policy_key key = {.name = "--policy"};
     const struct clause clause = {&key, root, &policy->arena, error};
     if (root->kind != NODE_MAP && root->kind != NODE_NULL)
         return clause_refuse(&clause, "a YAML file of keys such as 'metrics' and 'fail'");
-    /* A newer policy's version explains more than its unknown keys would. */
+    /* The version is read first, so that a newer policy is not refused for its unknown keys. */
     const struct clause version = {section_find(&top_section, "version"),
-                                   node_find(root, "version"), &policy->arena, error};
+                                   yaml_find(root, "version"), &policy->arena, error};
     if (version.node && !read_version(&version, NULL))
         return false;
     size_t keys_read = 0;
@@ -153,7 +150,7 @@ bool policy_load(struct policy *policy, const char *path, struct error *error)
 {
     policy->path = arena_string(&policy->arena, path);
     struct buffer text = {0};
-    const struct node *root = NULL;
+    const struct yaml_node *root = NULL;
     if (policy_file_read(path, &text, error))
         root = yaml_load((struct yaml_source){.text = span_of_buffer(&text), .name = policy->path},
                          &policy->arena, error);

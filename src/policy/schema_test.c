@@ -3,7 +3,8 @@
 
 #include "base/system/file.h"
 #include "base/testing.h"
-#include "policy/section.h"
+#include "policy/keys_private.h"
+#include "policy/settings.h"
 
 #define DEFINITIONS "#/definitions/"
 
@@ -37,7 +38,7 @@ static size_t key_count(const struct section *section)
     return section->count + (section->settings ? SETTING_COUNT : 0);
 }
 
-static const struct key *key_at(const struct section *section, size_t index)
+static const struct policy_key *key_at(const struct section *section, size_t index)
 {
     return index < section->count ? &section->keys[index] : &setting_keys[index - section->count];
 }
@@ -50,13 +51,13 @@ static bool lists(const json_t *words, const char *word)
     return false;
 }
 
-static void assert_same_choices(const struct key *key, const json_t *property)
+static void assert_same_choices(const struct policy_key *key, const json_t *property)
 {
     const json_t *first = json_array_get(json_object_get(property, "anyOf"), 0);
     const json_t *words = json_object_get(first ? first : property, "enum");
     size_t count = 0;
-    for (size_t i = 0; key->choices && i < key->choices->count; i++) {
-        const char *word = key->choices->words[i];
+    for (size_t i = 0; i < key->word_count; i++) {
+        const char *word = key->words[i];
         if (word && !lists(words, word))
             fail_msg("the schema's '%s' lacks '%s'", key->name, word);
         count += word != NULL;
@@ -71,7 +72,7 @@ static void assert_same_keys(json_t *schema, const struct part *part)
     const json_t *properties = json_object_get(object, "properties");
     assert_true(json_is_false(json_object_get(object, "additionalProperties")));
     for (size_t i = 0; i < key_count(part->section); i++) {
-        const struct key *key = key_at(part->section, i);
+        const struct policy_key *key = key_at(part->section, i);
         const json_t *property = resolve(schema, json_object_get(properties, key->name));
         if (!json_object_get(property, "description"))
             fail_msg("the schema does not describe '%s' %s", key->name, part->section->position);
@@ -106,11 +107,11 @@ TEST(the_manual_mentions_every_key_and_choice)
     assert_true(file_read("man/stochgate-policy.5.md", LARGEST_PAGE, &page, &error));
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         for (size_t j = 0; j < key_count(parts[i].section); j++) {
-            const struct key *key = key_at(parts[i].section, j);
+            const struct policy_key *key = key_at(parts[i].section, j);
             assert_mentions(buffer_string(&page), key->name);
-            for (size_t k = 0; key->choices && k < key->choices->count; k++)
-                if (key->choices->words[k])
-                    assert_mentions(buffer_string(&page), key->choices->words[k]);
+            for (size_t k = 0; k < key->word_count; k++)
+                if (key->words[k])
+                    assert_mentions(buffer_string(&page), key->words[k]);
         }
     }
     buffer_release(&page);

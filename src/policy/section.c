@@ -1,9 +1,12 @@
-#include "policy/section.h"
-
+/* Reads a map by its section's table of keys, and explains a key that is not there. */
 #include <ctype.h>
 #include <string.h>
 
-static const struct key *find_key(const struct key *keys, size_t count, const char *name)
+#include "policy/keys_private.h"
+#include "policy/settings.h"
+
+static const struct policy_key *find_key(const struct policy_key *keys, size_t count,
+                                         const char *name)
 {
     for (size_t i = 0; i < count; i++)
         if (strcmp(keys[i].name, name) == 0)
@@ -11,18 +14,18 @@ static const struct key *find_key(const struct key *keys, size_t count, const ch
     return NULL;
 }
 
-static const struct key *find_setting(const struct section *section, const char *name)
+static const struct policy_key *find_setting(const struct section *section, const char *name)
 {
     return section->settings ? find_key(setting_keys, SETTING_COUNT, name) : NULL;
 }
 
-const struct key *section_find(const struct section *section, const char *name)
+const struct policy_key *section_find(const struct section *section, const char *name)
 {
-    const struct key *key = find_key(section->keys, section->count, name);
+    const struct policy_key *key = find_key(section->keys, section->count, name);
     return key ? key : find_setting(section, name);
 }
 
-static bool say_where_it_belongs(const struct section *section, const struct node *key,
+static bool say_where_it_belongs(const struct section *section, const struct yaml_node *key,
                                  struct error *error)
 {
     static const struct section *const homes[] = {&top_section, &metric_section, &slice_section,
@@ -39,7 +42,7 @@ static bool say_where_it_belongs(const struct section *section, const struct nod
     return found > 0;
 }
 
-static bool refuse_key(const struct section *section, struct entry entry, struct error *error)
+static bool refuse_key(const struct section *section, struct yaml_entry entry, struct error *error)
 {
     const char *name = entry.key->text;
     if (say_where_it_belongs(section, entry.key, error))
@@ -59,10 +62,10 @@ static bool refuse_key(const struct section *section, struct entry entry, struct
     return false;
 }
 
-bool section_set(const struct section *section, const struct clause *clause, struct entry entry,
-                 void *target)
+bool section_set(const struct section *section, const struct clause *clause,
+                 struct yaml_entry entry, void *target)
 {
-    const struct key *key = section_find(section, entry.key->text);
+    const struct policy_key *key = section_find(section, entry.key->text);
     if (!key)
         return refuse_key(section, entry, clause->error);
     char *base = target;

@@ -5,8 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "policy/amount.h"
-#include "policy/section.h"
+#include "policy/keys_private.h"
 
 #define DEFAULT_FAIL 0.05
 #define MEDIAN 0.5
@@ -14,7 +13,7 @@ enum { DEFAULT_MIN_SAMPLES = 5 };
 
 static const char *const better_words[] = {
     [BETTER_SAME] = "same", [BETTER_LOWER] = "lower", [BETTER_HIGHER] = "higher"};
-static const char *const action_words[] = {
+const char *const action_words[] = {
     [ACTION_PASS] = "pass", [ACTION_WARN] = "warn", [ACTION_FAIL] = "fail"};
 static const char *const judge_words[] = {[JUDGE_PROVEN] = "proven", [JUDGE_OBSERVED] = "observed"};
 static const char *const test_words[] = {
@@ -24,12 +23,6 @@ static const char *const stat_words[] = {[STAT_AUTO] = "auto",
                                          [STAT_QUANTILE] = "median",
                                          [STAT_SD] = "sd",
                                          [STAT_RATE] = "rate"};
-
-const struct choices action_choices = {action_words, COUNT_OF(action_words)};
-static const struct choices better_choices = {better_words, COUNT_OF(better_words)},
-                            judge_choices = {judge_words, COUNT_OF(judge_words)},
-                            test_choices = {test_words, COUNT_OF(test_words)},
-                            stat_choices = {stat_words, COUNT_OF(stat_words)};
 
 static bool read_percentile(const struct clause *clause, struct question *question)
 {
@@ -64,35 +57,39 @@ static bool read_distance(const struct clause *clause, void *target)
     return true;
 }
 
-#define SETTING(member, reader, words)                                                             \
-    {                                                                                              \
-        .name = #member, .read = (reader), KEY_MEMBER(struct settings, member), .choices = (words) \
-    }
+#define SETTING(member, reader)                                                                    \
+    .name = #member, .read = (reader), KEY_MEMBER(struct settings, member)
 
-const struct key setting_keys[SETTING_COUNT] = {
-    [SETTING_BETTER] = SETTING(better, clause_choice, &better_choices),
-    [SETTING_FAIL] = SETTING(fail, clause_amount_or_off, NULL),
-    [SETTING_WARN] = SETTING(warn, clause_amount_or_off, NULL),
-    [SETTING_MIN] = SETTING(min, clause_limit, NULL),
-    [SETTING_MAX] = SETTING(max, clause_limit, NULL),
-    [SETTING_MAX_DISTANCE] = SETTING(max_distance, read_distance, NULL),
-    [SETTING_JUDGE] = SETTING(judge, clause_choice, &judge_choices),
-    [SETTING_STAT] = SETTING(stat, read_stat, &stat_choices),
-    [SETTING_TEST] = SETTING(test, clause_choice, &test_choices),
-    [SETTING_WARMUP] = SETTING(warmup, clause_count, NULL),
-    [SETTING_MIN_SAMPLES] = SETTING(min_samples, clause_count, NULL),
-    [SETTING_IGNORE] = SETTING(ignore, clause_boolean, NULL),
-    [SETTING_UNSURE] = SETTING(unsure, clause_choice, &action_choices),
-    [SETTING_TOO_FEW] = SETTING(too_few, clause_choice, &action_choices),
-    [SETTING_MISSING_SLICE] = SETTING(missing_slice, clause_choice, &action_choices),
-    [SETTING_NEW_SLICE] = SETTING(new_slice, clause_choice, &action_choices),
-    [SETTING_MISSING_VALUES] = SETTING(missing_values, clause_choice, &action_choices),
-    [SETTING_ENVELOPE] = SETTING(envelope, clause_choice, &action_choices),
+const struct policy_key setting_keys[SETTING_COUNT] = {
+    [SETTING_BETTER] = {SETTING(better, clause_choice), KEY_WORDS(better_words)},
+    [SETTING_FAIL] = {SETTING(fail, clause_amount_or_off)},
+    [SETTING_WARN] = {SETTING(warn, clause_amount_or_off)},
+    [SETTING_MIN] = {SETTING(min, clause_limit)},
+    [SETTING_MAX] = {SETTING(max, clause_limit)},
+    [SETTING_MAX_DISTANCE] = {SETTING(max_distance, read_distance)},
+    [SETTING_JUDGE] = {SETTING(judge, clause_choice), KEY_WORDS(judge_words)},
+    [SETTING_STAT] = {SETTING(stat, read_stat), KEY_WORDS(stat_words)},
+    [SETTING_TEST] = {SETTING(test, clause_choice), KEY_WORDS(test_words)},
+    [SETTING_WARMUP] = {SETTING(warmup, clause_count)},
+    [SETTING_MIN_SAMPLES] = {SETTING(min_samples, clause_count)},
+    [SETTING_IGNORE] = {SETTING(ignore, clause_boolean)},
+    [SETTING_UNSURE] = {SETTING(unsure, clause_choice), KEY_WORDS(action_words)},
+    [SETTING_TOO_FEW] = {SETTING(too_few, clause_choice), KEY_WORDS(action_words)},
+    [SETTING_MISSING_SLICE] = {SETTING(missing_slice, clause_choice), KEY_WORDS(action_words)},
+    [SETTING_NEW_SLICE] = {SETTING(new_slice, clause_choice), KEY_WORDS(action_words)},
+    [SETTING_MISSING_VALUES] = {SETTING(missing_values, clause_choice), KEY_WORDS(action_words)},
+    [SETTING_ENVELOPE] = {SETTING(envelope, clause_choice), KEY_WORDS(action_words)},
 };
 
 const char *setting_name(enum setting setting)
 {
     return setting_keys[setting].name;
+}
+
+struct amount amount_blank(const char *text)
+{
+    return (struct amount){
+        .text = text, .relative = NAN, .points = NAN, .absolute = NAN, .measured = NAN};
 }
 
 struct settings settings_default(void)
@@ -118,7 +115,7 @@ void settings_overlay(struct settings *settings, const struct settings *layer)
     for (size_t i = 0; i < SETTING_COUNT; i++) {
         if (!layer->source[i].file)
             continue;
-        const struct key *key = &setting_keys[i];
+        const struct policy_key *key = &setting_keys[i];
         memcpy((char *)settings + key->offset, (const char *)layer + key->offset, key->size);
         settings->source[i] = layer->source[i];
     }

@@ -19,6 +19,9 @@ struct amount {
     const struct unit *unit; /* of `measured` */
 };
 
+/* An amount in which no form is given. */
+struct amount amount_blank(const char *text);
+
 /* A `min` or `max`. */
 struct limit {
     const char *text;        /* as written; NULL if there is no limit */

@@ -1,8 +1,8 @@
-/* `slices` and `where`: reading them, and the cascade that they end. */
+/* `slices` and `where`: reading them, and resolving the settings of one metric on one slice. */
+#include "policy/keys_private.h"
 #include "policy/policy.h"
-#include "policy/section.h"
 
-static const struct key slice_keys[] = {
+static const struct policy_key slice_keys[] = {
     {.name = "where", .read = clause_where, KEY_MEMBER(struct override, where)},
 };
 
@@ -11,14 +11,14 @@ const struct section slice_section = {"in an item of 'slices'", slice_keys, COUN
 
 bool clause_where(const struct clause *clause, void *where)
 {
-    const struct node *map = clause->node;
+    const struct yaml_node *map = clause->node;
     if (map->kind != NODE_MAP || !map->count)
         return clause_refuse(clause, "columns and their values, as in {region: eu}");
     struct condition *conditions = arena_array(clause->arena, map->count, sizeof *conditions);
     *(struct where *)where = (struct where){conditions, map->count};
     for (size_t i = 0; i < map->count; i++) {
-        const struct node *column = map->entries[i].key;
-        const struct key key = {.name = column->text};
+        const struct yaml_node *column = map->entries[i].key;
+        const struct policy_key key = {.name = column->text};
         const struct clause values = {&key, map->entries[i].value, clause->arena, clause->error};
         conditions[i] = (struct condition){.column = column->text, .place = column->place};
         if (!clause_texts(&values, &conditions[i].patterns))

@@ -22,9 +22,9 @@ static bool is_plain(const char *name)
 static const struct escape_style YAML_STRING = {
     .ascii = {['"'] = "\\\"", ['\\'] = "\\\\", [0x7f] = "\\u007f"},
     .ranges = {{0, 0x1f, ESCAPE_UTF16},
-               ESCAPE_HIDDEN_RANGES,
                {0xfeff, 0xfeff, ESCAPE_UTF16},
                {TEXT_INVALID, TEXT_INVALID, ESCAPE_UTF16}},
+    .shows_hidden = true,
 };
 
 static void add_name(struct buffer *out, const char *name)

@@ -6,9 +6,9 @@
 
 #include "base/system/file.h"
 
-static bool refuse(const struct output_file *journal, struct error *error)
+static bool refuse(const struct output_file *output, struct error *error)
 {
-    return error_at(error, (struct place){.file = journal->path}, "cannot write: %s",
+    return error_at(error, (struct place){.file = output->path}, "cannot write: %s",
                     strerror(errno));
 }
 
@@ -18,40 +18,40 @@ static bool is_descriptor(const char *path)
     return span_starts(span_of(path), "/dev/fd/") || strcmp(path, "/dev/stderr") == 0;
 }
 
-static bool append(struct output_file *journal, struct span rows, struct error *error)
+static bool append(struct output_file *output, struct span rows, struct error *error)
 {
-    if (!journal->file) {
-        journal->file = fopen(journal->path, "w");
-        if (!journal->file)
-            return refuse(journal, error);
-        fcntl(fileno(journal->file), F_SETFD, FD_CLOEXEC);
+    if (!output->file) {
+        output->file = fopen(output->path, "w");
+        if (!output->file)
+            return refuse(output, error);
+        fcntl(fileno(output->file), F_SETFD, FD_CLOEXEC);
     }
-    return (fwrite(rows.text, 1, rows.length, journal->file) == rows.length &&
-            fflush(journal->file) == 0) ||
-           refuse(journal, error);
+    return (fwrite(rows.text, 1, rows.length, output->file) == rows.length &&
+            fflush(output->file) == 0) ||
+           refuse(output, error);
 }
 
-bool output_file_add(struct output_file *journal, const struct run *run, struct error *error)
+bool output_file_add(struct output_file *output, const struct run *run, struct error *error)
 {
-    if (!journal->path)
+    if (!output->path)
         return true;
-    journal->disordered |= journal->latest && run < journal->latest;
-    journal->latest = run;
-    if (journal->file || !file_is_standard_output(journal->path))
-        return append(journal, run->rows, error);
+    output->out_of_order |= output->latest && run < output->latest;
+    output->latest = run;
+    if (output->file || !file_is_standard_output(output->path))
+        return append(output, run->rows, error);
     const struct buffer rows = {.bytes = (char *)run->rows.text, .length = run->rows.length};
-    return file_write(journal->path, &rows, error);
+    return file_write(output->path, &rows, error);
 }
 
-bool output_file_close(struct output_file *journal, const struct buffer *all, struct error *error)
+bool output_file_close(struct output_file *output, const struct buffer *all, struct error *error)
 {
-    if (!journal->file)
+    if (!output->file)
         return true;
     struct stat status;
-    bool replaceable = fstat(fileno(journal->file), &status) == 0 && S_ISREG(status.st_mode) &&
-                       !is_descriptor(journal->path);
-    bool closed = fclose(journal->file) == 0 || refuse(journal, error);
-    journal->file = NULL;
+    bool replaceable = fstat(fileno(output->file), &status) == 0 && S_ISREG(status.st_mode) &&
+                       !is_descriptor(output->path);
+    bool closed = fclose(output->file) == 0 || refuse(output, error);
+    output->file = NULL;
     return closed &&
-           (!journal->disordered || !replaceable || file_write(journal->path, all, error));
+           (!output->out_of_order || !replaceable || file_write(output->path, all, error));
 }

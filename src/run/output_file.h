@@ -13,13 +13,13 @@ struct output_file {
     const char *path;
     FILE *file;
     const struct run *latest; /* in the schedule, of those written */
-    bool disordered;
+    bool out_of_order;
 };
 
 /* An earlier file is replaced only when the first run comes. */
-bool output_file_add(struct output_file *journal, const struct run *run, struct error *error);
+bool output_file_add(struct output_file *output, const struct run *run, struct error *error);
 
 /* If runs finished out of turn, a regular file is then replaced, in one step, by `all`. */
-bool output_file_close(struct output_file *journal, const struct buffer *all, struct error *error);
+bool output_file_close(struct output_file *output, const struct buffer *all, struct error *error);
 
 #endif

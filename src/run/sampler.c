@@ -12,7 +12,7 @@
 enum { MOST_ROW_BYTES = 1 << 30 };
 
 /* The runs of one look that no tape answers. */
-struct batch {
+struct pending_runs {
     struct sampler *sampler;
     size_t *indexes; /* in the schedule */
     struct sampler_progress progress;
@@ -43,19 +43,19 @@ static bool open_redactor(struct sampler *sampler, const struct policy *policy, 
     return true;
 }
 
-bool sampler_open(struct sampler *sampler, const struct sampler_order *order, struct error *error)
+bool sampler_open(struct sampler *sampler, const struct sampler_config *config, struct error *error)
 {
-    *sampler = (struct sampler){.order = *order, .journal.path = order->output};
-    if (!open_redactor(sampler, order->policy, error))
+    *sampler = (struct sampler){.config = *config, .output.path = config->output};
+    if (!open_redactor(sampler, config->policy, error))
         return false;
-    struct cases_source source = {order->launcher.cases_path, order->request, sampler->redactor};
-    struct schedule_order *schedule = &sampler->order.schedule;
+    struct cases_source source = {config->launcher.cases_path, config->request, sampler->redactor};
+    struct schedule_config *schedule = &sampler->config.schedule;
     schedule->cases = &sampler->cases;
-    schedule->has_baseline = order->launcher.commands[RUN_BASELINE] != NULL;
+    schedule->has_baseline = config->launcher.commands[RUN_BASELINE] != NULL;
     return (!source.path || cases_load(&sampler->cases, &source, error)) &&
            schedule_make(&sampler->schedule, schedule, error) &&
-           launcher_open(&sampler->launcher, &order->launcher, sampler->redactor, error) &&
-           tape_open(&sampler->tape, &order->tape, sampler->redactor, error);
+           launcher_open(&sampler->launcher, &config->launcher, sampler->redactor, error) &&
+           tape_open(&sampler->tape, &config->tape, sampler->redactor, error);
 }
 
 static const char *command_of(const struct sampler *sampler, const struct run *run)
@@ -66,22 +66,22 @@ static const char *command_of(const struct sampler *sampler, const struct run *r
 static bool add_rows(struct buffer *rows, const struct sampler *sampler, const struct run *run,
                      const struct response *response)
 {
-    const struct schedule_order *order = &sampler->order.schedule;
+    const struct schedule_config *config = &sampler->config.schedule;
     const struct schedule *schedule = &sampler->schedule;
-    size_t planned = (schedule->count - schedule->warmups) / order->looks * run->look;
+    size_t planned = (schedule->count - schedule->warmups) / config->looks * run->look;
     char plan[sizeof "ffffffff"];
     snprintf(plan, sizeof plan, "%08lx", (unsigned long)schedule->checksum);
-    struct rows_form form = {.sided = order->has_baseline,
-                             .paired = sampler->cases.count > 0,
-                             .timed = sampler->order.launcher.timed,
-                             .shard = {plan, order->shard + 1, order->shards, planned}};
-    return rows_add(rows, run, response, form);
+    struct row_context context = {.sided = config->has_baseline,
+                                  .paired = sampler->cases.count > 0,
+                                  .timed = sampler->config.launcher.timed,
+                                  .shard = {plan, config->shard + 1, config->shards, planned}};
+    return rows_add(rows, run, response, context);
 }
 
 static bool keep_response(struct sampler *sampler, struct run *run, const struct response *response,
                           struct error *error)
 {
-    const struct sampler_order *order = &sampler->order;
+    const struct sampler_config *config = &sampler->config;
     struct buffer rows = {0};
     run->ok = add_rows(&rows, sampler, run, response);
     run->rows = (struct span){arena_text(&sampler->arena, rows.bytes, rows.length), rows.length};
@@ -92,36 +92,36 @@ static bool keep_response(struct sampler *sampler, struct run *run, const struct
     sampler->silent += !*response->records && !*response->error;
     sampler->row_bytes += run->rows.length;
     if (*response->error)
-        order->watcher.failure(order->watcher.context, run, response);
-    return output_file_add(&sampler->journal, run, error) &&
+        config->watcher.failure(config->watcher.context, run, response);
+    return output_file_add(&sampler->output, run, error) &&
            (sampler->row_bytes <= MOST_ROW_BYTES ||
             error_set(error, "the rows are over the limit of %d MiB; print less, or use --shard",
                       MOST_ROW_BYTES >> 20));
 }
 
-static struct run *run_of_task(const struct batch *batch, size_t task)
+static struct run *run_of_task(const struct pending_runs *pending, size_t task)
 {
-    return &batch->sampler->schedule.runs[batch->indexes[task]];
+    return &pending->sampler->schedule.runs[pending->indexes[task]];
 }
 
-static struct process_order order_task(void *context, size_t task)
+static struct process_config prepare_task(void *context, size_t task)
 {
-    struct batch *batch = context;
-    return launcher_prepare(&batch->sampler->launcher, run_of_task(batch, task));
+    struct pending_runs *pending = context;
+    return launcher_prepare(&pending->sampler->launcher, run_of_task(pending, task));
 }
 
 static bool finish_task(void *context, size_t task, const struct process_end *end,
                         struct error *error)
 {
-    struct batch *batch = context;
-    struct sampler *sampler = batch->sampler;
-    struct run *run = run_of_task(batch, task);
-    batch->progress.done++;
+    struct pending_runs *pending = context;
+    struct sampler *sampler = pending->sampler;
+    struct run *run = run_of_task(pending, task);
+    pending->progress.done++;
     if (!run->look)
         return true;
     struct arena scratch = {0};
     struct response response =
-        response_of_process(end, sampler->order.launcher.timed, sampler->redactor, &scratch);
+        response_of_process(end, sampler->config.launcher.timed, sampler->redactor, &scratch);
     tape_add(&sampler->tape, command_of(sampler, run), run, &response);
     bool kept = keep_response(sampler, run, &response, error);
     arena_release(&scratch);
@@ -130,32 +130,33 @@ static bool finish_task(void *context, size_t task, const struct process_end *en
 
 static void show_progress(void *context)
 {
-    struct batch *batch = context;
-    const struct sampler_watcher *watcher = &batch->sampler->order.watcher;
-    batch->progress.failed = batch->sampler->failed;
-    batch->progress.seconds = clock_seconds() - batch->started;
-    watcher->progress(watcher->context, &batch->progress);
+    struct pending_runs *pending = context;
+    const struct sampler_watcher *watcher = &pending->sampler->config.watcher;
+    pending->progress.failed = pending->sampler->failed;
+    pending->progress.seconds = clock_seconds() - pending->started;
+    watcher->progress(watcher->context, &pending->progress);
 }
 
-static bool take_afresh(struct sampler *sampler, size_t look, struct error *error)
+static bool run_commands(struct sampler *sampler, size_t look, struct error *error)
 {
-    struct batch batch = {.sampler = sampler, .progress.look = look, .started = clock_seconds()};
+    struct pending_runs pending = {
+        .sampler = sampler, .progress.look = look, .started = clock_seconds()};
     for (size_t i = 0; i < sampler->schedule.count; i++)
         if (sampler->schedule.runs[i].look == look && !sampler->schedule.runs[i].taken)
-            *ARRAY_APPEND(batch.indexes, batch.progress.total) = i;
-    struct pool_work work = {.count = batch.progress.total,
-                             .width = sampler->order.jobs,
-                             .context = &batch,
-                             .order = order_task,
+            *ARRAY_APPEND(pending.indexes, pending.progress.total) = i;
+    struct pool_work work = {.count = pending.progress.total,
+                             .width = sampler->config.jobs,
+                             .context = &pending,
+                             .prepare = prepare_task,
                              .finish = finish_task,
                              .tick = show_progress};
     bool sound = pool_run(&work, error);
-    free(batch.indexes);
+    free(pending.indexes);
     return sound || error_set(error, "%s",
                               redactor_string(sampler->redactor, error->message, &sampler->arena));
 }
 
-static const struct run *first_miss(struct sampler *sampler, size_t look)
+static const struct run *first_not_on_tape(struct sampler *sampler, size_t look)
 {
     for (size_t i = 0; i < sampler->schedule.count; i++) {
         const struct run *run = &sampler->schedule.runs[i];
@@ -181,18 +182,18 @@ static bool take_from_tape(struct sampler *sampler, size_t look, struct error *e
 
 static bool take_runs(struct sampler *sampler, size_t look, struct error *error)
 {
-    const struct tape_order *tape = &sampler->order.tape;
-    const struct run *miss = first_miss(sampler, look);
+    const struct tape_config *tape = &sampler->config.tape;
+    const struct run *miss = first_not_on_tape(sampler, look);
     if (!miss)
         return take_from_tape(sampler, look, error);
     if (tape->mode == TAPE_REPLAY)
         return tape_explain_miss(&sampler->tape, command_of(sampler, miss), miss, error);
     if ((tape->path && !file_check_writable(tape->path, error)) ||
         !take_from_tape(sampler, look, error) ||
-        (!sampler->warmed_up && !take_afresh(sampler, 0, error)))
+        (!sampler->warmed_up && !run_commands(sampler, 0, error)))
         return false;
     sampler->warmed_up = true;
-    return take_afresh(sampler, look, error);
+    return run_commands(sampler, look, error);
 }
 
 static void join_rows(struct sampler *sampler)
@@ -223,10 +224,11 @@ bool sampler_take(struct sampler *sampler, size_t look, struct error *error)
 
 bool sampler_finish(struct sampler *sampler, struct error *error)
 {
-    return output_file_close(&sampler->journal, &sampler->rows, error);
+    return output_file_close(&sampler->output, &sampler->rows, error);
 }
 
-/* A run without rows shares its first line with the next, so the last such run is the one. */
+/* Finds the last run that starts at or before the line. A run that was not taken has no rows, so it
+ * has the same first line as the next, and is passed over. */
 const struct run *sampler_run_at(const struct sampler *sampler, size_t line)
 {
     const struct run *runs = sampler->schedule.runs;

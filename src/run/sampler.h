@@ -19,10 +19,10 @@ struct sampler_watcher {
     void *context;
 };
 
-struct sampler_order {
-    struct launcher_order launcher;
-    struct schedule_order schedule; /* the sampler sets `cases` and `has_baseline` */
-    struct tape_order tape;
+struct sampler_config {
+    struct launcher_config launcher;
+    struct schedule_config schedule; /* the sampler sets `cases` and `has_baseline` */
+    struct tape_config tape;
     size_t jobs;
     const char *output;          /* or NULL */
     const struct policy *policy; /* for redaction */
@@ -31,13 +31,13 @@ struct sampler_order {
 };
 
 struct sampler {
-    struct sampler_order order;
+    struct sampler_config config;
     struct redactor *redactor;
     struct cases cases;
     struct schedule schedule;
     struct launcher launcher;
     struct tape tape;
-    struct output_file journal;
+    struct output_file output;
     bool warmed_up;
     size_t taken, failed, row_bytes;
     size_t silent;      /* runs that succeeded and printed nothing */
@@ -47,10 +47,12 @@ struct sampler {
 
 /* Starts no command and writes nothing. Call sampler_close() whatever the outcome, and do not move
  * the sampler until then. */
-bool sampler_open(struct sampler *sampler, const struct sampler_order *order, struct error *error);
+bool sampler_open(struct sampler *sampler, const struct sampler_config *config,
+                  struct error *error);
 
-/* Takes one look's runs. What was taken is in the tape and the output even after an error, or an
- * interruption, which signals_interruption() tells of and which is no error. */
+/* Takes the runs of one look, which is one batch of --looks. What was taken is in the tape and the
+ * output even after an error or an interruption. An interruption is no error: ask
+ * signals_interruption(). */
 bool sampler_take(struct sampler *sampler, size_t look, struct error *error);
 
 /* Completes the output. */

@@ -92,23 +92,24 @@ static void replace_in_piece(struct pattern *pattern, struct span piece, struct 
         if (found.end <= found.start)
             continue;
         buffer_add(out, piece.text + copied, found.start - copied);
-        buffer_add_string(out, MARK_REDACTED);
+        buffer_add_string(out, MARKER_REDACTED);
         copied = found.end;
     }
     buffer_add(out, piece.text + copied, piece.length - copied);
 }
 
-/* Marks are passed over, so that no pattern finds anything in one. Gives whether it changed. */
-static bool replace(struct redactor *redactor, struct pattern *pattern)
+/* Markers are passed over, so that no pattern matches inside one. Gives whether the text changed.
+ */
+static bool replace_matches(struct redactor *redactor, struct pattern *pattern)
 {
     struct buffer old = redactor->text, new = redactor->spare;
     buffer_truncate(&new, 0);
     for (struct span rest = span_of_buffer(&old); rest.length;) {
-        size_t size = mark_find(rest.text, rest.length);
-        size_t mark = mark_size(rest.text + size, rest.length - size);
+        size_t size = marker_find(rest.text, rest.length);
+        size_t marker = marker_size(rest.text + size, rest.length - size);
         replace_in_piece(pattern, (struct span){rest.text, size}, &new);
-        buffer_add(&new, rest.text + size, mark);
-        rest = span_after(rest, size + mark);
+        buffer_add(&new, rest.text + size, marker);
+        rest = span_after(rest, size + marker);
     }
     redactor->text = new;
     redactor->spare = old;
@@ -123,17 +124,17 @@ void redactor_add(struct redactor *redactor, struct buffer *out, struct span tex
     for (size_t pass = 0; changed && pass < MOST_PASSES; pass++) {
         changed = false;
         for (size_t i = 0; i < redactor->pattern_count; i++)
-            changed |= replace(redactor, redactor->patterns[i]);
+            changed |= replace_matches(redactor, redactor->patterns[i]);
     }
     if (changed)
-        buffer_add_string(out, MARK_REDACTED);
+        buffer_add_string(out, MARKER_REDACTED);
     else
         buffer_add(out, buffer_string(&redactor->text), redactor->text.length);
 }
 
-static bool is_only_marks(struct span text)
+static bool is_only_markers(struct span text)
 {
-    for (size_t size; (size = mark_size(text.text, text.length));)
+    for (size_t size; (size = marker_size(text.text, text.length));)
         text = span_after(text, size);
     return !text.length;
 }
@@ -147,8 +148,8 @@ static void add_json_text(void *context, struct buffer *out, struct span text, c
 {
     struct redactor *redactor = context;
     struct buffer clean = {0};
-    if (key && finds(redactor->secret_key, span_of(key)) && !is_only_marks(text))
-        buffer_add_string(&clean, MARK_REDACTED);
+    if (key && finds(redactor->secret_key, span_of(key)) && !is_only_markers(text))
+        buffer_add_string(&clean, MARKER_REDACTED);
     else
         redactor_add(redactor, &clean, text);
     struct span left = span_of_buffer(&clean);
@@ -157,7 +158,7 @@ static void add_json_text(void *context, struct buffer *out, struct span text, c
     for (size_t i = 0; changed && i < redactor->ban_count; i++) {
         const struct ban *ban = &redactor->bans[i];
         if (finds(ban->pattern, text) && !finds(ban->pattern, left))
-            buffer_add_string(out, mark_of_ban(ban->operand).text);
+            buffer_add_string(out, marker_of_ban(ban->operand).text);
     }
     buffer_release(&clean);
 }

@@ -16,7 +16,7 @@ struct redactor *redactor_open(const struct names *patterns);
 bool redactor_add_ban(struct redactor *redactor, const char *operand, bool is_pattern,
                       struct place place, struct error *error);
 
-/* Appends `text` with MARK_REDACTED in place of each match. Redacting the result again changes
+/* Appends `text` with MARKER_REDACTED in place of each match. Redacting the result again changes
  * nothing. If a search gives up, all the text that it covered is taken out. */
 void redactor_add(struct redactor *redactor, struct buffer *out, struct span text);
 

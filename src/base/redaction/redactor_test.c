@@ -74,7 +74,7 @@ TEST(a_search_that_gives_up_keeps_nothing)
     struct arena arena = {0};
     assert_string_equal(
         redactor_string(redactor, "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa!", &arena),
-        MARK_REDACTED);
+        MARKER_REDACTED);
     arena_release(&arena);
     redactor_close(redactor);
 }
@@ -82,7 +82,7 @@ TEST(a_search_that_gives_up_keeps_nothing)
 /* The CRC-32 of 123456789 is its published check value, cbf43926. */
 TEST(the_mark_of_a_ban_is_fixed)
 {
-    assert_string_equal(mark_of_ban("123456789").text, "[redacted:mlpedjcg]");
+    assert_string_equal(marker_of_ban("123456789").text, "[redacted:mlpedjcg]");
 }
 
 int main(void)

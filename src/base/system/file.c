@@ -170,7 +170,7 @@ static int fill_temporary(int descriptor, const char *target, const struct buffe
     return close_after(descriptor, failure);
 }
 
-static int replace(struct arena *arena, const char *path, const struct buffer *contents)
+static int replace_file(struct arena *arena, const char *path, const struct buffer *contents)
 {
     const char *target = final_name(arena, path), *temporary = NULL;
     int descriptor = target ? open_temporary(arena, target, &temporary) : -1;
@@ -184,7 +184,7 @@ static int replace(struct arena *arena, const char *path, const struct buffer *c
     return failure;
 }
 
-static bool explain(const char *path, int failure, struct error *error)
+static bool explain_write_failure(const char *path, int failure, struct error *error)
 {
     struct place place = {.file = strcmp(path, "-") == 0 ? "standard output" : path};
     if (failure == ENOENT)
@@ -212,22 +212,22 @@ bool file_check_writable(const char *path, struct error *error)
     struct arena arena = {0};
     int failure = inherited_descriptor(path) < 0 ? foresee_failure(&arena, path) : 0;
     arena_release(&arena);
-    return explain(path, failure, error);
+    return explain_write_failure(path, failure, error);
 }
 
 bool file_write(const char *path, const struct buffer *contents, struct error *error)
 {
     int descriptor = inherited_descriptor(path);
     if (descriptor >= 0)
-        return explain(path, write_all(descriptor, contents), error);
+        return explain_write_failure(path, write_all(descriptor, contents), error);
     if (!file_check_writable(path, error))
         return false;
     if (is_special(path))
-        return explain(path, write_in_place(path, contents), error);
+        return explain_write_failure(path, write_in_place(path, contents), error);
     struct arena arena = {0};
-    int failure = replace(&arena, path, contents);
+    int failure = replace_file(&arena, path, contents);
     arena_release(&arena);
-    return explain(path, failure, error);
+    return explain_write_failure(path, failure, error);
 }
 
 /* Whether the absolute `name`, or any directory above it, is `other`. */

@@ -10,7 +10,7 @@
 /* macOS gives a thread 512 KiB and musl 128 KiB, too little for deeply nested JSON. */
 enum { STACK_SIZE = 8 * 1024 * 1024 };
 
-struct queue {
+struct job_queue {
     atomic_size_t next;
     size_t count;
     void (*job)(void *context, size_t index);
@@ -19,14 +19,14 @@ struct queue {
 
 static void *work(void *argument)
 {
-    struct queue *queue = argument;
+    struct job_queue *queue = argument;
     for (size_t index; (index = atomic_fetch_add(&queue->next, 1)) < queue->count;)
         queue->job(queue->context, index);
     return NULL;
 }
 
 /* A thread that cannot start leaves its share to the others. */
-static size_t start_workers(pthread_t *workers, size_t wanted, struct queue *queue)
+static size_t start_workers(pthread_t *workers, size_t wanted, struct job_queue *queue)
 {
     pthread_attr_t attributes;
     if (!wanted || pthread_attr_init(&attributes) != 0)
@@ -42,7 +42,7 @@ static size_t start_workers(pthread_t *workers, size_t wanted, struct queue *que
 void parallel_for(size_t count, size_t threads, void (*job)(void *context, size_t index),
                   void *context)
 {
-    struct queue queue = {.count = count, .job = job, .context = context};
+    struct job_queue queue = {.count = count, .job = job, .context = context};
     if (threads > count)
         threads = count;
     pthread_t *workers = memory_array(threads, sizeof *workers);

@@ -2,9 +2,8 @@
 
 const struct escape_style ESCAPE_FOR_TERMINAL = {
     .ascii = {['\n'] = "\\n", ['\r'] = "\\r", ['\t'] = "\\t", [0x7f] = "\\x7f"},
-    .ranges = {{0, 0x1f, ESCAPE_HEX},
-               ESCAPE_HIDDEN_RANGES,
-               {TEXT_INVALID, TEXT_INVALID, ESCAPE_HEX}},
+    .ranges = {{0, 0x1f, ESCAPE_HEX}, {TEXT_INVALID, TEXT_INVALID, ESCAPE_HEX}},
+    .shows_hidden = true,
 };
 
 static void add_utf16(struct buffer *out, uint32_t code, bool uppercase)
@@ -28,12 +27,20 @@ static void add_bytes(struct buffer *out, struct span bytes, enum escape_notatio
                       (unsigned char)bytes.text[i]);
 }
 
-static const struct escape_range *find_range(const struct escape_style *style, uint32_t code)
+/* C1 controls, direction marks, line separators, and the two characters that XML forbids. */
+static bool is_hidden(uint32_t code)
+{
+    return (code >= 0x80 && code <= 0x9f) || code == 0x200e || code == 0x200f ||
+           (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069) ||
+           code == 0xfffe || code == 0xffff;
+}
+
+static enum escape_notation find_notation(const struct escape_style *style, uint32_t code)
 {
     for (size_t i = 0; i < ESCAPE_MOST_RANGES && style->ranges[i].notation; i++)
         if (code >= style->ranges[i].first && code <= style->ranges[i].last)
-            return &style->ranges[i];
-    return NULL;
+            return style->ranges[i].notation;
+    return style->shows_hidden && is_hidden(code) ? ESCAPE_UTF16 : ESCAPE_NONE;
 }
 
 void escape_add(struct buffer *out, struct span text, const struct escape_style *style)
@@ -43,17 +50,17 @@ void escape_add(struct buffer *out, struct span text, const struct escape_style 
         uint32_t code;
         size = text_decode(text.text + at, text.length - at, &code);
         const char *replacement = code < ESCAPE_ASCII_COUNT ? style->ascii[code] : NULL;
-        const struct escape_range *range = find_range(style, code);
-        if (!replacement && !range)
+        enum escape_notation notation = find_notation(style, code);
+        if (!replacement && notation == ESCAPE_NONE)
             continue;
         buffer_add(out, text.text + copied, at - copied);
         copied = at + size;
         if (replacement)
             buffer_add_string(out, replacement);
-        else if (range->notation == ESCAPE_UTF16 || range->notation == ESCAPE_UTF16_UPPERCASE)
-            add_utf16(out, code, range->notation == ESCAPE_UTF16_UPPERCASE);
+        else if (notation == ESCAPE_UTF16 || notation == ESCAPE_UTF16_UPPERCASE)
+            add_utf16(out, code, notation == ESCAPE_UTF16_UPPERCASE);
         else
-            add_bytes(out, (struct span){text.text + at, size}, range->notation);
+            add_bytes(out, (struct span){text.text + at, size}, notation);
     }
     buffer_add(out, text.text + copied, text.length - copied);
 }

@@ -7,14 +7,15 @@
 #include "base/text/text.h"
 
 enum escape_notation {
-    ESCAPE_HEX = 1,         /* each byte, as \x1b */
+    ESCAPE_NONE,
+    ESCAPE_HEX,             /* each byte, as \x1b */
     ESCAPE_QUOTED_HEX,      /* each byte, as \\x1b, which a JSON reader turns into \x1b */
     ESCAPE_OCTAL,           /* each byte, as \033 */
     ESCAPE_UTF16,           /* as \u001b, or a surrogate pair; an invalid byte is \ufffd */
     ESCAPE_UTF16_UPPERCASE, /* the same, as \u001B */
 };
 
-enum { ESCAPE_ASCII_COUNT = 128, ESCAPE_MOST_RANGES = 10 };
+enum { ESCAPE_ASCII_COUNT = 128, ESCAPE_MOST_RANGES = 6 };
 
 struct escape_style {
     const char *ascii[ESCAPE_ASCII_COUNT]; /* what replaces a character; it beats the ranges */
@@ -22,16 +23,8 @@ struct escape_style {
         uint32_t first, last; /* TEXT_INVALID stands for a byte that is not UTF-8 */
         enum escape_notation notation;
     } ranges[ESCAPE_MOST_RANGES];
+    bool shows_hidden; /* characters that do not show as themselves get ESCAPE_UTF16 */
 };
-
-/* The ranges of characters that do not show as themselves: C1 controls, direction marks, line
- * separators, and the two characters that XML forbids. */
-#define ESCAPE_HIDDEN_RANGES                                                                       \
-    {0x80, 0x9f, ESCAPE_UTF16}, {0x200e, 0x200f, ESCAPE_UTF16}, {0x2028, 0x202e, ESCAPE_UTF16},    \
-        {0x2066, 0x2069, ESCAPE_UTF16},                                                            \
-    {                                                                                              \
-        0xfffe, 0xffff, ESCAPE_UTF16                                                               \
-    }
 
 /* The style of text_add_visible(). */
 extern const struct escape_style ESCAPE_FOR_TERMINAL;

@@ -68,14 +68,14 @@ bool name_matches(const char *pattern, const char *value)
     return strcmp(pattern, value) == 0 || fnmatch(pattern, value, 0) == 0;
 }
 
-struct folded {
+struct folded_name {
     char text[LONGEST_COMPARED + 1];
     size_t length;
 };
 
-static struct folded fold_name(const char *name)
+static struct folded_name fold_name(const char *name)
 {
-    struct folded folded = {0};
+    struct folded_name folded = {0};
     for (; name[folded.length] && folded.length < LONGEST_COMPARED; folded.length++)
         folded.text[folded.length] = fold(name[folded.length]);
     return folded;
@@ -87,7 +87,7 @@ static unsigned smaller(unsigned left, unsigned right)
 }
 
 /* Optimal string alignment: insertions, deletions, changes and swaps of neighbours. */
-static unsigned edit_distance(const struct folded *a, const struct folded *b)
+static unsigned edit_distance(const struct folded_name *a, const struct folded_name *b)
 {
     uint8_t d[LONGEST_COMPARED + 1][LONGEST_COMPARED + 1] = {{0}};
     for (size_t i = 0; i <= a->length; i++) {
@@ -105,19 +105,19 @@ static unsigned edit_distance(const struct folded *a, const struct folded *b)
     return d[a->length][b->length];
 }
 
-static bool is_part(const struct folded *part, const struct folded *whole)
+static bool is_part(const struct folded_name *part, const struct folded_name *whole)
 {
     return part->length >= SHORTEST_PART && strstr(whole->text, part->text);
 }
 
 const char *name_nearest(const char *wrong, const char *const *names, size_t count)
 {
-    struct folded typed = fold_name(wrong);
+    struct folded_name typed = fold_name(wrong);
     unsigned allowed = typed.length < SHORTEST_PART ? 0 : (unsigned)(typed.length + 1) / 3;
     unsigned best = UINT8_MAX;
     const char *nearest = NULL;
     for (size_t i = 0; i < count; i++) {
-        struct folded name = fold_name(names[i]);
+        struct folded_name name = fold_name(names[i]);
         unsigned distance = edit_distance(&typed, &name);
         if (is_part(&typed, &name) || is_part(&name, &typed))
             distance = smaller(distance, PART_DISTANCE);

@@ -9,18 +9,18 @@
 enum node_kind { NODE_NULL, NODE_TEXT, NODE_LIST, NODE_MAP, NODE_BROKEN };
 
 /* An item of a list, which has no key, or of a map, whose keys are distinct scalars. */
-struct entry {
-    const struct node *key, *value;
+struct yaml_entry {
+    const struct yaml_node *key, *value;
 };
 
-struct node {
+struct yaml_node {
     enum node_kind kind;
     struct place place;
     const char *text; /* of a scalar, null included; "" otherwise */
     bool quoted;      /* so it is text, whatever it looks like */
-    const struct entry *entries;
+    const struct yaml_entry *entries;
     size_t count;
-    size_t weight; /* about its size in bytes with every alias written out */
+    size_t weight; /* roughly its size in bytes with every alias written out */
 };
 
 struct yaml_source {
@@ -30,15 +30,16 @@ struct yaml_source {
 };
 
 /* The root, which lives in the arena and is a null node for an empty text; NULL on an error. */
-const struct node *yaml_load(struct yaml_source source, struct arena *arena, struct error *error);
+const struct yaml_node *yaml_load(struct yaml_source source, struct arena *arena,
+                                  struct error *error);
 
 /* For a file that stochgate wrote, whose reader has its own messages. It cannot fail, and gives a
  * list that holds the root, if there is one. Every scalar is text, and keys are neither checked nor
  * merged. At an alias, a second document or a syntax error the tree ends with a NODE_BROKEN, whose
  * text is libyaml's reason, if it gave one. */
-const struct node *yaml_load_verbatim(struct yaml_source source, struct arena *arena);
+const struct yaml_node *yaml_load_verbatim(struct yaml_source source, struct arena *arena);
 
 /* The value of a map's key, or NULL. */
-const struct node *node_find(const struct node *map, const char *key);
+const struct yaml_node *yaml_find(const struct yaml_node *map, const char *key);
 
 #endif

@@ -60,8 +60,8 @@ static const char *find_advice(const char *problem, const char *context)
     return NULL;
 }
 
-bool syntax_explain(const yaml_parser_t *parser, const char *text, struct place place,
-                    struct error *error)
+bool yaml_explain_syntax(const yaml_parser_t *parser, const char *text, struct place place,
+                         struct error *error)
 {
     const char *fault = line_fault(line_start(text, parser->problem_mark.line));
     if (fault)
@@ -83,7 +83,7 @@ static const char *plain_fault(const char *text)
     return NULL;
 }
 
-bool syntax_check_scalar(const yaml_event_t *event, struct place place, struct error *error)
+bool yaml_check_scalar(const yaml_event_t *event, struct place place, struct error *error)
 {
     const char *text = (const char *)event->data.scalar.value;
     const char *tag = (const char *)event->data.scalar.tag;

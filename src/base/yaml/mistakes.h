@@ -7,10 +7,10 @@
 #include "base/error.h"
 
 /* Fills the error for a parser that failed on `text`, and gives false. */
-bool syntax_explain(const yaml_parser_t *parser, const char *text, struct place place,
-                    struct error *error);
+bool yaml_explain_syntax(const yaml_parser_t *parser, const char *text, struct place place,
+                         struct error *error);
 
 /* Refuses a scalar that is valid YAML but cannot mean what its writer meant. */
-bool syntax_check_scalar(const yaml_event_t *event, struct place place, struct error *error);
+bool yaml_check_scalar(const yaml_event_t *event, struct place place, struct error *error);
 
 #endif

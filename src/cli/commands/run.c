@@ -14,7 +14,7 @@
 #include "run/process/signals.h"
 #include "run/worst_run.h"
 
-struct session {
+struct run_session {
     const struct options *options;
     struct run_request request;
     struct sampler sampler;
@@ -34,8 +34,8 @@ static bool is_stream(const char *path)
            (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
 }
 
-/* A baseline that cannot be read should cost no runs. Reading one would raise our own peak memory,
- * which Linux passes on to children, so before timings it is only looked for. */
+/* Finds a bad baseline before any run is spent. With --time it is only checked to exist: reading it
+ * would raise our peak memory, which Linux counts towards each child's. */
 static bool check_baseline(const struct options *options, struct error *error)
 {
     bool readable_twice = true;
@@ -53,14 +53,14 @@ static bool check_baseline(const struct options *options, struct error *error)
     }
     if (!options->baseline.count || !readable_twice || options->timed)
         return true;
-    struct job trial = {.options = options};
-    bool sound = job_read(&trial, &(struct job_files){.candidate = options->baseline},
+    struct job probe = {.options = options};
+    bool sound = job_read(&probe, &(struct job_files){.candidate = options->baseline},
                           &(struct request){0}, error);
-    job_close(&trial);
+    job_close(&probe);
     return sound;
 }
 
-static struct options options_for_judging(const struct session *session, struct arena *arena)
+static struct options options_for_judging(const struct run_session *session, struct arena *arena)
 {
     static const struct policy_flag all_ok[] = {{"--metric", RUN_OK}, {"--min", "100%"}};
     struct options options = *session->options;
@@ -73,27 +73,27 @@ static struct options options_for_judging(const struct session *session, struct 
 }
 
 /* The rows go through the same reader as the file of -o would, so the two cannot disagree. */
-static bool judge_look(struct session *session)
+static bool judge_look(struct run_session *session)
 {
     const struct sampler *sampler = &session->sampler;
-    const char *output = sampler->order.output;
+    const char *output = sampler->config.output;
     struct job *job = &session->job;
     struct job_files files = {
         .baseline = session->options->baseline,
         .held = {output && !session->request.prints_rows ? output : "(runs)",
                  {sampler->rows.bytes, sampler->rows.length}},
-        .split = sampler->order.schedule.has_baseline,
+        .split = sampler->config.schedule.has_baseline,
     };
     job_close(job);
     if (!job_open(job, &session->judging, &session->error))
         return false;
     session->alpha = job->policy.alpha;
-    job->policy.alpha = looks_alpha(session->alpha, session->look, sampler->order.schedule.looks);
+    job->policy.alpha = looks_alpha(session->alpha, session->look, sampler->config.schedule.looks);
     return job_read(job, &files, gate_request(job->gate), &session->error) &&
            job_judge(job, &session->error);
 }
 
-static bool explain_silence(struct session *session)
+static bool explain_silence(struct run_session *session)
 {
     if (session->sampler.silent == session->sampler.taken)
         error_append(&session->error, "; no run printed anything, so print numbers or JSON, or "
@@ -101,7 +101,7 @@ static bool explain_silence(struct session *session)
     return false;
 }
 
-static bool take_looks(struct session *session)
+static bool take_looks(struct run_session *session)
 {
     for (session->look = 1;; session->look++) {
         bool taken = sampler_take(&session->sampler, session->look, &session->error);
@@ -110,7 +110,7 @@ static bool take_looks(struct session *session)
             return taken;
         if (!judge_look(session))
             return explain_silence(session);
-        if (session->look == session->sampler.order.schedule.looks ||
+        if (session->look == session->sampler.config.schedule.looks ||
             !looks_want_another(&session->job.result))
             return true;
     }
@@ -124,42 +124,43 @@ static const char *name_platform(struct arena *arena)
     return arena_printf(arena, "%s %s %s", system.sysname, system.release, system.machine);
 }
 
-static const struct result_run *describe_run(struct session *session)
+static const struct result_run *describe_run(struct run_session *session)
 {
     const struct sampler *sampler = &session->sampler;
     const struct tape *tape = &sampler->tape;
     const struct job *job = &session->job;
-    const struct run *culprit =
+    const struct run *worst =
         worst_run_find(&(struct inquiry){sampler, &job->policy, &job->candidate}, &job->result);
     struct result_run *run = arena_array(&session->arena, 1, sizeof *run);
     *run = (struct result_run){
         .baseline = sampler->launcher.shown[RUN_BASELINE],
         .candidate = sampler->launcher.shown[RUN_CANDIDATE],
-        .shell = redactor_string(sampler->redactor, sampler->order.launcher.shell, &session->arena),
+        .shell =
+            redactor_string(sampler->redactor, sampler->config.launcher.shell, &session->arena),
         .cases = session->options->cases,
         .platform = name_platform(&session->arena),
         .runs = sampler->taken,
         .failed = sampler->failed,
-        .jobs = sampler->order.jobs,
+        .jobs = sampler->config.jobs,
         .timed = session->options->timed,
         .look = session->look,
-        .looks = sampler->order.schedule.looks,
+        .looks = sampler->config.schedule.looks,
         .total_alpha = session->alpha,
-        .tape = {tape->order.path, tape_mode_name(tape->order.mode), tape->reel.note,
+        .tape = {tape->config.path, tape_mode_name(tape->config.mode), tape->file.note,
                  tape->replayed, tape->recorded},
-        .replay = culprit ? launcher_replay(&sampler->launcher, culprit, &session->arena) : NULL,
+        .replay = worst ? launcher_replay(&sampler->launcher, worst, &session->arena) : NULL,
     };
     return run;
 }
 
-static void say_summary(struct session *session, const char *remark)
+static void say_summary(struct run_session *session, const char *remark)
 {
     if (!session->options->quiet || session->sampler.failed)
         console_say("%s; %s", run_watch_summary(&session->sampler, &session->arena), remark);
 }
 
 /* Without a gate, the rows are the product, and a report is written only if one is asked for. */
-static int conclude(struct session *session)
+static int conclude(struct run_session *session)
 {
     const struct options *options = session->options;
     struct result *result = &session->job.result;
@@ -180,8 +181,8 @@ static int conclude(struct session *session)
     return session->sampler.failed ? (int)options->fail_exit : EXIT_PASS;
 }
 
-/* A shell's loop stops only if its child dies of the signal. */
-static int end_by_signal(struct session *session)
+/* Dies of the signal rather than exiting, since only then does a shell stop the loop it is in. */
+static int end_by_signal(struct run_session *session)
 {
     console_say("interrupted after %s; no verdict",
                 run_watch_summary(&session->sampler, &session->arena));
@@ -190,11 +191,12 @@ static int end_by_signal(struct session *session)
     return EXIT_NO_VERDICT;
 }
 
-static int sample(struct session *session)
+static int sample(struct run_session *session)
 {
     const struct tape *tape = &session->sampler.tape;
-    if (tape->stale && tape->order.mode == TAPE_ONCE)
-        console_say("%s: the tape is stale: %s; recording it again", tape->order.path, tape->stale);
+    if (tape->stale && tape->config.mode == TAPE_ONCE)
+        console_say("%s: the tape is stale: %s; recording it again", tape->config.path,
+                    tape->stale);
     session->judging = options_for_judging(session, &session->arena);
     struct error later;
     bool sound = take_looks(session);
@@ -206,28 +208,29 @@ static int sample(struct session *session)
     return sound ? conclude(session) : EXIT_NO_VERDICT;
 }
 
-static bool open_session(struct session *session, const struct job *outline)
+static bool open_session(struct run_session *session, const struct job *initial_job)
 {
-    if (!run_request_make(&session->request, outline, &session->error) ||
+    if (!run_request_make(&session->request, initial_job, &session->error) ||
         !check_baseline(session->options, &session->error))
         return false;
     session->watch = (struct run_watch){.sampler = &session->sampler,
                                         .progress = progress_start(session->options)};
     session->watch.progress.wanted &=
         !session->request.prints_rows || !console_is_terminal(STDOUT_FILENO);
-    session->request.order.watcher = run_watch_watcher(&session->watch);
-    return sampler_open(&session->sampler, &session->request.order, &session->error);
+    session->request.config.watcher = run_watch_watcher(&session->watch);
+    return sampler_open(&session->sampler, &session->request.config, &session->error);
 }
 
 static int run(const struct options *options)
 {
-    struct session session = {.options = options};
-    struct job outline;
-    bool ready = job_open(&outline, options, &session.error) && open_session(&session, &outline);
+    struct run_session session = {.options = options};
+    struct job initial_job;
+    bool ready =
+        job_open(&initial_job, options, &session.error) && open_session(&session, &initial_job);
     int code = ready ? sample(&session) : console_refuse(&session.error);
     job_close(&session.job);
     sampler_close(&session.sampler);
-    job_close(&outline);
+    job_close(&initial_job);
     arena_release(&session.arena);
     return code;
 }

@@ -16,7 +16,7 @@ static struct place flag(const char *name)
     return (struct place){.file = name};
 }
 
-static bool find_commands(struct launcher_order *order, const struct options *options,
+static bool find_commands(struct launcher_config *config, const struct options *options,
                           struct error *error)
 {
     const struct names *operands = &options->operands;
@@ -27,8 +27,8 @@ static bool find_commands(struct launcher_order *order, const struct options *op
     if (operands->count == RUN_SIDES && options->baseline.count)
         return error_set(error, "two commands and -b are two baselines; drop one, or put a command "
                                 "of two words in quotes");
-    order->commands[RUN_CANDIDATE] = operands->items[operands->count - 1];
-    order->commands[RUN_BASELINE] = operands->count == RUN_SIDES ? operands->items[0] : NULL;
+    config->commands[RUN_CANDIDATE] = operands->items[operands->count - 1];
+    config->commands[RUN_BASELINE] = operands->count == RUN_SIDES ? operands->items[0] : NULL;
     return true;
 }
 
@@ -50,28 +50,29 @@ static bool parse_timeout(const char *text, double *seconds, struct error *error
                              "'%s' is not a time above 0, such as 30, 500ms, 5m or 1h", text);
 }
 
-static bool parse_shard(const char *text, struct schedule_order *order, struct error *error)
+static bool parse_shard(const char *text, struct schedule_config *config, struct error *error)
 {
     static const char digits[] = "0123456789";
-    order->shards = 1;
+    config->shards = 1;
     if (!text)
         return true;
     const char *slash = text + strspn(text, digits);
     bool formed = *slash == '/' && !slash[1 + strspn(slash + 1, digits)];
     size_t number = strtoul(text, NULL, 10);
-    order->shards = formed ? strtoul(slash + 1, NULL, 10) : 0;
-    order->shard = number - 1;
-    return (number >= 1 && number <= order->shards) ||
+    config->shards = formed ? strtoul(slash + 1, NULL, 10) : 0;
+    config->shard = number - 1;
+    return (number >= 1 && number <= config->shards) ||
            error_at(error, flag("--shard"), "'%s' is not I/N with I from 1 to N, such as 1/4",
                     text);
 }
 
-static bool parse_tape(struct tape_order *order, const struct options *options, struct error *error)
+static bool parse_tape(struct tape_config *config, const struct options *options,
+                       struct error *error)
 {
-    *order = (struct tape_order){options->tape, TAPE_ONCE, options->note, options->depends};
+    *config = (struct tape_config){options->tape, TAPE_ONCE, options->note, options->depends};
     for (size_t mode = 0; options->tape_mode && tape_mode_name(mode); mode++)
         if (strcmp(tape_mode_name(mode), options->tape_mode) == 0)
-            order->mode = (enum tape_mode)mode;
+            config->mode = (enum tape_mode)mode;
     if (!options->tape && (options->tape_mode || options->note || options->depends.count))
         return error_set(error, "--tape-mode, --depends and --note are about a tape; add --tape");
     if (options->tape && options->timed)
@@ -106,7 +107,7 @@ static bool needs_no_baseline(const struct policy *policy)
            overrides_have_limit(&policy->slices);
 }
 
-static enum purpose find_purpose(const struct job *job)
+static enum run_purpose find_purpose(const struct job *job)
 {
     const struct options *options = job->options;
     if (options->shard)
@@ -177,11 +178,11 @@ static bool check_paths(const struct options *options, struct error *error)
     return apart;
 }
 
-static struct sampler_order order_plainly(const struct job *job)
+static struct sampler_config config_from_options(const struct job *job)
 {
     const struct options *options = job->options;
     size_t usual_runs = options->cases ? USUAL_RUNS_OF_A_CASE : USUAL_RUNS;
-    return (struct sampler_order){
+    return (struct sampler_config){
         .launcher = {.shell = options->shell ? options->shell : SHELL_DEFAULT,
                      .cases_path = options->cases,
                      .timed = options->timed},
@@ -199,15 +200,16 @@ static struct sampler_order order_plainly(const struct job *job)
 bool run_request_make(struct run_request *request, const struct job *job, struct error *error)
 {
     const struct options *options = job->options;
-    *request = (struct run_request){.purpose = find_purpose(job), .order = order_plainly(job)};
-    struct sampler_order *order = &request->order;
-    if (!order->output && request->purpose != PURPOSE_GATE && !options->format &&
+    *request =
+        (struct run_request){.purpose = find_purpose(job), .config = config_from_options(job)};
+    struct sampler_config *config = &request->config;
+    if (!config->output && request->purpose != PURPOSE_GATE && !options->format &&
         !options->reports.count)
-        order->output = "-";
-    request->prints_rows = order->output && file_is_standard_output(order->output);
-    return find_commands(&order->launcher, options, error) &&
-           parse_timeout(options->timeout, &order->launcher.timeout, error) &&
-           parse_shard(options->shard, &order->schedule, error) &&
-           parse_tape(&order->tape, options, error) && check_purpose(request, options, error) &&
+        config->output = "-";
+    request->prints_rows = config->output && file_is_standard_output(config->output);
+    return find_commands(&config->launcher, options, error) &&
+           parse_timeout(options->timeout, &config->launcher.timeout, error) &&
+           parse_shard(options->shard, &config->schedule, error) &&
+           parse_tape(&config->tape, options, error) && check_purpose(request, options, error) &&
            check_paths(options, error);
 }

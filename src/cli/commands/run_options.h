@@ -5,16 +5,16 @@
 #include "cli/steps/job.h"
 #include "run/sampler.h"
 
-enum purpose {
+enum run_purpose {
     PURPOSE_GATE,
     PURPOSE_SAMPLE, /* there is no baseline, limit or rule, so only a failed run fails */
     PURPOSE_SHARD,  /* a later command judges all the shards together */
 };
 
 struct run_request {
-    enum purpose purpose;
-    struct sampler_order order; /* but for its watcher; it borrows from the job */
-    bool prints_rows;           /* on standard output */
+    enum run_purpose purpose;
+    struct sampler_config config; /* but for its watcher; it borrows from the job */
+    bool prints_rows;             /* on standard output */
 };
 
 /* Refuses options that contradict each other, and outputs that would overwrite an input. */

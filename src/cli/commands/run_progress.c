@@ -6,7 +6,7 @@
 #include "report/common/phrases.h"
 #include "run/records/rows.h"
 
-/* For each command. The rows have the rest. */
+/* For each command. Further failures show only in the rows. */
 enum { MOST_FAILURES_SHOWN = 2 };
 
 static void add_time_left(struct buffer *line, const struct sampler_progress *progress)
@@ -25,7 +25,7 @@ static void add_time_left(struct buffer *line, const struct sampler_progress *pr
 static void show_progress(void *context, const struct sampler_progress *progress)
 {
     struct run_watch *watch = context;
-    size_t looks = watch->sampler->order.schedule.looks;
+    size_t looks = watch->sampler->config.schedule.looks;
     if (!watch->progress.wanted)
         return;
     struct buffer line = {0};
@@ -70,7 +70,7 @@ struct sampler_watcher run_watch_watcher(struct run_watch *watch)
 
 const char *run_watch_summary(const struct sampler *sampler, struct arena *arena)
 {
-    const char *output = sampler->order.output;
+    const char *output = sampler->config.output;
     const char *text =
         arena_printf(arena, "%zu run%s", sampler->taken, text_plural(sampler->taken));
     if (sampler->failed)

@@ -13,7 +13,7 @@
 #include "base/system/parallel.h"
 #include "gate/gate.h"
 
-struct parser {
+struct option_parser {
     struct options *options;
     int count;
     char **arguments;
@@ -55,7 +55,7 @@ static const char *nearest_option(const char *spelling, unsigned commands)
     return near;
 }
 
-static bool refuse_option(struct parser *parser, const char *spelling)
+static bool refuse_option(struct option_parser *parser, const char *spelling)
 {
     const struct command *command = parser->options->command;
     if (find_row(spelling, FOR_ALL))
@@ -69,7 +69,8 @@ static bool refuse_option(struct parser *parser, const char *spelling)
                      command->name);
 }
 
-static bool check_choice(struct parser *parser, const struct option_row *row, const char *value)
+static bool check_choice(struct option_parser *parser, const struct option_row *row,
+                         const char *value)
 {
     struct names choices = {0};
     option_row_choices(row, &parser->arena, &choices);
@@ -84,7 +85,8 @@ static bool check_choice(struct parser *parser, const struct option_row *row, co
     return known;
 }
 
-static bool store_text(struct parser *parser, const struct option_row *row, const char *value)
+static bool store_text(struct option_parser *parser, const struct option_row *row,
+                       const char *value)
 {
     const char **text = field_of(parser->options, row);
     if (row->storage == STORE_ONCE && *text)
@@ -94,7 +96,8 @@ static bool store_text(struct parser *parser, const struct option_row *row, cons
     return check_choice(parser, row, value);
 }
 
-static bool store_number(struct parser *parser, const struct option_row *row, const char *value)
+static bool store_number(struct option_parser *parser, const struct option_row *row,
+                         const char *value)
 {
     errno = 0;
     uint64_t number = strtoull(value, NULL, 10);
@@ -106,7 +109,8 @@ static bool store_number(struct parser *parser, const struct option_row *row, co
     return true;
 }
 
-static bool store_value(struct parser *parser, const struct option_row *row, const char *value)
+static bool store_value(struct option_parser *parser, const struct option_row *row,
+                        const char *value)
 {
     struct options *options = parser->options;
     if (row->storage == STORE_POLICY_KEY) {
@@ -127,7 +131,8 @@ static bool store_value(struct parser *parser, const struct option_row *row, con
 /* The row for what getopt_long() found in `argument`, or NULL once it is refused. A name must be
  * written in full, or each new option could break a script that abbreviates an old one. And -policy
  * is a slip for --policy, not -p with a value. */
-static const struct option_row *identify(struct parser *parser, const char *argument, int letter)
+static const struct option_row *identify(struct option_parser *parser, const char *argument,
+                                         int letter)
 {
     unsigned command = parser->options->command->bit;
     const struct option_row *row = NULL;
@@ -143,7 +148,7 @@ static const struct option_row *identify(struct parser *parser, const char *argu
 }
 
 /* An option is never taken for a value, as when an unset variable leaves "--metric --fail 5%". */
-static bool take_option(struct parser *parser)
+static bool take_option(struct option_parser *parser)
 {
     const char *argument = parser->arguments[optind], *next = parser->arguments[optind + 1];
     int found =
@@ -173,7 +178,7 @@ static const struct command *find_command(const struct options *options, const c
 }
 
 /* Refuses a first operand of the default command that is no file, and looks like a command. */
-static bool check_first_operand(struct parser *parser, const char *operand)
+static bool check_first_operand(struct option_parser *parser, const char *operand)
 {
     if (strpbrk(operand, "./") || access(operand, F_OK) == 0)
         return true;
@@ -190,7 +195,7 @@ static bool check_first_operand(struct parser *parser, const char *operand)
                      operand, near);
 }
 
-static bool take_operand(struct parser *parser, const char *argument)
+static bool take_operand(struct option_parser *parser, const char *argument)
 {
     struct options *options = parser->options;
     if (!*argument)
@@ -201,7 +206,7 @@ static bool take_operand(struct parser *parser, const char *argument)
 }
 
 /* "help check" is "check --help". */
-static void take_command(struct parser *parser)
+static void take_command(struct option_parser *parser)
 {
     struct options *options = parser->options;
     options->help = optind < parser->count && strcmp(parser->arguments[optind], "help") == 0;
@@ -214,7 +219,7 @@ static void take_command(struct parser *parser)
 }
 
 /* "+" stops getopt_long() from reordering the arguments, and ":" from printing messages. */
-static void list_for_getopt(struct parser *parser)
+static void list_for_getopt(struct option_parser *parser)
 {
     buffer_add_string(&parser->letters, "+:");
     unsigned command = parser->options->command->bit;
@@ -228,7 +233,7 @@ static void list_for_getopt(struct parser *parser)
     (void)ARRAY_APPEND(parser->names, parser->name_count);
 }
 
-static bool take_arguments(struct parser *parser)
+static bool take_arguments(struct option_parser *parser)
 {
     bool ok = true, options_ended = false;
     while (ok && optind < parser->count) {
@@ -256,7 +261,7 @@ bool options_parse(struct options *options, const struct command *const *command
         .seed = GATE_DEFAULT_SEED,
         .threads = parallel_processors(),
     };
-    struct parser parser = {
+    struct option_parser parser = {
         .options = options, .count = count, .arguments = arguments, .error = error};
     take_command(&parser);
     list_for_getopt(&parser);

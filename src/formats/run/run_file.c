@@ -154,9 +154,9 @@ static bool take_line(void *context, struct line line)
     struct rows *rows = context;
     struct reading *reading = rows->reading;
     if (reading->request->observer.see &&
-        mark_find(line.span.text, line.span.length) < line.span.length)
+        marker_find(line.span.text, line.span.length) < line.span.length)
         builder_note(reading->builder,
-                     "the rules saw some values with " MARK_REDACTED " in place of a secret");
+                     "the rules saw some values with " MARKER_REDACTED " in place of a secret");
     json_t *cells = tool_parse_line(reading, line);
     bool sound = cells && take_row(rows, cells, line.number);
     json_decref(cells);

@@ -97,8 +97,8 @@ static enum row_outcome test_is_unlisted(const struct trial *trial)
 static bool held_banned_secret(const struct breach *breach)
 {
     return (breach->cause == PREDICATE_NOT_CONTAINS || breach->cause == PREDICATE_NOT_MATCHES) &&
-           mark_tells_of_ban(breach->cell->text, breach->cell->length,
-                             breach->operand->operand->text);
+           marker_names_ban(breach->cell->text, breach->cell->length,
+                            breach->operand->operand->text);
 }
 
 static enum row_outcome test_contains(const struct trial *trial)

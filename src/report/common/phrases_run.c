@@ -186,7 +186,7 @@ static const char *describe_tape(struct arena *arena, const struct result_tape *
 
 static bool is_redacted(const char *command)
 {
-    return command && strstr(command, MARK_REDACTED);
+    return command && strstr(command, MARKER_REDACTED);
 }
 
 static void note_sampling(struct names *notes, struct arena *arena, const struct result *result)

@@ -10,7 +10,7 @@ extern char **environ; /* NOLINT(cppcoreguidelines-avoid-non-const-global-variab
 static const struct escape_style VALID_UTF8 = {
     .ranges = {{TEXT_INVALID, TEXT_INVALID, ESCAPE_HEX}}};
 
-/* The first item is the seed's. */
+/* The first item is a place for the seed, which launcher_prepare() fills. */
 static void copy_environment(struct names *environment)
 {
     names_add(environment, SEED_SETTING);
@@ -20,36 +20,36 @@ static void copy_environment(struct names *environment)
     names_add(environment, NULL);
 }
 
-bool launcher_open(struct launcher *launcher, const struct launcher_order *order,
+bool launcher_open(struct launcher *launcher, const struct launcher_config *config,
                    struct redactor *redactor, struct error *error)
 {
-    *launcher = (struct launcher){.order = *order, .redactor = redactor};
+    *launcher = (struct launcher){.config = *config, .redactor = redactor};
     struct arena *arena = &launcher->arena;
     copy_environment(&launcher->environment);
     for (size_t side = 0; side < RUN_SIDES; side++) {
-        const char *command = order->commands[side];
+        const char *command = config->commands[side];
         if (!command)
             continue;
         launcher->shown[side] =
             escape_string(arena, span_of(redactor_string(redactor, command, arena)), &VALID_UTF8);
-        if (!shell_arguments(order->shell, command, &launcher->arguments[side], arena, error))
+        if (!shell_arguments(config->shell, command, &launcher->arguments[side], arena, error))
             return false;
         names_add(&launcher->arguments[side], NULL);
     }
     return true;
 }
 
-struct process_order launcher_prepare(struct launcher *launcher, const struct run *run)
+struct process_config launcher_prepare(struct launcher *launcher, const struct run *run)
 {
     buffer_truncate(&launcher->seed_setting, 0);
     buffer_printf(&launcher->seed_setting, SEED_SETTING "%lu", (unsigned long)run->seed);
     launcher->environment.items[0] = launcher->seed_setting.bytes;
-    return (struct process_order){
+    return (struct process_config){
         .arguments = (char *const *)launcher->arguments[run->side].items,
         .environment = (char *const *)launcher->environment.items,
         .input = run->input ? run->input->input : span_of(""),
-        .discards_output = launcher->order.timed,
-        .timeout = launcher->order.timeout,
+        .discards_output = launcher->config.timed,
+        .timeout = launcher->config.timeout,
     };
 }
 
@@ -58,9 +58,9 @@ static void add_case_source(struct buffer *line, const struct launcher *launcher
                             const struct run_case *input)
 {
     buffer_printf(line, "sed -n %zup ", input->line);
-    if (strcmp(launcher->order.cases_path, "-") != 0) {
+    if (strcmp(launcher->config.cases_path, "-") != 0) {
         buffer_add_string(line, "<");
-        shell_add_quoted(line, launcher->order.cases_path);
+        shell_add_quoted(line, launcher->config.cases_path);
         buffer_add_string(line, " ");
     }
     buffer_add_string(line, "| ");
@@ -74,8 +74,8 @@ const char *launcher_replay(const struct launcher *launcher, const struct run *r
     struct names words = {0};
     struct error ignored;
     const char *command =
-        redactor_string(launcher->redactor, launcher->order.commands[run->side], arena);
-    const char *shell = redactor_string(launcher->redactor, launcher->order.shell, arena);
+        redactor_string(launcher->redactor, launcher->config.commands[run->side], arena);
+    const char *shell = redactor_string(launcher->redactor, launcher->config.shell, arena);
     shell_arguments(shell, command, &words, arena, &ignored);
     if (run->input)
         add_case_source(&line, launcher, run->input);

@@ -5,7 +5,7 @@
 #include "run/process/process.h"
 #include "run/schedule/schedule.h"
 
-struct launcher_order {
+struct launcher_config {
     const char *commands[RUN_SIDES]; /* the baseline's may be NULL */
     const char *shell;
     const char *cases_path; /* or NULL */
@@ -14,7 +14,7 @@ struct launcher_order {
 };
 
 struct launcher {
-    struct launcher_order order;
+    struct launcher_config config;
     struct redactor *redactor;
     const char *shown[RUN_SIDES];                   /* the commands, redacted, as valid UTF-8 */
     struct names arguments[RUN_SIDES], environment; /* each ends with NULL */
@@ -23,11 +23,11 @@ struct launcher {
 };
 
 /* Call launcher_close() whatever the outcome. */
-bool launcher_open(struct launcher *launcher, const struct launcher_order *order,
+bool launcher_open(struct launcher *launcher, const struct launcher_config *config,
                    struct redactor *redactor, struct error *error);
 
 /* It holds until the next call. */
-struct process_order launcher_prepare(struct launcher *launcher, const struct run *run);
+struct process_config launcher_prepare(struct launcher *launcher, const struct run *run);
 
 /* One line for a POSIX shell, redacted. */
 const char *launcher_replay(const struct launcher *launcher, const struct run *run,

@@ -8,7 +8,7 @@
 
 static const double TICK_SECONDS = 0.25;
 
-struct slot {
+struct pool_slot {
     struct process process;
     size_t task;
     bool abandoned;
@@ -16,9 +16,11 @@ struct slot {
 
 struct pool {
     const struct pool_work *work;
-    struct slot *slots;
+    struct pool_slot *slots;
     struct pollfd *polls; /* PROCESS_STREAMS for each slot */
-    struct pollfd *open; /* those that are open, as poll() refuses more than may be; then signals */
+    /* The open ones of those, and then the signal pipe. poll() refuses a longer list than the limit
+     * on open files. */
+    struct pollfd *open;
     size_t next, running;
     bool failed;
     struct error *error;
@@ -33,19 +35,19 @@ static void start_tasks(struct pool *pool)
 {
     const struct pool_work *work = pool->work;
     for (size_t i = 0; i < work->width && pool->next < work->count && !is_ending(pool); i++) {
-        struct slot *slot = &pool->slots[i];
+        struct pool_slot *slot = &pool->slots[i];
         if (slot->process.id)
             continue;
         slot->task = pool->next++;
-        struct process_order order = work->order(work->context, slot->task);
-        pool->failed = !process_start(&slot->process, &order, pool->error);
+        struct process_config config = work->prepare(work->context, slot->task);
+        pool->failed = !process_start(&slot->process, &config, pool->error);
         pool->running += !pool->failed;
     }
 }
 
 static void abandon_tasks(struct pool *pool)
 {
-    for (struct slot *slot = pool->slots; slot < pool->slots + pool->work->width; slot++) {
+    for (struct pool_slot *slot = pool->slots; slot < pool->slots + pool->work->width; slot++) {
         slot->abandoned = true;
         if (slot->process.id)
             process_stop(&slot->process, CAUSE_SIGNAL);
@@ -61,7 +63,7 @@ static int milliseconds_to_wait(const struct pool *pool)
     return (int)ceil(1000 * fmax(seconds, 0));
 }
 
-static void wait_for_news(struct pool *pool)
+static void wait_for_events(struct pool *pool)
 {
     size_t total = pool->work->width * PROCESS_STREAMS, count = 0;
     for (size_t i = 0; i < pool->work->width; i++)
@@ -82,7 +84,7 @@ static void advance_tasks(struct pool *pool)
 {
     const struct pool_work *work = pool->work;
     for (size_t i = 0; i < work->width; i++) {
-        struct slot *slot = &pool->slots[i];
+        struct pool_slot *slot = &pool->slots[i];
         struct process_end end;
         if (!slot->process.id ||
             !process_advance(&slot->process, pool->polls + i * PROCESS_STREAMS, &end))
@@ -105,7 +107,7 @@ bool pool_run(const struct pool_work *work, struct error *error)
     for (start_tasks(&pool); pool.running; start_tasks(&pool)) {
         if (is_ending(&pool))
             abandon_tasks(&pool);
-        wait_for_news(&pool);
+        wait_for_events(&pool);
         advance_tasks(&pool);
         work->tick(work->context);
     }

@@ -9,8 +9,8 @@ struct pool_work {
     size_t width; /* how many may run at once */
     void *context;
 
-    /* The order holds until the next call. */
-    struct process_order (*order)(void *context, size_t task);
+    /* What to start. It holds until the next call. */
+    struct process_config (*prepare)(void *context, size_t task);
     /* Returning false stops the work. */
     bool (*finish)(void *context, size_t task, const struct process_end *end, struct error *error);
     /* Called a few times a second at least. */
@@ -18,7 +18,7 @@ struct pool_work {
 };
 
 /* Call it while signals are watched. It returns when no child is left: after the last task, an
- * error or an interruption. Tasks that those two cut short do not finish. */
+ * error or an interruption. `finish` is not called for a task that those two cut short. */
 bool pool_run(const struct pool_work *work, struct error *error);
 
 #endif

@@ -44,10 +44,10 @@ static void close_pipes(int descriptors[PROCESS_STREAMS])
 }
 
 /* This and spawn() give 0 or an errno value. */
-static int open_pipes(struct process *process, const struct process_order *order,
+static int open_pipes(struct process *process, const struct process_config *config,
                       int theirs[PROCESS_STREAMS])
 {
-    const bool wanted[PROCESS_STREAMS] = {order->input.length > 0, !order->discards_output, true};
+    const bool wanted[PROCESS_STREAMS] = {config->input.length > 0, !config->discards_output, true};
     for (int stream = 0; stream < PROCESS_STREAMS; stream++)
         process->pipes[stream] = theirs[stream] = -1;
     for (int stream = 0; stream < PROCESS_STREAMS; stream++) {
@@ -62,7 +62,7 @@ static int open_pipes(struct process *process, const struct process_order *order
     return 0;
 }
 
-static int spawn(struct process *process, const struct process_order *order,
+static int spawn(struct process *process, const struct process_config *config,
                  const int theirs[PROCESS_STREAMS])
 {
     posix_spawn_file_actions_t actions;
@@ -76,31 +76,32 @@ static int spawn(struct process *process, const struct process_order *order,
                       : posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_RDWR, 0);
     process->started = clock_seconds();
     if (!failure)
-        failure = posix_spawnp(&process->id, order->arguments[0], &actions, &attributes,
-                               order->arguments, order->environment);
+        failure = posix_spawnp(&process->id, config->arguments[0], &actions, &attributes,
+                               config->arguments, config->environment);
     posix_spawn_file_actions_destroy(&actions);
     posix_spawnattr_destroy(&attributes);
     return failure;
 }
 
-bool process_start(struct process *process, const struct process_order *order, struct error *error)
+bool process_start(struct process *process, const struct process_config *config,
+                   struct error *error)
 {
     *process = (struct process){
-        .input = order->input, .output = process->output, .diagnostics = process->diagnostics};
+        .input = config->input, .output = process->output, .diagnostics = process->diagnostics};
     buffer_truncate(&process->output, 0);
     buffer_truncate(&process->diagnostics, 0);
     int theirs[PROCESS_STREAMS];
-    int failure = open_pipes(process, order, theirs);
+    int failure = open_pipes(process, config, theirs);
     if (!failure)
-        failure = spawn(process, order, theirs);
+        failure = spawn(process, config, theirs);
     close_pipes(theirs);
-    process->deadline = process->started + order->timeout;
+    process->deadline = process->started + config->timeout;
     if (!failure)
         return true;
     close_pipes(process->pipes);
     process->id = 0;
     bool crowded = failure == EMFILE || failure == ENFILE || failure == EAGAIN;
-    return error_set(error, "cannot start '%s': %s; %s", order->arguments[0], strerror(failure),
+    return error_set(error, "cannot start '%s': %s; %s", config->arguments[0], strerror(failure),
                      crowded ? "lower --jobs" : "check the command and --shell");
 }
 
@@ -111,7 +112,7 @@ void process_prepare_poll(const struct process *process, struct pollfd polls[PRO
                                         .events = stream == STDIN_FILENO ? POLLOUT : POLLIN};
 }
 
-void process_stop(struct process *process, enum cause cause)
+void process_stop(struct process *process, enum end_cause cause)
 {
     if (process->stopping)
         return;
@@ -169,16 +170,16 @@ static bool drain(struct process *process, int stream)
 }
 
 /* The child is left unreaped, so that no other process can take its id before the group is
- * killed. One that reads the terminal from its own group is stopped, and would stay so. */
+ * killed. A child that uses the terminal is stopped by the system for good, so it is ended. */
 static void look_for_exit(struct process *process)
 {
-    siginfo_t news = {0};
-    if (waitid(P_PID, (id_t)process->id, &news, WEXITED | WSTOPPED | WNOHANG | WNOWAIT) != 0 ||
-        !news.si_pid)
+    siginfo_t status = {0};
+    if (waitid(P_PID, (id_t)process->id, &status, WEXITED | WSTOPPED | WNOHANG | WNOWAIT) != 0 ||
+        !status.si_pid)
         return;
-    if (news.si_code != CLD_STOPPED)
+    if (status.si_code != CLD_STOPPED)
         process->exited = clock_seconds();
-    else if (news.si_status == SIGTTIN || news.si_status == SIGTTOU)
+    else if (status.si_status == SIGTTIN || status.si_status == SIGTTOU)
         process_stop(process, CAUSE_TERMINAL);
 }
 
@@ -210,7 +211,7 @@ static void finish(struct process *process, struct process_end *end)
     struct rusage use = {0};
     wait4(process->id, &status, 0, &use);
     process->id = 0;
-    enum cause own_cause = WIFSIGNALED(status) ? CAUSE_SIGNAL : CAUSE_EXIT;
+    enum end_cause own_cause = WIFSIGNALED(status) ? CAUSE_SIGNAL : CAUSE_EXIT;
     *end = (struct process_end){
         .cause = process->stopping ? process->cause : own_cause,
         .code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status),
@@ -222,7 +223,8 @@ static void finish(struct process *process, struct process_end *end)
     };
 }
 
-/* A shell dies of SIGTERM at once, so its children have their grace while they hold its pipes. */
+/* A shell dies of SIGTERM at once. Its children still get the time to clean up, for as long as they
+ * hold its pipes open. */
 bool process_advance(struct process *process, const struct pollfd polls[PROCESS_STREAMS],
                      struct process_end *end)
 {

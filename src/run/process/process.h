@@ -11,18 +11,18 @@
 
 enum { PROCESS_MOST_OUTPUT = 16 << 20, PROCESS_STREAMS = 3 };
 
-struct process_order {
+struct process_config {
     char *const *arguments, *const *environment;
     struct span input; /* borrowed until the process ends; with none it reads /dev/null */
     bool discards_output;
     double timeout; /* in seconds; may be infinite */
 };
 
-enum cause { CAUSE_EXIT, CAUSE_SIGNAL, CAUSE_TIMEOUT, CAUSE_FLOOD, CAUSE_TERMINAL };
+enum end_cause { CAUSE_EXIT, CAUSE_SIGNAL, CAUSE_TIMEOUT, CAUSE_FLOOD, CAUSE_TERMINAL };
 
 /* The spans hold until the process is started again or released. */
 struct process_end {
-    enum cause cause;
+    enum end_cause cause;
     int code; /* the exit status, or the signal */
     struct span output;
     struct span diagnostics; /* the last few pages of standard error */
@@ -38,10 +38,11 @@ struct process {
     double started, exited; /* `exited` is 0 until then */
     double deadline;        /* by which process_advance() has something to do */
     bool stopping, killed;
-    enum cause cause;
+    enum end_cause cause;
 };
 
-bool process_start(struct process *process, const struct process_order *order, struct error *error);
+bool process_start(struct process *process, const struct process_config *config,
+                   struct error *error);
 
 /* What to wait for, besides SIGCHLD and the deadline. */
 void process_prepare_poll(const struct process *process, struct pollfd polls[PROCESS_STREAMS]);
@@ -51,7 +52,7 @@ bool process_advance(struct process *process, const struct pollfd polls[PROCESS_
                      struct process_end *end);
 
 /* Asks the group to end; process_advance() kills it a moment later. */
-void process_stop(struct process *process, enum cause cause);
+void process_stop(struct process *process, enum end_cause cause);
 
 /* Of an idle process. */
 void process_release(struct process *process);

@@ -15,7 +15,7 @@
 bool shell_arguments(const char *shell, const char *command, struct names *arguments,
                      struct arena *arena, struct error *error);
 
-/* Appends `word` so that a shell reads it back, but for any line ends that close it. The result is
+/* Appends `word` so that a shell reads it back, except for line ends at its end. The result is
  * one line, which text_add_visible() leaves as it is. */
 void shell_add_quoted(struct buffer *out, const char *word);
 

@@ -22,7 +22,7 @@ static void handle(int number)
     int saved = errno;
     if (number != SIGCHLD)
         watch.interruption = number;
-    /* A full pipe is readable already. */
+    /* If the pipe is full the write fails, but poll() wakes all the same. */
     ssize_t ignored = write(watch.wake[1], "", 1);
     (void)ignored;
     errno = saved;

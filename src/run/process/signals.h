@@ -1,5 +1,4 @@
-/* Signals as events that poll() can wait for. They belong to the process, so one watch at a time.
- */
+/* Signals as events that poll() can wait for. Only one watch can be on at a time. */
 #ifndef STOCHGATE_RUN_PROCESS_SIGNALS_H
 #define STOCHGATE_RUN_PROCESS_SIGNALS_H
 

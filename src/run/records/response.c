@@ -16,36 +16,35 @@ enum {
  * would move with our options. */
 static const double LEAST_PEAK_BYTES = 8 << 20;
 
-struct parsing {
+struct output_parser {
     struct span all, rest;
     struct buffer records;
     size_t count;
     struct redactor *redactor;
 };
 
-static bool add_record(struct parsing *parsing, const json_t *value)
+static bool add_record(struct output_parser *parser, const json_t *value)
 {
-    if (json_is_array(value) || ++parsing->count > MOST_RECORDS)
+    if (json_is_array(value) || ++parser->count > MOST_RECORDS)
         return false;
-    struct json_writer writer = {.out = &parsing->records,
-                                 .compact = true,
-                                 .filter = redactor_json_filter(parsing->redactor)};
+    struct json_writer writer = {
+        .out = &parser->records, .compact = true, .filter = redactor_json_filter(parser->redactor)};
     bool bare = !json_is_object(value);
     if (bare)
         json_open_object(&writer, NULL, LAYOUT_ONE_LINE);
     json_put_value(&writer, bare ? VALUE_COLUMN : NULL, value);
     if (bare)
         json_close_object(&writer);
-    buffer_add_string(&parsing->records, "\n");
+    buffer_add_string(&parser->records, "\n");
     return true;
 }
 
-static bool add_records(struct parsing *parsing, const json_t *value)
+static bool add_records(struct output_parser *parser, const json_t *value)
 {
     for (size_t i = 0; i < json_array_size(value); i++)
-        if (!add_record(parsing, json_array_get(value, i)))
+        if (!add_record(parser, json_array_get(value, i)))
             return false;
-    return json_is_array(value) || add_record(parsing, value);
+    return json_is_array(value) || add_record(parser, value);
 }
 
 /* A line that is one value, written as in a cell of a table: .5, True or nan. With a unit, a
@@ -63,10 +62,10 @@ static json_t *parse_bare(struct span line)
     return plain ? json_real(meaning.number) : json_stringn(line.text, line.length);
 }
 
-static bool take_value(struct parsing *parsing)
+static bool take_value(struct output_parser *parser)
 {
     struct error ignored;
-    struct span text = parsing->rest, after = text;
+    struct span text = parser->rest, after = text;
     json_t *value = NULL;
     if (*text.text == '{' || *text.text == '[') {
         text.length = json_extent(text);
@@ -75,21 +74,21 @@ static bool take_value(struct parsing *parsing)
     } else {
         value = parse_bare(span_trim(span_take_line(&after)));
     }
-    bool sound = value && add_records(parsing, value);
+    bool sound = value && add_records(parser, value);
     json_decref(value);
     if (sound)
-        parsing->rest = span_trim(after);
+        parser->rest = span_trim(after);
     return sound;
 }
 
-static const char *explain_refusal(const struct parsing *parsing, struct arena *arena)
+static const char *explain_refusal(const struct output_parser *parser, struct arena *arena)
 {
-    if (parsing->count > MOST_RECORDS)
+    if (parser->count > MOST_RECORDS)
         return arena_printf(arena, "printed over %d records, which is the limit", MOST_RECORDS);
-    struct span rest = parsing->rest;
-    size_t line = 1 + span_count(span_between(parsing->all.text, rest.text), '\n');
+    struct span rest = parser->rest;
+    size_t line = 1 + span_count(span_between(parser->all.text, rest.text), '\n');
     struct buffer clean = {0}, shortened = {0};
-    redactor_add(parsing->redactor, &clean, rest);
+    redactor_add(parser->redactor, &clean, rest);
     rest = span_of_buffer(&clean);
     struct span first = span_take_line(&rest);
     text_add_shortened(&shortened, first.text, first.length, SHOWN_CHARACTERS);
@@ -106,15 +105,15 @@ static struct response parse_output(struct span output, struct redactor *redacto
     static const char byte_order_mark[] = "\xef\xbb\xbf";
     if (span_starts(output, byte_order_mark))
         output = span_after(output, strlen(byte_order_mark));
-    struct parsing parsing = {.all = output, .rest = span_trim(output), .redactor = redactor};
-    while (parsing.rest.length && take_value(&parsing))
+    struct output_parser parser = {.all = output, .rest = span_trim(output), .redactor = redactor};
+    while (parser.rest.length && take_value(&parser))
         continue;
     struct response response = {"", "", ""};
-    if (parsing.rest.length)
-        response.error = explain_refusal(&parsing, arena);
+    if (parser.rest.length)
+        response.error = explain_refusal(&parser, arena);
     else
-        response.records = arena_string(arena, buffer_string(&parsing.records));
-    buffer_release(&parsing.records);
+        response.records = arena_string(arena, buffer_string(&parser.records));
+    buffer_release(&parser.records);
     return response;
 }
 
@@ -157,7 +156,7 @@ static const char *explain_end(const struct process_end *end, struct arena *aren
 }
 
 /* Times are rounded to the resolution of their clocks: nanoseconds and microseconds. */
-static const char *describe_use(const struct process_end *end, struct arena *arena)
+static const char *describe_resource_use(const struct process_end *end, struct arena *arena)
 {
     return arena_printf(
         arena, "{\"" RUN_WALL_TIME "\":%s,\"" RUN_CPU_TIME "\":%s,\"" RUN_PEAK_MEMORY "\":%.0f}\n",
@@ -171,7 +170,7 @@ struct response response_of_process(const struct process_end *end, bool timed,
 {
     struct response response = {"", explain_end(end, arena), ""};
     if (!*response.error && timed)
-        response.records = describe_use(end, arena);
+        response.records = describe_resource_use(end, arena);
     else if (!*response.error)
         response = parse_output(end->output, redactor, arena);
     if (*response.error)

@@ -63,11 +63,12 @@ static bool denies_success(struct span records)
 }
 
 /* The columns that stochgate itself gives each row of a run. */
-static void write_head(struct buffer *out, const struct run *run, bool ok, struct rows_form form)
+static void write_head(struct buffer *out, const struct run *run, bool ok,
+                       struct row_context context)
 {
     struct json_writer writer = {.out = out, .compact = true};
     json_open_object(&writer, NULL, LAYOUT_ONE_LINE);
-    if (form.sided)
+    if (context.sided)
         json_put_string(&writer, RUN_SIDE, run_side_name(run->side));
     json_put_count(&writer, RUN_SEED, run->seed);
     if (run->input)
@@ -79,21 +80,21 @@ static void write_head(struct buffer *out, const struct run *run, bool ok, struc
 
 /* `record` counts from 1, and is 0 for a run's only one. */
 static void write_details(struct buffer *out, const struct response *response,
-                          struct rows_form form, size_t record)
+                          struct row_context context, size_t record)
 {
     struct json_writer writer = {.out = out, .compact = true};
     json_open_object(&writer, RUN_DETAILS, LAYOUT_ONE_LINE);
     json_put_count(&writer, RUN_VERSION, RUN_FORMAT_VERSION);
-    json_put_count(&writer, RUN_RUNS, form.shard.runs);
-    if (form.timed)
+    json_put_count(&writer, RUN_RUNS, context.shard.runs);
+    if (context.timed)
         json_put_boolean(&writer, RUN_TIMED, true);
-    if (form.paired)
+    if (context.paired)
         json_put_boolean(&writer, RUN_PAIRED, true);
-    if (form.shard.parts > 1) {
+    if (context.shard.parts > 1) {
         json_open_object(&writer, RUN_SHARD, LAYOUT_ONE_LINE);
-        json_put_count(&writer, RUN_PART, form.shard.part);
-        json_put_count(&writer, RUN_PARTS, form.shard.parts);
-        json_put_string(&writer, RUN_PLAN, form.shard.plan);
+        json_put_count(&writer, RUN_PART, context.shard.part);
+        json_put_count(&writer, RUN_PARTS, context.shard.parts);
+        json_put_string(&writer, RUN_PLAN, context.shard.plan);
         json_close_object(&writer);
     }
     if (*response->error)
@@ -138,13 +139,13 @@ static void set_printed(struct output_row *row, struct span record, struct span 
 }
 
 bool rows_add(struct buffer *out, const struct run *run, const struct response *response,
-              struct rows_form form)
+              struct row_context context)
 {
     struct span records = span_of(response->records);
     bool ok = !*response->error && !denies_success(records),
          several = span_count(records, '\n') > 1;
     struct buffer head = {0};
-    write_head(&head, run, ok, form);
+    write_head(&head, run, ok, context);
     for (size_t record = 1; record == 1 || records.length; record++) {
         struct output_row row = {0};
         set_members(&row, span_of_buffer(&head));
@@ -154,7 +155,7 @@ bool rows_add(struct buffer *out, const struct run *run, const struct response *
         for (size_t i = 0; i < row.count; i++)
             buffer_printf(out, "\"%s\":%.*s,", row.keys.entries[i].text, (int)row.values[i].length,
                           row.values[i].text);
-        write_details(out, response, form, several ? record : 0);
+        write_details(out, response, context, several ? record : 0);
         buffer_add_string(out, "}\n");
         dictionary_release(&row.keys);
         free(row.values);

@@ -6,7 +6,7 @@
 #include "run/records/response.h"
 #include "run/schedule/schedule.h"
 
-struct rows_form {
+struct row_context {
     bool sided;  /* there are two commands */
     bool paired; /* there are cases */
     bool timed;
@@ -18,6 +18,6 @@ const char *run_side_name(enum run_side side);
 /* Appends at least one line. Gives whether the run is ok: it did not fail, and no record of its
  * own says `"ok": false`. */
 bool rows_add(struct buffer *out, const struct run *run, const struct response *response,
-              struct rows_form form);
+              struct row_context context);
 
 #endif

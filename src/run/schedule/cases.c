@@ -12,7 +12,7 @@ enum { ID_DIGITS = 12 };
 
 static const char *const ID_KEYS[] = {"id", "case", "name"};
 
-struct loading {
+struct case_loader {
     struct cases *cases;
     const struct cases_source *source;
     struct dictionary ids;
@@ -31,9 +31,9 @@ static const json_t *find_id(const json_t *value)
 
 /* A case is named by a digest if it has no id, since a line number would pair the wrong cases once
  * a line is added; and if its id holds a secret, since redacted ids would all be alike. */
-static void name_case(struct loading *loading, struct run_case *item, const json_t *id)
+static void name_case(struct case_loader *loader, struct run_case *item, const json_t *id)
 {
-    struct arena *arena = &loading->cases->arena;
+    struct arena *arena = &loader->cases->arena;
     if (!id) {
         item->id = arena_text(arena, item->sha256.text, ID_DIGITS);
         return;
@@ -44,8 +44,8 @@ static void name_case(struct loading *loading, struct run_case *item, const json
     if (item->id_is_number)
         json_put_value(&(struct json_writer){.out = &text, .compact = true}, NULL, id);
     else
-        redactor_add(loading->source->redactor, &text, cell_span(&cell));
-    bool hidden = strlen(buffer_string(&text)) < text.length || strstr(text.bytes, MARK_REDACTED);
+        redactor_add(loader->source->redactor, &text, cell_span(&cell));
+    bool hidden = strlen(buffer_string(&text)) < text.length || strstr(text.bytes, MARKER_REDACTED);
     item->id = hidden ? arena_text(arena, digest_of_bytes(cell.text, cell.length).text, ID_DIGITS)
                       : arena_string(arena, text.bytes);
     buffer_release(&text);
@@ -69,38 +69,38 @@ static const char *pick_columns(const json_t *value, const struct cases_source *
     return arena_take_buffer(arena, &text);
 }
 
-static bool add_case(struct loading *loading, struct span line, struct place place)
+static bool add_case(struct case_loader *loader, struct span line, struct place place)
 {
-    struct cases *cases = loading->cases;
-    json_t *value = json_parse(line, place, loading->error);
+    struct cases *cases = loader->cases;
+    json_t *value = json_parse(line, place, loader->error);
     if (!value)
-        return error_append(loading->error, ", and write one case a line");
+        return error_append(loader->error, ", and write one case a line");
     struct run_case *item = ARRAY_APPEND(cases->items, cases->count);
     item->input = span_of(arena_printf(&cases->arena, "%.*s\n", (int)line.length, line.text));
     item->sha256 = digest_of_bytes(line.text, line.length);
     item->line = place.line;
-    item->columns = pick_columns(value, loading->source, &cases->arena);
-    name_case(loading, item, find_id(value));
+    item->columns = pick_columns(value, loader->source, &cases->arena);
+    name_case(loader, item, find_id(value));
     json_decref(value);
-    size_t first = dictionary_add(&loading->ids, item->id, strlen(item->id));
+    size_t first = dictionary_add(&loader->ids, item->id, strlen(item->id));
     if (first + 1 < cases->count)
-        return error_at(loading->error, place,
+        return error_at(loader->error, place,
                         "the case '%s' is already on line %zu; give each its own \"id\", and "
                         "repeat cases with -n",
                         cell_excerpt(span_of(item->id)).text, cases->items[first].line);
     return true;
 }
 
-static bool add_cases(struct loading *loading, struct text_window *text)
+static bool add_cases(struct case_loader *loader, struct text_window *text)
 {
     for (struct line line; window_line(text, &line);)
         if (span_trim(line.span).length &&
-            !add_case(loading, line.span, (struct place){text->path, line.number, 1}))
+            !add_case(loader, line.span, (struct place){text->path, line.number, 1}))
             return false;
     if (text->failed)
-        *loading->error = text->error;
-    else if (!loading->cases->count)
-        return error_at(loading->error, (struct place){.file = text->path},
+        *loader->error = text->error;
+    else if (!loader->cases->count)
+        return error_at(loader->error, (struct place){.file = text->path},
                         "it has no cases; write one JSON value a line");
     return !text->failed;
 }
@@ -110,9 +110,9 @@ bool cases_load(struct cases *cases, const struct cases_source *source, struct e
     struct text_window text;
     if (!window_open(&text, source->path, error))
         return false;
-    struct loading loading = {.cases = cases, .source = source, .error = error};
-    bool sound = add_cases(&loading, &text);
-    dictionary_release(&loading.ids);
+    struct case_loader loader = {.cases = cases, .source = source, .error = error};
+    bool sound = add_cases(&loader, &text);
+    dictionary_release(&loader.ids);
     window_close(&text);
     return sound;
 }

@@ -5,9 +5,9 @@
 #include "base/memory/memory.h"
 #include "stats/numeric/random.h"
 
-struct drawing {
+struct schedule_builder {
     struct schedule *schedule;
-    const struct schedule_order *order;
+    const struct schedule_config *config;
     struct dictionary seeds;
 };
 
@@ -20,13 +20,13 @@ static struct random stream_of_round(uint64_t seed, const struct run_case *input
     return random_stream(seed, repeat);
 }
 
-static uint32_t draw_new_seed(struct drawing *drawing, struct random *random)
+static uint32_t draw_new_seed(struct schedule_builder *builder, struct random *random)
 {
-    size_t known = drawing->seeds.count;
+    size_t known = builder->seeds.count;
     uint32_t seed;
     do
         seed = 1 + random_below(random, SCHEDULE_LARGEST_SEED);
-    while (dictionary_add(&drawing->seeds, &seed, sizeof seed) < known);
+    while (dictionary_add(&builder->seeds, &seed, sizeof seed) < known);
     return seed;
 }
 
@@ -38,19 +38,20 @@ static void add_to_checksum(struct schedule *schedule, uint32_t seed)
 
 /* A round is one run of each command, in random order. Its seeds are drawn even where they are not
  * used, so that the candidate's are the same with or without a baseline command, in any shard. */
-static void add_round(struct drawing *drawing, struct run run, uint64_t repeat, bool wanted)
+static void add_round(struct schedule_builder *builder, struct run run, uint64_t repeat,
+                      bool wanted)
 {
-    struct schedule *schedule = drawing->schedule;
-    struct random random = stream_of_round(drawing->order->seed, run.input, repeat);
+    struct schedule *schedule = builder->schedule;
+    struct random random = stream_of_round(builder->config->seed, run.input, repeat);
     uint32_t first = random_below(&random, RUN_SIDES), seeds[RUN_SIDES];
     for (size_t side = 0; side < RUN_SIDES; side++)
-        seeds[side] = draw_new_seed(drawing, &random);
+        seeds[side] = draw_new_seed(builder, &random);
     if (run.look)
         add_to_checksum(schedule, seeds[RUN_CANDIDATE]);
     for (uint32_t turn = 0; wanted && turn < RUN_SIDES; turn++) {
         run.side = (enum run_side)(first ^ turn);
         run.seed = seeds[run.side];
-        if (run.side == RUN_CANDIDATE || drawing->order->has_baseline)
+        if (run.side == RUN_CANDIDATE || builder->config->has_baseline)
             *ARRAY_APPEND(schedule->runs, schedule->count) = run;
     }
 }
@@ -61,38 +62,38 @@ static const struct run_case *case_of_round(const struct cases *cases, size_t ro
 }
 
 /* Warm-ups draw from streams and a set of their own, so that their number moves no other seed. */
-static void add_warmups(struct drawing *drawing)
+static void add_warmups(struct schedule_builder *builder)
 {
-    const struct schedule_order *order = drawing->order;
-    for (size_t round = 0; round < order->warmups; round++)
-        add_round(drawing, (struct run){.input = case_of_round(order->cases, round)},
+    const struct schedule_config *config = builder->config;
+    for (size_t round = 0; round < config->warmups; round++)
+        add_round(builder, (struct run){.input = case_of_round(config->cases, round)},
                   UINT64_MAX - round, true);
-    dictionary_release(&drawing->seeds);
+    dictionary_release(&builder->seeds);
 }
 
-bool schedule_make(struct schedule *schedule, const struct schedule_order *order,
+bool schedule_make(struct schedule *schedule, const struct schedule_config *config,
                    struct error *error)
 {
-    size_t width = order->cases->count ? order->cases->count : 1;
-    if ((double)width * (double)order->repeats * (double)order->looks > SCHEDULE_MOST_RUNS)
+    size_t width = config->cases->count ? config->cases->count : 1;
+    if ((double)width * (double)config->repeats * (double)config->looks > SCHEDULE_MOST_RUNS)
         return error_set(error,
                          "-n, times the cases, times --looks is over the limit of %d runs a "
                          "command; ask for fewer",
                          SCHEDULE_MOST_RUNS);
     *schedule = (struct schedule){0};
-    size_t batch = width * order->repeats;
-    if (order->shards > batch)
+    size_t batch = width * config->repeats;
+    if (config->shards > batch)
         return error_set(error,
                          "--shard: %zu shards are more than the %zu runs, so some would be "
                          "empty; use fewer, or raise -n",
-                         order->shards, batch);
-    struct drawing drawing = {.schedule = schedule, .order = order};
-    add_warmups(&drawing);
+                         config->shards, batch);
+    struct schedule_builder builder = {.schedule = schedule, .config = config};
+    add_warmups(&builder);
     schedule->warmups = schedule->count;
-    for (size_t round = 0; round < batch * order->looks; round++) {
-        struct run run = {.input = case_of_round(order->cases, round), .look = 1 + round / batch};
-        add_round(&drawing, run, round / width, round % order->shards == order->shard);
+    for (size_t round = 0; round < batch * config->looks; round++) {
+        struct run run = {.input = case_of_round(config->cases, round), .look = 1 + round / batch};
+        add_round(&builder, run, round / width, round % config->shards == config->shard);
     }
-    dictionary_release(&drawing.seeds);
+    dictionary_release(&builder.seeds);
     return true;
 }

@@ -8,7 +8,7 @@
  * would stall a Lehmer generator. */
 #define SCHEDULE_LARGEST_SEED UINT32_C(2147483646)
 
-/* A command's, over all looks and shards. */
+/* For each command, over all looks and shards. */
 enum { SCHEDULE_MOST_RUNS = 1000000 };
 
 enum run_side { RUN_BASELINE, RUN_CANDIDATE, RUN_SIDES };
@@ -25,7 +25,7 @@ struct run {
     size_t first_line; /* of its rows among all, once they are joined */
 };
 
-struct schedule_order {
+struct schedule_config {
     uint64_t seed;
     size_t repeats; /* of each case, for each command and look */
     size_t looks, warmups;
@@ -38,10 +38,10 @@ struct schedule_order {
 struct schedule {
     struct run *runs;
     size_t count, warmups;
-    uint32_t checksum; /* of the seeds of all shards: it tells one command line from another */
+    uint32_t checksum; /* of the seeds of all shards: equal only for shards of the same plan */
 };
 
-bool schedule_make(struct schedule *schedule, const struct schedule_order *order,
+bool schedule_make(struct schedule *schedule, const struct schedule_config *config,
                    struct error *error);
 
 #endif

@@ -9,12 +9,12 @@ TEST(seeds_stay_distinct_where_chance_would_repeat_one)
 {
     struct schedule schedule = {0};
     struct error error;
-    struct schedule_order order = {.repeats = 50000,
-                                   .looks = 2,
-                                   .shards = 1,
-                                   .has_baseline = true,
-                                   .cases = &(struct cases){0}};
-    assert_true(schedule_make(&schedule, &order, &error));
+    struct schedule_config config = {.repeats = 50000,
+                                     .looks = 2,
+                                     .shards = 1,
+                                     .has_baseline = true,
+                                     .cases = &(struct cases){0}};
+    assert_true(schedule_make(&schedule, &config, &error));
     struct dictionary seeds = {0};
     for (size_t i = 0; i < schedule.count; i++) {
         assert_in_range(schedule.runs[i].seed, 1, INT32_MAX - 1);

@@ -16,54 +16,63 @@ const char *tape_mode_name(size_t mode)
 
 static struct place place_of(const struct tape *tape, size_t line)
 {
-    return (struct place){.file = tape->order.path, .line = line};
+    return (struct place){.file = tape->config.path, .line = line};
 }
 
-static struct take take_of(const char *command, const struct run *run)
+static struct tape_entry entry_of(const char *command, const struct run *run)
 {
-    return (struct take){.command = command,
-                         .case_id = run->input ? run->input->id : "",
-                         .case_sha256 = run->input ? run->input->sha256.text : "",
-                         .seed = run->seed};
+    return (struct tape_entry){.command = command,
+                               .case_id = run->input ? run->input->id : "",
+                               .case_sha256 = run->input ? run->input->sha256.text : "",
+                               .seed = run->seed};
 }
 
-static const struct buffer *key_of(struct tape *tape, const struct take *take)
+static const struct buffer *key_of(struct tape *tape, const struct tape_entry *entry)
 {
     buffer_truncate(&tape->key, 0);
-    buffer_add(&tape->key, &take->seed, sizeof take->seed);
-    buffer_add(&tape->key, take->command, strlen(take->command) + 1);
-    buffer_add_string(&tape->key, take->case_id);
+    buffer_add(&tape->key, &entry->seed, sizeof entry->seed);
+    buffer_add(&tape->key, entry->command, strlen(entry->command) + 1);
+    buffer_add_string(&tape->key, entry->case_id);
     return &tape->key;
 }
 
-static size_t index_of(struct tape *tape, const struct take *take)
+static size_t index_of(struct tape *tape, const struct tape_entry *entry)
 {
-    const struct buffer *key = key_of(tape, take);
+    const struct buffer *key = key_of(tape, entry);
     return dictionary_add(&tape->keys, key->bytes, key->length);
 }
 
-static void drop_takes(struct tape *tape)
+static int compare_entries(const void *left_item, const void *right_item)
 {
-    free(tape->reel.takes);
-    tape->reel.takes = NULL;
-    tape->reel.take_count = 0;
+    const struct tape_entry *left = left_item, *right = right_item;
+    int sign = strcmp(left->command, right->command);
+    if (!sign)
+        sign = strcmp(left->case_id, right->case_id);
+    return sign ? sign : (left->seed > right->seed) - (left->seed < right->seed);
+}
+
+static void drop_entries(struct tape *tape)
+{
+    free(tape->file.entries);
+    tape->file.entries = NULL;
+    tape->file.entry_count = 0;
     dictionary_release(&tape->keys);
 }
 
-static bool admit_takes(struct tape *tape, struct error *error)
+static bool index_entries(struct tape *tape, struct error *error)
 {
-    struct arena *arena = &tape->reel.arena;
-    for (size_t i = 0; i < tape->reel.take_count; i++) {
-        struct take *take = &tape->reel.takes[i];
-        size_t first = index_of(tape, take);
+    struct arena *arena = &tape->file.arena;
+    for (size_t i = 0; i < tape->file.entry_count; i++) {
+        struct tape_entry *entry = &tape->file.entries[i];
+        size_t first = index_of(tape, entry);
         if (first != i)
-            return error_at(error, place_of(tape, take->line),
+            return error_at(error, place_of(tape, entry->line),
                             "line %zu has the same command, case and seed; remove one of the two",
-                            tape->reel.takes[first].line);
-        bool failed = *take->response.error;
-        take->response = response_of_stored(&take->response, tape->redactor, arena);
-        if (!failed && *take->response.error)
-            return error_at(error, place_of(tape, take->line),
+                            tape->file.entries[first].line);
+        bool failed = *entry->response.error;
+        entry->response = response_of_stored(&entry->response, tape->redactor, arena);
+        if (!failed && *entry->response.error)
+            return error_at(error, place_of(tape, entry->line),
                             "this output is not JSON records; correct or remove the response");
     }
     return true;
@@ -71,23 +80,24 @@ static bool admit_takes(struct tape *tape, struct error *error)
 
 static void mark_stale(struct tape *tape, const struct dependency *dependency, const char *how)
 {
-    struct arena *arena = &tape->reel.arena;
-    if (!tape->stale && tape->reel.take_count)
+    struct arena *arena = &tape->file.arena;
+    if (!tape->stale && tape->file.entry_count)
         tape->stale = arena_printf(arena, "'%s' %s",
-                                   dependency_locate(dependency, tape->order.path, arena), how);
+                                   dependency_locate(dependency, tape->config.path, arena), how);
 }
 
-/* A file that is gone is forgotten only if --depends says what the files now are. */
+/* Takes each stored dependency's digest anew. One that is gone is an error, unless --depends names
+ * the present files. */
 static bool renew_depends(struct tape *tape, struct error *error)
 {
-    struct tape_file *reel = &tape->reel;
-    const char *owner = tape->order.path;
+    struct tape_file *file = &tape->file;
+    const char *owner = tape->config.path;
     size_t kept = 0;
-    for (size_t i = 0; i < reel->depend_count; i++) {
-        struct dependency dependency = reel->depends[i];
-        const char *path = dependency_locate(&dependency, owner, &reel->arena);
+    for (size_t i = 0; i < file->depend_count; i++) {
+        struct dependency dependency = file->depends[i];
+        const char *path = dependency_locate(&dependency, owner, &file->arena);
         enum dependency_state state = dependency_check(&dependency, owner);
-        if (state == DEPENDENCY_GONE && !tape->order.depends.count)
+        if (state == DEPENDENCY_GONE && !tape->config.depends.count)
             return error_at(error, place_of(tape, 0),
                             "the tape is stale: '%s' is gone; restore it, or record again and name "
                             "the present files with --depends",
@@ -95,12 +105,12 @@ static bool renew_depends(struct tape *tape, struct error *error)
         if (state != DEPENDENCY_CURRENT)
             mark_stale(tape, &dependency, state == DEPENDENCY_GONE ? "is gone" : "has changed");
         if (state == DEPENDENCY_CHANGED &&
-            !dependency_make(&dependency, path, owner, &reel->arena, error))
+            !dependency_make(&dependency, path, owner, &file->arena, error))
             return false;
         if (state != DEPENDENCY_GONE)
-            reel->depends[kept++] = dependency;
+            file->depends[kept++] = dependency;
     }
-    reel->depend_count = kept;
+    file->depend_count = kept;
     return true;
 }
 
@@ -112,79 +122,79 @@ static int compare_depends(const void *left_item, const void *right_item)
 
 static bool add_depends(struct tape *tape, struct error *error)
 {
-    struct tape_file *reel = &tape->reel;
-    const struct names *paths = &tape->order.depends;
-    reel->depends =
-        memory_resize(reel->depends, reel->depend_count + paths->count, sizeof *reel->depends);
+    struct tape_file *file = &tape->file;
+    const struct names *paths = &tape->config.depends;
+    file->depends =
+        memory_resize(file->depends, file->depend_count + paths->count, sizeof *file->depends);
     for (size_t i = 0; i < paths->count; i++) {
-        struct dependency *added = &reel->depends[reel->depend_count];
-        if (!dependency_make(added, paths->items[i], tape->order.path, &reel->arena, error))
+        struct dependency *added = &file->depends[file->depend_count];
+        if (!dependency_make(added, paths->items[i], tape->config.path, &file->arena, error))
             return false;
-        const struct dependency *same = reel->depends;
+        const struct dependency *same = file->depends;
         while (compare_depends(same, added) != 0)
             same++;
         if (same == added)
             mark_stale(tape, added, "was not among its --depends");
-        reel->depend_count += same == added;
+        file->depend_count += same == added;
     }
-    qsort(reel->depends, reel->depend_count, sizeof *reel->depends, compare_depends);
+    qsort(file->depends, file->depend_count, sizeof *file->depends, compare_depends);
     return true;
 }
 
 static void set_note(struct tape *tape)
 {
-    struct tape_file *reel = &tape->reel;
-    if (!tape->order.note || tape->order.mode == TAPE_REPLAY)
+    struct tape_file *file = &tape->file;
+    if (!tape->config.note || tape->config.mode == TAPE_REPLAY)
         return;
-    const char *clean = redactor_string(tape->redactor, tape->order.note, &reel->arena);
-    const char *note = escape_string(&reel->arena, span_of(clean), &ESCAPE_FOR_TERMINAL);
-    tape->changed = reel->take_count && (!reel->note || strcmp(reel->note, note) != 0);
-    reel->note = note;
+    const char *clean = redactor_string(tape->redactor, tape->config.note, &file->arena);
+    const char *note = escape_string(&file->arena, span_of(clean), &ESCAPE_FOR_TERMINAL);
+    tape->changed = file->entry_count && (!file->note || strcmp(file->note, note) != 0);
+    file->note = note;
 }
 
 static bool load(struct tape *tape, struct error *error)
 {
     struct stat status;
-    bool missing = stat(tape->order.path, &status) != 0 && errno == ENOENT;
-    if (missing && tape->order.mode == TAPE_REPLAY)
+    bool missing = stat(tape->config.path, &status) != 0 && errno == ENOENT;
+    if (missing && tape->config.mode == TAPE_REPLAY)
         return error_at(error, place_of(tape, 0),
                         "there is no such tape to replay; record it with --tape-mode once");
     if (missing)
-        return file_check_writable(tape->order.path, error);
-    return tape_file_read(&tape->reel, tape->order.path, error) && admit_takes(tape, error);
+        return file_check_writable(tape->config.path, error);
+    return tape_file_read(&tape->file, tape->config.path, error) && index_entries(tape, error);
 }
 
-bool tape_open(struct tape *tape, const struct tape_order *order, struct redactor *redactor,
+bool tape_open(struct tape *tape, const struct tape_config *config, struct redactor *redactor,
                struct error *error)
 {
-    *tape = (struct tape){.order = *order, .redactor = redactor};
-    if (!order->path)
+    *tape = (struct tape){.config = *config, .redactor = redactor};
+    if (!config->path)
         return true;
     if (!load(tape, error) || !renew_depends(tape, error) || !add_depends(tape, error))
         return false;
-    if (tape->stale && order->mode == TAPE_REPLAY)
+    if (tape->stale && config->mode == TAPE_REPLAY)
         return error_at(error, place_of(tape, 0),
                         "the tape is stale: %s; record it again with --tape-mode once",
                         tape->stale);
     if (tape->stale)
-        drop_takes(tape);
+        drop_entries(tape);
     set_note(tape);
     return true;
 }
 
 const struct response *tape_find(struct tape *tape, const char *command, const struct run *run)
 {
-    struct take wanted = take_of(command, run);
+    struct tape_entry wanted = entry_of(command, run);
     const struct buffer *key = key_of(tape, &wanted);
     uint32_t index = dictionary_find(&tape->keys, key->bytes, key->length);
-    if (index == NO_CODE || tape->order.mode == TAPE_RECORD ||
-        strcmp(tape->reel.takes[index].case_sha256, wanted.case_sha256) != 0)
+    if (index == NO_CODE || tape->config.mode == TAPE_RECORD ||
+        strcmp(tape->file.entries[index].case_sha256, wanted.case_sha256) != 0)
         return NULL;
-    return &tape->reel.takes[index].response;
+    return &tape->file.entries[index].response;
 }
 
-/* How many of the command, the case's id and the case's content agree, in that order. */
-static size_t likeness(const struct take *left, const struct take *right)
+/* 0 if the commands differ, 1 if the cases' ids do, 2 if their contents do, and else 3. */
+static size_t likeness(const struct tape_entry *left, const struct tape_entry *right)
 {
     if (strcmp(left->command, right->command) != 0)
         return 0;
@@ -193,7 +203,7 @@ static size_t likeness(const struct take *left, const struct take *right)
     return strcmp(left->case_sha256, right->case_sha256) != 0 ? 2 : 3;
 }
 
-static void explain_difference(const struct take *nearest, const struct take *wanted,
+static void explain_difference(const struct tape_entry *nearest, const struct tape_entry *wanted,
                                struct error *error)
 {
     size_t shared = likeness(nearest, wanted);
@@ -214,10 +224,10 @@ static void explain_difference(const struct take *nearest, const struct take *wa
 bool tape_explain_miss(const struct tape *tape, const char *command, const struct run *run,
                        struct error *error)
 {
-    const struct take wanted = take_of(command, run), *nearest = tape->reel.takes;
-    for (size_t i = 1; i < tape->reel.take_count; i++)
-        if (likeness(&tape->reel.takes[i], &wanted) > likeness(nearest, &wanted))
-            nearest = &tape->reel.takes[i];
+    const struct tape_entry wanted = entry_of(command, run), *nearest = tape->file.entries;
+    for (size_t i = 1; i < tape->file.entry_count; i++)
+        if (likeness(&tape->file.entries[i], &wanted) > likeness(nearest, &wanted))
+            nearest = &tape->file.entries[i];
     error_format(error, place_of(tape, 0), "no response to replay: ");
     if (nearest)
         explain_difference(nearest, &wanted, error);
@@ -229,18 +239,18 @@ bool tape_explain_miss(const struct tape *tape, const char *command, const struc
 void tape_add(struct tape *tape, const char *command, const struct run *run,
               const struct response *response)
 {
-    struct tape_file *reel = &tape->reel;
-    if (!tape->order.path)
+    struct tape_file *file = &tape->file;
+    if (!tape->config.path)
         return;
-    struct take take = take_of(command, run);
-    take.fresh = true;
-    take.response = (struct response){arena_string(&reel->arena, response->records),
-                                      arena_string(&reel->arena, response->error),
-                                      arena_string(&reel->arena, response->diagnostics)};
-    size_t index = index_of(tape, &take);
-    if (index == reel->take_count)
-        (void)ARRAY_APPEND(reel->takes, reel->take_count);
-    reel->takes[index] = take;
+    struct tape_entry entry = entry_of(command, run);
+    entry.fresh = true;
+    entry.response = (struct response){arena_string(&file->arena, response->records),
+                                       arena_string(&file->arena, response->error),
+                                       arena_string(&file->arena, response->diagnostics)};
+    size_t index = index_of(tape, &entry);
+    if (index == file->entry_count)
+        (void)ARRAY_APPEND(file->entries, file->entry_count);
+    file->entries[index] = entry;
     tape->changed = true;
     tape->recorded++;
 }
@@ -249,22 +259,24 @@ bool tape_save(struct tape *tape, bool complete, struct error *error)
 {
     if (!tape->changed)
         return true;
-    struct tape_file kept = tape->reel;
-    kept.takes = NULL;
-    kept.take_count = 0;
-    for (size_t i = 0; i < tape->reel.take_count; i++)
-        if (tape->reel.takes[i].fresh || !complete || tape->order.mode != TAPE_RECORD)
-            *ARRAY_APPEND(kept.takes, kept.take_count) = tape->reel.takes[i];
-    tape->changed = !tape_file_write(&kept, tape->order.path, error);
-    free(kept.takes);
+    struct tape_file kept = tape->file;
+    kept.entries = NULL;
+    kept.entry_count = 0;
+    for (size_t i = 0; i < tape->file.entry_count; i++)
+        if (tape->file.entries[i].fresh || !complete || tape->config.mode != TAPE_RECORD)
+            *ARRAY_APPEND(kept.entries, kept.entry_count) = tape->file.entries[i];
+    if (kept.entry_count)
+        qsort(kept.entries, kept.entry_count, sizeof *kept.entries, compare_entries);
+    tape->changed = !tape_file_write(&kept, tape->config.path, error);
+    free(kept.entries);
     return !tape->changed;
 }
 
 void tape_close(struct tape *tape)
 {
-    free(tape->reel.depends);
-    free(tape->reel.takes);
-    arena_release(&tape->reel.arena);
+    free(tape->file.depends);
+    free(tape->file.entries);
+    arena_release(&tape->file.arena);
     dictionary_release(&tape->keys);
     buffer_release(&tape->key);
 }

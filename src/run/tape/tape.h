@@ -1,4 +1,4 @@
-/* Which responses a tape may answer with, and what it keeps. */
+/* A tape in use: looking up the response to a run, adding new ones, and going stale. */
 #ifndef STOCHGATE_RUN_TAPE_TAPE_H
 #define STOCHGATE_RUN_TAPE_TAPE_H
 
@@ -10,18 +10,18 @@ enum tape_mode { TAPE_ONCE, TAPE_REPLAY, TAPE_RECORD };
 /* By mode; NULL past the last. */
 const char *tape_mode_name(size_t mode);
 
-struct tape_order {
-    const char *path; /* NULL for no tape, which has no response and keeps none */
+struct tape_config {
+    const char *path; /* NULL for no tape: nothing is found, and nothing is kept */
     enum tape_mode mode;
     const char *note; /* NULL keeps the tape's own */
     struct names depends;
 };
 
 struct tape {
-    struct tape_order order;
+    struct tape_config config;
     struct redactor *redactor;
-    struct tape_file reel;
-    struct dictionary keys; /* of the takes, by index */
+    struct tape_file file;
+    struct dictionary keys; /* each entry's seed, command and case; its code is the entry's index */
     struct buffer key;
     const char *stale; /* why its old responses were dropped, or NULL */
     bool changed;
@@ -29,7 +29,7 @@ struct tape {
 };
 
 /* Call tape_close() whatever the outcome. A stale tape is an error in TAPE_REPLAY alone. */
-bool tape_open(struct tape *tape, const struct tape_order *order, struct redactor *redactor,
+bool tape_open(struct tape *tape, const struct tape_config *config, struct redactor *redactor,
                struct error *error);
 
 /* `command` is redacted, here and below. NULL if the run must be taken afresh. */

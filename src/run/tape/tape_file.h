@@ -12,7 +12,7 @@ enum { TAPE_VERSION = 1, TAPE_MOST_BYTES = 1 << 30 };
 #define TAPE_VERSION_KEY "stochgate_tape"
 
 /* One run and its response. Strings are valid UTF-8, and "" where there is nothing. */
-struct take {
+struct tape_entry {
     const char *command, *case_id, *case_sha256;
     uint32_t seed;
     struct response response;
@@ -25,16 +25,16 @@ struct tape_file {
     const char *note; /* or NULL */
     struct dependency *depends;
     size_t depend_count;
-    struct take *takes;
-    size_t take_count;
+    struct tape_entry *entries;
+    size_t entry_count;
     struct arena arena;
 };
 
 /* An empty file is an empty tape. The caller frees both lists and the arena whatever the outcome.
  */
-bool tape_file_read(struct tape_file *reel, const char *path, struct error *error);
+bool tape_file_read(struct tape_file *file, const char *path, struct error *error);
 
-/* In one step, with the entries sorted by command, case and seed. */
-bool tape_file_write(const struct tape_file *reel, const char *path, struct error *error);
+/* Replaces the file in one step. */
+bool tape_file_write(const struct tape_file *file, const char *path, struct error *error);
 
 #endif

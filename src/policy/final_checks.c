@@ -1,4 +1,4 @@
-/* What only the whole policy, with its flags, can show. */
+/* Applies --metric, and makes the checks that need the whole policy with its flags. */
 #include <string.h>
 
 #include "policy/policy.h"
@@ -23,7 +23,7 @@ static void keep_chosen_metrics(struct policy *policy)
     policy->metric_count = policy->chosen.count;
 }
 
-static bool some_slice_is_heeded(const struct overrides *slices)
+static bool some_slice_is_checked(const struct overrides *slices)
 {
     for (size_t i = 0; i < slices->count; i++) {
         const struct settings *settings = &slices->items[i].settings;
@@ -33,27 +33,29 @@ static bool some_slice_is_heeded(const struct overrides *slices)
     return false;
 }
 
-/* A NULL metric stands for the input's own. */
+/* With no metric named, the loop runs once with NULL, for the metrics that the input will have. */
 static bool check_metrics(const struct policy *policy, struct error *error)
 {
-    bool slices_count = !policy->flags.ignore;
-    bool heeded = policy->rule_count || (slices_count && some_slice_is_heeded(&policy->slices));
+    bool slices_apply = !policy->flags.ignore;
+    bool checks_something =
+        policy->rule_count || (slices_apply && some_slice_is_checked(&policy->slices));
     struct place ignored = {0};
     for (size_t i = 0; i == 0 || i < policy->metric_count; i++) {
         const struct metric *metric = policy->metric_count ? &policy->metrics[i] : NULL;
         struct settings settings = policy_resolve(policy, metric, BETTER_SAME, &(struct slice){0});
         if (!settings.ignore && !settings_check(&settings, error))
             return false;
-        heeded = heeded || !settings.ignore ||
-                 (metric && slices_count && some_slice_is_heeded(&metric->slices));
+        checks_something = checks_something || !settings.ignore ||
+                           (metric && slices_apply && some_slice_is_checked(&metric->slices));
         ignored = settings.source[SETTING_IGNORE];
     }
-    return heeded || error_at(error, ignored,
-                              "every metric is ignored, so nothing would be checked; remove an "
-                              "'ignore'");
+    return checks_something ||
+           error_at(error, ignored,
+                    "every metric is ignored, so nothing would be checked; remove an "
+                    "'ignore'");
 }
 
-/* Beside rules alone, a threshold would look as if it were enforced. */
+/* A policy with rules and no metrics applies no threshold, so one that is written would mislead. */
 static bool check_no_thresholds(const struct policy *policy, struct error *error)
 {
     static const enum setting thresholds[] = {SETTING_FAIL, SETTING_WARN, SETTING_MIN, SETTING_MAX,

@@ -1,12 +1,8 @@
-#include "policy/rule.h"
-
+/* `rules`: their keys, and the checks that a rule makes sense. */
 #include <math.h>
 
-#include "base/memory/buffer.h"
-#include "policy/amount.h"
-#include "policy/operand.h"
+#include "policy/keys_private.h"
 #include "policy/policy.h"
-#include "policy/section.h"
 
 static const char *const type_words[] = {[TYPE_NUMBER] = "number",
                                          [TYPE_INTEGER] = "integer",
@@ -14,8 +10,6 @@ static const char *const type_words[] = {[TYPE_NUMBER] = "number",
                                          [TYPE_BOOLEAN] = "boolean",
                                          [TYPE_JSON] = "json"};
 static const char *const severity_words[] = {[ACTION_WARN] = "warn", [ACTION_FAIL] = "fail"};
-static const struct choices type_choices = {type_words, COUNT_OF(type_words)},
-                            severity_choices = {severity_words, COUNT_OF(severity_words)};
 
 static bool read_within(const struct clause *clause, void *target)
 {
@@ -42,7 +36,7 @@ static bool read_needed_share(const struct clause *clause, void *target)
     [predicate] = {.name = (key), .read = (reader), RULE(operands[predicate])}
 
 /* The predicates come first, by enum predicate. */
-static const struct key rule_keys[] = {
+static const struct policy_key rule_keys[] = {
     PREDICATE(PREDICATE_MIN, "min", clause_number_operand),
     PREDICATE(PREDICATE_MAX, "max", clause_number_operand),
     PREDICATE(PREDICATE_ONE_OF, "one_of", clause_listed_operands),
@@ -59,17 +53,17 @@ static const struct key rule_keys[] = {
     {.name = "name", .read = clause_text, RULE(name)},
     {.name = "column", .read = clause_columns, RULE(columns)},
     {.name = "where", .read = clause_where, RULE(where)},
-    {.name = "severity", .read = clause_choice, RULE(severity), .choices = &severity_choices},
+    {.name = "severity", .read = clause_choice, RULE(severity), KEY_WORDS(severity_words)},
     {.name = "mostly", .read = read_needed_share, RULE(mostly)},
     {.name = "max_violations", .read = clause_count, RULE(max_violations)},
     {.name = "optional", .read = clause_boolean, RULE(optional)},
-    {.name = "type", .read = clause_choice, RULE(type), .choices = &type_choices},
+    {.name = "type", .read = clause_choice, RULE(type), KEY_WORDS(type_words)},
     {.name = "unique", .read = clause_boolean, RULE(unique)},
     {.name = "max_distinct", .read = read_max_distinct, RULE(max_distinct)},
     {.name = "by", .read = clause_columns, RULE(by)},
     {.name = "within", .read = read_within, RULE(within)},
     {.name = "at_least", .read = read_needed_share, RULE(at_least)},
-    {.name = "overlap", .read = clause_choice, RULE(overlap), .choices = &overlap_choices},
+    {.name = "overlap", .read = clause_choice, RULE(overlap), KEY_WORDS(overlap_words)},
 };
 
 const struct section rule_section = {"in a rule", rule_keys, COUNT_OF(rule_keys), 0};
@@ -84,12 +78,12 @@ const char *value_type_name(enum value_type type)
     return type_words[type];
 }
 
-enum { MOST_COMPANIONS = 4 };
+enum { MOST_ALTERNATIVES = 4 };
 
 /* Keys that mean nothing without one of some others. */
-static const struct companionship {
-    const char *key, *companions[MOST_COMPANIONS];
-} companionships[] = {
+static const struct key_requirement {
+    const char *key, *one_of[MOST_ALTERNATIVES];
+} requirements[] = {
     {"within", {"equals", "sums_to", "min", "max"}},
     {"by", {"max_distinct", "unique"}},
     {"at_least", {"similar_to"}},
@@ -97,22 +91,22 @@ static const struct companionship {
     {"similar_to", {"at_least"}},
 };
 
-static bool check_companions(const struct clause *clause, const struct companionship *needs)
+static bool check_requirement(const struct clause *clause, const struct key_requirement *needs)
 {
-    const struct node *value = node_find(clause->node, needs->key);
+    const struct yaml_node *value = yaml_find(clause->node, needs->key);
     if (!value)
         return true;
     size_t count = 0;
-    for (; count < MOST_COMPANIONS && needs->companions[count]; count++)
-        if (node_find(clause->node, needs->companions[count]))
+    for (; count < MOST_ALTERNATIVES && needs->one_of[count]; count++)
+        if (yaml_find(clause->node, needs->one_of[count]))
             return true;
     error_format(clause->error, value->place, "'%s' needs", needs->key);
     for (size_t i = 0; i < count; i++)
-        error_append(clause->error, "%s '%s'", i ? " or" : "", needs->companions[i]);
+        error_append(clause->error, "%s '%s'", i ? " or" : "", needs->one_of[i]);
     return error_append(clause->error, " in the same rule");
 }
 
-/* A column operand has no number, so it never crosses. */
+/* An operand that names a column has NaN for its number, so it is never refused here. */
 static bool check_bounds(const struct rule *rule, enum predicate lower, enum predicate upper,
                          struct error *error)
 {
@@ -159,10 +153,10 @@ static bool check_rule(const struct clause *clause, const struct rule *rule)
         return error_at(clause->error, rule->place,
                         "this rule does not say what to check; add a 'column', or remove a stray "
                         "dash");
-    for (size_t i = 0; i < COUNT_OF(companionships); i++)
-        if (!check_companions(clause, &companionships[i]))
+    for (size_t i = 0; i < COUNT_OF(requirements); i++)
+        if (!check_requirement(clause, &requirements[i]))
             return false;
-    if (!isnan(rule->mostly) && node_find(clause->node, "max_violations"))
+    if (!isnan(rule->mostly) && yaml_find(clause->node, "max_violations"))
         return error_at(clause->error, rule->place,
                         "a rule takes 'mostly' or 'max_violations', not both; keep one");
     if (!asks_something(rule))
@@ -176,9 +170,7 @@ static bool check_rule(const struct clause *clause, const struct rule *rule)
 /* Such as "score: number, min, max". It quotes no operand, which may be a banned secret. */
 static const char *make_name(const struct rule *rule, struct arena *arena)
 {
-    struct buffer columns = {0}, asked = {0};
-    for (size_t i = 0; i < rule->columns.count; i++)
-        buffer_printf(&columns, "%s%s", i ? ", " : "", rule->columns.items[i]);
+    struct buffer asked = {0};
     if (rule->type != TYPE_ANY)
         buffer_printf(&asked, ", %s", value_type_name(rule->type));
     buffer_printf(&asked, "%s%s", rule->unique ? ", unique" : "",
@@ -186,11 +178,8 @@ static const char *make_name(const struct rule *rule, struct arena *arena)
     for (size_t i = 0; i < PREDICATE_COUNT; i++)
         if (rule->operands[i].count)
             buffer_printf(&asked, ", %s", rule_keys[i].name);
-    const char *name = arena_printf(arena, "%s:%s", buffer_string(&columns),
-                                    asked.length ? asked.bytes + 1 : " present");
-    buffer_release(&columns);
-    buffer_release(&asked);
-    return name;
+    return arena_printf(arena, "%s:%s", names_join(&rule->columns, ", ", arena),
+                        asked.length ? arena_take_buffer(arena, &asked) + strlen(",") : " present");
 }
 
 static bool read_rule(const struct clause *clause, struct rule *rule)

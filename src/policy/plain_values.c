@@ -1,7 +1,8 @@
-#include "policy/key_table.h"
-
+/* Keys whose values are words, names or lists of names. */
 #include <string.h>
 #include <strings.h>
+
+#include "policy/keys_private.h"
 
 /* Far more than any key or crossing has, and it keeps the search for repeats quick. */
 enum { MOST_COLUMNS = 1000 };
@@ -21,7 +22,7 @@ struct clause clause_item(const struct clause *clause, size_t index)
 
 bool clause_refuse(const struct clause *clause, const char *wanted)
 {
-    const struct node *node = clause->node;
+    const struct yaml_node *node = clause->node;
     error_format(clause->error, node->place, "'%.60s' takes %s, ", clause->key->name, wanted);
     if (node->kind == NODE_LIST || node->kind == NODE_MAP)
         return error_append(clause->error, "not %s %s", node->count ? "a" : "an empty",
@@ -49,11 +50,11 @@ bool word_is_boolean(const char *text, bool *value)
 
 static bool refuse_choice(const struct clause *clause)
 {
-    const struct choices *choices = clause->key->choices;
+    const struct policy_key *key = clause->key;
     struct names words = {0};
-    for (size_t i = 0; i < choices->count; i++)
-        if (choices->words[i])
-            names_add(&words, choices->words[i]);
+    for (size_t i = 0; i < key->word_count; i++)
+        if (key->words[i])
+            names_add(&words, key->words[i]);
     if (clause->node->kind == NODE_TEXT && *clause->node->text)
         error_format(clause->error, clause->node->place, "'%s' cannot be '%.60s'",
                      clause->key->name, clause->node->text);
@@ -67,9 +68,9 @@ static bool refuse_choice(const struct clause *clause)
 bool clause_choice(const struct clause *clause, void *an_enum)
 {
     _Static_assert(sizeof(enum node_kind) == sizeof(unsigned), "enums are stored as unsigned");
-    const struct choices *choices = clause->key->choices;
-    for (unsigned i = 0; i < choices->count; i++) {
-        if (choices->words[i] && strcasecmp(choices->words[i], clause->node->text) == 0) {
+    const struct policy_key *key = clause->key;
+    for (unsigned i = 0; i < key->word_count; i++) {
+        if (key->words[i] && strcasecmp(key->words[i], clause->node->text) == 0) {
             memcpy(an_enum, &i, sizeof i);
             return true;
         }
