@@ -53,7 +53,7 @@ static void run_cell(void *context, size_t index)
     for (size_t i = 0; i < runs; i++) {
         trial_draw(&trial, scale);
         const struct check *check = trial_judge(&trial)->checks;
-        while (check->kind != KIND_CHANGE)
+        while (!check_is_change(check))
             check++;
         share_add(&grid->covered[index], covers(check, change));
     }

@@ -45,7 +45,7 @@ static bool first_is_flagged(const struct result *result)
 {
     for (size_t i = 0; i < result->check_count; i++)
         if (result->checks[i].status >= STATUS_WARN &&
-            strcmp(result->checks[i].slice.values[0], "0") == 0)
+            strcmp(result->checks[i].subject.slice.values[0], "0") == 0)
             return true;
     return false;
 }

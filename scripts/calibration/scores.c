@@ -6,6 +6,7 @@
 #include "base/memory/buffer.h"
 #include "base/memory/memory.h"
 #include "base/system/parallel.h"
+#include "gate/checks/kinds.h"
 #include "models.h"
 #include "study.h"
 #include "trial.h"
@@ -31,7 +32,7 @@ enum { MODEL_CELLS = ALL_MODELS * LAYOUTS * SCALES, GAP_CELLS = GROUP_KINDS * GA
 
 /* How the checks of one kind fared. */
 struct record {
-    enum check_kind kind;
+    const struct check_kind *kind;
     double truth;
     struct share alarms, covered;
 };
@@ -94,9 +95,9 @@ static void record_checks(struct record *record, const struct result *result)
 {
     for (size_t i = 0; i < result->check_count; i++) {
         const struct check *check = &result->checks[i];
-        if (check->kind != record->kind || isnan(check->p))
+        if (check->kind != record->kind || isnan(check->test.p))
             continue;
-        share_add(&record->alarms, check->p <= ALPHA);
+        share_add(&record->alarms, check->test.p <= ALPHA);
         share_add(&record->covered, !(check->change.low > record->truth + ROUNDING) &&
                                         !(check->change.high < record->truth - ROUNDING));
     }
@@ -188,8 +189,8 @@ static void run_model(void *context, size_t index)
     enum layout layout = index / SCALES % LAYOUTS;
     size_t rows = scales[index % SCALES].rows, runs = count_runs(all->study, index % SCALES);
     double score = model->truth(model, LOW_SKILL), change = score - model->truth(model, HIGH_SKILL);
-    *experiment = (struct experiment){.main = {.kind = KIND_CHANGE, .truth = change},
-                                      .limit = {.kind = KIND_LIMIT, .truth = score}};
+    *experiment = (struct experiment){.main = {.kind = &change_check, .truth = change},
+                                      .limit = {.kind = &limit_check, .truth = score}};
     struct buffer policy = {0};
     write_policy(&policy, model, layout, experiment);
     struct trial trial;
@@ -240,8 +241,8 @@ static void run_gap(void *context, size_t index)
     struct experiment *experiment = &all->of_gaps[index];
     enum group_values kind = index / SCALES / GAPS;
     double gap = gaps[index / SCALES % GAPS];
-    *experiment = (struct experiment){.main = {.kind = KIND_GAP, .truth = gap},
-                                      .limit = {.kind = KIND_LIMIT}};
+    *experiment = (struct experiment){.main = {.kind = &gap_check, .truth = gap},
+                                      .limit = {.kind = &limit_check}};
     struct buffer policy = {0};
     buffer_printf(&policy, "metrics: {value: {%stoo_few: pass, max_gap: {by: unit, limit: %g}}}",
                   kind == GROUP_RECALL ? "score: recall, label: truth, prediction: value, " : "",

@@ -114,13 +114,11 @@ static bool holds_summaries(const struct table *table)
 /* A summary that its own policy could not gate against is refused now, not at the next run. */
 static bool check_summary(struct record *record, const struct policy *policy, struct error *error)
 {
-    const struct table *const tables[SIDE_COUNT] = {record->table, record->table};
     struct plan plan = {.policy = policy};
     struct result scratch = {0};
-    bool fits = grouping_make(&plan.grouping, policy, tables, &scratch.arena, error) &&
-                bound_metrics_find(&plan.metrics, policy, &plan.grouping, record->request->discover,
-                                   &scratch, error) &&
-                plan_tasks(&plan, error) && recorded_summary_fits(&plan, "drop --summary", error);
+    bool fits =
+        gate_plan(&plan, (struct gate_sides){record->table, record->table}, &scratch, error) &&
+        recorded_summary_fits(&plan, "drop --summary", error);
     plan_release(&plan);
     result_release(&scratch);
     record->defaults.pair_by = (struct names){0};
@@ -146,7 +144,7 @@ static bool check_size(const struct record *record, struct error *error)
 bool record_prepare(struct record *record, const struct policy *policy, struct error *error)
 {
     const struct table *table = record->table;
-    record->recording.format = table->recording ? table->recording->format : table->files->format;
+    record->recording.format = table->source_format ? table->source_format : table->files->format;
     record->recording.summary &= !holds_summaries(table);
     record->defaults = table->defaults;
     if (record->recording.summary && !check_summary(record, policy, error))

@@ -2,7 +2,7 @@
 
 #include "base/text/text.h"
 #include "baseline/recording.h"
-#include "gate/samples/finding.h"
+#include "gate/plan/amounts.h"
 
 enum { VALUE_TYPES = 1 << CELL_NUMBER | 1 << CELL_BOOLEAN | 1 << CELL_TEXT };
 
@@ -12,17 +12,6 @@ static const struct recording *find_summary(const struct table *table)
     while (recording && !recording->summary)
         recording = recording->next;
     return recording;
-}
-
-static enum setting needy_setting(const struct settings *settings)
-{
-    if (settings->stat.kind == STAT_QUANTILE)
-        return SETTING_STAT;
-    if (settings->test == METHOD_KS || settings->test == METHOD_BOOTSTRAP)
-        return SETTING_TEST;
-    if (!isnan(settings->max_distance))
-        return SETTING_MAX_DISTANCE;
-    return settings->warmup ? SETTING_WARMUP : SETTING_COUNT;
 }
 
 static bool refuse_key(const char *key, struct place place, const char *advice, struct error *error)
@@ -38,7 +27,7 @@ static bool tasks_fit_summary(const struct tasks *tasks, const struct policy *po
 {
     for (const struct task *task = tasks->items; task < tasks->items + tasks->count; task++) {
         struct settings settings = bound_metric_settings(task->bound, policy, task->slice);
-        enum setting needy = needy_setting(&settings);
+        enum setting needy = setting_that_needs_values(&settings);
         if (needy != SETTING_COUNT)
             return refuse_key(setting_name(needy), settings.source[needy], advice, error);
     }
@@ -76,7 +65,7 @@ static bool check_subject(const struct bound_metric *bound, const struct table *
                     column->name);
 }
 
-bool recorded_fits(const struct plan *plan, struct error *error)
+static bool vet(const struct plan *plan, struct error *error)
 {
     const struct table *baseline = plan->grouping.tables[BASELINE];
     const struct recording *misplaced = find_summary(plan->grouping.tables[CANDIDATE]);
@@ -93,9 +82,9 @@ bool recorded_fits(const struct plan *plan, struct error *error)
 
 static struct check *add_check(const struct policy *policy, struct result *result)
 {
-    struct check *check = result_add_check(result, KIND_STALE);
+    struct check *check = result_add_check(result, &baseline_check);
     check->layer = LAYER_SCHEMA;
-    check->name = "stale";
+    check->subject.name = "stale";
     check->threshold.source = policy->stale_source;
     return check;
 }
@@ -112,7 +101,7 @@ static void judge_dependencies(const struct policy *policy, const struct recordi
             continue;
         struct check *check = add_check(policy, result);
         check->status = action_status(policy->stale);
-        check->why = state == DEPENDENCY_GONE ? "gone" : "changed";
+        check->test.why = state == DEPENDENCY_GONE ? "gone" : "changed";
         check->message = arena_printf(
             arena,
             state == DEPENDENCY_GONE
@@ -128,13 +117,32 @@ static void judge_dependencies(const struct policy *policy, const struct recordi
                          text_plural(count), recording->path, count == 1 ? "is" : "are");
 }
 
-void recorded_judge(const struct policy *policy, const struct table *baseline,
-                    struct result *result)
+/* A baseline is one file, though its table has an entry for each file that it was made from. */
+static void merge_files(struct result_input *input)
 {
-    for (const struct recording *recording = baseline ? baseline->recording : NULL; recording;
-         recording = recording->next) {
-        if (recording->note)
-            result_note(result, "the baseline's note: %s", recording->note);
-        judge_dependencies(policy, recording, result);
+    size_t kept = 0;
+    for (size_t i = 0; i < input->count; i++) {
+        if (kept && strcmp(input->files[i].path, input->files[kept - 1].path) == 0)
+            input->files[kept - 1].rows += input->files[i].rows;
+        else
+            input->files[kept++] = input->files[i];
+    }
+    input->count = kept;
+}
+
+static void judge(const struct plan *plan, struct result *result)
+{
+    const struct table *baseline = plan->grouping.tables[BASELINE];
+    if (plan->grouping.tables[CANDIDATE]->recording)
+        merge_files(&result->candidate);
+    if (!baseline || !baseline->recording)
+        return;
+    merge_files(&result->baseline);
+    for (const struct recording *shard = baseline->recording; shard; shard = shard->next) {
+        if (shard->note)
+            result_note(result, "the baseline's note: %s", shard->note);
+        judge_dependencies(plan->policy, shard, result);
     }
 }
+
+const struct check_kind baseline_check = {.name = "stale", .vet = vet, .judge = judge};

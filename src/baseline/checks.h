@@ -4,15 +4,8 @@
 
 #include "gate/plan/plan.h"
 
-/* Refuses a plan that needs more than was recorded. Its tasks must be set. */
-bool recorded_fits(const struct plan *plan, struct error *error);
-
 /* Refuses a plan that needs more of the baseline than each group's count, mean and sd. `advice`
  * ends the message. */
 bool recorded_summary_fits(const struct plan *plan, const char *advice, struct error *error);
-
-/* Adds the `stale` checks, and the baseline's note. `baseline` may be NULL. */
-void recorded_judge(const struct policy *policy, const struct table *baseline,
-                    struct result *result);
 
 #endif

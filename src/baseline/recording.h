@@ -18,4 +18,8 @@ struct recording {
     struct recording *next; /* another shard of the same side, or NULL */
 };
 
+/* The hook by which a baseline reaches the gate, in `table.check`. It refuses a plan that needs
+ * more than was recorded, and adds the `stale` checks and the note. */
+extern const struct check_kind baseline_check;
+
 #endif

@@ -50,12 +50,8 @@ static void add_labelled_groups(struct record *record, const struct names *label
     group_index_make(&keys, (const struct table *[]){record->table, NULL}, labels);
     record->groups = arena_array(&record->arena, keys.count, sizeof *record->groups);
     uint32_t *ordered = group_index_order_rows(&keys, BASELINE, (struct rows){NULL, count});
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        uint32_t key = group_index_of_row(&keys, BASELINE, ordered[first]);
-        while (end < count && group_index_of_row(&keys, BASELINE, ordered[end]) == key)
-            end++;
-        add_group(record, (struct rows){ordered + first, end - first}, metric_count);
-    }
+    for (struct rows left = {ordered, count}; left.count;)
+        add_group(record, group_index_take_group(&keys, BASELINE, &left), metric_count);
     free(ordered);
     group_index_release(&keys);
 }

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/system/parallel.h"
-#include "baseline/checks.h"
 #include "calibrate/alarms/false_alarms.h"
 #include "calibrate/alarms/subset.h"
 #include "calibrate/power/population.h"
@@ -41,16 +40,11 @@ static void note(struct study *study, const char *text)
 static bool plan_sides(struct study *study, const struct table *baseline,
                        const struct table *candidate)
 {
-    const struct table *const tables[SIDE_COUNT] = {baseline, candidate};
     struct plan *plan = &study->plan;
     halver_close(&study->halver);
     plan_release(plan);
     *plan = (struct plan){.policy = &study->policy};
-    return grouping_make(&plan->grouping, plan->policy, tables, &study->scratch.arena,
-                         study->error) &&
-           bound_metrics_find(&plan->metrics, plan->policy, &plan->grouping,
-                              policy_discovers(plan->policy), &study->scratch, study->error) &&
-           plan_tasks(plan, study->error) && recorded_fits(plan, study->error);
+    return gate_plan(plan, (struct gate_sides){baseline, candidate}, &study->scratch, study->error);
 }
 
 static bool plan_halving(struct study *study, const struct table *table)

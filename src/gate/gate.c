@@ -4,12 +4,9 @@
 #include <stdlib.h>
 
 #include "base/memory/memory.h"
-#include "baseline/checks.h"
-#include "gate/checks/failed_runs.h"
-#include "gate/checks/missing.h"
-#include "gate/grouping/columns.h"
+#include "gate/checks/kinds.h"
 #include "gate/measure.h"
-#include "gate/rules/rules.h"
+#include "gate/rules/rule_set.h"
 #include "gate/verdict/decide.h"
 #include "gate/verdict/explain.h"
 #include "gate/verdict/notes.h"
@@ -17,7 +14,7 @@
 struct gate {
     const struct policy *policy;
     struct request request;
-    struct rules *rules;
+    struct rule_set rules;
 };
 
 static void request_labels(struct request *request, const struct names *names)
@@ -37,8 +34,8 @@ struct gate *gate_open(const struct policy *policy, struct error *error)
         request_labels(&gate->request, &policy->slicings[i].names);
     request_labels(&gate->request, &policy->pair_by.names);
     request_labels(&gate->request, &policy->cluster_by.names);
-    gate->rules = rules_open(policy, &gate->request, error);
-    if (gate->rules)
+    gate->request.survey |= policy->shape_source.file != NULL;
+    if (rule_set_open(&gate->rules, policy, &gate->request, error))
         return gate;
     gate_close(gate);
     return NULL;
@@ -49,18 +46,14 @@ const struct request *gate_request(const struct gate *gate)
     return &gate->request;
 }
 
-/* A recorded baseline is one file, though the table has an entry for each that it was made from. */
 static struct result_input describe_input(const struct table *table, struct arena *arena)
 {
     size_t count = table ? table->file_count : 0;
-    struct result_input input = {.files = arena_array(arena, count, sizeof *input.files)};
+    struct result_input input = {arena_array(arena, count, sizeof *input.files), count};
     for (size_t i = 0; i < count; i++) {
         const struct table_file *file = &table->files[i];
-        if (i && table->recording && strcmp(file->path, file[-1].path) == 0)
-            input.files[input.count - 1].rows += file->rows;
-        else
-            input.files[input.count++] = (struct table_file){
-                arena_string(arena, file->path), arena_string(arena, file->format), file->rows};
+        input.files[i] = (struct table_file){arena_string(arena, file->path),
+                                             arena_string(arena, file->format), file->rows};
     }
     return input;
 }
@@ -84,16 +77,27 @@ static bool require_shared_id(const struct grouping *grouping, struct error *err
     return false;
 }
 
-static bool is_off(const char *tolerance)
+bool gate_plan(struct plan *plan, struct gate_sides sides, struct result *result,
+               struct error *error)
 {
-    return tolerance && strcmp(tolerance, "off") == 0;
+    const struct table *const tables[SIDE_COUNT] = {sides.baseline, sides.candidate};
+    plan->kinds = check_kinds_list(tables);
+    bool fits = grouping_make(&plan->grouping, plan->policy, tables, &result->arena, error) &&
+                bound_metrics_find(&plan->metrics, plan->policy, &plan->grouping, plan->kinds,
+                                   result, error) &&
+                require_shared_id(&plan->grouping, error) && plan_tasks(plan, error);
+    for (size_t i = 0; fits && i < plan->kinds.count; i++)
+        if (plan->kinds.items[i]->vet)
+            fits = plan->kinds.items[i]->vet(plan, error);
+    return fits;
 }
 
-static bool gives_a_verdict(const struct check *check)
+/* A simulation may study a change that is not gated. */
+static bool gives_a_verdict(const struct check *check, bool simulated)
 {
-    if (check->kind == KIND_CHANGE)
-        return !is_off(check->threshold.fail) || !is_off(check->threshold.warn);
-    return check->kind == KIND_LIMIT || check->kind == KIND_GAP || check->kind == KIND_RULE ||
+    if (threshold_is_off(&check->threshold))
+        return simulated;
+    return check->kind->gives_verdict ||
            (check->layer == LAYER_SCHEMA && check->status == STATUS_FAIL);
 }
 
@@ -102,7 +106,7 @@ static bool require_a_verdict(const struct plan *plan, const struct result *resu
                               struct error *error)
 {
     for (size_t i = 0; i < result->check_count; i++)
-        if (gives_a_verdict(&result->checks[i]))
+        if (gives_a_verdict(&result->checks[i], plan->precision.verdict_only))
             return true;
     if (plan->ignored_count && !result->check_count)
         return error_at(error, (struct place){.file = plan->policy->path},
@@ -113,23 +117,23 @@ static bool require_a_verdict(const struct plan *plan, const struct result *resu
     const struct check *first = result->check_count ? &result->checks[0] : NULL;
     if (!first)
         return error_set(error, "nothing to compare: no metric has values");
-    if (first->kind == KIND_CHANGE)
+    if (check_is_change(first))
         return error_set(error,
                          "nothing to check: 'fail' and 'warn' are both off, and there is no limit");
-    if (!first->slice.count)
-        return error_set(error, "nothing to compare: %s: %s", first->metric, first->message);
+    if (!first->subject.slice.count)
+        return error_set(error, "nothing to compare: %s: %s", first->subject.metric,
+                         first->message);
     return error_set(error, "nothing to compare: no slice is on both sides; %s '%s': %s",
-                     first->slice.columns[0], first->slice.values[0], first->message);
+                     first->subject.slice.columns[0], first->subject.slice.values[0],
+                     first->message);
 }
 
 static bool judge_metrics(struct plan *plan, struct result *result, struct error *error)
 {
     struct findings findings = {0};
-    measure_tasks(plan, &findings);
-    bool fits = missing_find_named(plan, &findings, error);
+    bool fits = measure_plan(plan, &findings, error);
     size_t test_count = decide_findings(&findings, plan->precision.alpha);
     if (!plan->precision.verdict_only) {
-        missing_suggest_names(plan, &findings);
         explain_findings(&findings, plan, test_count);
         notes_add(result, plan, &findings);
     }
@@ -141,25 +145,22 @@ bool gate_judge(struct gate *gate, struct gate_sides sides, const struct gate_op
                 struct result *result, struct error *error)
 {
     const struct policy *policy = gate->policy;
-    const struct table *const tables[SIDE_COUNT] = {sides.baseline, sides.candidate};
     result->alpha = policy->alpha;
     result->seed = options->seed;
     result->policy_path = policy->path;
     result->baseline = describe_input(sides.baseline, &result->arena);
     result->candidate = describe_input(sides.candidate, &result->arena);
     struct plan plan = {.policy = policy,
+                        .rules = &gate->rules,
                         .precision = {.seed = options->seed,
                                       .threads = options->threads,
                                       .verdict_only = options->verdict_only}};
-    bool judged = grouping_make(&plan.grouping, policy, tables, &result->arena, error) &&
-                  bound_metrics_find(&plan.metrics, policy, &plan.grouping, gate->request.discover,
-                                     result, error) &&
-                  require_shared_id(&plan.grouping, error) && plan_tasks(&plan, error) &&
-                  recorded_fits(&plan, error) && judge_metrics(&plan, result, error);
+    bool judged = gate_plan(&plan, sides, result, error) && judge_metrics(&plan, result, error);
     group_index_release(&plan.grouping.ids); /* to make room for those of the rules */
-    judged = judged && rules_judge(gate->rules, sides, result, error);
-    failed_runs_judge_baseline(sides.baseline, policy, result);
-    recorded_judge(policy, sides.baseline, result);
+    judged = judged && rule_set_finish(&gate->rules, plan.grouping.tables, error);
+    for (size_t i = 0; judged && i < plan.kinds.count; i++)
+        if (plan.kinds.items[i]->judge)
+            plan.kinds.items[i]->judge(&plan, result);
     result_conclude(result);
     judged = judged && require_a_verdict(&plan, result, error);
     plan_release(&plan);
@@ -170,7 +171,7 @@ void gate_close(struct gate *gate)
 {
     if (!gate)
         return;
-    rules_close(gate->rules);
+    rule_set_release(&gate->rules);
     request_release(&gate->request);
     free(gate);
 }

@@ -2,7 +2,7 @@
 #ifndef STOCHGATE_GATE_GATE_H
 #define STOCHGATE_GATE_GATE_H
 
-#include "gate/result/result.h"
+#include "gate/plan/plan.h"
 #include "table/request.h"
 
 enum { GATE_DEFAULT_SEED = 1 };
@@ -36,6 +36,12 @@ struct gate_sides {
 bool gate_judge(struct gate *gate, struct gate_sides sides, const struct gate_options *options,
                 struct result *result, struct error *error);
 
+/* The gate's first step alone. The plan's policy and precision must be set, and the rest zeroed.
+ * Notes go to the result. Release both whatever the outcome. */
+bool gate_plan(struct plan *plan, struct gate_sides sides, struct result *result,
+               struct error *error);
+
+/* NULL is allowed. */
 void gate_close(struct gate *gate);
 
 #endif

@@ -117,8 +117,9 @@ static struct changes judge(const struct scene *scene)
     struct changes changes = {.verdict = result.verdict};
     for (const struct check *check = result.checks; check < result.checks + result.check_count;
          check++)
-        if (check->kind == KIND_CHANGE)
-            changes.checks[check->slice.count ? check->slice.values[0][0] - '0' : SLICES] = *check;
+        if (check_is_change(check))
+            changes.checks[check->subject.slice.count ? check->subject.slice.values[0][0] - '0'
+                                                      : SLICES] = *check;
     result_release(&result);
     gate_close(gate);
     policy_release(&policy);
@@ -212,14 +213,14 @@ TEST(a_looser_tolerance_fails_nothing_new)
 
 static bool status_fits_interval(const struct check *check)
 {
-    double least = fmax(direction_is_worse(UP, check->better) ? check->change.low : NAN,
-                        direction_is_worse(DOWN, check->better) ? -check->change.high : NAN);
+    double least = fmax(direction_is_worse(UP, check->stat.better) ? check->change.low : NAN,
+                        direction_is_worse(DOWN, check->stat.better) ? -check->change.high : NAN);
     double most = decide_worst_case(check), limit = check->threshold.fail_size;
     if (check->status == STATUS_FAIL)
         return least > limit;
-    if (least > limit && !check->spared)
+    if (least > limit && !check->doubt.spared)
         return false;
-    if (check->unsure)
+    if (check->doubt.unsure)
         return most > limit;
     if (check->status == STATUS_WARN)
         return least > 0 && decide_worsening(check) > check->threshold.warn_size;
@@ -234,9 +235,9 @@ TEST(a_status_never_contradicts_its_interval)
         struct scene scene = draw_scene(seed);
         struct changes changes = judge(&scene);
         for (const struct check *check = changes.checks; check <= changes.checks + SLICES; check++)
-            if (check->test != METHOD_NONE && !status_fits_interval(check))
+            if (check->test.method != METHOD_NONE && !status_fits_interval(check))
                 fail_msg("seed %d: %s by %s, with %g in [%g, %g] and a limit of %g", (int)seed,
-                         status_name(check->status), method_name(check->test),
+                         status_name(check->status), method_name(check->test.method),
                          check->change.estimate, check->change.low, check->change.high,
                          check->threshold.fail_size);
     }

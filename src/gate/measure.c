@@ -6,12 +6,7 @@
 
 #include "base/memory/memory.h"
 #include "base/system/parallel.h"
-#include "gate/checks/change.h"
-#include "gate/checks/gap.h"
-#include "gate/checks/limit.h"
-#include "gate/checks/missing.h"
-#include "gate/checks/resampled_score.h"
-#include "gate/checks/worst_cases.h"
+#include "gate/samples/build_samples.h"
 #include "stats/numeric/shape.h"
 
 enum {
@@ -26,15 +21,16 @@ static void look_for_dependence(struct work *work)
 {
     const struct grouping *grouping = &work->plan->grouping;
     if (grouping->clustered || grouping->paired || work->precision.verdict_only ||
-        bound_metric_is_summary(work->task->bound))
+        bound_metric_is_summary(work->task->bound) || !task_is_compared(work->task) ||
+        work_is_resampled(work))
         return;
     for (size_t i = 0; i < grouping->slicing_count; i++)
         if (grouping->slicings[i].columns.count > work->task->slice->count)
             return;
     double *values = memory_array(SERIAL_VALUES, sizeof *values);
     for (enum side_index side = BASELINE; side < SIDE_COUNT; side++) {
-        double dependence =
-            lag_one_autocorrelation(values, samples_in_order(values, SERIAL_VALUES, work, side));
+        size_t count = samples_copy_values(values, SERIAL_VALUES, work, side, work->rows[side]);
+        double dependence = lag_one_autocorrelation(values, count);
         if (dependence > work->findings->dependence) {
             work->findings->dependence = dependence;
             work->findings->dependent = work->task;
@@ -43,75 +39,16 @@ static void look_for_dependence(struct work *work)
     free(values);
 }
 
-static void measure_values(struct work *work)
+static void measure_task(struct work work)
 {
-    const struct task *task = work->task;
     struct samples samples;
-    samples_build(&samples, work);
-    if (task->sides[BASELINE].values && !task->bound->success) {
-        change_measure(work, &samples);
-        cases_find_lost(work, &samples);
-        look_for_dependence(work);
-    }
-    missing_find_clusters(work, samples.sides[CANDIDATE].emptied);
-    limit_measure(work, &samples);
+    samples_build(&samples, &work);
+    work.samples = &samples;
+    for (size_t i = 0; i < work.plan->kinds.count; i++)
+        if (work.plan->kinds.items[i]->measure)
+            work.plan->kinds.items[i]->measure(&work);
+    look_for_dependence(&work);
     samples_release(&samples);
-}
-
-/* What is tested as a mean or a rate goes by the name of its score. */
-static void name_score(struct findings *findings, size_t first, enum score_kind kind)
-{
-    for (size_t i = first; kind != SCORE_NONE && i < findings->count; i++) {
-        const char **stat = &findings->items[i].check.stat;
-        if (*stat && (strcmp(*stat, "mean") == 0 || strcmp(*stat, "rate") == 0))
-            *stat = score_name(kind);
-    }
-}
-
-static void measure_task(struct work *work)
-{
-    enum score_kind score = work->task->bound->metric->score.kind;
-    missing_find_side(work);
-    missing_find_values(work);
-    if (!work->task->sides[CANDIDATE].values)
-        return;
-    size_t first = work->findings->count;
-    if (score_is_resampled(score))
-        resampled_measure(work);
-    else
-        measure_values(work);
-    if (gap_applies(work->task))
-        gap_measure(work);
-    name_score(work->findings, first, score);
-}
-
-/* The rows of slice k are order[starts[k]] up to order[starts[k + 1]]. */
-struct index {
-    uint32_t *order;
-    size_t *starts;
-};
-
-static struct index make_index(const struct grouping *grouping, const struct slicing *slicing,
-                               enum side_index side)
-{
-    size_t count = grouping->tables[side] ? grouping->tables[side]->row_count : 0;
-    struct index index = {NULL, memory_zeroed(slicing->slice_count + 1, sizeof(size_t))};
-    index.starts[slicing->slice_count] = count;
-    if (!slicing->columns.count || !count)
-        return index;
-    index.order = group_index_order_rows(&slicing->keys, side, (struct rows){NULL, count});
-    for (uint32_t key = 1; key < slicing->slice_count; key++) {
-        size_t low = index.starts[key - 1], high = count;
-        while (low < high) {
-            size_t middle = low + (high - low) / 2;
-            if (group_index_of_row(&slicing->keys, side, index.order[middle]) < key)
-                low = middle + 1;
-            else
-                high = middle;
-        }
-        index.starts[key] = low;
-    }
-    return index;
 }
 
 struct batch {
@@ -123,7 +60,7 @@ struct batch {
 struct round {
     const struct plan *plan;
     const struct slicing *slicing;
-    struct index indexes[SIDE_COUNT];
+    uint32_t *ordered[SIDE_COUNT]; /* the rows, slice by slice; NULL for all rows as they come */
     struct batch *batches;
     size_t batch_count;
     struct batch *wave; /* the first of those that are running */
@@ -132,8 +69,10 @@ struct round {
 static void index_side(void *context, size_t side)
 {
     struct round *round = context;
-    round->indexes[side] =
-        make_index(&round->plan->grouping, round->slicing, (enum side_index)side);
+    const struct table *table = round->plan->grouping.tables[side];
+    if (table && table->row_count && round->slicing->columns.count)
+        round->ordered[side] = group_index_order_rows(&round->slicing->keys, (enum side_index)side,
+                                                      (struct rows){NULL, table->row_count});
 }
 
 static void run_batch(const struct round *round, struct batch *batch, size_t threads)
@@ -148,12 +87,11 @@ static void run_batch(const struct round *round, struct batch *batch, size_t thr
         };
         work.precision.threads = threads;
         for (enum side_index side = BASELINE; side < SIDE_COUNT; side++) {
-            const struct index *index = &round->indexes[side];
-            size_t start = index->starts[task->key];
-            work.rows[side] = (struct rows){index->order ? index->order + start : NULL,
-                                            index->starts[task->key + 1] - start};
+            work.rows[side].count = task->sides[side].rows;
+            if (round->ordered[side])
+                work.rows[side].list = round->ordered[side] + task->sides[side].rows_before;
         }
-        measure_task(&work);
+        measure_task(work);
     }
 }
 
@@ -207,16 +145,19 @@ static void run_round(const struct plan *plan, size_t slicing, struct findings *
             count = WAVE_BATCHES * threads;
         run_wave(&round, first, count, findings);
     }
-    for (enum side_index side = BASELINE; side < SIDE_COUNT; side++) {
-        free(round.indexes[side].order);
-        free(round.indexes[side].starts);
-    }
+    for (enum side_index side = BASELINE; side < SIDE_COUNT; side++)
+        free(round.ordered[side]);
     free(round.batches);
 }
 
-void measure_tasks(const struct plan *plan, struct findings *findings)
+bool measure_plan(const struct plan *plan, struct findings *findings, struct error *error)
 {
     for (size_t slicing = 0; slicing < plan->grouping.slicing_count; slicing++)
         if (plan->tasks[slicing].count)
             run_round(plan, slicing, findings);
+    for (size_t i = 0; i < plan->kinds.count; i++)
+        if (plan->kinds.items[i]->measure_plan &&
+            !plan->kinds.items[i]->measure_plan(plan, findings, error))
+            return false;
+    return true;
 }

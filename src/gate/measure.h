@@ -5,6 +5,6 @@
 #include "gate/samples/finding.h"
 
 /* The findings come in the order of the tasks, whatever the number of threads. */
-void measure_tasks(const struct plan *plan, struct findings *findings);
+bool measure_plan(const struct plan *plan, struct findings *findings, struct error *error);
 
 #endif

@@ -11,10 +11,10 @@ double looks_alpha(double alpha, size_t look, size_t looks)
 
 static bool is_open(const struct check *check)
 {
-    bool may_yet_fail = check->status == STATUS_WARN && check->kind == KIND_CHANGE &&
-                        check->test != METHOD_NONE &&
+    bool may_yet_fail = check->status == STATUS_WARN && check_is_change(check) &&
+                        check->test.method != METHOD_NONE &&
                         decide_worst_case(check) > check->threshold.fail_size;
-    return check->unsure || may_yet_fail;
+    return check->doubt.unsure || may_yet_fail;
 }
 
 /* A failure is final, unless it stands only for want of proof. */
@@ -23,7 +23,7 @@ bool looks_want_another(const struct result *result)
     bool open = false;
     for (size_t i = 0; i < result->check_count; i++) {
         const struct check *check = &result->checks[i];
-        if (check->status == STATUS_FAIL && !check->unsure)
+        if (check->status == STATUS_FAIL && !check->doubt.unsure)
             return false;
         open = open || is_open(check);
     }

@@ -1,6 +1,7 @@
 #include "gate/sequential.h"
 
 #include "base/testing.h"
+#include "gate/checks/kinds.h"
 
 TEST(the_levels_add_up_to_alpha)
 {
@@ -17,11 +18,11 @@ TEST(the_levels_add_up_to_alpha)
 
 static struct check change(enum status status, bool unsure, double high)
 {
-    struct check check = check_blank(KIND_CHANGE);
+    struct check check = check_blank(&change_check);
     check.status = status;
-    check.unsure = unsure;
-    check.test = METHOD_T;
-    check.better = BETTER_LOWER;
+    check.doubt.unsure = unsure;
+    check.test.method = METHOD_T;
+    check.stat.better = BETTER_LOWER;
     check.change.high = high;
     check.threshold.fail_size = 0.05;
     return check;

@@ -17,13 +17,14 @@ static int compare_checks(const void *left_item, const void *right_item)
 {
     const struct check *left = *(const struct check *const *)left_item;
     const struct check *right = *(const struct check *const *)right_item;
-    int order = strcmp(left->metric, right->metric);
+    int order = strcmp(left->subject.metric, right->subject.metric);
     if (!order)
-        order = (left->slice.count > right->slice.count) - (left->slice.count < right->slice.count);
-    for (size_t i = 0; !order && i < left->slice.count; i++)
-        order = strcmp(left->slice.columns[i], right->slice.columns[i]);
-    for (size_t i = 0; !order && i < left->slice.count; i++)
-        order = strcmp(left->slice.values[i], right->slice.values[i]);
+        order = (left->subject.slice.count > right->subject.slice.count) -
+                (left->subject.slice.count < right->subject.slice.count);
+    for (size_t i = 0; !order && i < left->subject.slice.count; i++)
+        order = strcmp(left->subject.slice.columns[i], right->subject.slice.columns[i]);
+    for (size_t i = 0; !order && i < left->subject.slice.count; i++)
+        order = strcmp(left->subject.slice.values[i], right->subject.slice.values[i]);
     return order;
 }
 
@@ -51,7 +52,8 @@ static void put_quantiles(struct json_writer *writer, const struct side *side)
 static void put_interval(struct json_writer *writer, const struct check *check, double alpha)
 {
     const struct side *side = &check->baseline;
-    bool is_rate = check_is_rate(check) || (check->unit && strcmp(check->unit, UNIT_RATE) == 0);
+    bool is_rate = check->stat.form == FORM_RATE ||
+                   (check->stat.unit && strcmp(check->stat.unit, UNIT_RATE) == 0);
     struct interval interval = is_rate && (side->n == side->rows || side->sd == 0)
                                    ? interval_of_share(side->mean, (double)side->n, alpha)
                                    : interval_of_mean(side->mean, side->sd, (double)side->n, alpha);
@@ -67,7 +69,7 @@ static void put_summary(struct json_writer *writer, const struct check *check, d
 {
     const struct side *side = &check->baseline;
     json_open_object(writer, NULL, LAYOUT_ONE_LINE);
-    json_put_metric_and_slice(writer, check->metric, &check->slice);
+    json_put_metric_and_slice(writer, check->subject.metric, &check->subject.slice);
     json_put_count(writer, "n", side->n);
     if (isnan(side->mean)) {
         put_rounded(writer, "value", side->value);
@@ -85,7 +87,7 @@ void baseline_write_summary(struct json_writer *writer, const struct result *its
     const struct check **checks = memory_array(itself->check_count, sizeof(const struct check *));
     size_t count = 0;
     for (size_t i = 0; i < itself->check_count; i++)
-        if (itself->checks[i].kind == KIND_CHANGE)
+        if (check_is_change(&itself->checks[i]))
             checks[count++] = &itself->checks[i];
     qsort(checks, count, sizeof(const struct check *), compare_checks);
     for (size_t i = 0; i < count; i++)
@@ -101,20 +103,23 @@ static const char *describe_change(struct arena *arena, const struct check *chec
     const char *count =
         old->n == new->n ? "" : phrase_printf(arena, ", n %zu to %zu", old->n, new->n);
     return phrase_printf(
-        arena, "%s %s to %s (%s)%s", check->stat ? check->stat : "value",
-        quantity_value(old->value, check->unit).text, quantity_value(new->value, check->unit).text,
-        quantity_change(check->change.estimate, check->change.relative, check->unit).text, count);
+        arena, "%s %s to %s (%s)%s", check->stat.name ? check->stat.name : "value",
+        quantity_value(old->value, check->stat.unit).text,
+        quantity_value(new->value, check->stat.unit).text,
+        quantity_change(check->change.estimate, check->change.relative, check->stat.unit).text,
+        count);
 }
 
 /* NULL for a check that tells of no move. */
 static const char *describe_move(struct arena *arena, const struct check *check)
 {
-    if (check->kind == KIND_CHANGE)
+    if (check_is_change(check))
         return describe_change(arena, check);
-    if (check->kind == KIND_MISSING && !check->baseline.n != !check->candidate.n)
+    bool about_data =
+        !check_is_measured(check) && !check->kind->counts_rows && check->subject.metric;
+    if (about_data && !check->baseline.n != !check->candidate.n)
         return check->candidate.n ? "new" : "gone";
-    bool tells = check->kind == KIND_MISSING || check->kind == KIND_ENVELOPE ||
-                 (check->kind == KIND_SHAPE && check->metric);
+    bool tells = about_data || check->kind->follows_change;
     return tells ? arena_text(arena, check->message, strcspn(check->message, ";")) : NULL;
 }
 

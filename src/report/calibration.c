@@ -2,6 +2,7 @@
 
 #include "base/text/quantity.h"
 #include "base/text/text.h"
+#include "gate/checks/kinds.h"
 #include "report/common/phrases.h"
 #include "report/json_slice.h"
 #include "stats/numeric/interval.h"
@@ -100,7 +101,8 @@ static const char *needed_text(struct arena *arena, const struct sensitivity *ch
 static void fill_row(const char **cells, const struct sensitivity *check, struct arena *arena)
 {
     bool rough = check->n >= CALIBRATE_FEWEST && check->n < CALIBRATE_STEADY;
-    *cells++ = phrase_label(arena, &(struct check){.metric = check->metric, .slice = check->slice});
+    *cells++ = phrase_label(arena, &(struct check){.kind = &change_check,
+                                                   .subject = {NULL, check->metric, check->slice}});
     *cells++ = arena_printf(arena, "%zu%s", check->n, rough ? "*" : "");
     *cells++ =
         phrase_visible(arena, quantity_size(check->tolerance, check->relative, check->unit).text);

@@ -40,8 +40,9 @@ static void write_annotation(struct buffer *out, struct arena *arena, struct ann
 
 static struct place locate(const struct check *check)
 {
-    if (check->kind == KIND_RULE && check->example_count && check->examples[0].place.line)
-        return check->examples[0].place;
+    if (check->kind->counts_rows && check->cases.example_count &&
+        check->cases.examples[0].place.line)
+        return check->cases.examples[0].place;
     return check->threshold.source;
 }
 
@@ -51,8 +52,8 @@ static struct annotation annotate(struct arena *arena, const struct result *resu
     const char *text = phrase_finding(arena, check);
     text = phrase_join(arena, text, "\n", phrase_numbers(arena, result, check));
     text = phrase_join(arena, text, "\n", phrase_grounds(arena, check));
-    for (size_t i = 0; i < check->example_count; i++)
-        text = phrase_join(arena, text, "\n", phrase_example(arena, &check->examples[i]));
+    for (size_t i = 0; i < check->cases.example_count; i++)
+        text = phrase_join(arena, text, "\n", phrase_example(arena, &check->cases.examples[i]));
     const char *title = arena_printf(arena, "stochgate %s: %s", status_name(check->status),
                                      phrase_label(arena, check));
     return (struct annotation){.place = locate(check), .title = title, .text = text};

@@ -109,8 +109,8 @@ static void put_pairing(struct json_writer *writer, const struct pairing *pairin
 static void put_examples(struct json_writer *writer, const struct check *check)
 {
     json_open_array(writer, "examples", LAYOUT_INDENTED);
-    for (size_t i = 0; i < check->example_count; i++) {
-        const struct example *example = &check->examples[i];
+    for (size_t i = 0; i < check->cases.example_count; i++) {
+        const struct example *example = &check->cases.examples[i];
         json_open_object(writer, NULL, LAYOUT_ONE_LINE);
         json_put_string(writer, "file", example->place.file);
         put_known_count(writer, "line", example->place.line);
@@ -125,26 +125,27 @@ static void put_examples(struct json_writer *writer, const struct check *check)
 static void put_subject(struct json_writer *writer, const struct check *check)
 {
     json_put_string(writer, "layer", layer_name(check->layer));
-    json_put_string(writer, "kind", check_kind_name(check->kind));
-    json_put_string(writer, "name", check->name);
-    json_put_string(writer, "metric", check->metric);
-    put_slice(writer, &check->slice);
+    json_put_string(writer, "kind", check->kind->name);
+    json_put_string(writer, "name", check->subject.name);
+    json_put_string(writer, "metric", check->subject.metric);
+    put_slice(writer, &check->subject.slice);
     json_put_string(writer, "status", status_name(check->status));
-    json_put_string(writer, "unit", check->unit);
-    json_put_string(writer, "better", check->metric ? better_name(check->better) : NULL);
+    json_put_string(writer, "unit", check->stat.unit);
+    json_put_string(writer, "better",
+                    check->subject.metric ? better_name(check->stat.better) : NULL);
 }
 
 static void put_evidence(struct json_writer *writer, const struct check *check)
 {
-    json_put_string(writer, "test", method_name(check->test));
-    json_put_string(writer, "why", check->why);
-    json_put_string(writer, "stat", check->stat);
+    json_put_string(writer, "test", method_name(check->test.method));
+    json_put_string(writer, "why", check->test.why);
+    json_put_string(writer, "stat", check->stat.name);
     put_side(writer, "baseline", &check->baseline);
     put_side(writer, "candidate", &check->candidate);
     put_change(writer, &check->change);
-    json_put_number(writer, "statistic", check->statistic);
-    json_put_number(writer, "p", check->p);
-    json_put_number(writer, "p_adjusted", check->p_adjusted);
+    json_put_number(writer, "statistic", check->test.statistic);
+    json_put_number(writer, "p", check->test.p);
+    json_put_number(writer, "p_adjusted", check->test.p_adjusted);
 }
 
 static void put_check(struct json_writer *writer, const struct check *check)
@@ -153,15 +154,15 @@ static void put_check(struct json_writer *writer, const struct check *check)
     put_subject(writer, check);
     put_evidence(writer, check);
     put_threshold(writer, &check->threshold);
-    json_put_boolean(writer, "unsure", check->unsure);
-    json_put_boolean(writer, "spared", check->spared);
+    json_put_boolean(writer, "unsure", check->doubt.unsure);
+    json_put_boolean(writer, "spared", check->doubt.spared);
     json_put_string(writer, "raised_by", check->raised_by);
-    put_known_count(writer, "samples_needed", check->samples_needed);
-    put_pairing(writer, &check->pairing);
-    if (check->kind == KIND_RULE)
-        json_put_count(writer, "violations", check->violations);
+    put_known_count(writer, "samples_needed", check->doubt.samples_needed);
+    put_pairing(writer, &check->cases.pairing);
+    if (check->kind->counts_rows)
+        json_put_count(writer, "violations", check->cases.violations);
     else
-        put_known_count(writer, "violations", check->violations);
+        put_known_count(writer, "violations", check->cases.violations);
     put_examples(writer, check);
     json_put_string(writer, "message", check->message);
     json_close_object(writer);

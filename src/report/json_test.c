@@ -19,7 +19,7 @@ static json_t *member(json_t *report, size_t check, const char *key)
 TEST(numbers_are_tidy_and_read_back_exactly)
 {
     struct result result = {0};
-    add_change(&result, STATUS_FAIL, "eu", 0.1)->statistic = 0.1 + 0.2;
+    add_change(&result, STATUS_FAIL, "eu", 0.1)->test.statistic = 0.1 + 0.2;
     assert_contains(render(&result, "json"), "\"estimate\": 0.1,");
     json_t *report = parse(&result);
     assert_true(json_number_value(member(report, 0, "statistic")) == 0.1 + 0.2);
@@ -33,7 +33,7 @@ TEST(what_does_not_exist_is_null_and_every_check_has_every_key)
 {
     struct result result = {0};
     add_change(&result, STATUS_FAIL, "eu", 0.3)->change.high = INFINITY;
-    result_add_check(&result, KIND_STALE);
+    result_add_check(&result, &shape_check);
     json_t *report = parse(&result), *checks = json_object_get(report, "checks");
     assert_true(json_is_null(json_object_get(member(report, 0, "change"), "high")));
     assert_true(json_is_null(member(report, 1, "p")));
@@ -48,7 +48,8 @@ TEST(text_reads_back_as_it_came_but_for_invalid_bytes)
 {
     static const char value[] = "\"q\" \\ \n\033[2J ##[error] caf\xc3\xa9 \xe2\x80\xae\xe2\x80\xac";
     struct result result = {0};
-    add_change(&result, STATUS_FAIL, "", 0.3)->slice = slice_of(&result, "r\xe9gion", value);
+    add_change(&result, STATUS_FAIL, "", 0.3)->subject.slice =
+        slice_of(&result, "r\xe9gion", value);
     json_t *report = parse(&result);
     json_t *found = json_object_get(member(report, 0, "slice"), "r\\xe9gion");
     assert_non_null(found);

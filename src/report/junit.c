@@ -15,10 +15,10 @@ struct suite {
 static const char *name_case(struct suite *suite, struct arena *arena, const struct check *check)
 {
     const char *name = phrase_label(arena, check);
-    if (check->kind == KIND_LIMIT)
+    if (check->kind->shows == SHOWS_VALUE)
         name = arena_printf(arena, "%s (%s)", name, phrase_field(arena, check, FIELD_LIMIT));
-    else if (!check_is_measured(check) && check->kind != KIND_RULE)
-        name = arena_printf(arena, "%s (%s)", name, check_kind_name(check->kind));
+    else if (!check_is_measured(check) && !check->kind->counts_rows)
+        name = arena_printf(arena, "%s (%s)", name, check->kind->name);
     size_t uses = ++suite->uses[dictionary_add(&suite->names, name, strlen(name))];
     return uses > 1 ? arena_printf(arena, "%s (case %zu)", name, uses) : name;
 }
@@ -31,8 +31,8 @@ static void write_account(const struct suite *suite, struct arena *arena, const 
     for (size_t i = 0; i < COUNT_OF(lines); i++)
         if (*lines[i])
             markup_add(suite->out, "\n- %s", lines[i]);
-    for (size_t i = 0; i < check->example_count; i++)
-        markup_add(suite->out, "\n- %s", phrase_example(arena, &check->examples[i]));
+    for (size_t i = 0; i < check->cases.example_count; i++)
+        markup_add(suite->out, "\n- %s", phrase_example(arena, &check->cases.examples[i]));
     if (check == suite->result->checks && *phrase_replay(arena, suite->result))
         markup_add(suite->out, "\n- replay the worst run: %s", phrase_replay(arena, suite->result));
 }
@@ -52,8 +52,7 @@ static void write_case(struct suite *suite, const struct check *check)
         markup_add(suite->out, "      <skipped message=\"%s\"/>\n", message);
     markup_add(suite->out, "      <%s", element);
     if (failed)
-        markup_add(suite->out, " type=\"%s\" message=\"%s\"", check_kind_name(check->kind),
-                   message);
+        markup_add(suite->out, " type=\"%s\" message=\"%s\"", check->kind->name, message);
     buffer_add_string(suite->out, ">");
     write_account(suite, &arena, check);
     markup_add(suite->out, "</%s>\n    </testcase>\n", element);

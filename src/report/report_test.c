@@ -16,12 +16,14 @@ static void fill_with(struct result *result, const char *text)
     names_add(&result->skipped, text);
     result_note(result, "%s", text);
     struct check *check = add_change(result, STATUS_FAIL, text, 0.3);
-    check->slice = slice_of(result, text, text);
-    check->metric = check->unit = check->why = check->stat = check->message = text;
+    check->subject.slice = slice_of(result, text, text);
+    check->subject.metric = check->stat.unit = check->test.why = check->stat.name = check->message =
+        text;
     check->threshold.fail = check->threshold.source.file = text;
     add_sketch(result, &check->baseline, 30, 1, 2);
     add_sketch(result, &check->candidate, 30, 1, 3);
-    add_broken_rule(result, text)->examples[0] = (struct example){{text, 7, 0}, text, text, text};
+    add_broken_rule(result, text)->cases.examples[0] =
+        (struct example){{text, 7, 0}, text, text, text};
 }
 
 static void assert_printable(const char *text)
@@ -190,9 +192,9 @@ TEST(the_forest_shades_the_worse_side_and_puts_intervals_where_they_lie)
     assert_true(number_after(page, low) > number_after(page, limit));
     check->change.low = 0.09;
     assert_true(number_after(render(&result, "html"), low) < number_after(page, limit));
-    check->better = BETTER_HIGHER;
+    check->stat.better = BETTER_HIGHER;
     assert_true(number_after(render(&result, "html"), limit) < 50);
-    check->better = BETTER_SAME;
+    check->stat.better = BETTER_SAME;
     assert_int_equal(count_parts(render(&result, "html"), limit), 2);
     result_release(&result);
 }

@@ -4,6 +4,7 @@
 
 #include "base/testing.h"
 #include "base/text/text.h"
+#include "gate/checks/kinds.h"
 #include "report/report.h"
 
 static inline struct slice slice_of(struct result *result, const char *column, const char *value)
@@ -18,23 +19,24 @@ static inline struct slice slice_of(struct result *result, const char *column, c
 static inline struct check *add_change(struct result *result, enum status status,
                                        const char *region, double estimate)
 {
-    struct check *check = result_add_check(result, KIND_CHANGE);
+    struct check *check = result_add_check(result, &change_check);
     result->alpha = 0.05;
     check->status = status;
-    check->metric = "latency";
-    check->slice = slice_of(result, "region", region);
-    check->unit = "ms";
-    check->better = BETTER_LOWER;
-    check->test = METHOD_KS;
-    check->why = "heavy tail";
-    check->stat = "median";
+    check->subject.metric = "latency";
+    check->subject.slice = slice_of(result, "region", region);
+    check->stat.unit = "ms";
+    check->stat.better = BETTER_LOWER;
+    check->test.method = METHOD_KS;
+    check->test.why = "heavy tail";
+    check->stat.name = "median";
+    check->stat.form = FORM_POSITION;
     check->baseline.present = check->candidate.present = true;
     check->baseline.n = check->candidate.n = 300;
     check->baseline.value = 40;
     check->candidate.value = 40 * (1 + estimate);
     check->change = (struct change){true, estimate, estimate - 0.1, estimate + 0.1};
-    check->p = 0.0004;
-    check->p_adjusted = 0.0016;
+    check->test.p = 0.0004;
+    check->test.p_adjusted = 0.0016;
     check->threshold.fail = "10%";
     check->threshold.fail_size = 0.1;
     check->threshold.source = (struct place){"policy.yaml", 14, 3};
@@ -51,15 +53,15 @@ static inline void add_changes(struct result *result, enum status status, size_t
 
 static inline struct check *add_broken_rule(struct result *result, const char *name)
 {
-    struct check *check = result_add_check(result, KIND_RULE);
+    struct check *check = result_add_check(result, &rule_check);
     check->layer = LAYER_INVARIANT;
     check->status = STATUS_FAIL;
-    check->name = name;
+    check->subject.name = name;
     check->message = "1 of 9 rows breaks it";
     check->threshold.source = (struct place){"policy.yaml", 20, 5};
-    check->violations = check->example_count = 1;
-    check->examples = arena_array(&result->arena, 1, sizeof *check->examples);
-    check->examples[0] = (struct example){{"new.csv", 7, 0}, "case-6", "41", "found 1.2"};
+    check->cases.violations = check->cases.example_count = 1;
+    check->cases.examples = arena_array(&result->arena, 1, sizeof *check->cases.examples);
+    check->cases.examples[0] = (struct example){{"new.csv", 7, 0}, "case-6", "41", "found 1.2"};
     return check;
 }
 

@@ -24,14 +24,14 @@ static bool is_in_slice(const struct table *table, const struct slice *slice, si
 /* 1 if high values are to blame, and -1 if low ones are. */
 static double blamed_direction(const struct check *check)
 {
-    if (check->kind == KIND_LIMIT)
+    if (check->kind->shows == SHOWS_VALUE)
         return isnan(check->threshold.max_value) ||
                        check->change.estimate < check->threshold.min_value
                    ? -1
                    : 1;
-    if (check->better == BETTER_SAME)
+    if (check->stat.better == BETTER_SAME)
         return check->change.estimate < 0 ? -1 : 1;
-    return check->better == BETTER_HIGHER ? -1 : 1;
+    return check->stat.better == BETTER_HIGHER ? -1 : 1;
 }
 
 /* Among the runs of one case, or of all if `input` is NULL. */
@@ -39,12 +39,12 @@ static const struct run *find_extreme(const struct inquiry *inquiry, const struc
                                       const struct run_case *input)
 {
     const struct table *table = inquiry->candidate;
-    const struct column *column = column_of(inquiry, check->metric);
+    const struct column *column = column_of(inquiry, check->subject.metric);
     const struct run *worst = NULL;
     double direction = blamed_direction(check), extreme = -INFINITY;
     for (size_t row = 0; column && row < table->row_count; row++) {
         if (!(direction * column->numbers[row] > extreme) ||
-            !is_in_slice(table, &check->slice, row))
+            !is_in_slice(table, &check->subject.slice, row))
             continue;
         const struct run *run = sampler_run_at(inquiry->sampler, table_place(table, row).line);
         if (run && (!input || run->input == input)) {
@@ -58,7 +58,7 @@ static const struct run *find_extreme(const struct inquiry *inquiry, const struc
 /* An example may be a row of a baseline file. */
 static const struct run *find_example(const struct inquiry *inquiry, const struct check *check)
 {
-    const struct place *place = check->example_count ? &check->examples[0].place : NULL;
+    const struct place *place = check->cases.example_count ? &check->cases.examples[0].place : NULL;
     if (!place || !place->file || strcmp(place->file, inquiry->candidate->files[0].path) != 0)
         return NULL;
     return sampler_run_at(inquiry->sampler, place->line);
@@ -67,8 +67,7 @@ static const struct run *find_example(const struct inquiry *inquiry, const struc
 static const struct run *blame(const struct inquiry *inquiry, const struct check *check)
 {
     const struct run *example = find_example(inquiry, check);
-    bool measured =
-        check->kind == KIND_CHANGE || check->kind == KIND_LIMIT || check->kind == KIND_ENVELOPE;
+    bool measured = check->kind->shows == SHOWS_CHANGE || check->kind->shows == SHOWS_VALUE;
     if (!measured || (example && !example->input))
         return example;
     const struct run *extreme = find_extreme(inquiry, check, example ? example->input : NULL);

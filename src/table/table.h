@@ -107,6 +107,9 @@ struct table {
     struct table_span *spans;
     size_t span_count;
     struct names notes; /* sentences for the report, such as which rows were left out and why */
+    /* What a stored file brings to the gate; both are NULL for plain samples. */
+    const struct check_kind *check;
+    const char *source_format;   /* of the samples that it was made from */
     struct recording *recording; /* NULL unless it was read from a recorded baseline */
     struct arena arena;
 };

@@ -80,6 +80,8 @@ static bool read_recording(struct baseline_reader *reader)
         .next = table->recording,
     };
     table->recording = reader->recording;
+    table->source_format = reader->recording->format;
+    table->check = &baseline_check;
     json_t *remarks = json_object_get(reader->document, "remarks");
     for (size_t i = 0; i < json_array_size(remarks); i++)
         if (json_is_string(json_array_get(remarks, i)))

@@ -31,20 +31,19 @@ struct splitting {
 
 static bool is_a_test(const struct check *check)
 {
-    return !check->unsure && (check->kind == KIND_CHANGE || check->kind == KIND_ENVELOPE ||
-                              (check->kind == KIND_MISSING && !isnan(check->p)));
+    return !check->doubt.unsure && (check->kind->shows == SHOWS_CHANGE ||
+                                    (check->kind->shows == SHOWS_NOTHING && !isnan(check->test.p)));
 }
 
 static void note_check(struct split *split, const struct check *check)
 {
     if (is_a_test(check)) {
         size_t n =
-            check->pairing.used ? check->candidate.n : check->baseline.n + check->candidate.n;
+            check->cases.pairing.used ? check->candidate.n : check->baseline.n + check->candidate.n;
         split->alarm = check->status > split->alarm ? check->status : split->alarm;
         split->large |= n >= CALIBRATE_SPLITTABLE;
     } else if (!split->reason) {
-        split->reason =
-            memory_string(check->raised_by ? check->raised_by : check_kind_name(check->kind));
+        split->reason = memory_string(check->raised_by ? check->raised_by : check->kind->name);
     }
 }
 

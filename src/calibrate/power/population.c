@@ -118,7 +118,7 @@ static struct rows rows_of(const struct grouping *grouping, const struct slicing
         return (struct rows){NULL, grouping->tables[side]->row_count};
     uint32_t *list = memory_array(task->sides[side].rows, sizeof *list);
     for (uint32_t row = 0; count < task->sides[side].rows; row++)
-        if (slicing_key(slicing, side, row) == task->key)
+        if (&slicing->slices[slicing_key(slicing, side, row)] == task->slice)
             list[count++] = row;
     return (struct rows){list, count};
 }

@@ -167,9 +167,9 @@ static void learn_from_self_gate(struct starter_metric *metric, const struct res
     bool tested = false;
     for (size_t i = 0; i < result->check_count; i++) {
         const struct check *check = &result->checks[i];
-        if (check->kind != KIND_CHANGE || strcmp(check->metric, metric->column->name) != 0)
+        if (!check_is_change(check) || strcmp(check->subject.metric, metric->column->name) != 0)
             continue;
-        metric->too_few |= check->unsure && check->status == STATUS_WARN;
+        metric->too_few |= check->doubt.unsure && check->status == STATUS_WARN;
         tested |= check->baseline.n > 1;
         if (!isnan(metric->least_rate))
             metric->least_rate =

@@ -1,45 +1,11 @@
-#include "gate/checks/change.h"
-
-#include "base/text/quantity.h"
-#include "gate/checks/envelope.h"
-#include "gate/checks/limit.h"
-#include "gate/checks/worst_cases.h"
+/* The candidate against the baseline: whether a statistic moved by more than the tolerance. */
+#include "gate/checks/kinds.h"
 #include "gate/plan/amounts.h"
+#include "gate/samples/score_samples.h"
+#include "gate/samples/worst_cases.h"
+#include "gate/verdict/decide.h"
+#include "gate/verdict/explain.h"
 #include "stats/choose.h"
-
-static bool is_pinned_beyond_mean(struct question question)
-{
-    return question.kind == STAT_QUANTILE || question.kind == STAT_SD;
-}
-
-/* Clusters already hold the pinned statistic, so what is asked of them is its average. */
-struct comparison change_comparison(const struct work *work, const struct samples *samples)
-{
-    const struct settings *settings = &work->settings;
-    const struct bound_metric *bound = work->task->bound;
-    struct comparison comparison = {
-        .baseline = samples->sides[BASELINE].tested,
-        .candidate = samples->sides[CANDIDATE].tested,
-        .pairs = samples->pairs,
-        .rate = bound->rate && !is_pinned_beyond_mean(settings->stat),
-        .question = settings->stat,
-        .method = settings->test,
-        .better = settings->better,
-        .fail = amounts_fail(settings, bound),
-        .warn = amounts_warn(settings, bound),
-        .precision = work->precision,
-    };
-    if (work->plan->grouping.clustered && is_pinned_beyond_mean(settings->stat)) {
-        comparison.question.kind = STAT_AUTO;
-        comparison.averages_only = true;
-    }
-    if (settings->unsure != ACTION_PASS || comparison.baseline.count < settings->min_samples ||
-        comparison.candidate.count < settings->min_samples)
-        comparison.precision.verdict_only = false;
-    comparison.precision.failures_only = comparison.precision.verdict_only &&
-                                         settings->source[SETTING_WARN].file && settings->warn.off;
-    return comparison;
-}
 
 static const char *warn_text(const struct finding *finding, const struct work *work)
 {
@@ -53,27 +19,39 @@ static const char *warn_text(const struct finding *finding, const struct work *w
     bool as_share =
         !check->change.relative && isnan(warn.absolute) && !settings->source[SETTING_WARN].file;
     struct number_text text = quantity_size(as_share ? warn.relative : threshold->warn_size,
-                                            as_share || check->change.relative, check->unit);
+                                            as_share || check->change.relative, check->stat.unit);
     return arena_string(&work->findings->arena, text.text);
 }
 
-void change_show(struct finding *finding, const struct outcome *outcome, const struct work *work)
+static void set_threshold(struct finding *finding, const struct outcome *outcome,
+                          const struct work *work)
 {
     const struct settings *settings = &work->settings;
-    struct grounds *grounds = &finding->grounds;
     struct threshold *threshold = &finding->check.threshold;
-    finding_show(finding, outcome, &work->findings->arena);
-    grounds->fail_off = settings->fail.off;
-    grounds->warn_off = settings->source[SETTING_WARN].file && settings->warn.off;
+    threshold->fail_off = settings->fail.off;
+    threshold->warn_off = settings->source[SETTING_WARN].file && settings->warn.off;
     threshold->fail = settings->fail.text;
-    threshold->fail_size = grounds->fail_off ? NAN : outcome->fail;
+    threshold->fail_size = threshold->fail_off ? NAN : outcome->fail;
     threshold->warn_size = outcome->warn;
-    if (grounds->fail_off && settings->source[SETTING_WARN].file)
+    if (threshold->fail_off && settings->source[SETTING_WARN].file)
         threshold->source = settings->source[SETTING_WARN];
     if (!work->precision.verdict_only)
         threshold->warn = warn_text(finding, work);
+}
+
+static struct finding *add_change(struct work *work, const struct outcome *outcome,
+                                  const struct side sides[SIDE_COUNT])
+{
+    const struct settings *settings = &work->settings;
+    struct finding *finding = work_add_finding(work, &change_check, SETTING_FAIL);
+    finding->check.baseline = sides[BASELINE];
+    finding->check.candidate = sides[CANDIDATE];
+    finding->check.cases.pairing = work->samples->pairing;
+    finding_show(finding, outcome, &work->findings->arena);
+    set_threshold(finding, outcome, work);
     if (outcome->method == METHOD_NONE)
-        return;
+        return finding;
+    struct grounds *grounds = &finding->grounds;
     enum direction worse = settings->better == BETTER_HIGHER ? DOWN : UP;
     if (settings->better == BETTER_SAME && outcome->estimate < 0)
         worse = DOWN;
@@ -82,6 +60,7 @@ void change_show(struct finding *finding, const struct outcome *outcome, const s
     grounds->p_worse = outcome->p_moved[worse];
     if (settings->better != BETTER_SAME)
         grounds->p_better = outcome->p_moved[direction_opposite(worse)];
+    return finding;
 }
 
 static enum basis choose_basis(const struct work *work, const struct comparison *comparison)
@@ -117,23 +96,141 @@ static struct outcome compare(const struct work *work, const struct comparison *
     return outcome;
 }
 
-void change_measure(struct work *work, const struct samples *samples)
+static void measure_values(struct work *work)
 {
-    struct comparison comparison = change_comparison(work, samples);
+    struct comparison comparison = samples_comparison(work);
     enum basis basis = choose_basis(work, &comparison);
-    struct outcome outcome = compare(work, &comparison, basis);
-    struct finding *finding = work_add_finding(work, KIND_CHANGE, SETTING_FAIL);
-    struct check *check = &finding->check;
+    const struct side sides[] = {samples_describe(&comparison.baseline, work, BASELINE),
+                                 samples_describe(&comparison.candidate, work, CANDIDATE)};
+    work->change = compare(work, &comparison, basis);
+    struct finding *finding = add_change(work, &work->change, sides);
     finding->grounds.basis = basis;
-    check->baseline = samples_describe(&comparison.baseline, samples, work, BASELINE);
-    check->candidate = samples_describe(&comparison.candidate, samples, work, CANDIDATE);
-    check->pairing = samples->pairing;
-    change_show(finding, &outcome, work);
-    if (samples->pairing.used && !work->precision.verdict_only)
-        cases_list_worst(check, samples, work);
-    if (basis == BASIS_PROOF && !(finding->grounds.fail_off && finding->grounds.warn_off))
-        envelope_measure(work, samples, &comparison, &outcome);
-    if (!isnan(work->settings.max_distance) && comparison.baseline.count &&
-        comparison.candidate.count)
-        limit_measure_distance(work, samples, &comparison);
+    cases_list_worst(&finding->check, work);
+    work->change_is_tested = basis == BASIS_PROOF && !threshold_is_off(&finding->check.threshold);
 }
+
+static void measure_score(struct work *work)
+{
+    enum score_kind kind = work->task->bound->metric->score.kind;
+    bool observed = task_is_judged_as_observed(work->task, &work->settings);
+    struct collection both = collect_scores(work, SCOPE_BOTH, !observed);
+    struct outcome outcome = compare_scores(work, &both.drawing);
+    struct finding *finding = add_change(work, &outcome, both.sides);
+    finding->grounds.basis = outcome.method != METHOD_NONE          ? BASIS_PROOF
+                             : observed && !isnan(outcome.estimate) ? BASIS_OBSERVED
+                                                                    : BASIS_TOO_FEW;
+    bool defined = !explain_undefined_score(finding, work);
+    if (defined && kind == SCORE_CATEGORIES)
+        explain_mix_shift(finding, work, both.drawing.most_changed);
+    else if (defined && kind != SCORE_AUC && kind != SCORE_ECE)
+        cases_list_worst(&finding->check, work);
+    drawing_release(&both.drawing);
+}
+
+static void measure(struct work *work)
+{
+    if (task_is_compared(work->task))
+        (work_is_resampled(work) ? measure_score : measure_values)(work);
+}
+
+static bool may_test(const struct task *task, const struct settings *settings)
+{
+    return task_is_compared(task) && !task_is_judged_as_observed(task, settings);
+}
+
+static void tell_move(struct buffer *text, const struct check *check)
+{
+    double estimate = check->change.estimate;
+    if (estimate == 0) {
+        buffer_printf(text, "%s is %s on both sides", check->stat.name,
+                      quantity_value(check->baseline.value, check->stat.unit).text);
+        return;
+    }
+    buffer_printf(text, "%s %s %s, from %s to %s", check->stat.name, estimate > 0 ? "rose" : "fell",
+                  explain_size(check, estimate).text,
+                  quantity_value(check->baseline.value, check->stat.unit).text,
+                  quantity_value(check->candidate.value, check->stat.unit).text);
+}
+
+static void tell_unsure_change(struct explainer *explainer, struct finding *finding)
+{
+    const struct check *check = &finding->check;
+    double worst = decide_worst_case(check);
+    /* The true baseline may be lower, but a rise from 100% would read as nonsense. */
+    if (check->stat.better == BETTER_SAME && finding->grounds.task->bound->rate &&
+        check->baseline.value == 1 && -check->change.low > check->threshold.fail_size)
+        worst = check->change.low;
+    const char *way =
+        worst == check->change.high && check->stat.better != BETTER_HIGHER ? "rise" : "fall";
+    if (isinf(worst))
+        buffer_printf(&explainer->text, "; a %s of any size is not ruled out", way);
+    else
+        buffer_printf(&explainer->text, "; a %s of up to %s is not ruled out", way,
+                      explain_size(check, worst).text);
+    buffer_add_string(&explainer->text, ", and the limit is ");
+    explain_tolerance(&explainer->text, check);
+    explain_remedy(explainer, finding);
+}
+
+static void tell_warning(struct explainer *explainer, const struct finding *finding)
+{
+    const struct check *check = &finding->check;
+    buffer_printf(&explainer->text, "; that is past the warning level of %s",
+                  check->threshold.warn);
+    if (check->threshold.fail_off)
+        return;
+    bool beyond = decide_worsening(check) > check->threshold.fail_size;
+    buffer_printf(&explainer->text, ", %s the limit of ",
+                  !beyond               ? "but not past"
+                  : check->doubt.spared ? "and past"
+                                        : "but not proven past");
+    explain_tolerance(&explainer->text, check);
+    if (beyond && check->doubt.spared) {
+        buffer_add_string(&explainer->text, ", though being that far ");
+        explain_spared(explainer);
+    }
+}
+
+static void explain(struct explainer *explainer, struct finding *finding)
+{
+    const struct check *check = &finding->check;
+    struct buffer *text = &explainer->text;
+    if (finding->grounds.opening)
+        buffer_add_string(text, finding->grounds.opening);
+    else if (!isnan(check->change.estimate))
+        tell_move(text, check);
+    if (threshold_is_off(&check->threshold)) {
+        buffer_printf(text, "%sthe change is not gated", text->length ? "; " : "");
+        return;
+    }
+    if (finding->grounds.basis == BASIS_TOO_FEW) {
+        buffer_add_string(text, text->length ? "; " : "");
+        explain_too_few(explainer, finding);
+        return;
+    }
+    if (check->doubt.spared && (check->doubt.unsure || check->status < STATUS_WARN)) {
+        buffer_add_string(text, ", which ");
+        explain_spared(explainer);
+    }
+    if (check->doubt.unsure) {
+        tell_unsure_change(explainer, finding);
+    } else if (check->status == STATUS_WARN) {
+        tell_warning(explainer, finding);
+    } else if (check->status != STATUS_IMPROVED) {
+        buffer_add_string(text, "; the limit is ");
+        explain_tolerance(text, check);
+    }
+    if (check->status >= STATUS_WARN && !check->doubt.unsure && finding->grounds.direction_unknown)
+        buffer_printf(text, "; if a %s is good, say --better %s",
+                      check->change.estimate > 0 ? "rise" : "fall",
+                      check->change.estimate > 0 ? "higher" : "lower");
+}
+
+const struct check_kind change_check = {
+    .name = "change",
+    .shows = SHOWS_CHANGE,
+    .gives_verdict = true,
+    .may_test = may_test,
+    .measure = measure,
+    .explain = explain,
+};

@@ -1,12 +1,12 @@
-/* Independent values are counted in the far tail. A cluster's mean would hide its tail, and its
+/* Whether the worst values grew, whatever the centre did.
+ *
+ * Independent values are counted in the far tail. A cluster's mean would hide its tail, and its
  * rows cannot be counted as independent, so clusters are compared by an outer quantile of each. */
-#include "gate/checks/envelope.h"
-
-#include "base/text/quantity.h"
-#include "gate/checks/change.h"
-#include "gate/verdict/decide.h"
-#include "stats/choose.h"
 #include "stats/tests/envelope.h"
+#include "base/text/quantity.h"
+#include "gate/checks/kinds.h"
+#include "gate/samples/build_samples.h"
+#include "stats/choose.h"
 
 /* The rows that the average cluster needs for its outer tenth, or hundredth, to hold a value. */
 enum { TENTH_ROWS = 10, HUNDREDTH_ROWS = 100 };
@@ -14,18 +14,21 @@ enum { TENTH_ROWS = 10, HUNDREDTH_ROWS = 100 };
 /* NULL unless the tail may be proven. */
 static struct check *add_alarm(struct work *work, const struct outcome *shown, double p)
 {
+    work->findings->alarms_tried[ALARM_TAIL]++;
     if (p > TAIL_SHARE * work->precision.alpha / 2)
         return NULL;
     const struct check change = work->findings->items[work->findings->count - 1].check;
-    struct finding *finding = work_add_finding(work, KIND_ENVELOPE, SETTING_FAIL);
+    struct finding *finding = work_add_finding(work, &envelope_check, SETTING_FAIL);
     finding->check.baseline = change.baseline;
     finding->check.candidate = change.candidate;
     finding_show(finding, shown, &work->findings->arena);
-    finding_apply(finding, SETTING_ENVELOPE, work->settings.envelope);
+    check_raise(&finding->check, SETTING_ENVELOPE, work->settings.envelope);
     finding->grounds.basis = BASIS_ALARM;
+    finding->grounds.family = ALARM_TAIL;
     finding->grounds.p_beyond = p;
-    finding->check.p = 2 * p;
+    finding->check.test.p = 2 * p;
     finding->check.threshold.fail = work->settings.fail.text;
+    finding->check.threshold.fail_off = work->settings.fail.off;
     finding->check.threshold.fail_size = shown->fail;
     return &finding->check;
 }
@@ -35,7 +38,7 @@ static void tell(struct check *check, enum direction direction, const char *evid
 {
     check->message = arena_printf(
         arena, "the %s tail grew: %s; to gate the tail itself, add a metric with 'stat: %s'",
-        direction == UP ? "upper" : "lower", evidence, check->stat);
+        direction == UP ? "upper" : "lower", evidence, check->stat.name);
 }
 
 /* What is shown is the quantile in the middle of the tail. */
@@ -51,21 +54,19 @@ static struct outcome show_tail(const struct envelope *envelope,
     return shown;
 }
 
-static void count_extremes(struct work *work, const struct comparison *comparison,
-                           const struct outcome *outcome)
+static void count_extremes(struct work *work, const struct comparison *comparison)
 {
     double level = work->precision.level / CHANGE_SHARE * TAIL_SHARE;
-    struct envelope envelope = envelope_test(comparison, outcome, level);
+    struct envelope envelope = envelope_test(comparison, &work->change, level);
     if (isnan(envelope.p))
         return;
-    work->findings->tail_tests++;
     struct outcome shown = show_tail(&envelope, comparison);
     struct check *check = add_alarm(work, &shown, envelope.p);
     if (!check)
         return;
     struct arena *arena = &work->findings->arena;
     double m = (double)comparison->baseline.count, n = (double)comparison->candidate.count;
-    check->test = METHOD_EXACT;
+    check->test.method = METHOD_EXACT;
     tell(check, envelope.direction,
          arena_printf(
              arena,
@@ -86,7 +87,8 @@ static struct outcome compare_cluster_tails(const struct work *work, double shar
     outer.precision.level *= TAIL_SHARE / CHANGE_SHARE;
     struct samples samples;
     samples_build_clusters(&samples, &outer);
-    struct comparison comparison = change_comparison(&outer, &samples);
+    outer.samples = &samples;
+    struct comparison comparison = samples_comparison(&outer);
     struct outcome outcome = choose_and_compare(&comparison);
     samples_release(&samples);
     outcome.question = outer.settings.stat;
@@ -107,27 +109,35 @@ static void compare_clusters(struct work *work, double share)
             way = direction;
         }
     }
-    work->findings->tail_tests++;
     struct check *check = add_alarm(work, &worst, worst.p_beyond[way]);
     struct arena *arena = &work->findings->arena;
     if (check)
         tell(check, way,
-             arena_printf(arena, "the clusters' own %s %s %s", check->stat,
+             arena_printf(arena, "the clusters' own %s %s %s", check->stat.name,
                           way == UP ? "rose" : "fell",
-                          quantity_size(worst.estimate, worst.relative, check->unit).text),
+                          quantity_size(worst.estimate, worst.relative, check->stat.unit).text),
              arena);
 }
 
-void envelope_measure(struct work *work, const struct samples *samples,
-                      const struct comparison *comparison, const struct outcome *outcome)
+static void measure(struct work *work)
 {
-    if (work->task->bound->rate || work->settings.stat.kind == STAT_SD ||
-        !comparison->baseline.values || !comparison->candidate.values)
+    if (!work->change_is_tested || work->task->bound->rate || work->settings.stat.kind == STAT_SD)
         return;
-    const struct side_samples *own = &samples->sides[CANDIDATE];
+    struct comparison comparison = samples_comparison(work);
+    if (!comparison.baseline.values || !comparison.candidate.values)
+        return;
+    const struct side_samples *own = &work->samples->sides[CANDIDATE];
     size_t rows_each = own->rows.count / own->own.count;
     if (work->plan->grouping.clustered && rows_each >= TENTH_ROWS)
         compare_clusters(work, rows_each >= HUNDREDTH_ROWS ? 0.01 : 0.1);
     else
-        count_extremes(work, comparison, outcome);
+        count_extremes(work, &comparison);
 }
+
+const struct check_kind envelope_check = {
+    .name = "envelope",
+    .tag = "tail",
+    .shows = SHOWS_CHANGE,
+    .follows_change = true,
+    .measure = measure,
+};

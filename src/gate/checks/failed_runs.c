@@ -1,7 +1,9 @@
-#include "gate/checks/failed_runs.h"
-
+/* A baseline whose runs failed holds only the survivors, so it gets a check, by `missing_values`,
+ * unless the policy names the column and its `min` allows as many. The candidate's failed runs are
+ * a limit like any other. */
 #include "base/text/text.h"
-#include "gate/samples/finding.h"
+#include "gate/checks/kinds.h"
+#include "gate/plan/plan.h"
 
 struct runs {
     size_t total, failed, first_failed;
@@ -35,13 +37,9 @@ static bool allows(const struct settings *settings, struct runs runs)
 static void describe(struct check *check, const struct table *baseline, struct runs runs,
                      struct arena *arena)
 {
-    struct place first = table_place(baseline, runs.first_failed);
-    first.file = arena_string(arena, first.file);
-    check->why = "failed runs";
-    check->violations = runs.failed;
-    check->example_count = 1;
-    check->examples = arena_array(arena, 1, sizeof *check->examples);
-    *check->examples = (struct example){.place = first, .text = "the first that failed"};
+    check->test.why = "failed runs";
+    check->cases.violations = runs.failed;
+    check_cite_row(check, table_place(baseline, runs.first_failed), "the first that failed", arena);
     check->message = arena_printf(
         arena, "%zu of the baseline's %zu run%s failed, so %s", runs.failed, runs.total,
         text_plural(runs.total),
@@ -60,19 +58,21 @@ static void judge_column(const struct table *baseline, const struct column *colu
         policy_resolve(policy, named ? named : &plain, BETTER_HIGHER, &(struct slice){0});
     if (!runs.failed || (named && allows(&settings, runs)))
         return;
-    struct check *check = result_add_check(result, KIND_MISSING);
-    check->metric = arena_string(&result->arena, column->name);
-    check->better = BETTER_HIGHER;
+    struct check *check = result_add_check(result, &failed_runs_check);
+    check->subject.metric = arena_string(&result->arena, column->name);
+    check->stat.better = BETTER_HIGHER;
     check->status = action_status(settings.missing_values);
     check->raised_by = setting_name(SETTING_MISSING_VALUES);
     check->threshold.source = settings.source[SETTING_MISSING_VALUES];
     describe(check, baseline, runs, &result->arena);
 }
 
-void failed_runs_judge_baseline(const struct table *baseline, const struct policy *policy,
-                                struct result *result)
+static void judge(const struct plan *plan, struct result *result)
 {
+    const struct table *baseline = plan->grouping.tables[BASELINE];
     for (size_t i = 0; baseline && i < baseline->column_count; i++)
         if (baseline->columns[i]->role == ROLE_SUCCESS && baseline->columns[i]->numbers)
-            judge_column(baseline, baseline->columns[i], policy, result);
+            judge_column(baseline, baseline->columns[i], plan->policy, result);
 }
+
+const struct check_kind failed_runs_check = {.name = "missing", .judge = judge};

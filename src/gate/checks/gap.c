@@ -1,17 +1,18 @@
-/* The gap is beyond its limit if that of any pair of groups is, so each pair is tested at its share
+/* `max_gap`: the largest difference between the groups of a column, in the candidate.
+ *
+ * The gap is beyond its limit if that of any pair of groups is, so each pair is tested at its share
  * of the level (Bonferroni), and the best lower bound holds for the largest gap whichever pair was
  * picked. It is within a bound only if every pair is, which needs no correction. Only the few
  * pairs that rough errors single out are tested; to skip one can never raise an alarm. */
-#include "gate/checks/gap.h"
-
 #include <stdlib.h>
 
 #include "base/memory/memory.h"
-#include "base/text/quantity.h"
 #include "base/text/text.h"
+#include "gate/checks/kinds.h"
 #include "gate/grouping/columns.h"
 #include "gate/plan/amounts.h"
 #include "gate/samples/gap_groups.h"
+#include "gate/verdict/explain.h"
 
 enum {
     MOST_GROUPS = 1000, /* every pair is ranked */
@@ -23,9 +24,13 @@ enum {
 /* Standard errors to the end of a rough interval. */
 static const double ROUGH_REACH = 2;
 
-bool gap_bind(struct bound_metric *bound, const struct grouping *grouping, struct error *error)
+/* Numbers the groups, and refuses a gap that could not be judged. */
+static bool bind_groups(struct bound_metric *bound, const struct grouping *grouping,
+                        struct error *error)
 {
     const struct gap *gap = &bound->metric->gap;
+    if (!gap->by)
+        return true;
     const struct table *const candidate[SIDE_COUNT] = {NULL, grouping->tables[CANDIDATE]};
     const struct names by = {(const char *[]){gap->by}, 1};
     if (!columns_require_labels(candidate, &by, "max_gap", gap->place, error))
@@ -46,11 +51,17 @@ bool gap_bind(struct bound_metric *bound, const struct grouping *grouping, struc
                     gap->by);
 }
 
-bool gap_applies(const struct task *task)
+/* A slice of the gap's own column has no gap. */
+static bool has_gap(const struct task *task)
 {
     const struct gap *gap = &task->bound->metric->gap;
     const struct names columns = {task->slice->columns, task->slice->count};
     return gap->by && !gap->limit.off && !names_contain(&columns, gap->by);
+}
+
+static bool may_test(const struct task *task, const struct settings *settings)
+{
+    return has_gap(task) && !task_is_judged_as_observed(task, settings);
 }
 
 struct duel {
@@ -227,13 +238,14 @@ static const char *tell_gap(const struct survey *survey, const struct check *che
 {
     struct duel widest = survey->widest, proven = survey->proven;
     struct buffer text = {0};
-    buffer_printf(&text, "the gap by %s is %s, between ", survey->work->task->bound->metric->gap.by,
-                  quantity_size(check->change.estimate, check->change.relative, check->unit).text);
-    tell_duel(&text, widest, check->unit);
-    if (check->p <= survey->work->precision.alpha &&
+    buffer_printf(
+        &text, "the gap by %s is %s, between ", survey->work->task->bound->metric->gap.by,
+        quantity_size(check->change.estimate, check->change.relative, check->stat.unit).text);
+    tell_duel(&text, widest, check->stat.unit);
+    if (check->test.p <= survey->work->precision.alpha &&
         (proven.higher != widest.higher || proven.lower != widest.lower)) {
         buffer_add_string(&text, ", and is clearest between ");
-        tell_duel(&text, proven, check->unit);
+        tell_duel(&text, proven, check->stat.unit);
     }
     const char *told = arena_string(&survey->work->findings->arena, buffer_string(&text));
     buffer_release(&text);
@@ -243,10 +255,10 @@ static const char *tell_gap(const struct survey *survey, const struct check *che
 static struct finding *add_finding(const struct survey *survey)
 {
     const struct gap *gap = &survey->work->task->bound->metric->gap;
-    struct finding *finding = work_add_finding(survey->work, KIND_GAP, SETTING_FAIL);
+    struct finding *finding = work_add_finding(survey->work, &gap_check, SETTING_FAIL);
     struct threshold *threshold = &finding->check.threshold;
     finding->grounds.basis = BASIS_TOO_FEW;
-    finding->check.better = BETTER_LOWER;
+    finding->check.stat.better = BETTER_LOWER;
     threshold->source = gap->place;
     threshold->fail = gap->limit.text;
     threshold->fail_size = threshold->max_value = limit_size(survey);
@@ -288,11 +300,11 @@ static void add_left_out(const struct survey *survey)
                   survey->judged_count < 2 ? "needs two groups, and " : "");
     if (!count) {
         buffer_add_string(&text, "there is only ");
-        tell_cohort(&text, survey->judged[0], check->unit);
+        tell_cohort(&text, survey->judged[0], check->stat.unit);
     }
     for (size_t i = 0; i < count && i < MOST_NAMED; i++) {
         buffer_add_string(&text, i ? ", " : "leaves out ");
-        tell_cohort(&text, survey->left_out[i], check->unit);
+        tell_cohort(&text, survey->left_out[i], check->stat.unit);
     }
     if (count > MOST_NAMED)
         buffer_printf(&text, " and %zu more", count - MOST_NAMED);
@@ -300,13 +312,15 @@ static void add_left_out(const struct survey *survey)
         buffer_printf(&text, ", as a group needs a value and an n of %zu",
                       survey->observed ? 1 : (size_t)fmax((double)work->settings.min_samples, 2));
     buffer_add_string(&text, "; add rows, or set 'too_few: pass'");
-    check->why = count ? "groups left out" : "one group";
+    check->test.why = count ? "groups left out" : "one group";
     check->message = arena_string(&work->findings->arena, buffer_string(&text));
     buffer_release(&text);
 }
 
-void gap_measure(struct work *work)
+static void measure(struct work *work)
 {
+    if (!work->task->sides[CANDIDATE].values || !has_gap(work->task))
+        return;
     struct survey survey = {.work = work,
                             .observed = task_is_judged_as_observed(work->task, &work->settings)};
     struct gap_groups cohorts = gap_groups_make(work, !survey.observed);
@@ -320,3 +334,34 @@ void gap_measure(struct work *work)
     free(survey.left_out);
     gap_groups_release(&cohorts);
 }
+
+static void explain(struct explainer *explainer, struct finding *finding)
+{
+    const struct check *check = &finding->check;
+    struct buffer *text = &explainer->text;
+    buffer_add_string(text, finding->grounds.opening);
+    if (check->doubt.spared) {
+        buffer_add_string(text, ", which ");
+        explain_spared(explainer);
+    }
+    if (check->doubt.unsure)
+        buffer_printf(text, "; a gap of up to %s is not ruled out",
+                      explain_size(check, check->change.high).text);
+    buffer_add_string(text, check->doubt.unsure ? ", and the limit is " : "; the limit is ");
+    explain_tolerance(text, check);
+    if (check->doubt.unsure)
+        explain_remedy(explainer, finding);
+    if (check->doubt.samples_needed)
+        buffer_add_string(text, ", counted in the smaller group");
+}
+
+const struct check_kind gap_check = {
+    .name = "gap",
+    .tag = "gap",
+    .shows = SHOWS_SPREAD,
+    .gives_verdict = true,
+    .bind = bind_groups,
+    .may_test = may_test,
+    .measure = measure,
+    .explain = explain,
+};

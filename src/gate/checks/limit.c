@@ -1,96 +1,140 @@
+/* `min` and `max`: absolute limits on a statistic of the candidate. */
 #include "gate/checks/limit.h"
 
-#include "base/text/number.h"
-#include "base/text/quantity.h"
+#include "gate/checks/kinds.h"
 #include "gate/plan/amounts.h"
-#include "stats/tests/ks.h"
+#include "gate/samples/score_samples.h"
 #include "stats/tests/one_sample.h"
 
-bool limit_is_broken(const struct threshold *threshold, double value)
-{
-    return clearly_above(value, threshold->max_value) ||
-           clearly_above(-value, -threshold->min_value);
-}
-
-static void set_basis(struct finding *finding, const struct outcome *outcome,
-                      const struct work *work)
+void limit_show(struct finding *finding, const struct outcome *outcome, const struct work *work)
 {
     bool proven = work->settings.judge == JUDGE_PROVEN;
     finding_show(finding, outcome, &work->findings->arena);
     finding->grounds.basis = proven ? BASIS_PROOF : BASIS_OBSERVED;
     if (isnan(outcome->estimate) || (proven && outcome->method == METHOD_NONE))
         finding->grounds.basis = BASIS_TOO_FEW;
-    finding->check.why = proven ? "a limit, judged by proof" : "a limit, judged as observed";
+    finding->check.test.why = proven ? "a limit, judged by proof" : "a limit, judged as observed";
     if (!proven) {
-        finding->check.test = METHOD_NONE;
-        finding->check.p = finding->check.statistic = NAN;
+        finding->check.test.method = METHOD_NONE;
+        finding->check.test.p = finding->check.test.statistic = NAN;
     }
 }
 
-struct finding *limit_add(struct work *work, const struct outcome *outcome, struct side candidate)
+static struct finding *add_limit(struct work *work, const struct outcome *outcome,
+                                 struct side candidate)
 {
     const struct settings *settings = &work->settings;
     double min = amounts_limit(&settings->min, work->task->bound);
     double max = amounts_limit(&settings->max, work->task->bound);
     bool by_min = isnan(max) || outcome->estimate - min < max - outcome->estimate;
     struct finding *finding =
-        work_add_finding(work, KIND_LIMIT, by_min ? SETTING_MIN : SETTING_MAX);
+        work_add_finding(work, &limit_check, by_min ? SETTING_MIN : SETTING_MAX);
     struct threshold *threshold = &finding->check.threshold;
     finding->check.candidate = candidate;
-    set_basis(finding, outcome, work);
+    limit_show(finding, outcome, work);
     threshold->min = settings->min.text;
     threshold->max = settings->max.text;
     threshold->min_value = min;
     threshold->max_value = max;
     if (settings->min.percent || settings->max.percent)
-        finding->check.unit = UNIT_RATE;
+        finding->check.stat.unit = UNIT_RATE;
     return finding;
 }
 
-void limit_measure(struct work *work, const struct samples *samples)
+static void measure_values(struct work *work, struct one_sample level)
 {
-    const struct settings *settings = &work->settings;
     const struct bound_metric *bound = work->task->bound;
-    const struct side_samples *own = &samples->sides[CANDIDATE];
-    if (!settings->min.text && !settings->max.text)
-        return;
-    struct one_sample level = {
-        .rows = &own->rows,
-        .units = own->own.count < own->rows.count ? &own->own : NULL,
-        .question = settings->stat,
-        .min = amounts_limit(&settings->min, bound),
-        .max = amounts_limit(&settings->max, bound),
-        .precision = work->precision,
-    };
+    const struct side_samples *own = &work->samples->sides[CANDIDATE];
+    level.rows = &own->rows;
+    level.units = own->own.count < own->rows.count ? &own->own : NULL;
+    level.clustered = work->plan->grouping.clustered;
+    level.question = work->settings.stat;
     if (level.question.kind == STAT_AUTO || (level.question.kind == STAT_MEAN && bound->rate))
         level.question.kind = bound->rate ? STAT_RATE : STAT_MEAN;
-    level.clustered = work->plan->grouping.clustered;
-    level.precision.verdict_only = false;
     struct outcome outcome = one_sample_test(&level);
-    struct side candidate = samples_describe(&own->rows, samples, work, CANDIDATE);
+    struct side candidate = samples_describe(&own->rows, work, CANDIDATE);
     candidate.n = own->own.count;
-    struct finding *finding = limit_add(work, &outcome, candidate);
-    if (bound->success && !limit_is_broken(&finding->check.threshold, outcome.estimate))
+    struct finding *finding = add_limit(work, &outcome, candidate);
+    /* That every run succeeded goes without saying. */
+    if (bound->success && !threshold_is_broken(&finding->check.threshold, outcome.estimate))
         work->findings->count--;
 }
 
-void limit_measure_distance(struct work *work, const struct samples *samples,
-                            const struct comparison *comparison)
+static void measure_score(struct work *work, struct one_sample level)
 {
-    double max = work->settings.max_distance;
-    struct outcome outcome = one_sample_test_distance(
-        comparison, max,
-        ks_distance(&samples->sides[BASELINE].rows, &samples->sides[CANDIDATE].rows));
-    struct finding *finding = work_add_finding(work, KIND_LIMIT, SETTING_MAX_DISTANCE);
-    struct check *check = &finding->check;
-    check->baseline = samples_describe(&samples->sides[BASELINE].rows, samples, work, BASELINE);
-    check->candidate = samples_describe(&samples->sides[CANDIDATE].rows, samples, work, CANDIDATE);
-    check->baseline.n = comparison->baseline.count;
-    check->candidate.n = comparison->candidate.count;
-    set_basis(finding, &outcome, work);
-    check->stat = "distance";
-    check->unit = NULL;
-    check->statistic = check->candidate.value = outcome.estimate;
-    check->threshold.max = arena_string(&work->findings->arena, number_exact(max).text);
-    check->threshold.max_value = max;
+    bool resample = work->settings.judge == JUDGE_PROVEN || !work->precision.verdict_only;
+    struct collection own = collect_scores(work, SCOPE_CANDIDATE, resample);
+    struct outcome outcome = draws_test_limits(&own.drawing.sides[CANDIDATE], &level);
+    explain_undefined_score(add_limit(work, &outcome, own.sides[CANDIDATE]), work);
+    drawing_release(&own.drawing);
 }
+
+static void measure(struct work *work)
+{
+    const struct settings *settings = &work->settings;
+    if (!work->task->sides[CANDIDATE].values || (!settings->min.text && !settings->max.text))
+        return;
+    struct one_sample level = {.min = amounts_limit(&settings->min, work->task->bound),
+                               .max = amounts_limit(&settings->max, work->task->bound),
+                               .precision = work->precision};
+    level.precision.verdict_only = false;
+    (work_is_resampled(work) ? measure_score : measure_values)(work, level);
+}
+
+static bool may_test(const struct task *task, const struct settings *settings)
+{
+    (void)task;
+    return settings->judge == JUDGE_PROVEN && (settings->min.text || settings->max.text);
+}
+
+static void tell_noise(struct buffer *text, const struct check *check)
+{
+    buffer_printf(text, "the interval is %s to %s",
+                  quantity_value(check->change.low, check->stat.unit).text,
+                  quantity_value(check->change.high, check->stat.unit).text);
+}
+
+void limit_explain(struct explainer *explainer, struct finding *finding)
+{
+    const struct check *check = &finding->check;
+    const struct threshold *threshold = &check->threshold;
+    struct buffer *text = &explainer->text;
+    double value = check->change.estimate;
+    bool by_min = !threshold->max || value - threshold->min_value < threshold->max_value - value;
+    bool broken = threshold_is_broken(threshold, value);
+    if (!isnan(value))
+        buffer_printf(text, "%s is %s, %s the %s of %s", check->stat.name,
+                      quantity_value(value, check->stat.unit).text,
+                      !broken  ? "within"
+                      : by_min ? "below"
+                               : "above",
+                      by_min ? "minimum" : "maximum", by_min ? threshold->min : threshold->max);
+    if (finding->grounds.basis == BASIS_TOO_FEW) {
+        buffer_add_string(text, text->length ? "; " : "");
+        explain_too_few(explainer, finding);
+    } else if (finding->grounds.task->bound->success) {
+        buffer_printf(text, "; to allow failed runs, give '%s' a 'min' in the policy",
+                      check->subject.metric);
+    } else if (check->doubt.unsure) {
+        buffer_add_string(text, check->doubt.spared ? ", which " : ", but ");
+        if (check->doubt.spared)
+            explain_spared(explainer);
+        else
+            tell_noise(text, check);
+        explain_remedy(explainer, finding);
+    } else if (broken && (by_min ? check->change.high >= threshold->min_value
+                                 : check->change.low <= threshold->max_value)) {
+        buffer_add_string(text, "; the breach is within noise, as ");
+        tell_noise(text, check);
+        buffer_add_string(text, ": 'judge: proven' would not fail it");
+    }
+}
+
+const struct check_kind limit_check = {
+    .name = "limit",
+    .shows = SHOWS_VALUE,
+    .gives_verdict = true,
+    .may_test = may_test,
+    .measure = measure,
+    .explain = limit_explain,
+};

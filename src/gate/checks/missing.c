@@ -1,27 +1,19 @@
-#include "gate/checks/missing.h"
-
+/* What one side lacks: metrics, slices and values. */
 #include "base/memory/buffer.h"
 #include "base/text/text.h"
+#include "gate/checks/kinds.h"
 #include "gate/grouping/columns.h"
-#include "gate/verdict/decide.h"
+#include "gate/samples/finding.h"
 #include "stats/numeric/distributions.h"
 
 /* Each suggestion looks at every new slice, so only the first few missing slices get one. */
 enum { MOST_SUGGESTIONS = 50 };
 
-static const char MISSING_SLICE[] = "missing slice", NEW_SLICE[] = "new slice";
-
-static struct finding *add_missing(struct work *work, enum setting key, enum action action)
+static struct finding *add_missing(struct work *work, enum absence absence, enum setting key,
+                                   enum action action)
 {
-    struct finding *finding = work_add_finding(work, KIND_MISSING, key);
-    finding_apply(finding, key, action);
-    struct side *sides[] = {&finding->check.baseline, &finding->check.candidate};
-    for (enum side_index side = BASELINE; side < SIDE_COUNT; side++) {
-        const struct row_counts *counts = &work->task->sides[side];
-        sides[side]->present = counts->rows;
-        sides[side]->n = sides[side]->rows = counts->values;
-        sides[side]->missing = counts->missing;
-    }
+    struct finding *finding = work_add_finding(work, &missing_check, key);
+    finding_set_absence(finding, absence, key, action);
     return finding;
 }
 
@@ -43,14 +35,13 @@ static void add_lost_metric(struct work *work)
 {
     const struct bound_metric *bound = work->task->bound;
     const struct table *table = work->plan->grouping.tables[CANDIDATE];
-    struct finding *finding = add_missing(work, SETTING_MISSING_SLICE, ACTION_FAIL);
+    struct finding *finding = add_missing(work, ABSENT_METRIC, SETTING_MISSING_SLICE, ACTION_FAIL);
     struct error hint = {""};
     if (!bound->sides[CANDIDATE].column)
         columns_suggest((const struct table *[]){NULL, table}, lost_column(bound), &hint);
     finding->check.layer = LAYER_SCHEMA;
     finding->check.raised_by = NULL;
     finding->check.threshold.source = bound->metric->place;
-    finding->check.why = "missing metric";
     finding->check.message = arena_printf(
         &work->findings->arena, "the candidate has no %s '%s', so this metric cannot be gated%s",
         bound->sides[CANDIDATE].column ? "values in" : "column", lost_column(bound), hint.message);
@@ -59,8 +50,7 @@ static void add_lost_metric(struct work *work)
 static void add_unlabelled(struct work *work, const char *column)
 {
     struct finding *finding =
-        add_missing(work, SETTING_MISSING_VALUES, work->settings.missing_values);
-    finding->check.why = "missing labels";
+        add_missing(work, ABSENT_LABELS, SETTING_MISSING_VALUES, work->settings.missing_values);
     finding->check.message =
         arena_printf(&work->findings->arena,
                      "%u of the candidate's rows have no '%s', so they are in no slice that is "
@@ -77,9 +67,9 @@ static void add_new(struct work *work)
             return;
         }
     }
-    struct finding *finding = add_missing(work, SETTING_NEW_SLICE, work->settings.new_slice);
     bool whole = !work->task->bound->sides[BASELINE].values;
-    finding->check.why = whole ? "new metric" : NEW_SLICE;
+    struct finding *finding = add_missing(work, whole ? ABSENT_NEW_METRIC : ABSENT_NEW_SLICE,
+                                          SETTING_NEW_SLICE, work->settings.new_slice);
     finding->check.message = whole ? "only the candidate has this metric, so it is not compared"
                                    : "only the candidate has this slice, so it is not compared";
 }
@@ -87,14 +77,13 @@ static void add_new(struct work *work)
 static void add_lost_slice(struct work *work)
 {
     struct finding *finding =
-        add_missing(work, SETTING_MISSING_SLICE, work->settings.missing_slice);
-    finding->check.why = MISSING_SLICE;
+        add_missing(work, ABSENT_SLICE, SETTING_MISSING_SLICE, work->settings.missing_slice);
     finding->check.message = work->task->sides[CANDIDATE].rows
                                  ? "the candidate has no values for this slice"
                                  : "the candidate lacks this slice";
 }
 
-void missing_find_side(struct work *work)
+static void find_lacking_side(struct work *work)
 {
     const struct row_counts *b = &work->task->sides[BASELINE], *c = &work->task->sides[CANDIDATE];
     const struct bound_metric *bound = work->task->bound;
@@ -114,13 +103,9 @@ static void describe_values(struct finding *finding, const struct work *work)
     const struct row_counts *b = &work->task->sides[BASELINE], *c = &work->task->sides[CANDIDATE];
     struct arena *arena = &work->findings->arena;
     struct place first = table_place(work->plan->grouping.tables[CANDIDATE], c->first_missing);
-    first.file = arena_string(arena, first.file);
     struct check *check = &finding->check;
-    check->why = "missing values";
-    check->violations = c->missing;
-    check->example_count = 1;
-    check->examples = arena_array(arena, 1, sizeof *check->examples);
-    *check->examples = (struct example){.place = first, .text = "the first without a value"};
+    check->cases.violations = c->missing;
+    check_cite_row(check, first, "the first without a value", arena);
     const char *against = !b->values ? ""
                                      : arena_printf(arena, ", against %u of %u in the baseline",
                                                     b->missing, b->missing + b->values);
@@ -132,12 +117,13 @@ static void describe_values(struct finding *finding, const struct work *work)
         c->missing == 1 ? "it" : "them");
 }
 
-void missing_find_values(struct work *work)
+/* Missing values count if they are new in the candidate, or may be more frequent there. */
+static void find_missing_values(struct work *work)
 {
     const struct row_counts *b = &work->task->sides[BASELINE], *c = &work->task->sides[CANDIDATE];
     const struct bound_metric *bound = work->task->bound;
     bool is_new = !bound->sides[BASELINE].missing;
-    work->findings->missing_tests += !is_new && b->missing + c->missing > 0;
+    work->findings->alarms_tried[ALARM_MISSING_VALUES] += !is_new && b->missing + c->missing > 0;
     if (!c->missing || !bound->sides[CANDIDATE].values)
         return;
     double p = is_new ? NAN
@@ -146,29 +132,21 @@ void missing_find_values(struct work *work)
     if (p > TAIL_SHARE * work->precision.alpha / 2)
         return;
     struct finding *finding =
-        add_missing(work, SETTING_MISSING_VALUES, work->settings.missing_values);
+        add_missing(work, ABSENT_VALUES, SETTING_MISSING_VALUES, work->settings.missing_values);
     describe_values(finding, work);
     if (is_new)
         return;
     finding->grounds.basis = BASIS_ALARM;
+    finding->grounds.family = ALARM_MISSING_VALUES;
     finding->grounds.p_beyond = p;
-    finding->check.test = METHOD_EXACT;
-    finding->check.p = 2 * p;
+    finding->check.test.method = METHOD_EXACT;
+    finding->check.test.p = 2 * p;
 }
 
-void missing_find_clusters(struct work *work, size_t emptied)
+static void measure(struct work *work)
 {
-    if (!emptied)
-        return;
-    struct finding *finding = add_missing(work, SETTING_TOO_FEW, work->settings.too_few);
-    finding->check.why = "short clusters";
-    finding->check.violations = emptied;
-    finding->check.message = arena_printf(
-        &work->findings->arena,
-        "%zu of the candidate's clusters %s too few rows%s to count, and %s left out; find why, or "
-        "set 'too_few: pass'",
-        emptied, emptied == 1 ? "has" : "have", work->settings.warmup ? " after the warm-up" : "",
-        emptied == 1 ? "is" : "are");
+    find_lacking_side(work);
+    find_missing_values(work);
 }
 
 static const char *uncovered_column(const struct slicing *slicing, const struct where *where)
@@ -227,10 +205,9 @@ static void add_named(struct work *work, const struct override *entry,
     named.settings = bound_metric_settings(task->bound, work->plan->policy, task->slice);
     if (entry->settings.ignore || named.settings.ignore)
         return;
-    struct finding *finding =
-        add_missing(&named, SETTING_MISSING_SLICE, named.settings.missing_slice);
+    struct finding *finding = add_missing(&named, ABSENT_NAMED_SLICE, SETTING_MISSING_SLICE,
+                                          named.settings.missing_slice);
     const char *near = nearest_slice(slicing, task->slice);
-    finding->check.why = "named by the policy";
     finding->check.threshold.source = entry->place;
     finding->check.message =
         arena_printf(arena, "the policy names this slice, but no row is in it; %s%s%s",
@@ -261,7 +238,10 @@ static bool check_entries(struct work *work, const struct overrides *entries, st
     return true;
 }
 
-bool missing_find_named(const struct plan *plan, struct findings *findings, struct error *error)
+/* Adds a finding for each entry of `slices` that names a slice which neither side has, and refuses
+ * an entry that could never apply. */
+static bool find_named_slices(const struct plan *plan, struct findings *findings,
+                              struct error *error)
 {
     for (size_t i = 0; i < plan->metrics.count; i++) {
         struct task task = {.bound = &plan->metrics.items[i]};
@@ -276,7 +256,7 @@ bool missing_find_named(const struct plan *plan, struct findings *findings, stru
 static void suggest_name(const struct plan *plan, struct check *check, const struct names *added,
                          struct arena *arena)
 {
-    const char *near = name_nearest(check->slice.values[0], added->items, added->count);
+    const char *near = name_nearest(check->subject.slice.values[0], added->items, added->count);
     const char *hint = plan->grouping.defaults->join_hint;
     if (near)
         check->message = arena_printf(arena, "%s, but has '%s'; %s", check->message, near,
@@ -286,22 +266,32 @@ static void suggest_name(const struct plan *plan, struct check *check, const str
                                       "take a new baseline or set 'missing_slice: pass'");
 }
 
-void missing_suggest_names(const struct plan *plan, struct findings *findings)
+/* A missing slice may only have been renamed. */
+static void suggest_names(const struct plan *plan, struct findings *findings)
 {
     struct names added = {0};
     for (size_t i = 0; i < findings->count; i++) {
         const struct check *check = &findings->items[i].check;
-        if (check->why == NEW_SLICE && check->slice.count == 1)
-            names_add(&added, check->slice.values[0]);
+        if (findings->items[i].grounds.absence == ABSENT_NEW_SLICE &&
+            check->subject.slice.count == 1)
+            names_add(&added, check->subject.slice.values[0]);
     }
     const struct names none = {0};
     for (size_t i = 0, made = 0; i < findings->count; i++) {
         struct check *check = &findings->items[i].check;
-        if (check->why != MISSING_SLICE || !check->slice.count)
+        if (findings->items[i].grounds.absence != ABSENT_SLICE || !check->subject.slice.count)
             continue;
-        bool looks =
-            check->slice.count == 1 && !check->candidate.present && made++ < MOST_SUGGESTIONS;
+        bool looks = check->subject.slice.count == 1 && !check->candidate.present &&
+                     made++ < MOST_SUGGESTIONS;
         suggest_name(plan, check, looks ? &added : &none, &findings->arena);
     }
     names_release(&added);
 }
+
+const struct check_kind missing_check = {
+    .name = "missing",
+    .shares_sentence = true,
+    .measure = measure,
+    .measure_plan = find_named_slices,
+    .advise = suggest_names,
+};

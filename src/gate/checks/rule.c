@@ -1,8 +1,9 @@
-/* A rule's tally to its check. */
+/* A policy's rules: a check for each, from what it found in the rows. */
 #include "base/text/quantity.h"
 #include "base/text/text.h"
+#include "gate/checks/kinds.h"
+#include "gate/plan/plan.h"
 #include "gate/rules/rule_set.h"
-#include "gate/samples/finding.h"
 
 static const char *cause_name(size_t cause)
 {
@@ -83,29 +84,21 @@ static void add_pairing(struct buffer *message, const struct rule_counts *found)
         buffer_add_string(message, "; repeats of an id are paired in file order");
 }
 
-static void raise_status(struct check *check, enum action action, enum setting key)
-{
-    if (action_status(action) <= check->status)
-        return;
-    check->status = action_status(action);
-    check->raised_by = setting_name(key);
-}
-
 static void set_status(struct check *check, const struct policy *policy,
                        const struct bound_rule *tally)
 {
     const struct rule *rule = tally->rule;
     const struct settings settings = policy_resolve(policy, NULL, BETTER_SAME, &(struct slice){0});
-    bool broken = isnan(rule->mostly) ? check->violations > rule->max_violations
+    bool broken = isnan(rule->mostly) ? check->cases.violations > rule->max_violations
                                       : check->candidate.value < rule->mostly;
     if (broken)
         check->status = action_status(rule->severity);
     if (!tally->found.rows) {
         check->status = STATUS_WARN;
-        raise_status(check, settings.missing_slice, SETTING_MISSING_SLICE);
+        check_raise(check, SETTING_MISSING_SLICE, settings.missing_slice);
     }
     if (tally->found.pairing.baseline_only)
-        raise_status(check, settings.missing_values, SETTING_MISSING_VALUES);
+        check_raise(check, SETTING_MISSING_VALUES, settings.missing_values);
 }
 
 static const char *copy(const char *text, struct arena *arena)
@@ -115,15 +108,16 @@ static const char *copy(const char *text, struct arena *arena)
 
 static void copy_examples(struct check *check, const struct rule_counts *found, struct arena *arena)
 {
-    check->example_count = found->example_count;
-    check->examples = arena_array(arena, check->example_count, sizeof *check->examples);
-    for (size_t i = 0; i < check->example_count; i++) {
+    check->cases.example_count = found->example_count;
+    check->cases.examples =
+        arena_array(arena, check->cases.example_count, sizeof *check->cases.examples);
+    for (size_t i = 0; i < check->cases.example_count; i++) {
         const struct example *kept = &found->examples[i];
-        check->examples[i] = (struct example){.place = kept->place,
-                                              .id = copy(kept->id, arena),
-                                              .seed = copy(kept->seed, arena),
-                                              .text = copy(kept->text, arena)};
-        check->examples[i].place.file = copy(kept->place.file, arena);
+        check->cases.examples[i] = (struct example){.place = kept->place,
+                                                    .id = copy(kept->id, arena),
+                                                    .seed = copy(kept->seed, arena),
+                                                    .text = copy(kept->text, arena)};
+        check->cases.examples[i].place.file = copy(kept->place.file, arena);
     }
 }
 
@@ -133,27 +127,25 @@ static void set_numbers(struct check *check, const struct bound_rule *tally, str
     size_t rows = tally->found.rows;
     check->candidate.present = true;
     check->candidate.n = check->candidate.rows = rows;
-    check->candidate.value = rows ? (double)(rows - check->violations) / (double)rows : NAN;
-    check->stat = "rate";
-    check->unit = UNIT_RATE;
-    check->better = BETTER_HIGHER;
-    check->pairing = tally->found.pairing;
+    check->candidate.value = rows ? (double)(rows - check->cases.violations) / (double)rows : NAN;
+    check->stat = (struct check_stat){"rate", FORM_RATE, UNIT_RATE, BETTER_HIGHER};
+    check->cases.pairing = tally->found.pairing;
     check->threshold.source = tally->rule->place;
     check->threshold.min_value = tally->rule->mostly;
     if (!isnan(tally->rule->mostly))
         check->threshold.min = arena_printf(arena, "%.12g%%", 100 * tally->rule->mostly);
 }
 
-void rule_check_add(const struct policy *policy, const struct bound_rule *tally,
-                    struct result *result)
+static void add_check(const struct policy *policy, const struct bound_rule *tally,
+                      struct result *result)
 {
     const struct totals totals = add_up(tally);
-    struct check *check = result_add_check(result, KIND_RULE);
+    struct check *check = result_add_check(result, &rule_check);
     check->layer = totals.layer;
-    check->name = tally->rule->name;
-    check->metric = names_join(&tally->rule->columns, ", ", &result->arena);
-    check->slice = where_slice(&tally->rule->where, &result->arena);
-    check->violations = totals.violations;
+    check->subject.name = tally->rule->name;
+    check->subject.metric = names_join(&tally->rule->columns, ", ", &result->arena);
+    check->subject.slice = where_slice(&tally->rule->where, &result->arena);
+    check->cases.violations = totals.violations;
     set_numbers(check, tally, &result->arena);
     set_status(check, policy, tally);
     copy_examples(check, &tally->found, &result->arena);
@@ -167,3 +159,12 @@ void rule_check_add(const struct policy *policy, const struct bound_rule *tally,
     check->message = arena_string(&result->arena, buffer_string(&message));
     buffer_release(&message);
 }
+
+static void judge(const struct plan *plan, struct result *result)
+{
+    for (size_t i = 0; i < plan->policy->rule_count; i++)
+        add_check(plan->policy, &plan->rules->tallies[i], result);
+}
+
+const struct check_kind rule_check = {
+    .name = "rule", .gives_verdict = true, .counts_rows = true, .judge = judge};

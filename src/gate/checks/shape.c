@@ -1,8 +1,7 @@
 /* The candidate's columns and their types, against the baseline's. */
 #include "base/text/text.h"
-#include "baseline/recording.h"
-#include "gate/rules/rule_set.h"
-#include "gate/samples/finding.h"
+#include "gate/checks/kinds.h"
+#include "gate/plan/plan.h"
 
 enum {
     SCALAR_TYPES = 1 << CELL_NUMBER | 1 << CELL_BOOLEAN | 1 << CELL_TEXT,
@@ -16,7 +15,7 @@ static bool is_text_table(const struct table *table)
     static const char *const formats[] = {"csv", "tsv", "numbers"};
     for (size_t i = 0; i < table->file_count; i++)
         for (size_t j = 0; j < COUNT_OF(formats); j++)
-            if (strcmp(table->recording ? table->recording->format : table->files[i].format,
+            if (strcmp(table->source_format ? table->source_format : table->files[i].format,
                        formats[j]) == 0)
                 return true;
     return false;
@@ -60,13 +59,13 @@ static bool has_changed_type(unsigned before, unsigned after, bool guessed)
 }
 
 /* NULL if the column keeps its shape. */
-static const char *describe_change(const struct column *column, struct gate_sides sides,
+static const char *describe_change(const struct column *column, const struct table *const *tables,
                                    struct arena *arena)
 {
-    unsigned after = types_of(sides.candidate, column->name);
+    unsigned after = types_of(tables[CANDIDATE], column->name);
     if (!is_present(after))
         return "the candidate lacks this column; restore it, or take a new baseline";
-    bool guessed = is_text_table(sides.baseline) || is_text_table(sides.candidate);
+    bool guessed = is_text_table(tables[BASELINE]) || is_text_table(tables[CANDIDATE]);
     if (!has_changed_type(column->types, after, guessed))
         return NULL;
     return arena_printf(arena,
@@ -77,38 +76,45 @@ static const char *describe_change(const struct column *column, struct gate_side
 
 static struct check *add_check(const struct policy *policy, struct result *result)
 {
-    struct check *check = result_add_check(result, KIND_SHAPE);
+    struct check *check = result_add_check(result, &shape_check);
     check->layer = LAYER_SCHEMA;
-    check->name = "shape";
+    check->subject.name = "shape";
     check->threshold.source = policy->shape_source;
     return check;
 }
 
 /* The keys of an object that is gone are not news. */
-static bool has_lost_parent(const char *name, struct gate_sides sides, struct arena *arena)
+static bool has_lost_parent(const char *name, const struct table *const *tables,
+                            struct arena *arena)
 {
     const char *dot = strrchr(name, '.');
     if (!dot)
         return false;
     const char *parent = arena_text(arena, name, (size_t)(dot - name));
-    return types_of(sides.baseline, parent) >> CELL_NESTED & 1 &&
-           !is_present(types_of(sides.candidate, parent));
+    return types_of(tables[BASELINE], parent) >> CELL_NESTED & 1 &&
+           !is_present(types_of(tables[CANDIDATE], parent));
 }
 
-void shape_judge(const struct policy *policy, struct gate_sides sides, struct result *result)
+/* Adds a check for each of the baseline's columns that is gone or has another type, or else one
+ * that passes. */
+static void judge(const struct plan *plan, struct result *result)
 {
+    const struct policy *policy = plan->policy;
+    const struct table *const *tables = plan->grouping.tables;
+    if (!policy->shape_source.file || !tables[BASELINE])
+        return;
     size_t compared = 0, first_check = result->check_count;
-    for (size_t i = 0; i < sides.baseline->column_count; i++) {
-        const struct column *column = sides.baseline->columns[i];
+    for (size_t i = 0; i < tables[BASELINE]->column_count; i++) {
+        const struct column *column = tables[BASELINE]->columns[i];
         if (!is_present(column->types))
             continue;
         compared++;
-        const char *change = describe_change(column, sides, &result->arena);
-        if (!change || has_lost_parent(column->name, sides, &result->arena))
+        const char *change = describe_change(column, tables, &result->arena);
+        if (!change || has_lost_parent(column->name, tables, &result->arena))
             continue;
         struct check *check = add_check(policy, result);
         check->status = action_status(policy->shape);
-        check->metric = arena_string(&result->arena, column->name);
+        check->subject.metric = arena_string(&result->arena, column->name);
         check->message = change;
     }
     if (result->check_count == first_check)
@@ -116,3 +122,5 @@ void shape_judge(const struct policy *policy, struct gate_sides sides, struct re
             arena_printf(&result->arena, "the candidate keeps the baseline's %zu column%s",
                          compared, text_plural(compared));
 }
+
+const struct check_kind shape_check = {.name = "shape", .judge = judge};

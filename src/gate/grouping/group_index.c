@@ -176,6 +176,18 @@ uint32_t *group_index_order_rows(const struct group_index *keys, enum side_index
     return ordered;
 }
 
+struct rows group_index_take_group(const struct group_index *keys, enum side_index side,
+                                   struct rows *ordered)
+{
+    struct rows group = {ordered->list, 1};
+    uint32_t key = group_index_of_row(keys, side, group.list[0]);
+    while (group.count < ordered->count &&
+           group_index_of_row(keys, side, group.list[group.count]) == key)
+        group.count++;
+    *ordered = (struct rows){group.list + group.count, ordered->count - group.count};
+    return group;
+}
+
 void group_index_release(struct group_index *keys)
 {
     for (enum side_index side = BASELINE; side < SIDE_COUNT; side++) {

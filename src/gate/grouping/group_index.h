@@ -69,6 +69,10 @@ const char *group_index_text(const struct group_index *keys, uint32_t key, struc
 uint32_t *group_index_order_rows(const struct group_index *keys, enum side_index side,
                                  struct rows rows);
 
+/* Takes the first key's rows off the front of rows in that order, which must not be empty. */
+struct rows group_index_take_group(const struct group_index *keys, enum side_index side,
+                                   struct rows *ordered);
+
 void group_index_release(struct group_index *keys);
 
 #endif

@@ -142,15 +142,21 @@ static bool rate_fits(const struct settings *settings, const struct bound_metric
     return true;
 }
 
+enum setting setting_that_needs_values(const struct settings *settings)
+{
+    if (settings->stat.kind == STAT_QUANTILE)
+        return SETTING_STAT;
+    if (settings->test == METHOD_KS || settings->test == METHOD_BOOTSTRAP)
+        return SETTING_TEST;
+    if (!isnan(settings->max_distance))
+        return SETTING_MAX_DISTANCE;
+    return settings->warmup ? SETTING_WARMUP : SETTING_COUNT;
+}
+
 static bool summary_fits(const struct settings *settings, const struct bound_metric *bound,
                          const struct grouping *grouping, struct error *error)
 {
-    enum setting needy = settings->stat.kind == STAT_QUANTILE ? SETTING_STAT
-                         : settings->test == METHOD_KS || settings->test == METHOD_BOOTSTRAP
-                             ? SETTING_TEST
-                         : !isnan(settings->max_distance) ? SETTING_MAX_DISTANCE
-                         : settings->warmup               ? SETTING_WARMUP
-                                                          : SETTING_COUNT;
+    enum setting needy = setting_that_needs_values(settings);
     if (needy == SETTING_COUNT)
         return true;
     enum side_index side = bound->sides[BASELINE].count ? BASELINE : CANDIDATE;

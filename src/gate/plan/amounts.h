@@ -9,6 +9,9 @@
 bool amounts_fit(const struct settings *settings, const struct bound_metric *bound,
                  const struct grouping *grouping, struct error *error);
 
+/* The first setting that n, mean and sd cannot serve, or SETTING_COUNT if there is none. */
+enum setting setting_that_needs_values(const struct settings *settings);
+
 struct tolerance amounts_tolerance(const struct amount *amount, const struct bound_metric *bound);
 
 /* What the tests are run at: `fail`, or `warn` where `fail` is off. */

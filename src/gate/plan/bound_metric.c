@@ -4,13 +4,13 @@
 
 #include "base/memory/memory.h"
 #include "base/text/unit.h"
-#include "gate/checks/gap.h"
 #include "gate/grouping/columns.h"
 #include "stats/numeric/sample.h"
 
 struct search {
     struct bound_metrics *metrics;
     const struct grouping *grouping;
+    struct check_kinds kinds;
     struct result *result;
     struct error *error;
 };
@@ -139,8 +139,11 @@ static bool add_subject(const struct search *search, const struct metric *metric
                   bound->exactness == EXACT_NEVER;
     if (score_is_resampled(metric->score.kind))
         bound_score(bound);
-    return refuse_huge(search, bound, BASELINE) && refuse_huge(search, bound, CANDIDATE) &&
-           (!metric->gap.by || gap_bind(bound, search->grouping, search->error));
+    bool fits = refuse_huge(search, bound, BASELINE) && refuse_huge(search, bound, CANDIDATE);
+    for (size_t i = 0; fits && i < search->kinds.count; i++)
+        if (search->kinds.items[i]->bind)
+            fits = search->kinds.items[i]->bind(bound, search->grouping, search->error);
+    return fits;
 }
 
 static bool is_gated(const struct bound_metrics *metrics, const struct column *column,
@@ -213,11 +216,11 @@ static bool discover_subjects(const struct search *search)
 }
 
 bool bound_metrics_find(struct bound_metrics *metrics, const struct policy *policy,
-                        const struct grouping *grouping, bool discover, struct result *result,
-                        struct error *error)
+                        const struct grouping *grouping, struct check_kinds kinds,
+                        struct result *result, struct error *error)
 {
-    struct search search = {metrics, grouping, result, error};
-    if (discover)
+    struct search search = {metrics, grouping, kinds, result, error};
+    if (policy_discovers(policy))
         return discover_subjects(&search);
     for (size_t i = 0; i < policy->metric_count; i++)
         if (!add_subject(&search, &policy->metrics[i], false))

@@ -32,11 +32,11 @@ struct bound_metrics {
     size_t count;
 };
 
-/* The policy's metrics, or with `discover` the input's own. Notes and skipped columns go to the
+/* The policy's metrics, or the input's own if it names none. Notes and skipped columns go to the
  * result. Release the metrics whatever the outcome. */
 bool bound_metrics_find(struct bound_metrics *metrics, const struct policy *policy,
-                        const struct grouping *grouping, bool discover, struct result *result,
-                        struct error *error);
+                        const struct grouping *grouping, struct check_kinds kinds,
+                        struct result *result, struct error *error);
 void bound_metrics_release(struct bound_metrics *metrics);
 
 static inline bool bound_metric_is_summary(const struct bound_metric *bound)

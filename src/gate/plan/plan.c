@@ -3,21 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory/memory.h"
-#include "gate/checks/gap.h"
 #include "gate/plan/amounts.h"
-#include "gate/verdict/decide.h"
-
-/* Where every row has a value, only the labels need be read. */
-static void count_full_rows(struct task *tasks, const struct slicing *slicing, enum side_index side,
-                            size_t row_count)
-{
-    const struct group_index_side keys =
-        slicing->keys.sides[side]; /* a copy, which no store can change */
-    for (size_t row = 0; row < row_count; row++)
-        tasks[keys.key_of_slot[group_index_slot(&keys, row)]].sides[side].rows++;
-    for (size_t key = 0; key < slicing->slice_count; key++)
-        tasks[key].sides[side].values = tasks[key].sides[side].rows;
-}
 
 static void count_rows(struct task *tasks, const struct slicing *slicing,
                        const struct grouping *grouping, enum side_index side)
@@ -25,11 +11,8 @@ static void count_rows(struct task *tasks, const struct slicing *slicing,
     const struct metric_side *own = &tasks->bound->sides[side];
     size_t row_count = grouping->tables[side] ? grouping->tables[side]->row_count : 0;
     if (!slicing->columns.count && !own->missing) {
-        tasks->sides[side] = (struct row_counts){(uint32_t)row_count, (uint32_t)own->values, 0, 0};
-        return;
-    }
-    if (slicing->columns.count && own->values == row_count) {
-        count_full_rows(tasks, slicing, side, row_count);
+        tasks->sides[side] =
+            (struct row_counts){.rows = (uint32_t)row_count, .values = (uint32_t)own->values};
         return;
     }
     for (uint32_t row = 0; row < row_count; row++) {
@@ -42,24 +25,21 @@ static void count_rows(struct task *tasks, const struct slicing *slicing,
         else if (table_applies(own->column->numbers[row]) && !counts->missing++)
             counts->first_missing = row;
     }
+    for (size_t key = 1; key < slicing->slice_count; key++) {
+        const struct row_counts *previous = &tasks[key - 1].sides[side];
+        tasks[key].sides[side].rows_before = previous->rows_before + previous->rows;
+    }
+}
+
+bool task_is_compared(const struct task *task)
+{
+    return task->sides[BASELINE].values && task->sides[CANDIDATE].values && !task->bound->success;
 }
 
 bool task_is_judged_as_observed(const struct task *task, const struct settings *settings)
 {
     return settings->judge == JUDGE_OBSERVED ||
            (settings->judge == JUDGE_DEFAULT && task->bound->exactness == EXACT_ALWAYS);
-}
-
-/* At most this many of the task's checks will be tests. */
-static size_t count_tests(const struct task *task, const struct settings *settings)
-{
-    bool compared = task->sides[BASELINE].values && !task->bound->success;
-    size_t count = compared && !task_is_judged_as_observed(task, settings);
-    count += gap_applies(task) && !task_is_judged_as_observed(task, settings);
-    if (settings->judge == JUDGE_PROVEN)
-        count += (size_t)(settings->min.text || settings->max.text) +
-                 (size_t)(compared && !isnan(settings->max_distance));
-    return task->sides[CANDIDATE].values ? count : 0;
 }
 
 static bool is_about_metric(const struct task *task)
@@ -88,7 +68,9 @@ static bool add_task(struct planning *planning, struct tasks *tasks, const struc
         return false;
     if (settings.warmup)
         grouping_number_runs(&plan->grouping);
-    planning->test_count += count_tests(task, &settings);
+    for (size_t i = 0; task->sides[CANDIDATE].values && i < plan->kinds.count; i++)
+        if (plan->kinds.items[i]->may_test)
+            planning->test_count += plan->kinds.items[i]->may_test(task, &settings);
     *ARRAY_APPEND(tasks->items, tasks->count) = *task;
     return true;
 }
@@ -101,7 +83,7 @@ static bool add_tasks(struct planning *planning, size_t index, const struct boun
         return true;
     struct task *all = memory_array(slicing->slice_count, sizeof *all);
     for (uint32_t key = 0; key < slicing->slice_count; key++)
-        all[key] = (struct task){.bound = bound, .slice = &slicing->slices[key], .key = key};
+        all[key] = (struct task){.bound = bound, .slice = &slicing->slices[key]};
     for (enum side_index side = BASELINE; side < SIDE_COUNT; side++)
         count_rows(all, slicing, grouping, side);
     bool fits = true;
@@ -131,6 +113,7 @@ void plan_release(struct plan *plan)
     for (size_t i = 0; plan->tasks && i < plan->grouping.slicing_count; i++)
         free(plan->tasks[i].items);
     free(plan->tasks);
+    free(plan->kinds.items);
     bound_metrics_release(&plan->metrics);
     grouping_release(&plan->grouping);
 }

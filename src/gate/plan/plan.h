@@ -6,17 +6,22 @@
 #include "gate/plan/bound_metric.h"
 #include "stats/comparison/comparison.h"
 
+/* How the warnings' alpha is split between the changes and the alarms. */
+#define CHANGE_SHARE 0.8
+#define TAIL_SHARE 0.2
+
 /* One side of a task. */
 struct row_counts {
     uint32_t rows;            /* in the slice, whatever they are about */
     uint32_t values, missing; /* of the metric, warm-ups included */
     uint32_t first_missing;   /* a row, if `missing` is not 0 */
+    uint32_t rows_before;     /* in the earlier slices of its slicing */
 };
 
+/* One metric in one slice. */
 struct task {
     const struct bound_metric *bound;
     const struct slice *slice;
-    uint32_t key; /* of the slice in its slicing */
     struct row_counts sides[SIDE_COUNT];
 };
 
@@ -27,6 +32,8 @@ struct tasks {
 
 struct plan {
     const struct policy *policy;
+    const struct rule_set *rules; /* set only while the gate judges */
+    struct check_kinds kinds;
     struct grouping grouping;
     struct bound_metrics metrics;
     struct tasks *tasks; /* by slicing; those that the policy ignores are left out */
@@ -34,8 +41,11 @@ struct plan {
     struct precision precision;
 };
 
-/* The design and the metrics must be set. */
+/* The kinds, the grouping and the metrics must be set. */
 bool plan_tasks(struct plan *plan, struct error *error);
+
+/* Whether both sides have values that are to be compared. */
+bool task_is_compared(const struct task *task);
 
 bool task_is_judged_as_observed(const struct task *task, const struct settings *settings);
 void plan_release(struct plan *plan);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory/memory.h"
+#include "stats/numeric/sample.h"
 
 const char *status_name(enum status status)
 {
@@ -16,13 +17,6 @@ const char *layer_name(enum layer layer)
     return names[layer];
 }
 
-const char *check_kind_name(enum check_kind kind)
-{
-    static const char *const names[] = {"change", "limit",   "envelope", "gap",
-                                        "rule",   "missing", "shape",    "stale"};
-    return names[kind];
-}
-
 const char *method_name(enum method method)
 {
     static const char *const names[] = {"auto",  "t",     "bootstrap", "ks",
@@ -30,23 +24,58 @@ const char *method_name(enum method method)
     return names[method];
 }
 
-struct check check_blank(enum check_kind kind)
+struct check check_blank(const struct check_kind *kind)
 {
     const struct side side = {.value = NAN, .mean = NAN, .sd = NAN, .median = NAN};
     return (struct check){
         .kind = kind,
-        .test = METHOD_NONE,
+        .test = {.method = METHOD_NONE, .statistic = NAN, .p = NAN, .p_adjusted = NAN},
         .baseline = side,
         .candidate = side,
         .change = {.estimate = NAN, .low = NAN, .high = NAN},
-        .statistic = NAN,
-        .p = NAN,
-        .p_adjusted = NAN,
         .threshold = {.fail_size = NAN, .warn_size = NAN, .min_value = NAN, .max_value = NAN},
     };
 }
 
-struct check *result_add_check(struct result *result, enum check_kind kind)
+bool check_is_change(const struct check *check)
+{
+    return check->kind->shows == SHOWS_CHANGE && !check->kind->follows_change;
+}
+
+double check_tolerance(const struct check *check)
+{
+    return isnan(check->threshold.fail_size) ? check->threshold.warn_size
+                                             : check->threshold.fail_size;
+}
+
+bool threshold_is_broken(const struct threshold *threshold, double value)
+{
+    return clearly_above(value, threshold->max_value) ||
+           clearly_above(-value, -threshold->min_value);
+}
+
+enum status action_status(enum action action)
+{
+    return action == ACTION_FAIL ? STATUS_FAIL : action == ACTION_WARN ? STATUS_WARN : STATUS_PASS;
+}
+
+void check_raise(struct check *check, enum setting key, enum action action)
+{
+    if (action_status(action) <= check->status)
+        return;
+    check->status = action_status(action);
+    check->raised_by = setting_name(key);
+}
+
+void check_cite_row(struct check *check, struct place row, const char *text, struct arena *arena)
+{
+    row.file = arena_string(arena, row.file);
+    check->cases.example_count = 1;
+    check->cases.examples = arena_array(arena, 1, sizeof *check->cases.examples);
+    *check->cases.examples = (struct example){.place = row, .text = text};
+}
+
+struct check *result_add_check(struct result *result, const struct check_kind *kind)
 {
     struct check *check = ARRAY_APPEND(result->checks, result->check_count);
     *check = check_blank(kind);
@@ -80,11 +109,11 @@ static double breach_size(const struct threshold *threshold, double value)
 static struct ranked rank_check(const struct check *check, size_t index)
 {
     struct ranked ranked = {2 * (int)check->status, 0, index};
-    if (check->spared && check->status < STATUS_WARN)
+    if (check->doubt.spared && check->status < STATUS_WARN)
         ranked.rank = 2 * STATUS_UNSURE + 1;
-    if (check->kind == KIND_LIMIT && ranked.rank && !isnan(check->change.estimate))
+    if (check->kind->shows == SHOWS_VALUE && ranked.rank && !isnan(check->change.estimate))
         ranked.size = breach_size(&check->threshold, check->change.estimate);
-    if (check->kind != KIND_CHANGE || ranked.rank == 0 || isnan(check->change.estimate))
+    if (!check_is_change(check) || ranked.rank == 0 || isnan(check->change.estimate))
         return ranked;
     ranked.size = fabs(check->change.estimate);
     if (!check->change.relative && ranked.size > 0 && !isnan(check->baseline.value))

@@ -7,6 +7,7 @@
 
 #include <stdint.h>
 
+#include "gate/result/check_kind.h"
 #include "policy/policy.h"
 #include "table/table.h"
 
@@ -14,17 +15,6 @@
 enum status { STATUS_PASS, STATUS_IMPROVED, STATUS_UNSURE, STATUS_WARN, STATUS_FAIL, STATUS_COUNT };
 
 enum layer { LAYER_DISTRIBUTION, LAYER_SCHEMA, LAYER_INVARIANT };
-
-enum check_kind {
-    KIND_CHANGE,   /* the candidate against the baseline */
-    KIND_LIMIT,    /* the candidate against `min` or `max`, or the distance against its limit */
-    KIND_ENVELOPE, /* the far tail alone */
-    KIND_GAP,      /* the groups of a column against each other */
-    KIND_RULE,
-    KIND_MISSING, /* a slice, metric, case or value that one side lacks */
-    KIND_SHAPE,
-    KIND_STALE,
-};
 
 enum { SKETCH_MOST_POINTS = 201 };
 
@@ -51,7 +41,8 @@ struct change {
 
 struct threshold {
     const char *fail, *warn, *min, *max; /* as a policy writes them */
-    double fail_size, warn_size;         /* on the scale of `change`, never negative */
+    bool fail_off, warn_off;
+    double fail_size, warn_size; /* on the scale of `change`, never negative */
     double min_value, max_value;
     struct place source; /* `file` is NULL for a default */
 };
@@ -68,36 +59,66 @@ struct pairing {
     size_t matched, baseline_only, candidate_only;
 };
 
-struct check {
-    enum layer layer;
-    enum check_kind kind;
-    enum status status;
-    const char *name; /* of a rule */
+/* What a check is about. */
+struct subject {
+    const char *name; /* of a rule, or of another check that is about no one metric */
     const char *metric;
     struct slice slice;
-    const char *unit; /* for base/quantity.h */
+};
+
+enum stat_form {
+    FORM_OTHER, /* a spread, a distance, or a score such as F1 */
+    FORM_MEAN,
+    FORM_POSITION, /* another place among the values: a quantile, a geomean, a mean error */
+    FORM_RATE,     /* the share of ones among zeros and ones */
+};
+
+/* The statistic that is compared or limited. */
+struct check_stat {
+    const char *name; /* "mean", "geomean", "median", "p99", "sd", "rate", "distance", a score */
+    enum stat_form form;
+    const char *unit; /* for base/text/quantity.h */
     enum better better;
+};
 
-    enum method test;
-    const char *why;  /* why that test: "heavy tail: L-kurtosis 0.41" */
-    const char *stat; /* "mean", "geomean", "median", "p99", "sd", "rate", "distance", a score */
-    struct side baseline, candidate;
-    struct change change;
+struct check_test {
+    enum method method;
+    const char *why;                 /* for people: "heavy tail: L-kurtosis 0.41" */
     double statistic, p, p_adjusted; /* at the `fail` tolerance; twice the one-sided p */
-    struct threshold threshold;
+};
 
+/* What the evidence leaves open. */
+struct doubt {
     bool unsure;           /* nothing was settled, even if a key raised the status from that */
     bool spared;           /* it would be worse but for the correction over all checks */
-    const char *raised_by; /* the key that set the status, such as "too_few" */
     size_t samples_needed; /* a side, to settle an unsure check; 0 if unknown */
+};
 
+/* The rows or paired cases behind a check: how they matched, and which are at fault. */
+struct check_cases {
     struct pairing pairing;
     size_t violations;
     struct example *examples;
     size_t example_count;
+};
+
+struct check {
+    const struct check_kind *kind;
+    enum layer layer;
+    struct subject subject;
+    enum status status;
+    const char *raised_by; /* the key that set the status, such as "too_few" */
+
+    struct check_stat stat;
+    struct side baseline, candidate;
+    struct change change;
+    struct threshold threshold;
+    struct check_test test;
+    struct doubt doubt;
+    struct check_cases cases;
 
     /* What moved, by how much, against which limit, and what to do. It starts in lower case, has
-     * no final stop, and repeats neither the metric, the slice, `why` nor the source. */
+     * no final stop, and repeats neither the subject, `test.why` nor the threshold's source. */
     const char *message;
 };
 
@@ -156,14 +177,36 @@ struct result {
 /* The words of the JSON report. */
 const char *status_name(enum status status);
 const char *layer_name(enum layer layer);
-const char *check_kind_name(enum check_kind kind);
 const char *method_name(enum method method);
 
 /* A passing check in which no number exists yet. */
-struct check check_blank(enum check_kind kind);
+struct check check_blank(const struct check_kind *kind);
+
+/* Whether it is a metric's main comparison with the baseline. */
+bool check_is_change(const struct check *check);
+
+/* The tolerance that its tests were run at: `fail`, or `warn` where that is off. */
+double check_tolerance(const struct check *check);
+
+/* Whether a change is only shown, and can neither warn nor fail. */
+static inline bool threshold_is_off(const struct threshold *threshold)
+{
+    return threshold->fail_off && threshold->warn_off;
+}
+
+/* Whether a value is below `min` or above `max`. */
+bool threshold_is_broken(const struct threshold *threshold, double value);
+
+enum status action_status(enum action action);
+
+/* Raises the status to what a key such as `too_few` asks for; never lowers it. */
+void check_raise(struct check *check, enum setting key, enum action action);
+
+/* Makes a table's row the check's one example. */
+void check_cite_row(struct check *check, struct place row, const char *text, struct arena *arena);
 
 /* Appends a blank check. Its address holds until the next one is added. */
-struct check *result_add_check(struct result *result, enum check_kind kind);
+struct check *result_add_check(struct result *result, const struct check_kind *kind);
 
 /* Adds a note, unless the result already has the same. */
 void result_note(struct result *result, const char *format, ...) PRINTF_LIKE(2, 3);

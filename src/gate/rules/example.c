@@ -34,7 +34,7 @@ static bool bans(const struct bound_rule *tally, const struct row *row, const st
 
 /* Where an example's words go, and what decides whether a value may be among them. */
 struct telling {
-    const struct rules *rules;
+    const struct rule_set *rules;
     const struct row *row;
     struct buffer words;
 };
@@ -45,7 +45,7 @@ static bool is_inside(const char *key, const char *object)
 }
 
 /* A rule on an object also checks the keys inside it. */
-static bool checks_position(const struct rules *rules, const struct bound_rule *tally,
+static bool checks_position(const struct rule_set *rules, const struct bound_rule *tally,
                             size_t position)
 {
     const char *name = rules->request->columns[position].name;
@@ -58,7 +58,7 @@ static bool checks_position(const struct rules *rules, const struct bound_rule *
 /* `position` is that of the cell's column. */
 static bool is_secret(const struct telling *telling, const struct cell *cell, size_t position)
 {
-    const struct rules *rules = telling->rules;
+    const struct rule_set *rules = telling->rules;
     for (size_t i = 0; i < rules->policy->redact.count; i++)
         if (may_match(rules->redactions[i], cell))
             return true;
@@ -247,7 +247,7 @@ static void add_label(struct telling *telling, size_t position)
         add_shortened(&telling->words, cell);
 }
 
-bool example_try_row(struct rules *rules, struct bound_rule *tally, const struct row *row,
+bool example_try_row(struct rule_set *rules, struct bound_rule *tally, const struct row *row,
                      struct error *error)
 {
     struct rule_counts *found = &tally->found;

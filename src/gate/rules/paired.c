@@ -93,7 +93,7 @@ struct matching {
 };
 
 /* The gate's design has seen to it that both sides have these columns. */
-static bool open_sides(struct matching *matching, const struct rules *rules,
+static bool open_sides(struct matching *matching, const struct rule_set *rules,
                        const struct rule *rule, struct error *error)
 {
     const struct table *const tables[] = {matching->baseline.table, matching->candidate.table};
@@ -146,7 +146,7 @@ static const struct cell *take_partner(struct matching *matching, size_t row)
     return replay_row(&matching->baseline, matching->last_given[id]);
 }
 
-static bool try_rows(struct matching *matching, struct rules *rules, struct bound_rule *tally,
+static bool try_rows(struct matching *matching, struct rule_set *rules, struct bound_rule *tally,
                      struct error *error)
 {
     const struct table *table = matching->candidate.table;
@@ -167,17 +167,17 @@ static bool try_rows(struct matching *matching, struct rules *rules, struct boun
     return true;
 }
 
-bool paired_tally(struct rules *rules, struct bound_rule *tally, struct gate_sides sides,
-                  struct error *error)
+bool paired_tally(struct rule_set *rules, struct bound_rule *tally,
+                  const struct table *const *tables, struct error *error)
 {
-    struct matching matching = {.baseline.table = sides.baseline,
-                                .candidate.table = sides.candidate};
+    struct matching matching = {.baseline.table = tables[BASELINE],
+                                .candidate.table = tables[CANDIDATE]};
     bound_rule_restart(tally);
     bool done = open_sides(&matching, rules, tally->rule, error);
     if (done) {
         link_baseline(&matching, tally);
         done = try_rows(&matching, rules, tally, error);
-        tally->found.ids_repeat = matching.ring_count < sides.baseline->row_count;
+        tally->found.ids_repeat = matching.ring_count < tables[BASELINE]->row_count;
     }
     group_index_release(&matching.ids);
     free(matching.last_given);

@@ -1,11 +1,11 @@
-/* All of a policy's rules, as the files of this directory share them. */
+/* A policy's rules, tried on the candidate's rows as they are read. */
 #ifndef STOCHGATE_GATE_RULES_RULE_SET_H
 #define STOCHGATE_GATE_RULES_RULE_SET_H
 
-#include "gate/gate.h"
+#include "gate/grouping/group_index.h"
 #include "gate/rules/bound_rule.h"
 
-struct rules {
+struct rule_set {
     const struct policy *policy;
     const struct request *request;
     struct bound_rule *tallies; /* one for each of the policy's rules */
@@ -16,20 +16,24 @@ struct rules {
     struct arena arena;
 };
 
+/* Adds what the rules need to the request, which must outlive them, and observes its rows. Do not
+ * move the set until it is released, which it must be whatever the outcome. */
+bool rule_set_open(struct rule_set *rules, const struct policy *policy, struct request *request,
+                   struct error *error);
+
+/* Refuses rules that do not fit the tables, and tries those that need the baseline. Each of the
+ * candidate's rows must have been observed once. It may be called again after more rows. */
+bool rule_set_finish(struct rule_set *rules, const struct table *const *tables,
+                     struct error *error);
+
+void rule_set_release(struct rule_set *rules);
+
 /* Tries the row on one rule, and keeps it as an example if it is among the first to break it. */
-bool example_try_row(struct rules *rules, struct bound_rule *tally, const struct row *row,
+bool example_try_row(struct rule_set *rules, struct bound_rule *tally, const struct row *row,
                      struct error *error);
 
 /* Tallies anew a rule that has a {baseline: X}, from the columns that both tables kept. */
-bool paired_tally(struct rules *rules, struct bound_rule *tally, struct gate_sides sides,
-                  struct error *error);
-
-/* Adds the check that a rule's tally comes to. */
-void rule_check_add(const struct policy *policy, const struct bound_rule *tally,
-                    struct result *result);
-
-/* Adds a check for each of the baseline's columns that is gone or has another type, or else one
- * that passes. Both tables must have been surveyed. */
-void shape_judge(const struct policy *policy, struct gate_sides sides, struct result *result);
+bool paired_tally(struct rule_set *rules, struct bound_rule *tally,
+                  const struct table *const *tables, struct error *error);
 
 #endif

@@ -6,6 +6,7 @@
 
 #include "base/memory/memory.h"
 #include "base/system/parallel.h"
+#include "gate/plan/amounts.h"
 #include "gate/samples/match_pairs.h"
 #include "stats/fast/radix_sort.h"
 
@@ -15,24 +16,19 @@ enum { THREADED_ROWS = 50000 };
 /* A slice's rows are scattered, so each is asked for this long before it is needed. */
 enum { ROWS_AHEAD = 32 };
 
-static const struct metric_side *subject_side(const struct work *work, enum side_index side)
-{
-    return &work->task->bound->sides[side];
-}
-
 double samples_row_value(const struct work *work, enum side_index side, size_t row)
 {
-    const struct metric_side *own = subject_side(work, side);
+    const struct metric_side *own = &work->task->bound->sides[side];
     if (!grouping_keeps(&work->plan->grouping, side, row, work->settings.warmup))
         return NAN;
     return own->column->numbers[row] * own->factor;
 }
 
-static size_t copy_values(double *values, size_t most, const struct work *work,
-                          enum side_index side, struct rows rows)
+size_t samples_copy_values(double *values, size_t most, const struct work *work,
+                           enum side_index side, struct rows rows)
 {
-    const double *numbers = subject_side(work, side)->column->numbers;
-    double factor = subject_side(work, side)->factor;
+    const double *numbers = work->task->bound->sides[side].column->numbers;
+    double factor = work->task->bound->sides[side].factor;
     size_t count = 0, warmup = work->settings.warmup;
     for (size_t i = 0; i < rows.count && count < most; i++) {
         if (i + ROWS_AHEAD < rows.count)
@@ -44,11 +40,6 @@ static size_t copy_values(double *values, size_t most, const struct work *work,
     return count;
 }
 
-size_t samples_in_order(double *values, size_t most, const struct work *work, enum side_index side)
-{
-    return copy_values(values, most, work, side, work->rows[side]);
-}
-
 static struct sample sort_and_describe(double *values, size_t count)
 {
     sort_values(values, count);
@@ -58,7 +49,7 @@ static struct sample sort_and_describe(double *values, size_t count)
 /* Chan's rule for pooling: the groups' own sums of squares, and that of their means. */
 static struct sample pool_summaries(const struct work *work, enum side_index side)
 {
-    const struct metric_side *own = subject_side(work, side);
+    const struct metric_side *own = &work->task->bound->sides[side];
     double total = 0, mean = 0, squares = 0;
     for (size_t i = 0; i < work->rows[side].count; i++) {
         size_t row = rows_at(work->rows[side], i);
@@ -83,7 +74,7 @@ static struct sample pool_summaries(const struct work *work, enum side_index sid
 static struct sample gather_rows(struct side_samples *out, const struct work *work,
                                  enum side_index side)
 {
-    const struct metric_side *own = subject_side(work, side);
+    const struct metric_side *own = &work->task->bound->sides[side];
     struct rows rows = work->rows[side];
     size_t most = work->task->sides[side].values;
     if (own->count)
@@ -91,14 +82,14 @@ static struct sample gather_rows(struct side_samples *out, const struct work *wo
     double *values = out->buffers[0] = memory_array(most, sizeof *values);
     if (!rows.list && !work->settings.warmup && own->factor == 1)
         return sample_describe(values, sort_copy(values, own->column->numbers, rows.count));
-    return sort_and_describe(values, copy_values(values, most, work, side, rows));
+    return sort_and_describe(values, samples_copy_values(values, most, work, side, rows));
 }
 
 /* Warm-ups included. */
 static bool has_any_value(const struct work *work, enum side_index side, struct rows rows)
 {
     for (size_t i = 0; i < rows.count; i++)
-        if (!isnan(subject_side(work, side)->column->numbers[rows_at(rows, i)]))
+        if (!isnan(work->task->bound->sides[side].column->numbers[rows_at(rows, i)]))
             return true;
     return false;
 }
@@ -113,17 +104,15 @@ static struct groups group_rows(const struct work *work, enum side_index side, s
     struct groups groups = {0};
     uint32_t *ordered = group_index_order_rows(keys, side, rows);
     double *values = memory_array(rows.count, sizeof *values);
-    for (size_t first = 0, end = 0; first < rows.count; first = end) {
-        uint32_t key = group_index_of_row(keys, side, ordered[first]);
-        while (end < rows.count && group_index_of_row(keys, side, ordered[end]) == key)
-            end++;
-        struct rows own = {ordered + first, end - first};
+    for (struct rows left = {ordered, rows.count}; left.count;) {
+        struct rows own = group_index_take_group(keys, side, &left);
+        uint32_t key = group_index_of_row(keys, side, own.list[0]);
         struct sample sample =
-            sort_and_describe(values, copy_values(values, own.count, work, side, own));
+            sort_and_describe(values, samples_copy_values(values, own.count, work, side, own));
         double value = sample_stat(&sample, question);
         if (!isnan(value))
             *ARRAY_APPEND(groups.items, groups.count) =
-                (struct group){key, ordered[first], (uint32_t)sample.count, value};
+                (struct group){key, own.list[0], (uint32_t)sample.count, value};
         else
             groups.emptied += has_any_value(work, side, own);
     }
@@ -166,7 +155,7 @@ static void gather_side(void *context, size_t index)
     out->rows = out->own = out->tested = sample_describe(NULL, 0);
     if (!work->task->sides[side].values)
         return;
-    if (grouping->paired && !subject_side(work, side)->count)
+    if (grouping->paired && !work->task->bound->sides[side].count)
         out->cases = group_rows(work, side, work->rows[side], &grouping->ids);
     if (grouping->clustered)
         out->own = describe_clusters(work, side, work->rows[side], &out->buffers[1], &out->emptied);
@@ -214,6 +203,9 @@ static void pair_sides(struct samples *samples, const struct work *work)
 static void gather(struct samples *samples, const struct work *work, bool with_rows)
 {
     *samples = (struct samples){0};
+    if (!work->task->sides[CANDIDATE].values ||
+        (work_is_resampled(work) && !work->plan->grouping.paired))
+        return;
     struct gathering gathering = {samples, work, with_rows};
     bool large = work->rows[BASELINE].count > THREADED_ROWS;
     parallel_for(SIDE_COUNT, large ? work->precision.threads : 1, gather_side, &gathering);
@@ -248,13 +240,13 @@ void samples_release(struct samples *samples)
     free(samples->pairs);
 }
 
-struct side samples_describe(const struct sample *sample, const struct samples *samples,
-                             const struct work *work, enum side_index side)
+struct side samples_describe(const struct sample *sample, const struct work *work,
+                             enum side_index side)
 {
     struct side out = {
         .present = true,
         .n = sample->count,
-        .rows = samples->sides[side].rows.count,
+        .rows = work->samples->sides[side].rows.count,
         .missing = work->task->sides[side].missing,
         .value = NAN,
         .mean = sample->mean,
@@ -271,4 +263,34 @@ struct side samples_describe(const struct sample *sample, const struct samples *
                           : sample_quantile(sample, (double)i / (SKETCH_MOST_POINTS - 1));
     out.sketch = sketch;
     return out;
+}
+
+/* Clusters already hold the pinned statistic, so what is asked of them is its average. */
+struct comparison samples_comparison(const struct work *work)
+{
+    const struct samples *samples = work->samples;
+    const struct settings *settings = &work->settings;
+    const struct bound_metric *bound = work->task->bound;
+    struct comparison comparison = {
+        .baseline = samples->sides[BASELINE].tested,
+        .candidate = samples->sides[CANDIDATE].tested,
+        .pairs = samples->pairs,
+        .rate = bound->rate && !is_pinned_beyond_mean(settings->stat),
+        .question = settings->stat,
+        .method = settings->test,
+        .better = settings->better,
+        .fail = amounts_fail(settings, bound),
+        .warn = amounts_warn(settings, bound),
+        .precision = work->precision,
+    };
+    if (work->plan->grouping.clustered && is_pinned_beyond_mean(settings->stat)) {
+        comparison.question.kind = STAT_AUTO;
+        comparison.averages_only = true;
+    }
+    if (settings->unsure != ACTION_PASS || comparison.baseline.count < settings->min_samples ||
+        comparison.candidate.count < settings->min_samples)
+        comparison.precision.verdict_only = false;
+    comparison.precision.failures_only = comparison.precision.verdict_only &&
+                                         settings->source[SETTING_WARN].file && settings->warn.off;
+    return comparison;
 }

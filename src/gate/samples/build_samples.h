@@ -32,6 +32,7 @@ struct samples {
     struct pairing pairing;
 };
 
+/* A resampled score reads the rows itself, so it gets samples only where they pair its cases. */
 void samples_build(struct samples *samples, const struct work *work);
 
 /* The same for a clustered design, but with each side's `rows` left empty. */
@@ -43,10 +44,19 @@ void samples_release(struct samples *samples);
 double samples_row_value(const struct work *work, enum side_index side, size_t row);
 
 /* The first `most` values in the order of the rows. Returns their number. */
-size_t samples_in_order(double *values, size_t most, const struct work *work, enum side_index side);
+size_t samples_copy_values(double *values, size_t most, const struct work *work,
+                           enum side_index side, struct rows rows);
 
 /* A check's view of a sample, with a sketch unless only the verdict is wanted. */
-struct side samples_describe(const struct sample *sample, const struct samples *samples,
-                             const struct work *work, enum side_index side);
+struct side samples_describe(const struct sample *sample, const struct work *work,
+                             enum side_index side);
+
+/* What a test of the change is given. It borrows the work's samples. */
+struct comparison samples_comparison(const struct work *work);
+
+static inline bool is_pinned_beyond_mean(struct question question)
+{
+    return question.kind == STAT_QUANTILE || question.kind == STAT_SD;
+}
 
 #endif

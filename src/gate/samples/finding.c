@@ -5,16 +5,17 @@
 #include "base/memory/memory.h"
 #include "base/text/quantity.h"
 
-struct finding *work_add_finding(struct work *work, enum check_kind kind, enum setting setting)
+struct finding *work_add_finding(struct work *work, const struct check_kind *kind,
+                                 enum setting setting)
 {
     const struct settings *settings = &work->settings;
     const struct bound_metric *bound = work->task->bound;
     struct finding *finding = ARRAY_APPEND(work->findings->items, work->findings->count);
     finding->check = check_blank(kind);
-    finding->check.metric = bound->metric->name;
-    finding->check.slice = *work->task->slice;
-    finding->check.unit = bound->rate ? UNIT_RATE : bound->unit;
-    finding->check.better = settings->better;
+    finding->check.subject.metric = bound->metric->name;
+    finding->check.subject.slice = *work->task->slice;
+    finding->check.stat.unit = bound->rate ? UNIT_RATE : bound->unit;
+    finding->check.stat.better = settings->better;
     finding->check.threshold.source = settings->source[setting];
     finding->grounds = (struct grounds){
         .task = work->task,
@@ -30,15 +31,26 @@ struct finding *work_add_finding(struct work *work, enum check_kind kind, enum s
     return finding;
 }
 
-enum status action_status(enum action action)
+void finding_set_absence(struct finding *finding, enum absence absence, enum setting key,
+                         enum action action)
 {
-    return action == ACTION_FAIL ? STATUS_FAIL : action == ACTION_WARN ? STATUS_WARN : STATUS_PASS;
-}
-
-void finding_apply(struct finding *finding, enum setting key, enum action action)
-{
-    finding->check.status = action_status(action);
-    finding->check.raised_by = action == ACTION_PASS ? NULL : setting_name(key);
+    static const char *const reasons[] = {
+        [ABSENT_METRIC] = "missing metric",           [ABSENT_SLICE] = "missing slice",
+        [ABSENT_NEW_METRIC] = "new metric",           [ABSENT_NEW_SLICE] = "new slice",
+        [ABSENT_NAMED_SLICE] = "named by the policy", [ABSENT_LABELS] = "missing labels",
+        [ABSENT_VALUES] = "missing values",           [ABSENT_CASES] = "lost cases",
+        [ABSENT_CLUSTERS] = "short clusters",
+    };
+    finding->grounds.absence = absence;
+    finding->check.test.why = reasons[absence];
+    check_raise(&finding->check, key, action);
+    struct side *sides[] = {&finding->check.baseline, &finding->check.candidate};
+    for (enum side_index side = BASELINE; absence != ABSENT_CASES && side < SIDE_COUNT; side++) {
+        const struct row_counts *counts = &finding->grounds.task->sides[side];
+        sides[side]->present = counts->rows;
+        sides[side]->n = sides[side]->rows = counts->values;
+        sides[side]->missing = counts->missing;
+    }
 }
 
 static const char *question_name(struct question question, struct arena *arena)
@@ -51,12 +63,37 @@ static const char *question_name(struct question question, struct arena *arena)
                                     : arena_printf(arena, "p%.8g", 100 * question.quantile);
 }
 
+static enum stat_form question_form(enum stat_kind kind)
+{
+    static const enum stat_form forms[] = {[STAT_MEAN] = FORM_MEAN,
+                                           [STAT_RATE] = FORM_RATE,
+                                           [STAT_SD] = FORM_OTHER,
+                                           [STAT_QUANTILE] = FORM_POSITION,
+                                           [STAT_GEOMEAN] = FORM_POSITION};
+    return forms[kind];
+}
+
+/* A score that is tested as a mean or a rate goes by its own name. */
+static void name_stat(struct check_stat *stat, struct question question, enum score_kind score,
+                      struct arena *arena)
+{
+    stat->name = question_name(question, arena);
+    stat->form = question_form(question.kind);
+    if (score == SCORE_NONE || (stat->form != FORM_MEAN && stat->form != FORM_RATE))
+        return;
+    stat->name = score_name(score);
+    stat->form = score == SCORE_ACCURACY     ? FORM_RATE
+                 : score_is_resampled(score) ? FORM_OTHER
+                                             : FORM_POSITION;
+}
+
 void finding_show(struct finding *finding, const struct outcome *outcome, struct arena *arena)
 {
     struct check *check = &finding->check;
-    check->test = outcome->method;
-    check->why = outcome->why[0] ? arena_string(arena, outcome->why) : NULL;
-    check->stat = question_name(outcome->question, arena);
+    check->test.method = outcome->method;
+    check->test.why = outcome->why[0] ? arena_string(arena, outcome->why) : NULL;
+    name_stat(&check->stat, outcome->question, finding->grounds.task->bound->metric->score.kind,
+              arena);
     check->baseline.value = outcome->baseline;
     check->candidate.value = outcome->candidate;
     check->change =
@@ -70,8 +107,8 @@ void finding_show(struct finding *finding, const struct outcome *outcome, struct
                                  : isnan(outcome->statistic[UP]) ||
                                        (outcome->estimate < 0 && !isnan(outcome->statistic[DOWN]));
     finding->grounds.p_beyond = p[down ? DOWN : UP];
-    check->statistic = outcome->statistic[down ? DOWN : UP];
-    check->p = fmin(2 * finding->grounds.p_beyond, 1);
+    check->test.statistic = outcome->statistic[down ? DOWN : UP];
+    check->test.p = fmin(2 * finding->grounds.p_beyond, 1);
 }
 
 void findings_adopt(struct findings *findings, struct findings *other)
@@ -79,8 +116,8 @@ void findings_adopt(struct findings *findings, struct findings *other)
     for (size_t i = 0; i < other->count; i++)
         *ARRAY_APPEND(findings->items, findings->count) = other->items[i];
     arena_adopt(&findings->arena, &other->arena);
-    findings->tail_tests += other->tail_tests;
-    findings->missing_tests += other->missing_tests;
+    for (size_t family = 0; family < ALARM_FAMILY_COUNT; family++)
+        findings->alarms_tried[family] += other->alarms_tried[family];
     if (other->dependence > findings->dependence) {
         findings->dependence = other->dependence;
         findings->dependent = other->dependent;

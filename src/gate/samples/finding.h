@@ -12,6 +12,23 @@ enum basis {
     BASIS_ALARM,    /* kept, with its status, only if p_beyond is proven over all such checks */
 };
 
+/* The alarms of one family are corrected together. */
+enum alarm_family { ALARM_TAIL, ALARM_MISSING_VALUES, ALARM_FAMILY_COUNT };
+
+/* What a finding says that one side lacks. */
+enum absence {
+    ABSENT_NOTHING,
+    ABSENT_METRIC,
+    ABSENT_SLICE,
+    ABSENT_NEW_METRIC,
+    ABSENT_NEW_SLICE,
+    ABSENT_NAMED_SLICE,
+    ABSENT_LABELS,
+    ABSENT_VALUES,
+    ABSENT_CASES,
+    ABSENT_CLUSTERS,
+};
+
 /* What decides a status, beside the check's own numbers. Each p is one-sided. */
 struct grounds {
     enum basis basis;
@@ -19,7 +36,8 @@ struct grounds {
     double p_beyond, p_worse, p_better;
     struct noise noise; /* this and the next are as in struct outcome */
     double log_spread;
-    bool fail_off, warn_off;
+    enum alarm_family family;
+    enum absence absence;
     bool direction_unknown;
     const char *opening; /* what was found, where the usual words cannot say it; or NULL */
     enum action unsure, too_few;
@@ -36,13 +54,14 @@ struct findings {
     struct finding *items;
     size_t count;
     struct arena arena;
-    size_t tail_tests, missing_tests; /* alarms that were tried, kept or not */
+    size_t alarms_tried[ALARM_FAMILY_COUNT]; /* kept or not */
 
     /* The strongest serial dependence seen, and where. */
     double dependence;
     const struct task *dependent;
 };
 
+/* One task while it is measured. */
 struct work {
     const struct plan *plan;
     const struct task *task;
@@ -50,19 +69,28 @@ struct work {
     struct rows rows[SIDE_COUNT];
     struct precision precision;
     struct findings *findings;
+    const struct samples *samples; /* empty if the candidate has no values */
+    struct outcome change; /* for the checks that follow it; holds only if `change_is_tested` */
+    bool change_is_tested;
 };
+
+/* Whether the metric is a score that only a bootstrap of whole rows can test. */
+static inline bool work_is_resampled(const struct work *work)
+{
+    return score_is_resampled(work->task->bound->metric->score.kind);
+}
 
 /* A passing, literal finding about the work's metric and slice, with the threshold's source from
  * `setting`. Its address holds until the next one is added. */
-struct finding *work_add_finding(struct work *work, enum check_kind kind, enum setting setting);
+struct finding *work_add_finding(struct work *work, const struct check_kind *kind,
+                                 enum setting setting);
 
-/* Sets the status that a key such as `missing_slice` asks for. */
-void finding_apply(struct finding *finding, enum setting key, enum action action);
+/* Gives a finding the status that `key` asks for, and each side's counts of values. */
+void finding_set_absence(struct finding *finding, enum absence absence, enum setting key,
+                         enum action action);
 
 /* Copies an outcome's test, values and interval to the check. */
 void finding_show(struct finding *finding, const struct outcome *outcome, struct arena *arena);
-
-enum status action_status(enum action action);
 
 /* Moves all of `other` to the end of `findings`. */
 void findings_adopt(struct findings *findings, struct findings *other);

@@ -12,11 +12,6 @@
 /* A group's rough sd leans on that of all groups, with the weight of this many values. */
 static const double BORROWED_VALUES = 2;
 
-static bool is_resampled(const struct work *work)
-{
-    return score_is_resampled(work->task->bound->metric->score.kind);
-}
-
 /* Clusters already hold a pinned statistic, so what is asked of them is its average. */
 static struct question question_of(const struct work *work)
 {
@@ -36,14 +31,14 @@ static void measure_cohort(struct gap_group *cohort, const struct work *whole, b
     work.rows[BASELINE] = (struct rows){0};
     work.rows[CANDIDATE] = cohort->rows;
     work.precision.seed = random_stream(work.precision.seed, place).state;
-    if (!is_resampled(&work)) {
-        samples_build(&cohort->samples, &work);
+    samples_build(&cohort->samples, &work);
+    work.samples = &cohort->samples;
+    if (!work_is_resampled(&work)) {
         cohort->count = cohort->samples.sides[CANDIDATE].own.count;
         cohort->value = sample_stat(&cohort->samples.sides[CANDIDATE].own, question_of(&work));
         return;
     }
-    collect_cases(&cohort->samples, &work);
-    cohort->drawing = collect_scores(&work, &cohort->samples, SCOPE_CANDIDATE, resample).drawing;
+    cohort->drawing = collect_scores(&work, SCOPE_CANDIDATE, resample).drawing;
     const struct draws *draws = &cohort->drawing.sides[CANDIDATE];
     cohort->count = draws->unit_count;
     cohort->value = draws->value;
@@ -76,18 +71,17 @@ struct gap_groups gap_groups_make(const struct work *work, bool resample)
     const struct group_index *keys = &work->task->bound->groups;
     struct rows rows = work->rows[CANDIDATE];
     struct gap_groups cohorts = {.order = group_index_order_rows(keys, CANDIDATE, rows)};
-    for (size_t first = 0, end = 0; first < rows.count; first = end) {
-        uint32_t key = group_index_of_row(keys, CANDIDATE, cohorts.order[first]);
-        while (end < rows.count && group_index_of_row(keys, CANDIDATE, cohorts.order[end]) == key)
-            end++;
-        *ARRAY_APPEND(cohorts.items, cohorts.count) = (struct gap_group){
-            .name = group_index_label(keys, key, 0), .rows = {cohorts.order + first, end - first}};
+    for (struct rows left = {cohorts.order, rows.count}; left.count;) {
+        struct rows own = group_index_take_group(keys, CANDIDATE, &left);
+        uint32_t key = group_index_of_row(keys, CANDIDATE, own.list[0]);
+        *ARRAY_APPEND(cohorts.items, cohorts.count) =
+            (struct gap_group){.name = group_index_label(keys, key, 0), .rows = own};
     }
     if (cohorts.items)
         qsort(cohorts.items, cohorts.count, sizeof *cohorts.items, compare_names);
     for (size_t i = 0; i < cohorts.count; i++)
         measure_cohort(&cohorts.items[i], work, resample, i);
-    if (!is_resampled(work))
+    if (!work_is_resampled(work))
         estimate_errors(&cohorts);
     return cohorts;
 }
@@ -96,15 +90,14 @@ struct outcome gap_groups_compare(const struct work *work, const struct gap_grou
                                   const struct gap_group *lower, struct comparison comparison)
 {
     comparison.better = BETTER_HIGHER;
-    if (is_resampled(work))
+    if (work_is_resampled(work))
         return draws_compare((struct draws_pair){&higher->drawing.sides[CANDIDATE],
                                                  &lower->drawing.sides[CANDIDATE], false},
                              &comparison);
-    enum stat_kind pinned = work->settings.stat.kind;
     comparison.baseline = higher->samples.sides[CANDIDATE].own;
     comparison.candidate = lower->samples.sides[CANDIDATE].own;
     comparison.question = question_of(work);
-    comparison.rate = work->task->bound->rate && pinned != STAT_QUANTILE && pinned != STAT_SD;
+    comparison.rate = work->task->bound->rate && !is_pinned_beyond_mean(work->settings.stat);
     comparison.method = work->settings.test == METHOD_KS ? METHOD_AUTO : work->settings.test;
     return choose_and_compare(&comparison);
 }

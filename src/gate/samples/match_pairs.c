@@ -5,18 +5,17 @@
 #include "base/memory/memory.h"
 #include "stats/fast/radix_sort.h"
 
-void match_visit(const struct samples *samples,
-                 void (*visit)(void *context, const struct group *baseline,
-                               const struct group *candidate),
-                 void *context)
+bool match_next(const struct samples *samples, struct matched_case *match)
 {
     struct groups b = samples->sides[BASELINE].cases, c = samples->sides[CANDIDATE].cases;
-    for (size_t i = 0, j = 0; i < b.count || j < c.count;) {
-        uint32_t left = i < b.count ? b.items[i].key : NO_CODE;
-        uint32_t right = j < c.count ? c.items[j].key : NO_CODE;
-        const struct group *baseline = left <= right ? &b.items[i++] : NULL;
-        visit(context, baseline, right <= left ? &c.items[j++] : NULL);
-    }
+    size_t *i = &match->next[BASELINE], *j = &match->next[CANDIDATE];
+    if (*i == b.count && *j == c.count)
+        return false;
+    uint32_t left = *i < b.count ? b.items[*i].key : NO_CODE;
+    uint32_t right = *j < c.count ? c.items[*j].key : NO_CODE;
+    match->baseline = left <= right ? &b.items[(*i)++] : NULL;
+    match->candidate = right <= left ? &c.items[(*j)++] : NULL;
+    return true;
 }
 
 static int compare_key(const void *key, const void *group)
@@ -35,26 +34,15 @@ const struct group *match_find(const struct samples *samples, enum side_index si
                        : NULL;
 }
 
-static void count_case(void *context, const struct group *baseline, const struct group *candidate)
-{
-    struct pairing *pairing = context;
-    pairing->baseline_only += !candidate;
-    pairing->candidate_only += !baseline;
-    pairing->matched += baseline && candidate;
-}
-
 struct pairing match_count(const struct samples *samples)
 {
     struct pairing pairing = {.used = true};
-    match_visit(samples, count_case, &pairing);
+    for (struct matched_case match = {0}; match_next(samples, &match);) {
+        pairing.baseline_only += !match.candidate;
+        pairing.candidate_only += !match.baseline;
+        pairing.matched += match.baseline && match.candidate;
+    }
     return pairing;
-}
-
-static void add_pair(void *context, const struct group *baseline, const struct group *candidate)
-{
-    struct pair **next = context;
-    if (baseline && candidate)
-        *(*next)++ = (struct pair){baseline->value, candidate->value};
 }
 
 /* A pair, and the candidate's cluster that it lies in. */
@@ -62,21 +50,6 @@ struct member {
     uint32_t cluster;
     struct pair pair;
 };
-
-struct members {
-    const struct group_index *clusters;
-    struct member *items;
-    size_t count;
-};
-
-static void add_member(void *context, const struct group *baseline, const struct group *candidate)
-{
-    struct members *members = context;
-    if (baseline && candidate)
-        members->items[members->count++] =
-            (struct member){group_index_of_row(members->clusters, CANDIDATE, candidate->row),
-                            {baseline->value, candidate->value}};
-}
 
 static int compare_clusters(const void *left_item, const void *right_item)
 {
@@ -101,20 +74,23 @@ static struct pair reduce_members(const struct member *members, size_t count,
 static size_t pair_clusters(struct samples *samples, const struct work *work)
 {
     size_t total = samples->pairing.matched, count = 0;
-    struct members members = {&work->plan->grouping.clusters,
-                              memory_array(total, sizeof *members.items), 0};
-    match_visit(samples, add_member, &members);
-    qsort(members.items, members.count, sizeof *members.items, compare_clusters);
+    struct member *members = memory_array(total, sizeof *members), *next = members;
+    for (struct matched_case match = {0}; match_next(samples, &match);)
+        if (match.baseline && match.candidate)
+            *next++ = (struct member){
+                group_index_of_row(&work->plan->grouping.clusters, CANDIDATE, match.candidate->row),
+                {match.baseline->value, match.candidate->value}};
+    qsort(members, total, sizeof *members, compare_clusters);
     double *values = memory_array(total, sizeof *values);
-    for (size_t first = 0, end = 0; first < members.count; first = end) {
-        while (end < members.count && members.items[end].cluster == members.items[first].cluster)
+    for (size_t first = 0, end = 0; first < total; first = end) {
+        while (end < total && members[end].cluster == members[first].cluster)
             end++;
         samples->pairs[count] =
-            reduce_members(members.items + first, end - first, work->settings.stat, values);
+            reduce_members(members + first, end - first, work->settings.stat, values);
         count += !isnan(samples->pairs[count].baseline);
     }
     free(values);
-    free(members.items);
+    free(members);
     return count;
 }
 
@@ -133,7 +109,9 @@ size_t match_pairs(struct samples *samples, const struct work *work)
     if (work->plan->grouping.clustered)
         count = pair_clusters(samples, work);
     else
-        match_visit(samples, add_pair, &next);
+        for (struct matched_case match = {0}; match_next(samples, &match);)
+            if (match.baseline && match.candidate)
+                *next++ = (struct pair){match.baseline->value, match.candidate->value};
     qsort(samples->pairs, count, sizeof *samples->pairs, compare_pairs);
     return count;
 }

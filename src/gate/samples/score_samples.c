@@ -3,22 +3,19 @@
 #include <stdlib.h>
 
 #include "base/memory/memory.h"
+#include "base/text/quantity.h"
+#include "base/text/text.h"
+#include "gate/plan/amounts.h"
 #include "gate/samples/match_pairs.h"
+
+enum { NAME_CHARACTERS = 60 };
 
 struct collector {
     const struct work *work;
-    const struct samples *samples;
     bool matched_only;
     struct scored scored;
     struct dictionary units;
 };
-
-void collect_cases(struct samples *samples, const struct work *work)
-{
-    *samples = (struct samples){0};
-    if (work->plan->grouping.paired)
-        samples_build(samples, work);
-}
 
 static uint32_t number_unit(struct collector *collector, enum side_index side, uint32_t key)
 {
@@ -36,9 +33,9 @@ static bool place_row(struct collector *collector, struct scored_row *out, size_
     enum side_index side = out->side;
     uint32_t id = grouping->paired ? group_index_of_row(&grouping->ids, side, row) : 0;
     if (grouping->paired) {
-        const struct group *own = match_find(collector->samples, side, id);
+        const struct group *own = match_find(collector->work->samples, side, id);
         const struct group *other =
-            collector->matched_only ? match_find(collector->samples, !side, id) : own;
+            collector->matched_only ? match_find(collector->work->samples, !side, id) : own;
         if (!own || !other)
             return false;
         out->weight = grouping->crossed ? 1 : 1.0 / own->size;
@@ -99,14 +96,12 @@ static struct scored describe_score(const struct scoring *scoring)
                            .class_count = scoring->binary ? 2 : scoring->classes.count};
 }
 
-struct collection collect_scores(const struct work *work, const struct samples *samples,
-                                 enum scope scope, bool resample)
+struct collection collect_scores(const struct work *work, enum scope scope, bool resample)
 {
     const struct grouping *grouping = &work->plan->grouping;
     const struct row_counts *counts = work->task->sides;
     enum side_index first = scope == SCOPE_BOTH ? BASELINE : CANDIDATE;
     struct collector collector = {.work = work,
-                                  .samples = samples,
                                   .matched_only = scope == SCOPE_BOTH && grouping->paired,
                                   .scored = describe_score(work->task->bound->scoring)};
     collector.scored.paired = collector.matched_only && !grouping->crossed;
@@ -131,10 +126,90 @@ struct collection collect_scores(const struct work *work, const struct samples *
     return out;
 }
 
-const char *collect_obstacle(const struct bound_metric *bound)
+static const char *why_undefined(const struct bound_metric *bound)
 {
     enum score_kind kind = bound->metric->score.kind;
     if (kind == SCORE_AUC || bound->scoring->macro)
         return "the labels are all of one class";
     return kind == SCORE_PRECISION ? "no row is predicted positive" : "no label is positive";
+}
+
+bool explain_undefined_score(struct finding *finding, const struct work *work)
+{
+    struct check *check = &finding->check;
+    bool before = check->baseline.n && isnan(check->baseline.value);
+    bool after = check->candidate.n && isnan(check->candidate.value);
+    if (!before && !after)
+        return false;
+    const char *where = !check->baseline.present ? ""
+                        : !after                 ? " in the baseline"
+                        : !before                ? " in the candidate"
+                                                 : " on both sides";
+    const struct bound_metric *bound = work->task->bound;
+    finding->grounds.basis = BASIS_TOO_FEW;
+    check->test.why = "undefined";
+    check->message = arena_printf(
+        &work->findings->arena,
+        "%s is undefined%s, as %s, so it is not judged; add rows that define it, or %s",
+        score_name(bound->metric->score.kind), where, why_undefined(bound),
+        work->task->slice->count ? "set 'ignore: true' for this slice" : "gate another score");
+    return true;
+}
+
+/* A mix has no baseline value to take a share of, so 5% is of the rows, the same as 5pp. */
+static struct tolerance as_share_of_rows(struct tolerance tolerance)
+{
+    return (struct tolerance){NAN, fmax(tolerance.relative, tolerance.absolute)};
+}
+
+void explain_mix_shift(struct finding *finding, const struct work *work,
+                       struct changed_class most_changed)
+{
+    struct check *check = &finding->check;
+    check->baseline.value = check->candidate.value = NAN;
+    if (isnan(check->change.estimate))
+        return;
+    finding->grounds.opening = "the mix of categories is the same on both sides";
+    if (check->change.estimate == 0)
+        return;
+    const char *whole = work->task->bound->scoring->classes.items[most_changed.code].name;
+    struct buffer name = {0};
+    text_add_shortened(&name, whole, strlen(whole), NAME_CHARACTERS);
+    finding->grounds.opening = arena_printf(
+        &work->findings->arena, "the mix shifted by %s, and '%s' moved most, from %s to %s",
+        quantity_size(check->change.estimate, false, UNIT_RATE).text, buffer_string(&name),
+        quantity_value(most_changed.shares.baseline, UNIT_RATE).text,
+        quantity_value(most_changed.shares.candidate, UNIT_RATE).text);
+    buffer_release(&name);
+}
+
+struct outcome compare_scores(const struct work *work, const struct drawing *drawing)
+{
+    const struct bound_metric *bound = work->task->bound;
+    const struct grouping *grouping = &work->plan->grouping;
+    struct draws_pair sides = {&drawing->sides[BASELINE], &drawing->sides[CANDIDATE],
+                               grouping->paired && !grouping->crossed};
+    struct comparison comparison = {.better = work->settings.better,
+                                    .fail = amounts_fail(&work->settings, bound),
+                                    .warn = amounts_warn(&work->settings, bound),
+                                    .precision = work->precision};
+    if (bound->metric->score.kind == SCORE_CATEGORIES) {
+        comparison.fail = as_share_of_rows(comparison.fail);
+        comparison.warn = as_share_of_rows(comparison.warn);
+    }
+    if (work->settings.unsure != ACTION_PASS ||
+        sides.baseline->unit_count < work->settings.min_samples ||
+        sides.candidate->unit_count < work->settings.min_samples)
+        comparison.precision.verdict_only = false;
+    struct outcome outcome = draws_compare(sides, &comparison);
+    if (outcome.method != METHOD_NONE)
+        outcome_explain(&outcome, "%s%s over resampled %ss", bound->scoring->macro ? "macro " : "",
+                        score_name(bound->metric->score.kind),
+                        grouping->paired || grouping->clustered ? grouping_unit_name(grouping)
+                                                                : "row");
+    else
+        outcome_explain(&outcome, task_is_judged_as_observed(work->task, &work->settings)
+                                      ? "judged as observed"
+                                      : "too few to test");
+    return outcome;
 }

@@ -12,14 +12,16 @@ struct collection {
 
 enum scope { SCOPE_CANDIDATE, SCOPE_BOTH };
 
-/* Gathers what collect_scores() needs: the cases, if the rows are paired. */
-void collect_cases(struct samples *samples, const struct work *work);
-
 /* SCOPE_BOTH leaves out the cases that one side lacks. The caller releases the drawing. */
-struct collection collect_scores(const struct work *work, const struct samples *samples,
-                                 enum scope scope, bool resample);
+struct collection collect_scores(const struct work *work, enum scope scope, bool resample);
 
-/* Why a score that has rows can be undefined. */
-const char *collect_obstacle(const struct bound_metric *bound);
+struct outcome compare_scores(const struct work *work, const struct drawing *drawing);
+
+/* Opens the message of a change in the mix of categories with the one that moved most. */
+void explain_mix_shift(struct finding *finding, const struct work *work,
+                       struct changed_class most_changed);
+
+/* If either side has rows but no score, leaves the finding unjudged and says why. */
+bool explain_undefined_score(struct finding *finding, const struct work *work);
 
 #endif

@@ -1,6 +1,5 @@
 #include "gate/verdict/decide.h"
 
-#include "gate/checks/limit.h"
 #include "gate/verdict/multiplicity.h"
 
 /* An estimate within this share of a tolerance is on it, not beyond: 1.05 / 1 - 1 is above 0.05. */
@@ -20,21 +19,15 @@ static bool is_beyond(double worsening, double tolerance)
 double decide_worsening(const struct check *check)
 {
     double estimate = check->change.estimate;
-    return check->better == BETTER_SAME    ? fabs(estimate)
-           : check->better == BETTER_LOWER ? estimate
-                                           : -estimate;
+    return check->stat.better == BETTER_SAME    ? fabs(estimate)
+           : check->stat.better == BETTER_LOWER ? estimate
+                                                : -estimate;
 }
 
 double decide_worst_case(const struct check *check)
 {
-    return fmax(direction_is_worse(UP, check->better) ? check->change.high : NAN,
-                direction_is_worse(DOWN, check->better) ? -check->change.low : NAN);
-}
-
-double decide_tolerance(const struct check *check)
-{
-    return isnan(check->threshold.fail_size) ? check->threshold.warn_size
-                                             : check->threshold.fail_size;
+    return fmax(direction_is_worse(UP, check->stat.better) ? check->change.high : NAN,
+                direction_is_worse(DOWN, check->stat.better) ? -check->change.low : NAN);
 }
 
 size_t decide_count(const struct check *check)
@@ -43,20 +36,14 @@ size_t decide_count(const struct check *check)
     return check->baseline.present && check->baseline.n < count ? check->baseline.n : count;
 }
 
-static void raise_by(struct finding *finding, enum setting key, enum action action)
-{
-    if (action_status(action) > finding->check.status)
-        finding_apply(finding, key, action);
-}
-
 static void leave_unsure(struct finding *finding)
 {
     const struct grounds *grounds = &finding->grounds;
     finding->check.status = STATUS_UNSURE;
-    finding->check.unsure = true;
+    finding->check.doubt.unsure = true;
     if (grounds->basis == BASIS_TOO_FEW || decide_count(&finding->check) < grounds->min_samples)
-        raise_by(finding, SETTING_TOO_FEW, grounds->too_few);
-    raise_by(finding, SETTING_UNSURE, grounds->unsure);
+        check_raise(&finding->check, SETTING_TOO_FEW, grounds->too_few);
+    check_raise(&finding->check, SETTING_UNSURE, grounds->unsure);
 }
 
 static void decide_observed_change(struct finding *finding)
@@ -65,7 +52,7 @@ static void decide_observed_change(struct finding *finding)
     double worsening = decide_worsening(check);
     if (is_beyond(worsening, check->threshold.fail_size))
         check->status = STATUS_FAIL;
-    else if (!finding->grounds.warn_off && is_beyond(worsening, check->threshold.warn_size))
+    else if (!check->threshold.warn_off && is_beyond(worsening, check->threshold.warn_size))
         check->status = STATUS_WARN;
     else if (is_beyond(-worsening, check->threshold.warn_size))
         check->status = STATUS_IMPROVED;
@@ -76,7 +63,7 @@ static bool stays_zero(const struct finding *finding)
 {
     const struct check *check = &finding->check;
     return check->baseline.value == 0 && check->candidate.value == 0 && check->candidate.sd == 0 &&
-           decide_tolerance(check) == 0 && finding->grounds.unsure == ACTION_PASS;
+           check_tolerance(check) == 0 && finding->grounds.unsure == ACTION_PASS;
 }
 
 static void decide_proven_change(struct finding *finding, struct proof proof)
@@ -84,12 +71,12 @@ static void decide_proven_change(struct finding *finding, struct proof proof)
     struct check *check = &finding->check;
     const struct grounds *grounds = &finding->grounds;
     double worsening = decide_worsening(check), alpha = proof.alpha;
-    bool warns = !grounds->warn_off && is_beyond(worsening, check->threshold.warn_size);
-    if (proof.beyond && !grounds->fail_off) {
+    bool warns = !check->threshold.warn_off && is_beyond(worsening, check->threshold.warn_size);
+    if (proof.beyond && !check->threshold.fail_off) {
         check->status = STATUS_FAIL;
         return;
     }
-    check->spared = !proof.beyond && !grounds->fail_off && check->p <= alpha;
+    check->doubt.spared = !proof.beyond && !check->threshold.fail_off && check->test.p <= alpha;
     if (warns && (proof.beyond || proof.worse)) {
         check->status = STATUS_WARN;
         if (grounds->unsure == ACTION_FAIL &&
@@ -97,8 +84,8 @@ static void decide_proven_change(struct finding *finding, struct proof proof)
             leave_unsure(finding);
         return;
     }
-    check->spared |= warns && 2 * grounds->p_worse <= alpha;
-    if (is_beyond(decide_worst_case(check), decide_tolerance(check)) && !stays_zero(finding))
+    check->doubt.spared |= warns && 2 * grounds->p_worse <= alpha;
+    if (is_beyond(decide_worst_case(check), check_tolerance(check)) && !stays_zero(finding))
         leave_unsure(finding);
     else if (proof.better && is_beyond(-worsening, check->threshold.warn_size))
         check->status = STATUS_IMPROVED;
@@ -111,18 +98,18 @@ static void decide_proven_limit(struct finding *finding, struct proof proof)
         check->status = STATUS_FAIL;
         return;
     }
-    check->spared = check->p <= proof.alpha;
-    if (limit_is_broken(&check->threshold, check->change.low) ||
-        limit_is_broken(&check->threshold, check->change.high))
+    check->doubt.spared = check->test.p <= proof.alpha;
+    if (threshold_is_broken(&check->threshold, check->change.low) ||
+        threshold_is_broken(&check->threshold, check->change.high))
         leave_unsure(finding);
 }
 
 static void decide_finding(struct finding *finding, struct proof proof)
 {
     struct check *check = &finding->check;
-    bool is_change = check->kind == KIND_CHANGE;
+    bool is_change = check->kind->shows == SHOWS_CHANGE;
     enum basis basis = finding->grounds.basis;
-    if (finding->grounds.fail_off && finding->grounds.warn_off)
+    if (threshold_is_off(&check->threshold))
         return;
     if (basis == BASIS_TOO_FEW)
         leave_unsure(finding);
@@ -132,7 +119,8 @@ static void decide_finding(struct finding *finding, struct proof proof)
         decide_proven_limit(finding, proof);
     else if (basis == BASIS_OBSERVED && is_change)
         decide_observed_change(finding);
-    else if (basis == BASIS_OBSERVED && limit_is_broken(&check->threshold, check->change.estimate))
+    else if (basis == BASIS_OBSERVED &&
+             threshold_is_broken(&check->threshold, check->change.estimate))
         check->status = STATUS_FAIL;
 }
 
@@ -141,24 +129,24 @@ static void decide_finding(struct finding *finding, struct proof proof)
 static bool alarm_stands(struct finding *finding, const struct findings *findings, double alpha)
 {
     struct check *check = &finding->check;
-    bool is_tail = check->kind == KIND_ENVELOPE;
-    check->p_adjusted =
-        fmin(check->p * (double)(is_tail ? findings->tail_tests : findings->missing_tests), 1);
-    if (is_tail && finding[-1].check.status >= STATUS_WARN && !finding[-1].check.unsure &&
-        finding[-1].check.status >= check->status)
+    check->test.p_adjusted =
+        fmin(check->test.p * (double)findings->alarms_tried[finding->grounds.family], 1);
+    if (check->kind->follows_change && finding[-1].check.status >= STATUS_WARN &&
+        !finding[-1].check.doubt.unsure && finding[-1].check.status >= check->status)
         return false;
-    return check->p_adjusted <= TAIL_SHARE * alpha;
+    return check->test.p_adjusted <= TAIL_SHARE * alpha;
 }
 
 /* Whether a slice's finding of something missing is part of one that all rows already have. */
 static bool is_repeat(const struct finding *finding, const struct finding *all_rows, size_t count)
 {
     const struct check *check = &finding->check;
-    for (size_t i = 0; check->kind == KIND_MISSING && check->slice.count && i < count; i++) {
+    enum absence absence = finding->grounds.absence;
+    for (size_t i = 0; absence != ABSENT_NOTHING && check->subject.slice.count && i < count; i++) {
         const struct check *whole = &all_rows[i].check;
-        if (whole->kind == KIND_MISSING && whole->metric == check->metric &&
-            whole->status >= check->status &&
-            (whole->layer == LAYER_SCHEMA || strcmp(whole->why, check->why) == 0))
+        enum absence wider = all_rows[i].grounds.absence;
+        if (whole->subject.metric == check->subject.metric && whole->status >= check->status &&
+            (wider == ABSENT_METRIC || wider == absence))
             return true;
     }
     return false;
@@ -172,7 +160,7 @@ static void drop_needless(struct findings *findings, double alpha)
         if ((finding->grounds.basis == BASIS_ALARM && !alarm_stands(finding, findings, alpha)) ||
             is_repeat(finding, findings->items, all_rows))
             continue;
-        all_rows += all_rows == kept && !finding->check.slice.count;
+        all_rows += all_rows == kept && !finding->check.subject.slice.count;
         findings->items[kept++] = *finding;
     }
     findings->count = kept;
@@ -184,7 +172,7 @@ size_t decide_findings(struct findings *findings, double alpha)
     size_t tests = 0;
     for (size_t i = 0; i < findings->count; i++) {
         tests += !isnan(p.beyond[i]);
-        findings->items[i].check.p_adjusted = p.beyond[i];
+        findings->items[i].check.test.p_adjusted = p.beyond[i];
         decide_finding(&findings->items[i],
                        (struct proof){p.beyond[i] <= alpha, p.worse[i] <= CHANGE_SHARE * alpha,
                                       p.better[i] <= alpha, alpha});

@@ -4,10 +4,6 @@
 
 #include "gate/samples/finding.h"
 
-/* How the warnings' alpha is split between the changes and the envelope. */
-#define CHANGE_SHARE 0.8
-#define TAIL_SHARE 0.2
-
 /* Sets every status, and drops the alarms that are not proven and the findings that only repeat
  * another. Returns the number of tests that were corrected for. */
 size_t decide_findings(struct findings *findings, double alpha);
@@ -17,9 +13,6 @@ double decide_worsening(const struct check *check);
 
 /* The worst change that its interval allows. */
 double decide_worst_case(const struct check *check);
-
-/* The tolerance that its tests were run at. */
-double decide_tolerance(const struct check *check);
 
 /* The smaller side's n. */
 size_t decide_count(const struct check *check);

@@ -1,10 +1,34 @@
-/* The sentence for a change or a limit, once its status is known. */
+/* The findings' messages, once each status is known, and the clauses that kinds of check share. */
 #ifndef STOCHGATE_GATE_VERDICT_EXPLAIN_H
 #define STOCHGATE_GATE_VERDICT_EXPLAIN_H
 
+#include "base/memory/buffer.h"
+#include "base/text/quantity.h"
 #include "gate/samples/finding.h"
 
-/* Sets `message` and `samples_needed`. `test_count` is the number of tests corrected for. */
+struct explainer {
+    struct buffer text; /* the message being written */
+    const struct plan *plan;
+    size_t test_count;     /* the number of tests corrected for */
+    const char *unit_name; /* what a test counts */
+};
+
+/* Sets every `message` and `samples_needed`. */
 void explain_findings(struct findings *findings, const struct plan *plan, size_t test_count);
+
+/* A size on the scale of the check's change: "5%", "3 ms". */
+struct number_text explain_size(const struct check *check, double change);
+
+/* "5%", or "[5%, 2ms] (here 2 ms)" */
+void explain_tolerance(struct buffer *text, const struct check *check);
+
+/* "3 values a side are too few to tell: take at least 5" */
+void explain_too_few(struct explainer *explainer, struct finding *finding);
+
+/* "; about 40 values a side would settle it" */
+void explain_remedy(struct explainer *explainer, struct finding *finding);
+
+/* "could be chance among 12 checks" */
+void explain_spared(struct explainer *explainer);
 
 #endif

@@ -11,7 +11,7 @@
 static const double NOTABLE_MIX = 0.1;
 
 /* What the findings of one metric add up to. */
-struct bound_rule {
+struct metric_totals {
     bool direction_unknown;
     bool unbreakable; /* it is all 0 and 1, and a tolerance is 1 or more */
     const struct check *all_rows;
@@ -70,14 +70,14 @@ static void add_to_mix(struct mix *mix, const struct check *check, const struct 
     double before = (double)check->baseline.rows / (double)bound->sides[BASELINE].values;
     double after = (double)check->candidate.rows / (double)bound->sides[CANDIDATE].values;
     mix->moved_share += fabs(after - before) / 2;
-    double mean = check->kind == KIND_CHANGE ? check->baseline.mean : NAN;
+    double mean = check_is_change(check) ? check->baseline.mean : NAN;
     mix->effect += isnan(mean) ? NAN : (after - before) * mean;
 }
 
 static bool is_one_sided_slice(const struct finding *finding)
 {
     const struct row_counts *sides = finding->grounds.task->sides;
-    return finding->check.kind == KIND_MISSING && !finding->check.violations &&
+    return finding->grounds.absence != ABSENT_NOTHING && !finding->check.cases.violations &&
            !sides[BASELINE].values != !sides[CANDIDATE].values;
 }
 
@@ -97,7 +97,7 @@ static void note_mix(struct result *result, const struct slicing *slicing, const
 }
 
 static void note_mixes(struct result *result, const struct plan *plan,
-                       const struct findings *findings, const struct bound_rule *tallies)
+                       const struct findings *findings, const struct metric_totals *tallies)
 {
     for (size_t s = 1; s < plan->grouping.slicing_count && !plan->grouping.paired; s++) {
         const struct slicing *slicing = &plan->grouping.slicings[s];
@@ -107,8 +107,8 @@ static void note_mixes(struct result *result, const struct plan *plan,
         for (size_t i = 0; i < findings->count; i++) {
             const struct finding *finding = &findings->items[i];
             const struct bound_metric *bound = finding->grounds.task->bound;
-            if (finding->check.slice.columns == slicing->slices[0].columns &&
-                (finding->check.kind == KIND_CHANGE || is_one_sided_slice(finding)))
+            if (finding->check.subject.slice.columns == slicing->slices[0].columns &&
+                (check_is_change(&finding->check) || is_one_sided_slice(finding)))
                 add_to_mix(&mixes[bound - plan->metrics.items], &finding->check, bound);
         }
         for (size_t i = 0; i < plan->metrics.count; i++)
@@ -118,16 +118,16 @@ static void note_mixes(struct result *result, const struct plan *plan,
     }
 }
 
-static void add_to_tally(struct bound_rule *tally, const struct finding *finding,
+static void add_to_tally(struct metric_totals *tally, const struct finding *finding,
                          const char *identity)
 {
     const struct check *check = &finding->check;
     tally->direction_unknown |= finding->grounds.direction_unknown;
     tally->unbreakable |= finding->grounds.task->bound->rate && !check->change.relative &&
                           check->threshold.fail_size >= 1;
-    if (!check->slice.count)
+    if (!check->subject.slice.count)
         tally->all_rows = check;
-    if (!identity || check->slice.count != 1 || !(check->baseline.value > 0) ||
+    if (!identity || check->subject.slice.count != 1 || !(check->baseline.value > 0) ||
         !(check->candidate.value > 0))
         return;
     tally->benchmarks++;
@@ -136,7 +136,7 @@ static void add_to_tally(struct bound_rule *tally, const struct finding *finding
 }
 
 static void add_geomean(struct result *result, const struct bound_metric *bound,
-                        const struct bound_rule *tally)
+                        const struct metric_totals *tally)
 {
     double count = (double)tally->benchmarks;
     if (tally->benchmarks > 1 && !bound->rate)
@@ -146,7 +146,7 @@ static void add_geomean(struct result *result, const struct bound_metric *bound,
 }
 
 static void note_directions(struct result *result, const struct plan *plan,
-                            const struct bound_rule *tallies)
+                            const struct metric_totals *tallies)
 {
     size_t count = 0;
     const char *first = NULL;
@@ -166,10 +166,10 @@ static void note_directions(struct result *result, const struct plan *plan,
 
 void notes_add(struct result *result, const struct plan *plan, const struct findings *findings)
 {
-    struct bound_rule *tallies = memory_zeroed(plan->metrics.count, sizeof *tallies);
+    struct metric_totals *tallies = memory_zeroed(plan->metrics.count, sizeof *tallies);
     for (size_t i = 0; i < findings->count; i++) {
         const struct finding *finding = &findings->items[i];
-        if (finding->check.kind == KIND_CHANGE)
+        if (check_is_change(&finding->check))
             add_to_tally(&tallies[finding->grounds.task->bound - plan->metrics.items], finding,
                          plan->grouping.defaults->identity);
     }

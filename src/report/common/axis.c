@@ -20,17 +20,13 @@ static const double WIDEST_FILLED_GAP = 3;
 
 bool side_is_drawable(const struct check *check, const struct side *side)
 {
-    return side->present && side->sketch_count && !check_is_rate(check) && check->kind != KIND_GAP;
+    return side->present && side->sketch_count && check->stat.form != FORM_RATE &&
+           check->kind->shows != SHOWS_SPREAD;
 }
 
-bool stat_is_on_axis(const char *stat)
+bool stat_is_on_axis(const struct check *check)
 {
-    static const enum score_kind means[] = {SCORE_BRIER, SCORE_MAE, SCORE_SIMILARITY};
-    for (size_t i = 0; stat && i < COUNT_OF(means); i++)
-        if (strcmp(stat, score_name(means[i])) == 0)
-            return true;
-    return stat && (strstr(stat, "mean") || strcmp(stat, "median") == 0 ||
-                    (stat[0] == 'p' && stat[1] >= '0' && stat[1] <= '9'));
+    return check->stat.form == FORM_MEAN || check->stat.form == FORM_POSITION;
 }
 
 double side_quantile(const struct side *side, double probability)
@@ -65,7 +61,7 @@ static struct axis span_sides(const struct check *check, double tail)
         span.low = fmin(span.low, side_quantile(sides[i], tail));
         span.high = fmax(span.high, side_quantile(sides[i], 1 - tail));
         double value = sides[i]->value;
-        if (stat_is_on_axis(check->stat) && value >= side_quantile(sides[i], 0) &&
+        if (stat_is_on_axis(check) && value >= side_quantile(sides[i], 0) &&
             value <= side_quantile(sides[i], 1))
             span = (struct axis){fmin(span.low, value), fmax(span.high, value), false};
     }
@@ -202,11 +198,11 @@ static const char *describe_strays(struct arena *arena, const struct axis *axis,
     double least = side_quantile(side, 0), greatest = side_quantile(side, 1);
     const char *text = "";
     if (least < axis->low)
-        text = phrase_printf(arena, "down to %s", quantity_value(least, check->unit).text);
+        text = phrase_printf(arena, "down to %s", quantity_value(least, check->stat.unit).text);
     if (greatest > axis->high)
         text = phrase_join(
             arena, text, " and ",
-            phrase_printf(arena, "up to %s", quantity_value(greatest, check->unit).text));
+            phrase_printf(arena, "up to %s", quantity_value(greatest, check->stat.unit).text));
     if (!*text)
         return "";
     struct histogram histogram = axis_histogram(axis, side, 1);

@@ -27,7 +27,7 @@ struct histogram {
 bool side_is_drawable(const struct check *check, const struct side *side);
 
 /* Whether the statistic is a place among the values: a spread, a distance or a score is not. */
-bool stat_is_on_axis(const char *stat);
+bool stat_is_on_axis(const struct check *check);
 
 /* By interpolation in the side's sketch, which must not be empty. */
 double side_quantile(const struct side *side, double probability);

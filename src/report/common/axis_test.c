@@ -46,7 +46,7 @@ TEST(a_far_value_is_named_but_left_off_unless_it_is_the_question)
     assert_close(axis_histogram(&axis, &check->candidate, 30).above, 0.01, 1e-12);
     assert_contains(render(&result, "text"), ">\n");
     assert_contains(render(&result, "text"), "Off the axis: 1% of the candidate, up to 9 s.");
-    check->stat = "p99.9";
+    check->stat.name = "p99.9";
     check->candidate.value = 8000;
     assert_true(axis_fit(&axis, check));
     assert_true(axis.high == 9000);
@@ -97,7 +97,7 @@ TEST(extreme_values_draw_no_nan)
         check->baseline.sketch = ends[i / COUNT_OF(ends)];
         check->candidate.sketch = ends[i % COUNT_OF(ends)];
         check->baseline.sketch_count = check->candidate.sketch_count = 2;
-        check->unit = NULL;
+        check->stat.unit = NULL;
         check->change.high = INFINITY;
         assert_null(strstr(render(&result, "text"), "nan"));
         assert_null(strstr(render(&result, "html"), "nan"));

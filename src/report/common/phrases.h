@@ -55,8 +55,8 @@ const char *phrase_stat(struct arena *arena, const struct check *check);
 /* Whether the check has numbers for a table. */
 bool check_is_measured(const struct check *check);
 
-/* Whether the values are zeros and ones. */
-bool check_is_rate(const struct check *check);
+/* Whether it is its metric's change, or its limit where there is no baseline. */
+bool check_is_main(const struct result *result, const struct check *check);
 
 /* Whether a reader needs the check's sentence: it is no plain pass, or it tells of something that
  * the policy lets through, such as a new slice. */

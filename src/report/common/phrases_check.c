@@ -8,35 +8,33 @@ enum { MOST_LABELS = 20 };
 
 bool check_is_measured(const struct check *check)
 {
-    return check->kind == KIND_CHANGE || check->kind == KIND_LIMIT ||
-           check->kind == KIND_ENVELOPE || check->kind == KIND_GAP;
+    return check->kind->shows != SHOWS_NOTHING;
 }
 
-bool check_is_rate(const struct check *check)
+bool check_is_main(const struct result *result, const struct check *check)
 {
-    return check->stat &&
-           (strcmp(check->stat, "rate") == 0 || strcmp(check->stat, "accuracy") == 0);
+    return result->baseline.count ? check_is_change(check) : check->kind->shows == SHOWS_VALUE;
 }
 
 bool check_is_finding(const struct check *check)
 {
-    if (check->status != STATUS_PASS || check->spared)
+    if (check->status != STATUS_PASS || check->doubt.spared)
         return true;
-    return check->message && !check_is_measured(check) && check->kind != KIND_RULE;
+    return check->message && !check_is_measured(check) && !check->kind->counts_rows;
 }
 
 const char *phrase_subject(struct arena *arena, const struct check *check)
 {
-    const char *name = check->name ? check->name : check->metric;
-    return name ? phrase_visible(arena, name) : check_kind_name(check->kind);
+    const char *name = check->subject.name ? check->subject.name : check->subject.metric;
+    return name ? phrase_visible(arena, name) : check->kind->name;
 }
 
 const char *phrase_slice(struct arena *arena, const struct check *check)
 {
     const char *text = "";
-    for (size_t i = 0; i < check->slice.count; i++) {
-        const char *column = check->slice.columns[i];
-        const char *part = phrase_visible(arena, check->slice.values[i]);
+    for (size_t i = 0; i < check->subject.slice.count; i++) {
+        const char *column = check->subject.slice.columns[i];
+        const char *part = phrase_visible(arena, check->subject.slice.values[i]);
         if (strcmp(column, "benchmark") != 0 || !*part)
             part = arena_printf(arena, "%s=%s", phrase_visible(arena, column), part);
         text = phrase_join(arena, text, " ", part);
@@ -48,9 +46,9 @@ const char *phrase_label(struct arena *arena, const struct check *check)
 {
     const char *label =
         phrase_join(arena, phrase_subject(arena, check), " ", phrase_slice(arena, check));
-    if (check->kind == KIND_ENVELOPE || check->kind == KIND_GAP)
-        return phrase_join(arena, label, " ", check->kind == KIND_GAP ? "(gap)" : "(tail)");
-    return label;
+    return check->kind->tag
+               ? phrase_join(arena, label, " ", arena_printf(arena, "(%s)", check->kind->tag))
+               : label;
 }
 
 const char *phrase_layer(const struct check *check)
@@ -103,10 +101,10 @@ static const char *describe_sizes(struct arena *arena, const struct check *check
     const struct side *baseline = &check->baseline, *candidate = &check->candidate;
     if (!check_is_measured(check) || !candidate->present)
         return "";
-    size_t pairs = check->pairing.matched;
-    if (check->pairing.used && pairs == candidate->n)
+    size_t pairs = check->cases.pairing.matched;
+    if (check->cases.pairing.used && pairs == candidate->n)
         return arena_printf(arena, "%zu pair%s", pairs, text_plural(pairs));
-    if (check->pairing.used)
+    if (check->cases.pairing.used)
         return arena_printf(arena, "n = %zu from %zu pairs", candidate->n, pairs);
     if (!baseline->present)
         return arena_printf(arena, "n = %zu", candidate->n);
@@ -116,16 +114,16 @@ static const char *describe_sizes(struct arena *arena, const struct check *check
 /* The p-value is about the `fail` tolerance, so beside any other status it would mislead. */
 static const char *describe_test(struct arena *arena, const struct check *check)
 {
-    if (check->test == METHOD_NONE && (!check->why || !check_is_measured(check)))
+    if (check->test.method == METHOD_NONE && (!check->test.why || !check_is_measured(check)))
         return "";
-    const char *text =
-        arena_printf(arena, "Test: %s",
-                     check->test == METHOD_KS ? "Kolmogorov-Smirnov" : method_name(check->test));
-    if (check->why)
-        text = phrase_printf(arena, "%s (%s)", text, check->why);
+    const char *text = arena_printf(
+        arena, "Test: %s",
+        check->test.method == METHOD_KS ? "Kolmogorov-Smirnov" : method_name(check->test.method));
+    if (check->test.why)
+        text = phrase_printf(arena, "%s (%s)", text, check->test.why);
     text = phrase_join(arena, text, ", ", describe_sizes(arena, check));
-    if (check->status == STATUS_FAIL && !check->raised_by && check->p_adjusted < 1) {
-        struct number_text p = quantity_p(check->p_adjusted);
+    if (check->status == STATUS_FAIL && !check->raised_by && check->test.p_adjusted < 1) {
+        struct number_text p = quantity_p(check->test.p_adjusted);
         text = arena_printf(arena, "%s, adjusted p %s%s", text, *p.text == '<' ? "" : "= ", p.text);
     }
     return arena_printf(arena, "%s.", text);
@@ -151,33 +149,35 @@ const char *phrase_example(struct arena *arena, const struct example *example)
 
 static const char *show_value(struct arena *arena, const struct check *check, double value)
 {
-    return isnan(value) ? "" : phrase_visible(arena, quantity_value(value, check->unit).text);
+    return isnan(value) ? "" : phrase_visible(arena, quantity_value(value, check->stat.unit).text);
 }
 
 /* A number on the scale of the check's `change`. */
 static const char *show_change(struct arena *arena, const struct check *check, double value)
 {
-    if (check->kind == KIND_LIMIT || isnan(value))
+    if (check->kind->shows == SHOWS_VALUE || isnan(value))
         return show_value(arena, check, value);
-    return phrase_visible(arena, quantity_change(value, check->change.relative, check->unit).text);
+    return phrase_visible(arena,
+                          quantity_change(value, check->change.relative, check->stat.unit).text);
 }
 
 static const char *show_baseline(struct arena *arena, const struct check *check)
 {
-    bool applies = check->baseline.present && check->kind != KIND_LIMIT;
+    bool applies = check->baseline.present && check->kind->shows != SHOWS_VALUE;
     return applies ? show_value(arena, check, check->baseline.value) : "";
 }
 
 static const char *show_candidate(struct arena *arena, const struct check *check)
 {
-    if (check->kind == KIND_LIMIT && !isnan(check->change.estimate))
+    if (check->kind->shows == SHOWS_VALUE && !isnan(check->change.estimate))
         return show_value(arena, check, check->change.estimate);
     return check->candidate.present ? show_value(arena, check, check->candidate.value) : "";
 }
 
 static const char *show_estimate(struct arena *arena, const struct check *check)
 {
-    return check->kind == KIND_LIMIT ? "" : show_change(arena, check, check->change.estimate);
+    return check->kind->shows == SHOWS_VALUE ? ""
+                                             : show_change(arena, check, check->change.estimate);
 }
 
 static const char *show_interval(struct arena *arena, const struct check *check)
@@ -191,28 +191,28 @@ static const char *show_interval(struct arena *arena, const struct check *check)
 static const char *show_limit(struct arena *arena, const struct check *check)
 {
     const struct threshold *threshold = &check->threshold;
-    if (check->kind == KIND_LIMIT && threshold->min && threshold->max)
+    if (check->kind->shows == SHOWS_VALUE && threshold->min && threshold->max)
         return phrase_printf(arena, "%s to %s", threshold->min, threshold->max);
-    if (check->kind == KIND_LIMIT && (threshold->min || threshold->max))
+    if (check->kind->shows == SHOWS_VALUE && (threshold->min || threshold->max))
         return phrase_join(arena, name_part(arena, "min", threshold->min), " ",
                            name_part(arena, "max", threshold->max));
-    if (threshold->fail && strcmp(threshold->fail, "off") != 0)
+    if (threshold->fail && !threshold->fail_off)
         return phrase_visible(arena, threshold->fail);
     return name_part(arena, "warn", threshold->warn);
 }
 
 const char *phrase_stat(struct arena *arena, const struct check *check)
 {
-    const char *stat = check->stat;
-    if (!stat || strcmp(stat, "mean") == 0 || check_is_rate(check) ||
-        (check->metric && strstr(check->metric, stat)))
+    const char *stat = check->stat.name;
+    if (!stat || check->stat.form == FORM_MEAN || check->stat.form == FORM_RATE ||
+        (check->subject.metric && strstr(check->subject.metric, stat)))
         return "";
     return phrase_visible(arena, stat);
 }
 
 static const char *show_test(struct arena *arena, const struct check *check)
 {
-    const char *test = method_name(check->test), *stat = phrase_stat(arena, check);
+    const char *test = method_name(check->test.method), *stat = phrase_stat(arena, check);
     return *stat ? arena_printf(arena, "%s (%s)", test, stat) : test;
 }
 

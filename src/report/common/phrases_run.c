@@ -107,7 +107,7 @@ static void note_pairing(struct names *notes, struct arena *arena, const struct 
 {
     struct pairing most = {0};
     for (size_t i = 0; i < result->check_count; i++) {
-        const struct pairing *pairing = &result->checks[i].pairing;
+        const struct pairing *pairing = &result->checks[i].cases.pairing;
         if (pairing->used && count_cases(pairing) > count_cases(&most))
             most = *pairing;
     }
@@ -130,10 +130,9 @@ static const char *describe_missing(struct arena *arena, const struct check *che
 static struct names find_missing(struct arena *arena, const struct result *result, bool sliced)
 {
     struct names found = {0};
-    enum check_kind kind = result->baseline.count ? KIND_CHANGE : KIND_LIMIT;
     for (size_t i = 0; i < result->check_count; i++) {
         const struct check *check = &result->checks[i];
-        if (check->kind == kind && (check->slice.count > 0) == sliced &&
+        if (check_is_main(result, check) && (check->subject.slice.count > 0) == sliced &&
             check->baseline.missing + check->candidate.missing)
             names_add(&found, describe_missing(arena, check));
     }

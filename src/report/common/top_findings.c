@@ -13,12 +13,13 @@ enum { MOST_UNMEASURED = 20 };
 
 static bool are_alike(const struct check *left, const struct check *right)
 {
-    if (left->kind != KIND_MISSING || right->kind != KIND_MISSING || !left->message ||
+    if (left->kind != right->kind || !left->kind->shares_sentence || !left->message ||
         !right->message)
         return false;
     return left->status == right->status && left->layer == right->layer &&
-           left->test == METHOD_NONE && right->test == METHOD_NONE && !left->example_count &&
-           !right->example_count && left->threshold.source.line == right->threshold.source.line &&
+           left->test.method == METHOD_NONE && right->test.method == METHOD_NONE &&
+           !left->cases.example_count && !right->cases.example_count &&
+           left->threshold.source.line == right->threshold.source.line &&
            strcmp(left->message, right->message) == 0;
 }
 

@@ -101,7 +101,7 @@ static void draw_marker(const struct figure *figure, const char *class, double v
 
 static void draw_limits(const struct figure *figure)
 {
-    if (figure->check->kind != KIND_LIMIT)
+    if (figure->check->kind->shows != SHOWS_VALUE)
         return;
     draw_marker(figure, "edge", figure->check->threshold.min_value);
     draw_marker(figure, "edge", figure->check->threshold.max_value);
@@ -110,13 +110,13 @@ static void draw_limits(const struct figure *figure)
 static const char *draw_markers(const struct figure *figure)
 {
     const struct check *check = figure->check;
-    if (!stat_is_on_axis(check->stat))
+    if (!stat_is_on_axis(check))
         return "";
     draw_marker(figure, "old mark", check->baseline.value);
     draw_marker(figure, "new mark", check->candidate.value);
     draw_limits(figure);
-    return phrase_printf(figure->arena, "Upright lines mark the %s%s.", check->stat,
-                         check->kind == KIND_LIMIT ? " and, in range, its limit" : "");
+    return phrase_printf(figure->arena, "Upright lines mark the %s%s.", check->stat.name,
+                         check->kind->shows == SHOWS_VALUE ? " and, in range, its limit" : "");
 }
 
 /* Opens a figure of the sides on the figure's axis, and draws that axis. */
@@ -131,7 +131,7 @@ static void open_sides(const struct figure *figure, const char *title)
     for (size_t i = 0; i < ticks.count; i++) {
         draw_upright(figure, "grid", across(figure, ticks.values[i]));
         draw_text(figure, "", across(figure, ticks.values[i]), LABEL_BASELINE,
-                  axis_label(figure->arena, &figure->axis, ticks.values[i], check->unit));
+                  axis_label(figure->arena, &figure->axis, ticks.values[i], check->stat.unit));
     }
 }
 
@@ -186,7 +186,7 @@ static struct curve trace_curve(const struct check *check)
     double fewest = fmin((double)check->baseline.n, (double)check->candidate.n);
     struct curve curve = {.tail = fmin(MOST_TAIL, fmax(LEAST_TAIL, 2 / fewest))};
     curve.relative = check->change.relative && side_quantile(&check->baseline, curve.tail) > 0;
-    curve.tolerance = stat_is_on_axis(check->stat) ? html_tolerance(check) : NAN;
+    curve.tolerance = stat_is_on_axis(check) ? check_tolerance(check) : NAN;
     if (check->change.relative && !curve.relative)
         curve.tolerance *= fabs(check->baseline.value);
     for (size_t i = 0; i < QUANTILE_POINTS; i++) {
@@ -241,7 +241,7 @@ static void draw_curve_axes(const struct figure *figure, const struct curve *cur
     for (size_t i = 0; i < ticks.count; i++) {
         double y = upward(figure, ticks.values[i]);
         struct number_text label =
-            quantity_change(ticks.values[i], curve->relative, figure->check->unit);
+            quantity_change(ticks.values[i], curve->relative, figure->check->stat.unit);
         draw_level(figure, ticks.values[i] == 0 ? "zero" : "grid", y);
         draw_text(figure, " class=\"end\"", LEFT - 6, y + 4,
                   phrase_visible(figure->arena, label.text));
@@ -261,9 +261,9 @@ static void draw_quantiles(struct figure *figure)
     open_figure(figure, "Change by quantile",
                 bounded ? "<i class=\"zone\"></i>beyond the limit" : "");
     draw_curve_axes(figure, &curve);
-    if (bounded && check->better != BETTER_HIGHER)
+    if (bounded && check->stat.better != BETTER_HIGHER)
         draw_beyond(figure, curve.tolerance, TOP);
-    if (bounded && check->better != BETTER_LOWER)
+    if (bounded && check->stat.better != BETTER_LOWER)
         draw_beyond(figure, -curve.tolerance, BOTTOM);
     buffer_add_string(figure->out, "<path class=\"curve\" d=\"M");
     for (size_t i = 0; i < QUANTILE_POINTS; i++)
@@ -277,7 +277,7 @@ void html_figures(struct buffer *out, struct arena *arena, const struct check *c
 {
     struct figure figure = {.out = out, .arena = arena, .check = check};
     buffer_add_string(out, "<div class=\"figures\">");
-    if (check_is_rate(check) && check->kind != KIND_GAP)
+    if (check->stat.form == FORM_RATE && check->kind->shows != SHOWS_SPREAD)
         draw_rates(&figure);
     else
         draw_distributions(&figure);

@@ -45,14 +45,14 @@ static void draw_zone(struct buffer *out, const char *class, double limit, doubl
 
 static struct scale draw_tolerance(struct buffer *out, const struct check *check)
 {
-    double tolerance = html_tolerance(check);
+    double tolerance = check_tolerance(check);
     struct scale scale = {0, tolerance > 0 ? tolerance : reach(&check->change, 0)};
     const char *class = isfinite(check->threshold.fail_size) ? "zone" : "zone soft";
-    bool is_gap = check->kind == KIND_GAP;
+    bool is_gap = check->kind->shows == SHOWS_SPREAD;
     draw_line(out, "zero", MIDDLE);
-    if (tolerance >= 0 && (is_gap || check->better != BETTER_HIGHER))
+    if (tolerance >= 0 && (is_gap || check->stat.better != BETTER_HIGHER))
         draw_zone(out, class, place(scale, tolerance), 100);
-    if (tolerance >= 0 && !is_gap && check->better != BETTER_LOWER)
+    if (tolerance >= 0 && !is_gap && check->stat.better != BETTER_LOWER)
         draw_zone(out, class, place(scale, -tolerance), 0);
     return scale;
 }
@@ -78,7 +78,7 @@ void html_forest(struct buffer *out, const struct check *check)
     const struct change *change = &check->change;
     buffer_add_string(out, "<svg class=\"forest\" aria-hidden=\"true\">");
     struct scale scale =
-        check->kind == KIND_LIMIT ? draw_limits(out, check) : draw_tolerance(out, check);
+        check->kind->shows == SHOWS_VALUE ? draw_limits(out, check) : draw_tolerance(out, check);
     if (!isnan(change->low) && !isnan(change->high))
         buffer_printf(out,
                       "<line class=\"span\" x1=\"%.1f%%\" x2=\"%.1f%%\" y1=\"50%%\" y2=\"50%%\"/>",

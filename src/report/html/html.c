@@ -78,8 +78,8 @@ static void write_label(struct buffer *out, struct arena *arena, const struct ch
 {
     markup_add(out, "<b>%s</b> ", phrase_subject(arena, check));
     write_breakable(out, arena, phrase_slice(arena, check));
-    if (check->kind == KIND_ENVELOPE || check->kind == KIND_GAP)
-        markup_add(out, "<span class=\"tag\">%s</span>", check->kind == KIND_GAP ? "gap" : "tail");
+    if (check->kind->tag)
+        markup_add(out, "<span class=\"tag\">%s</span>", check->kind->tag);
     const char *tag = check_is_measured(check) ? phrase_stat(arena, check) : phrase_layer(check);
     if (*tag)
         markup_add(out, "<span class=\"tag\">%s</span>", tag);
@@ -89,11 +89,11 @@ static void write_account(struct buffer *out, struct arena *arena, const struct 
 {
     markup_add(out, "<p>%s</p><p class=\"dim\">%s</p>", phrase_message(arena, check),
                phrase_grounds(arena, check));
-    if (!check->example_count)
+    if (!check->cases.example_count)
         return;
     buffer_add_string(out, "<ul class=\"examples\">");
-    for (size_t i = 0; i < check->example_count; i++)
-        markup_add(out, "<li>%s</li>", phrase_example(arena, &check->examples[i]));
+    for (size_t i = 0; i < check->cases.example_count; i++)
+        markup_add(out, "<li>%s</li>", phrase_example(arena, &check->cases.examples[i]));
     buffer_add_string(out, "</ul>");
 }
 
@@ -125,7 +125,7 @@ static void write_side(struct buffer *out, struct arena *arena, const struct che
                   side == &check->baseline ? "baseline" : "candidate", side->n, side->missing);
     for (size_t i = 0; has_moments(check) && i < COUNT_OF(values); i++)
         markup_add(out, "<td>%s",
-                   phrase_visible(arena, quantity_value(values[i], check->unit).text));
+                   phrase_visible(arena, quantity_value(values[i], check->stat.unit).text));
 }
 
 static void write_sides(struct buffer *out, struct arena *arena, const struct check *check)
@@ -144,7 +144,7 @@ static void write_values(struct page *page, struct arena *arena, const struct ch
 {
     const char *baseline = phrase_field(arena, check, FIELD_BASELINE),
                *candidate = phrase_field(arena, check, FIELD_CANDIDATE);
-    bool alone = check->kind == KIND_LIMIT && !page->result->baseline.count;
+    bool alone = check->kind->shows == SHOWS_VALUE && !page->result->baseline.count;
     buffer_add_string(page->out, "<span class=\"number values\">");
     if (*baseline)
         markup_add(page->out, "<span>%s%s</span> ", baseline, *candidate ? " →" : "");

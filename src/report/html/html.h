@@ -18,13 +18,4 @@ void html_forest_scale(struct buffer *out);
  */
 void html_figures(struct buffer *out, struct arena *arena, const struct check *check);
 
-/* How far a change may go before it fails, or else before it warns; NaN if there is no bound. */
-static inline double html_tolerance(const struct check *check)
-{
-    const struct threshold *threshold = &check->threshold;
-    if (isfinite(threshold->fail_size))
-        return threshold->fail_size;
-    return isfinite(threshold->warn_size) ? threshold->warn_size : NAN;
-}
-
 #endif

@@ -116,9 +116,10 @@ static void write_finding(struct page *page, const struct check *check, size_t c
     markdown_add_prose(
         out, phrase_join(arena, phrase_message(arena, check), " ", phrase_grounds(arena, check)),
         MARKDOWN_PARAGRAPH);
-    for (size_t i = 0; i < check->example_count; i++) {
+    for (size_t i = 0; i < check->cases.example_count; i++) {
         buffer_add_string(out, "\n  - ");
-        markdown_add_code(out, phrase_example(arena, &check->examples[i]), MARKDOWN_PARAGRAPH);
+        markdown_add_code(out, phrase_example(arena, &check->cases.examples[i]),
+                          MARKDOWN_PARAGRAPH);
     }
     buffer_add_string(out, "\n");
 }

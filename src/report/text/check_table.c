@@ -33,7 +33,7 @@ struct grid {
 /* A quiet tail would only repeat the row of its metric. */
 static bool has_row(const struct check *check, bool verbose)
 {
-    if (check->kind == KIND_ENVELOPE)
+    if (check->kind->follows_change)
         return verbose || check_is_finding(check);
     return check_is_measured(check);
 }

@@ -76,9 +76,9 @@ static void draw_axis(const struct picture *picture)
     for (size_t i = 0; i < ticks.count; i++) {
         double along = axis_position(&picture->axis, ticks.values[i]) * (double)picture->columns;
         size_t column = (size_t)fmin(along, (double)(picture->columns - 1));
-        marked[column] |= place_label(
-            picture, &labels, column,
-            axis_label(terminal->arena, &picture->axis, ticks.values[i], picture->check->unit));
+        marked[column] |= place_label(picture, &labels, column,
+                                      axis_label(terminal->arena, &picture->axis, ticks.values[i],
+                                                 picture->check->stat.unit));
     }
     buffer_add_repeated(&rule, ' ', MARGIN + 1);
     for (size_t column = 0; column < picture->columns; column++)

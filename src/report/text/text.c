@@ -40,22 +40,16 @@ static void write_finding(const struct terminal *terminal, const struct check *c
 {
     write_headline(terminal, check->status, phrase_shared_finding(terminal->arena, check, count));
     write_indented(terminal, "", phrase_grounds(terminal->arena, check));
-    for (size_t i = 0; i < check->example_count; i++)
-        write_indented(terminal, "- ", phrase_example(terminal->arena, &check->examples[i]));
+    for (size_t i = 0; i < check->cases.example_count; i++)
+        write_indented(terminal, "- ", phrase_example(terminal->arena, &check->cases.examples[i]));
 }
 
 static bool has_few_changes(const struct result *result)
 {
     size_t count = 0;
     for (size_t i = 0; i < result->check_count; i++)
-        count += result->checks[i].kind == KIND_CHANGE;
+        count += check_is_change(&result->checks[i]);
     return count ? count <= FEW_CHECKS : result->check_count <= FEW_CHECKS;
-}
-
-/* A tail or a limit that passes would only repeat the picture of its metric's change. */
-static bool is_main_check(const struct result *result, const struct check *check)
-{
-    return check->kind == (result->baseline.count ? KIND_CHANGE : KIND_LIMIT);
 }
 
 static void write_findings(const struct terminal *terminal, const struct result *result)
@@ -67,7 +61,8 @@ static void write_findings(const struct terminal *terminal, const struct result 
         const struct check *check = &result->checks[i];
         alike = verbose ? 1 : top_findings_count_alike(result, i);
         bool notable = verbose ? check_is_finding(check) : top_findings_admit(&top, check, alike);
-        bool drawn = (notable || (few && is_main_check(result, check))) &&
+        /* A tail or a limit that passes would only repeat the picture of its metric's change. */
+        bool drawn = (notable || (few && check_is_main(result, check))) &&
                      (verbose || pictures < MOST_PICTURES) && terminal_can_draw(check);
         if (!verbose && !notable && !drawn)
             continue;
@@ -86,7 +81,7 @@ static void write_held_rules(const struct terminal *terminal, const struct resul
 {
     size_t count = 0;
     for (size_t i = 0; i < result->check_count; i++)
-        count += result->checks[i].kind == KIND_RULE && result->checks[i].status == STATUS_PASS;
+        count += result->checks[i].kind->counts_rows && result->checks[i].status == STATUS_PASS;
     if (count)
         buffer_printf(terminal->out, "%zu %s.\n", count, count == 1 ? "rule holds" : "rules hold");
 }

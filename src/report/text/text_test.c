@@ -76,9 +76,9 @@ TEST(a_broken_rule_shows_behind_hundreds_of_failures)
 TEST(a_new_slice_is_listed_though_it_passes)
 {
     struct result result = {0};
-    struct check *check = result_add_check(&result, KIND_MISSING);
-    check->metric = "latency";
-    check->slice = slice_of(&result, "region", "mars");
+    struct check *check = result_add_check(&result, &missing_check);
+    check->subject.metric = "latency";
+    check->subject.slice = slice_of(&result, "region", "mars");
     check->message = "only the candidate has it";
     assert_contains(render(&result, "text"), "pass latency region=mars: only the candidate has it");
     result_release(&result);
@@ -88,9 +88,9 @@ TEST(slices_that_are_gone_share_one_sentence)
 {
     struct result result = {0};
     for (int i = 0; i < 23; i++) {
-        struct check *check = result_add_check(&result, KIND_MISSING);
+        struct check *check = result_add_check(&result, &missing_check);
         check->status = STATUS_WARN;
-        check->metric = arena_printf(&result.arena, "m%d", i);
+        check->subject.metric = arena_printf(&result.arena, "m%d", i);
         check->message = i < 22 ? "gone" : "empty";
     }
     const char *text = render(&result, "text");
@@ -104,7 +104,7 @@ TEST(what_every_row_shares_makes_room_for_the_slices)
 {
     struct result result = {0};
     add_change(&result, STATUS_PASS, "asia-pacific-southeast-2-local-zone", 0);
-    add_change(&result, STATUS_PASS, "", 0)->slice.count = 0;
+    add_change(&result, STATUS_PASS, "", 0)->subject.slice.count = 0;
     const char *text = render(&result, "text");
     assert_contains(text, "status  latency ");
     assert_contains(text, "pass    region=asia-pacific-southeast-2-local-zone     40 ms");
@@ -120,7 +120,8 @@ TEST(the_start_that_long_names_share_is_said_once)
         "BenchmarkEncode/codec=json/size=4096/indent=true/parallel-8"};
     struct result result = {0};
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        add_change(&result, STATUS_PASS, "", 0)->slice = slice_of(&result, "benchmark", names[i]);
+        add_change(&result, STATUS_PASS, "", 0)->subject.slice =
+            slice_of(&result, "benchmark", names[i]);
     const char *text = render(&result, "text");
     assert_contains(text, "'...' stands for 'BenchmarkEncode/codec=json/size='.");
     assert_contains(text, "...1024/indent=true/parallel-8     40 ms");
@@ -157,7 +158,7 @@ TEST(limits_have_no_baseline_or_change_column)
 {
     struct result result = {0};
     struct check *check = add_change(&result, STATUS_PASS, "eu", 0);
-    check->kind = KIND_LIMIT;
+    check->kind = &limit_check;
     check->baseline.present = false;
     check->change = (struct change){false, 40, 38, 43};
     check->threshold.max = "50ms";
@@ -173,7 +174,7 @@ TEST(notes_tell_of_geomeans_pairs_missing_values_and_skipped_columns)
     struct result result = {.baseline.count = 1};
     struct geomean geomean = {"time", "ms", 12, 2, 3};
     struct check *check = add_change(&result, STATUS_PASS, "eu", 0);
-    check->pairing = (struct pairing){true, 97, 2, 1};
+    check->cases.pairing = (struct pairing){true, 97, 2, 1};
     check->candidate.missing = 10;
     names_add(&result.skipped, "seed");
     result.geomeans = &geomean;

@@ -1,9 +1,6 @@
-#include "gate/rules/rules.h"
-
-#include <stdlib.h>
-
-#include "base/memory/memory.h"
 #include "gate/rules/rule_set.h"
+
+#include "gate/grouping/columns.h"
 
 /* What names a row in an example when there is no `pair_by`. */
 static const char *const usual_ids[] = {"id", "case", "doc_id"};
@@ -11,7 +8,7 @@ static const char *const usual_ids[] = {"id", "case", "doc_id"};
 static bool see_row(void *context, const struct cell *cells, struct place place,
                     struct error *error)
 {
-    struct rules *rules = context;
+    struct rule_set *rules = context;
     const struct row row = {cells, NULL, place};
     rules->rows_seen++;
     for (size_t i = 0; i < rules->policy->rule_count; i++) {
@@ -23,7 +20,7 @@ static bool see_row(void *context, const struct cell *cells, struct place place,
     return true;
 }
 
-static void bind_labels(struct rules *rules, struct request *request)
+static void bind_labels(struct rule_set *rules, struct request *request)
 {
     const struct policy *policy = rules->policy;
     unsigned keep = 0;
@@ -38,9 +35,14 @@ static void bind_labels(struct rules *rules, struct request *request)
     rules->seed = request_add(request, "seed", keep);
 }
 
-static bool bind_rules(struct rules *rules, struct request *request, struct error *error)
+bool rule_set_open(struct rule_set *rules, const struct policy *policy, struct request *request,
+                   struct error *error)
 {
-    const struct policy *policy = rules->policy;
+    *rules = (struct rule_set){.policy = policy, .request = request};
+    rules->tallies = arena_array(&rules->arena, policy->rule_count, sizeof *rules->tallies);
+    rules->redactions = arena_array(&rules->arena, policy->redact.count, sizeof(struct pattern *));
+    if (!policy->rule_count)
+        return true;
     for (size_t i = 0; i < policy->rule_count; i++)
         if (!bound_rule_open(&rules->tallies[i], &policy->rules[i], request, error))
             return false;
@@ -54,54 +56,32 @@ static bool bind_rules(struct rules *rules, struct request *request, struct erro
     return true;
 }
 
-struct rules *rules_open(const struct policy *policy, struct request *request, struct error *error)
-{
-    struct rules *rules = memory_array(1, sizeof *rules);
-    *rules = (struct rules){.policy = policy, .request = request};
-    rules->tallies = arena_array(&rules->arena, policy->rule_count, sizeof *rules->tallies);
-    rules->redactions = arena_array(&rules->arena, policy->redact.count, sizeof(struct pattern *));
-    request->survey |= policy->shape_source.file != NULL;
-    if (!policy->rule_count || bind_rules(rules, request, error))
-        return rules;
-    rules_close(rules);
-    return NULL;
-}
-
-static void add_column_names(struct names *names, const struct table *table)
-{
-    for (size_t i = 0; table && i < table->column_count; i++)
-        names_add(names, table->columns[i]->name);
-}
-
 /* A column that only the candidate lacks is a finding; one that no side has is a slip. */
-static bool check_column(const char *name, struct place place, struct gate_sides sides,
+static bool check_column(const char *name, struct place place, const struct table *const *tables,
                          struct error *error)
 {
-    if (table_find(sides.candidate, name) || (sides.baseline && table_find(sides.baseline, name)))
+    if (table_find(tables[CANDIDATE], name) ||
+        (tables[BASELINE] && table_find(tables[BASELINE], name)))
         return true;
-    struct names names = {0};
-    add_column_names(&names, sides.candidate);
     error_format(error, place, "this rule names '%.60s', but %s such column", name,
-                 sides.baseline ? "neither side has any" : "the samples have no");
-    error_suggest(error, name, "columns", names.items, names.count);
-    names_release(&names);
-    return false;
+                 tables[BASELINE] ? "neither side has any" : "the samples have no");
+    return columns_suggest((const struct table *[]){NULL, tables[CANDIDATE]}, name, error);
 }
 
-static bool check_operands(const struct operands *operands, struct gate_sides sides,
+static bool check_operands(const struct operands *operands, const struct table *const *tables,
                            struct error *error)
 {
     for (size_t i = 0; i < operands->count; i++) {
         const struct operand *operand = &operands->items[i];
-        if (operand->kind == OPERAND_BASELINE && !sides.baseline)
+        if (operand->kind == OPERAND_BASELINE && !tables[BASELINE])
             return error_at(error, operand->place,
                             "{baseline: %.60s} needs a baseline, and there is none; compare two "
                             "samples, or remove this rule",
                             operand->text);
         if (operand->kind != OPERAND_LITERAL &&
-            !check_column(operand->text, operand->place, sides, error))
+            !check_column(operand->text, operand->place, tables, error))
             return false;
-        if (operand->kind == OPERAND_BASELINE && !table_find(sides.baseline, operand->text))
+        if (operand->kind == OPERAND_BASELINE && !table_find(tables[BASELINE], operand->text))
             return error_at(error, operand->place,
                             "the baseline has no column '%.60s'; take a new baseline that has it",
                             operand->text);
@@ -109,50 +89,44 @@ static bool check_operands(const struct operands *operands, struct gate_sides si
     return true;
 }
 
-static bool check_columns(const struct rule *rule, struct gate_sides sides, struct error *error)
+static bool check_columns(const struct rule *rule, const struct table *const *tables,
+                          struct error *error)
 {
     bool known = true;
     for (size_t i = 0; known && i < rule->columns.count; i++)
-        known = check_column(rule->columns.items[i], rule->place, sides, error);
+        known = check_column(rule->columns.items[i], rule->place, tables, error);
     for (size_t i = 0; known && i < rule->by.count; i++)
-        known = check_column(rule->by.items[i], rule->place, sides, error);
+        known = check_column(rule->by.items[i], rule->place, tables, error);
     for (size_t i = 0; known && i < rule->where.count; i++)
         known = check_column(rule->where.conditions[i].column, rule->where.conditions[i].place,
-                             sides, error);
+                             tables, error);
     for (size_t i = 0; known && i < PREDICATE_COUNT; i++)
-        known = check_operands(&rule->operands[i], sides, error);
+        known = check_operands(&rule->operands[i], tables, error);
     return known;
 }
 
-bool rules_judge(struct rules *rules, struct gate_sides sides, struct result *result,
-                 struct error *error)
+bool rule_set_finish(struct rule_set *rules, const struct table *const *tables, struct error *error)
 {
     const struct policy *policy = rules->policy;
-    if (policy->rule_count && rules->rows_seen != sides.candidate->row_count)
+    if (policy->rule_count && rules->rows_seen != tables[CANDIDATE]->row_count)
         return error_at(error, policy->rules_source,
                         "the rules saw %zu of the candidate's %zu rows; give it as the samples "
                         "themselves",
-                        rules->rows_seen, sides.candidate->row_count);
-    if (policy->shape_source.file && sides.baseline)
-        shape_judge(policy, sides, result);
+                        rules->rows_seen, tables[CANDIDATE]->row_count);
     for (size_t i = 0; i < policy->rule_count; i++) {
         struct bound_rule *tally = &rules->tallies[i];
-        if (!check_columns(tally->rule, sides, error) ||
-            (tally->paired && !paired_tally(rules, tally, sides, error)))
+        if (!check_columns(tally->rule, tables, error) ||
+            (tally->paired && !paired_tally(rules, tally, tables, error)))
             return false;
-        rule_check_add(policy, tally, result);
     }
     return true;
 }
 
-void rules_close(struct rules *rules)
+void rule_set_release(struct rule_set *rules)
 {
-    if (!rules)
-        return;
     for (size_t i = 0; i < rules->policy->rule_count; i++)
         bound_rule_release(&rules->tallies[i]);
     for (size_t i = 0; i < rules->policy->redact.count; i++)
         pattern_close(rules->redactions[i]);
     arena_release(&rules->arena);
-    free(rules);
 }
