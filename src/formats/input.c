@@ -1,4 +1,4 @@
-/* Reads the two sides at once, each shard after shard into its own builder. */
+/* Reads the two sides at once, each file after file into its own builder. */
 #include "formats/input.h"
 
 #include <pthread.h>
@@ -15,83 +15,83 @@
 /* Some tens of milliseconds of reading. */
 enum { PROGRESS_STEP = 8 * MEBIBYTE };
 
-struct fingerprint {
+struct file_content {
     uint64_t size, checksum;
 };
 
-struct side {
-    struct job *job;
-    struct shards shards;
+struct side_reader {
+    struct input_reader *reader;
+    struct input_files files;
     struct table_builder *builder;
-    void **states;                  /* each format's `side_state`, by its index in the registry */
-    struct fingerprint fingerprint; /* of the shard being read */
-    struct dictionary fingerprints;
-    struct names originals; /* the first shard with each fingerprint */
+    void **states;               /* each format's `side_state`, by its index in the registry */
+    struct file_content content; /* of the file being read */
+    struct dictionary contents;
+    struct names originals; /* the first file with each content */
+    struct arena scratch;   /* of the file being read */
     struct error error;
     bool failed;
 };
 
-struct job {
+struct input_reader {
     const struct input_options *options;
     const struct request *request;
     const struct format *format; /* NULL unless --input-format names one */
     size_t format_count;
-    struct side sides[SIDE_COUNT];
+    struct side_reader sides[SIDE_COUNT];
     size_t side_count;
     atomic_bool first_failed; /* only the first side's error is reported, so the second stops */
     pthread_mutex_t progress_lock;
     uint64_t bytes_read, total;
 };
 
-static const struct format *registered(const struct job *job, size_t index)
+static const struct format *registered(const struct input_reader *reader, size_t index)
 {
-    return format_at(job->options->extra_formats, index);
+    return format_at(reader->options->extra_formats, index);
 }
 
-static void report_progress(struct job *job, size_t size)
+static void report_progress(struct input_reader *reader, size_t size)
 {
-    const struct input_progress *progress = &job->options->progress;
-    pthread_mutex_lock(&job->progress_lock);
-    uint64_t steps = job->bytes_read / PROGRESS_STEP;
-    job->bytes_read += size;
-    if (job->bytes_read / PROGRESS_STEP > steps)
-        progress->show(progress->context, job->bytes_read, job->total);
-    pthread_mutex_unlock(&job->progress_lock);
+    const struct input_progress *progress = &reader->options->progress;
+    pthread_mutex_lock(&reader->progress_lock);
+    uint64_t steps = reader->bytes_read / PROGRESS_STEP;
+    reader->bytes_read += size;
+    if (reader->bytes_read / PROGRESS_STEP > steps)
+        progress->show(progress->context, reader->bytes_read, reader->total);
+    pthread_mutex_unlock(&reader->progress_lock);
 }
 
 static bool see_block(void *context, struct span block)
 {
-    struct side *side = context;
-    side->fingerprint.size += block.length;
-    if (side->shards.count > 1)
-        side->fingerprint.checksum =
-            crc32((uLong)side->fingerprint.checksum, (const Bytef *)block.text, (uInt)block.length);
-    if (side->job->options->progress.show)
-        report_progress(side->job, block.length);
-    return !atomic_load(&side->job->first_failed);
+    struct side_reader *side = context;
+    side->content.size += block.length;
+    if (side->files.count > 1)
+        side->content.checksum =
+            crc32((uLong)side->content.checksum, (const Bytef *)block.text, (uInt)block.length);
+    if (side->reader->options->progress.show)
+        report_progress(side->reader, block.length);
+    return !atomic_load(&side->reader->first_failed);
 }
 
-/* Two honest runs of a deterministic job are alike too, so a copy is only pointed out. */
-static void notice_copy(struct side *side, const struct shard *shard)
+/* Two real runs of a deterministic job may be identical, so a copy gets a note and no error. */
+static void notice_copy(struct side_reader *side, const struct input_file *file)
 {
-    uint32_t code =
-        dictionary_add(&side->fingerprints, &side->fingerprint, sizeof side->fingerprint);
+    uint32_t code = dictionary_add(&side->contents, &side->content, sizeof side->content);
     if (code == side->originals.count)
-        names_add(&side->originals, shard->name);
+        names_add(&side->originals, file->name);
     else
         builder_note(side->builder,
                      "%s has the same content as %s; if it is a copy, remove it, or its rows count "
                      "twice",
-                     shard->name, side->originals.items[code]);
+                     file->name, side->originals.items[code]);
 }
 
-static bool read_rows(struct side *side, const struct format *format, struct reading *reading,
-                      const char *label)
+static bool read_rows(struct side_reader *side, const struct format *format,
+                      struct reading *reading, const char *label)
 {
     if (reading->rows && format != &json_format)
         return reading_fail(reading, 0, "--rows is for the format json, not %s", format->name);
-    for (size_t i = 0; i < side->job->format_count; i++)
-        if (registered(side->job, i) == format)
+    for (size_t i = 0; i < side->reader->format_count; i++)
+        if (registered(side->reader, i) == format)
             reading->side_state = side->states[i];
     builder_add_file(side->builder, reading->path, format->name, label);
     bool (*read)(struct reading *) = reading->window   ? format->read
@@ -106,13 +106,13 @@ static bool read_rows(struct side *side, const struct format *format, struct rea
 }
 
 /* Closes the stream. If the text could not be read, that error replaces the format's. */
-static bool read_stream(struct side *side, const struct format *named, struct reading *reading,
-                        const char *label)
+static bool read_stream(struct side_reader *side, const struct format *named,
+                        struct reading *reading, const char *label)
 {
     struct text_window window = {0};
     reading->forced = named != NULL;
     const struct format *format =
-        format_detect(reading, &window, named, side->job->options->extra_formats);
+        format_detect(reading, &window, named, side->reader->options->extra_formats);
     bool sound = format && read_rows(side, format, reading, label) && !window.failed;
     if (window.failed)
         side->error = window.error;
@@ -125,35 +125,38 @@ static bool read_stream(struct side *side, const struct format *named, struct re
     return sound;
 }
 
-static bool read_shard(struct side *side, const struct shard *shard)
+static bool read_file(struct side_reader *side, const struct input_file *file)
 {
-    struct reading reading = {.path = shard->name,
+    struct reading reading = {.path = file->name,
                               .builder = side->builder,
-                              .request = side->job->request,
+                              .request = side->reader->request,
                               .error = &side->error,
-                              .rows = shard->bytes ? NULL : side->job->options->rows};
-    if (shard->directory_format)
-        return read_rows(side, shard->directory_format, &reading, shard->label);
-    side->fingerprint = (struct fingerprint){0};
-    reading.stream = shard->bytes
-                         ? stream_of(*shard->bytes, shard->name)
-                         : stream_open(shard->path, shard->name,
+                              .arena = &side->scratch,
+                              .rows = file->bytes ? NULL : side->reader->options->rows};
+    if (file->directory_format)
+        return read_rows(side, file->directory_format, &reading, file->label);
+    side->content = (struct file_content){0};
+    reading.stream = file->bytes
+                         ? stream_of(*file->bytes, file->name)
+                         : stream_open(file->path, file->name,
                                        (struct stream_watcher){see_block, side}, &side->error);
-    bool sound = reading.stream &&
-                 read_stream(side, shard->bytes ? NULL : side->job->format, &reading, shard->label);
+    bool sound = reading.stream && read_stream(side, file->bytes ? NULL : side->reader->format,
+                                               &reading, file->label);
     if (sound)
-        notice_copy(side, shard);
+        notice_copy(side, file);
     return sound;
 }
 
 static void read_side(void *context, size_t index)
 {
-    struct job *job = context;
-    struct side *side = &job->sides[index];
-    for (size_t i = 0; i < side->shards.count && !side->failed; i++)
-        side->failed = !read_shard(side, &side->shards.items[i]);
+    struct input_reader *reader = context;
+    struct side_reader *side = &reader->sides[index];
+    for (size_t i = 0; i < side->files.count && !side->failed; i++) {
+        side->failed = !read_file(side, &side->files.items[i]);
+        arena_release(&side->scratch);
+    }
     if (side->failed && index == 0)
-        atomic_store(&job->first_failed, true);
+        atomic_store(&reader->first_failed, true);
 }
 
 const char *input_format_name(const struct format *const *extra_formats, size_t index)
@@ -162,22 +165,22 @@ const char *input_format_name(const struct format *const *extra_formats, size_t 
     return format ? format->name : NULL;
 }
 
-static bool find_format(struct job *job, struct error *error)
+static bool find_format(struct input_reader *reader, struct error *error)
 {
-    const char *name = job->options->format;
+    const char *name = reader->options->format;
     struct names names = {0};
-    for (const struct format *format; (format = registered(job, names.count));) {
+    for (const struct format *format; (format = registered(reader, names.count));) {
         names_add(&names, format->name);
         if (name && name_same(format->name, name))
-            job->format = format;
+            reader->format = format;
     }
-    job->format_count = names.count;
-    if (name && !job->format) {
+    reader->format_count = names.count;
+    if (name && !reader->format) {
         error_format(error, (struct place){.file = "--input-format"}, "'%s' is unknown", name);
         error_suggest(error, name, "formats", names.items, names.count);
     }
     names_release(&names);
-    return !name || job->format;
+    return !name || reader->format;
 }
 
 static size_t count_stdin(const struct names *paths)
@@ -198,82 +201,84 @@ static bool check_paths(const struct input_options *options, struct error *error
     return true;
 }
 
-static bool add_side(struct job *job, const struct names *paths,
+static bool add_side(struct input_reader *reader, const struct names *paths,
                      struct table *const tables[SIDE_COUNT])
 {
-    const struct input_options *options = job->options;
+    const struct input_options *options = reader->options;
     const struct input_text *held = &options->held;
-    struct side *side = &job->sides[job->side_count++];
-    side->job = job;
-    side->builder = builder_create(job->request, tables, &side->error);
-    side->states = memory_zeroed(job->format_count, sizeof *side->states);
-    for (size_t i = 0; i < job->format_count; i++)
-        if (registered(job, i)->side_state_size)
-            side->states[i] = memory_zeroed(1, registered(job, i)->side_state_size);
+    struct side_reader *side = &reader->sides[reader->side_count++];
+    side->reader = reader;
+    side->builder = builder_create(reader->request, tables, &side->error);
+    side->states = memory_zeroed(reader->format_count, sizeof *side->states);
+    for (size_t i = 0; i < reader->format_count; i++)
+        if (registered(reader, i)->side_state_size)
+            side->states[i] = memory_zeroed(1, registered(reader, i)->side_state_size);
     side->failed = !builder_select(side->builder, &options->where, options->split_by);
     if (tables[1] && held->name)
-        *ARRAY_APPEND(side->shards.items, side->shards.count) =
-            (struct shard){.bytes = &held->bytes, .name = held->name, .label = held->name};
+        *ARRAY_APPEND(side->files.items, side->files.count) =
+            (struct input_file){.bytes = &held->bytes, .name = held->name, .label = held->name};
     else if (!side->failed)
-        side->failed =
-            !shards_find(&side->shards, paths, job->format, options->extra_formats, &side->error);
+        side->failed = !input_files_find(&side->files, paths, reader->format,
+                                         options->extra_formats, &side->error);
     return !side->failed;
 }
 
 /* Of the files to read; 0 if any size is unknown. */
-static uint64_t total_size(const struct job *job)
+static uint64_t total_size(const struct input_reader *reader)
 {
     uint64_t total = 0;
-    for (const struct side *side = job->sides; side < job->sides + job->side_count; side++) {
-        for (size_t i = 0; i < side->shards.count; i++) {
-            if (!side->shards.items[i].size && !side->shards.items[i].bytes)
+    for (const struct side_reader *side = reader->sides; side < reader->sides + reader->side_count;
+         side++) {
+        for (size_t i = 0; i < side->files.count; i++) {
+            if (!side->files.items[i].size && !side->files.items[i].bytes)
                 return 0;
-            total += side->shards.items[i].size;
+            total += side->files.items[i].size;
         }
     }
     return total;
 }
 
-static bool finish_side(struct side *side)
+static bool finish_side(struct side_reader *side)
 {
-    for (size_t i = 0; i < side->job->format_count; i++)
-        if (side->states[i] && !registered(side->job, i)->check_side(side->states[i], &side->error))
+    for (size_t i = 0; i < side->reader->format_count; i++)
+        if (side->states[i] &&
+            !registered(side->reader, i)->check_side(side->states[i], &side->error))
             return false;
     return builder_finish(side->builder);
 }
 
-static const struct side *first_failure(const struct job *job)
+static const struct side_reader *first_failure(const struct input_reader *reader)
 {
-    for (size_t i = 0; i < job->side_count; i++)
-        if (job->sides[i].failed)
-            return &job->sides[i];
+    for (size_t i = 0; i < reader->side_count; i++)
+        if (reader->sides[i].failed)
+            return &reader->sides[i];
     return NULL;
 }
 
-static void read_sides(struct job *job)
+static void read_sides(struct input_reader *reader)
 {
-    job->total = total_size(job);
+    reader->total = total_size(reader);
     /* jansson seeds its hash function on first use, which two threads must not race to do. */
     json_object_seed(0);
-    parallel_for(job->side_count, job->options->threads, read_side, job);
-    for (size_t i = 0; i < job->side_count && !first_failure(job); i++)
-        job->sides[i].failed =
-            !builder_find_metrics(job->sides[i].builder, job->sides[1 - i].builder);
-    for (size_t i = 0; i < job->side_count && !first_failure(job); i++)
-        job->sides[i].failed = !finish_side(&job->sides[i]);
+    parallel_for(reader->side_count, reader->options->threads, read_side, reader);
+    for (size_t i = 0; i < reader->side_count && !first_failure(reader); i++)
+        reader->sides[i].failed =
+            !builder_find_metrics(reader->sides[i].builder, reader->sides[1 - i].builder);
+    for (size_t i = 0; i < reader->side_count && !first_failure(reader); i++)
+        reader->sides[i].failed = !finish_side(&reader->sides[i]);
 }
 
-static void release_side(struct side *side)
+static void release_side(struct side_reader *side)
 {
-    for (size_t i = 0; i < side->job->format_count; i++) {
+    for (size_t i = 0; i < side->reader->format_count; i++) {
         if (side->states[i])
-            registered(side->job, i)->release_side(side->states[i]);
+            registered(side->reader, i)->release_side(side->states[i]);
         free(side->states[i]);
     }
     free(side->states);
     builder_free(side->builder);
-    shards_release(&side->shards);
-    dictionary_release(&side->fingerprints);
+    input_files_release(&side->files);
+    dictionary_release(&side->contents);
     names_release(&side->originals);
 }
 
@@ -285,11 +290,11 @@ static bool has_format(const struct table *table, const struct format *format)
     return false;
 }
 
-static bool reconcile(const struct job *job, const struct sides *sides)
+static bool reconcile(const struct input_reader *reader, const struct sides *sides)
 {
     struct table *baseline = sides->tables[0], *candidate = sides->tables[1];
-    for (size_t i = 0; i < job->format_count; i++) {
-        const struct format *format = registered(job, i);
+    for (size_t i = 0; i < reader->format_count; i++) {
+        const struct format *format = registered(reader, i);
         if (!has_format(baseline, format) && !has_format(candidate, format))
             continue;
         if (format->reconcile || format->join_hint)
@@ -303,22 +308,22 @@ static bool reconcile(const struct job *job, const struct sides *sides)
 bool input_read(const struct input_options *options, const struct request *request,
                 struct table *baseline, struct table *candidate, struct error *error)
 {
-    struct job job = {
+    struct input_reader reader = {
         .options = options, .request = request, .progress_lock = PTHREAD_MUTEX_INITIALIZER};
-    if (!check_paths(options, error) || !find_format(&job, error))
+    if (!check_paths(options, error) || !find_format(&reader, error))
         return false;
     struct table *first[] = {baseline, NULL},
                  *last[] = {options->split ? baseline : NULL, candidate};
     bool has_baseline = options->baseline.count && !options->split;
-    if ((!has_baseline || add_side(&job, &options->baseline, first)) &&
-        add_side(&job, &options->candidate, last))
-        read_sides(&job);
-    const struct side *failure = first_failure(&job);
+    if ((!has_baseline || add_side(&reader, &options->baseline, first)) &&
+        add_side(&reader, &options->candidate, last))
+        read_sides(&reader);
+    const struct side_reader *failure = first_failure(&reader);
     if (failure)
         *error = failure->error;
-    for (size_t i = 0; i < job.side_count; i++)
-        release_side(&job.sides[i]);
-    pthread_mutex_destroy(&job.progress_lock);
+    for (size_t i = 0; i < reader.side_count; i++)
+        release_side(&reader.sides[i]);
+    pthread_mutex_destroy(&reader.progress_lock);
     struct sides sides = {{baseline, candidate}, options->split, options->ignore_procs, error};
-    return !failure && reconcile(&job, &sides);
+    return !failure && reconcile(&reader, &sides);
 }

@@ -4,7 +4,7 @@
 
 #include "formats/registry.h"
 
-struct shard {
+struct input_file {
     const char *path;
     const struct span *bytes; /* read instead of `path`, unless NULL */
     const char *name;         /* for messages */
@@ -14,8 +14,8 @@ struct shard {
 };
 
 /* A zeroed list is empty. */
-struct shards {
-    struct shard *items;
+struct input_files {
+    struct input_file *items;
     size_t count;
     struct dictionary identities; /* device and inode, of directories too */
     struct names seen;            /* their paths, by code */
@@ -24,9 +24,10 @@ struct shards {
 
 /* Lists the paths in their order, and a directory's files at any depth in byte order, but for
  * hidden ones. Only `format` may claim a directory, or if it is NULL any, `extra` ones too. */
-bool shards_find(struct shards *shards, const struct names *paths, const struct format *format,
-                 const struct format *const *extra, struct error *error);
+bool input_files_find(struct input_files *files, const struct names *paths,
+                      const struct format *format, const struct format *const *extra,
+                      struct error *error);
 
-void shards_release(struct shards *shards);
+void input_files_release(struct input_files *files);
 
 #endif

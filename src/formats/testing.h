@@ -10,7 +10,7 @@
 #include "read/json/flatten.h"
 
 /* One side in memory, with every column wanted. It must not move once started. */
-struct trial {
+struct test_input {
     struct request request;
     struct table table;
     struct table_builder *builder;
@@ -18,27 +18,22 @@ struct trial {
     struct error error;
 };
 
-static inline void trial_start(struct trial *trial, struct span bytes)
+static inline void test_input_start(struct test_input *input, struct span bytes)
 {
-    *trial = (struct trial){.request.survey = true};
-    request_add(&trial->request, "b", KEEP_LABELS);
-    trial->builder =
-        builder_create(&trial->request, (struct table *[]){NULL, &trial->table}, &trial->error);
-    builder_add_file(trial->builder, "trial", "trial", "trial");
-    window_start(&trial->window, stream_of(bytes, "trial"), "trial");
+    *input = (struct test_input){.request.survey = true};
+    request_add(&input->request, "b", KEEP_LABELS);
+    input->builder =
+        builder_create(&input->request, (struct table *[]){NULL, &input->table}, &input->error);
+    builder_add_file(input->builder, "trial", "trial", "trial");
+    window_start(&input->window, stream_of(bytes, "trial"), "trial");
 }
 
-static inline void trial_release(struct trial *trial)
+static inline void test_input_release(struct test_input *input)
 {
-    window_close(&trial->window);
-    builder_free(trial->builder);
-    table_release(&trial->table);
-    request_release(&trial->request);
-}
-
-static inline bool spans_equal(struct span left, struct span right)
-{
-    return left.length == right.length && memcmp(left.text, right.text, left.length) == 0;
+    window_close(&input->window);
+    builder_free(input->builder);
+    table_release(&input->table);
+    request_release(&input->request);
 }
 
 static inline bool rows_equal(const struct table_builder *left, const struct table_builder *right)
@@ -48,7 +43,7 @@ static inline bool rows_equal(const struct table_builder *left, const struct tab
     for (size_t i = 0; i < left->all.count; i++) {
         struct field *a = &left->all.items[i]->field, *b = &right->all.items[i]->field;
         if (strcmp(a->name, b->name) != 0 || a->cell.type != b->cell.type ||
-            a->cell.number != b->cell.number || !spans_equal(field_text(a), field_text(b)))
+            a->cell.number != b->cell.number || !span_equal(field_text(a), field_text(b)))
             return false;
         a->cell = b->cell = (struct cell){.type = CELL_ABSENT};
     }
@@ -63,25 +58,25 @@ struct agreement {
 /* Reads JSON Lines through the scanner and through jansson alone, up to the first bad line. */
 static inline struct agreement scanner_agrees(struct span bytes)
 {
-    struct trial fast, plain;
-    trial_start(&fast, bytes);
-    trial_start(&plain, span_of(""));
-    struct flattener reader = {.builder = fast.builder};
+    struct test_input fast, plain;
+    test_input_start(&fast, bytes);
+    test_input_start(&plain, span_of(""));
+    struct json_scanner *scanner = json_flatten_scanner(fast.builder);
     struct agreement agreement = {.holds = true};
     bool valid = true;
     for (struct line line; valid && agreement.holds && window_line(&fast.window, &line);) {
         json_t *value = json_parse(line.span, (struct place){0}, &plain.error);
         valid = value != NULL;
         json_flatten(plain.builder, "", value);
-        agreement.holds =
-            flattener_read(&reader, line.span, (struct place){0}, &fast.error) == valid &&
-            (!valid || rows_equal(fast.builder, plain.builder));
+        agreement.holds = json_flatten_text(scanner, fast.builder, line.span, (struct place){0},
+                                            &fast.error) == valid &&
+                          (!valid || rows_equal(fast.builder, plain.builder));
         json_decref(value);
         agreement.accepted += valid;
     }
-    flattener_release(&reader);
-    trial_release(&fast);
-    trial_release(&plain);
+    json_scanner_free(scanner);
+    test_input_release(&fast);
+    test_input_release(&plain);
     return agreement;
 }
 
@@ -105,7 +100,7 @@ static inline bool csv_agrees(struct span bytes, char delimiter)
                     fast.line == whole.line;
         for (size_t i = 0, count = csv_filled(&plain) ? plain.count : 0;
              holds && fast.cells && i < count; i++)
-            holds = spans_equal(fast.cells[i], plain.cells[i]);
+            holds = span_equal(fast.cells[i], plain.cells[i]);
         window_take(&whole, extent.size, extent.lines);
     }
     csv_release(&fast);

@@ -135,7 +135,8 @@ static void read_design(struct table_builder *builder, const json_t *grouping)
     }
 }
 
-/* The baseline's own name can stand for that of one file, but would merge several. */
+/* If the column `file` was not recorded, the baseline's own path fills it. That is right for the
+ * values of one file, but would merge several. */
 static bool check_file_column(const struct baseline_reader *reader)
 {
     const struct field *file = builder_find(reader->reading->builder, FILE_COLUMN);

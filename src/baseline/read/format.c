@@ -14,7 +14,8 @@ bool baseline_refuse_damage(const struct baseline_reader *reader, const char *pa
                         part);
 }
 
-/* One that is cut short or holds a merge conflict is known by how it starts. */
+/* A baseline that is cut short or holds a merge conflict does not parse, so its start counts too.
+ */
 static bool detect(const struct reading *reading)
 {
     struct span head = span_trim(reading->head);

@@ -8,7 +8,8 @@
 
 #include "base/memory/memory.h"
 
-struct cells {
+/* One cell of a stored row. In a summary it stands for many values. */
+struct stored_cell {
     const struct stored_column *column;
     const json_t *label;
     double count, missing; /* rows that have a value, and rows after them that lack one */
@@ -16,7 +17,7 @@ struct cells {
     double highs, scale; /* the stand-ins' sum on a range of 0 to 1, and what stretches it */
 };
 
-static void shape_stand_ins(struct cells *cells, double sd)
+static void shape_stand_ins(struct stored_cell *cells, double sd)
 {
     double n = cells->count, range = cells->greatest - cells->least;
     if (!(range > 0 && sd > 0))
@@ -29,8 +30,8 @@ static void shape_stand_ins(struct cells *cells, double sd)
     cells->scale = squares > 0 ? sd * sqrt((n - 1) / squares) : 0;
 }
 
-/* Ones are spread evenly, lest their order look like drift. */
-static double stand_in(const struct cells *cells, double index)
+/* In a column of 0 and 1 the ones are spread evenly, or their order would look like drift. */
+static double stand_in(const struct stored_cell *cells, double index)
 {
     if (index >= cells->count)
         return index < cells->count + cells->missing ? NAN : table_not_applicable();
@@ -50,7 +51,7 @@ static double number_at(const json_t *object, const char *key)
     return json_to_number(json_object_get(object, key));
 }
 
-static bool read_aggregate(struct cells *cells, const json_t *aggregate)
+static bool read_aggregate(struct stored_cell *cells, const json_t *aggregate)
 {
     cells->count = number_at(aggregate, "n");
     cells->missing = number_at(aggregate, "missing");
@@ -61,7 +62,7 @@ static bool read_aggregate(struct cells *cells, const json_t *aggregate)
     return cells->count >= 0 && cells->missing >= 0;
 }
 
-static bool read_number(struct cells *cells, const json_t *value)
+static bool read_number(struct stored_cell *cells, const json_t *value)
 {
     struct cell cell = json_cell(value);
     cells->count = cell.type == CELL_NUMBER;
@@ -71,7 +72,7 @@ static bool read_number(struct cells *cells, const json_t *value)
            (cell.type == CELL_TEXT && span_is(cell_span(&cell), STORED_NOT_APPLICABLE));
 }
 
-static bool read_cells(struct cells *cells, const json_t *item, bool summary)
+static bool read_cells(struct stored_cell *cells, const json_t *item, bool summary)
 {
     unsigned keep = cells->column->keep;
     bool both = keep == (KEEP_NUMBERS | KEEP_LABELS);
@@ -84,13 +85,12 @@ static bool read_cells(struct cells *cells, const json_t *item, bool summary)
     return !(keep & KEEP_NUMBERS) || (summary ? read_aggregate : read_number)(cells, value);
 }
 
-static void put_cell(const struct cells *cells, double index)
+static void put_cell(const struct stored_cell *cells, double index)
 {
     struct cell cell = {.type = CELL_MISSING};
     if (json_is_string(cells->label))
-        cell = (struct cell){.type = CELL_TEXT,
-                             .text = json_string_value(cells->label),
-                             .length = json_string_length(cells->label)};
+        cell = cell_of_text(
+            (struct span){json_string_value(cells->label), json_string_length(cells->label)});
     else if (cells->label)
         cell.text = "";
     if (cells->column->keep & KEEP_NUMBERS) {
@@ -100,7 +100,7 @@ static void put_cell(const struct cells *cells, double index)
     field_put(cells->column->field, cell);
 }
 
-static bool put_rows(struct baseline_reader *reader, const struct cells *cells)
+static bool put_rows(struct baseline_reader *reader, const struct stored_cell *cells)
 {
     double count = 1;
     for (size_t i = 0; i < reader->width; i++)
@@ -121,7 +121,7 @@ static bool put_rows(struct baseline_reader *reader, const struct cells *cells)
 
 bool baseline_read_row(struct baseline_reader *reader, json_t *row)
 {
-    struct cells *cells = memory_zeroed(reader->width, sizeof *cells);
+    struct stored_cell *cells = memory_zeroed(reader->width, sizeof *cells);
     bool sound = json_is_array(row) && json_array_size(row) == reader->width;
     for (size_t i = 0, at = 0; sound && i < reader->column_count; i++) {
         if (!reader->columns[i].keep)

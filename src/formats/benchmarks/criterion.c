@@ -19,12 +19,6 @@ enum {
 static const char SAMPLE_FILE[] = "sample.json", BASELINE_COLUMN[] = "baseline";
 static const char *const raw_columns[] = {"group", "function", "value", "iteration_count", NULL};
 
-struct tree {
-    struct reading *reading;
-    bool every_baseline; /* --where or --split-by chooses among them */
-    struct arena arena;
-};
-
 /* The old sample.json is two bare arrays, the first of them d, 2d, 3d and so on. */
 static bool is_linear_plan(const json_t *sizes)
 {
@@ -52,9 +46,25 @@ static bool check_batch(double total, double size, struct place place, struct er
     return true;
 }
 
+/* Joins a group, a function and a value, leaving out any that is empty or tells the sides apart. */
+static void put_name(struct table_builder *builder, const struct span parts[3],
+                     const char *fallback)
+{
+    struct buffer name = {0};
+    for (size_t i = 0; i < 3; i++) {
+        if (!parts[i].length || tool_splits_by(builder, "", span_of(raw_columns[i])))
+            continue;
+        buffer_add_string(&name, name.length ? "/" : "");
+        buffer_add(&name, parts[i].text, parts[i].length);
+    }
+    builder_put_string(builder, BENCHMARK_COLUMN, name.length ? buffer_string(&name) : fallback);
+    buffer_release(&name);
+}
+
 struct sample_file {
-    const char *path, *name, *baseline;
-    const json_t *description; /* benchmark.json, or NULL */
+    const char *path, *baseline;
+    const char *fallback; /* the benchmark's name, if there is no description */
+    json_t *description;  /* benchmark.json, or NULL */
 };
 
 static bool add_batches(struct reading *reading, const struct sample_file *file,
@@ -62,6 +72,9 @@ static bool add_batches(struct reading *reading, const struct sample_file *file,
 {
     const json_t *sizes = json_at(sample, json_is_array(sample) ? "0" : "iters");
     const json_t *totals = json_at(sample, json_is_array(sample) ? "1" : "times");
+    const json_t *about = file->description;
+    struct span parts[] = {tool_span(about, "group_id"), tool_span(about, "function_id"),
+                           tool_span(about, "value_str")};
     struct place place = {.file = file->path};
     if (!json_array_size(sizes) || json_array_size(sizes) != json_array_size(totals))
         return error_at(reading->error, place,
@@ -70,11 +83,11 @@ static bool add_batches(struct reading *reading, const struct sample_file *file,
     for (size_t i = 0; i < json_array_size(sizes); i++) {
         double size = json_to_number(json_array_get(sizes, i));
         double total = json_to_number(json_array_get(totals, i));
-        builder_put_string(reading->builder, BENCHMARK_COLUMN, file->name);
+        put_name(reading->builder, parts, file->fallback);
         builder_put_string(reading->builder, BASELINE_COLUMN, file->baseline);
-        json_flatten(reading->builder, "group", json_at(file->description, "group_id"));
-        json_flatten(reading->builder, "function", json_at(file->description, "function_id"));
-        json_flatten(reading->builder, "value", json_at(file->description, "value_str"));
+        json_flatten(reading->builder, "group", json_at(about, "group_id"));
+        json_flatten(reading->builder, "function", json_at(about, "function_id"));
+        json_flatten(reading->builder, "value", json_at(about, "value_str"));
         field_put_number(benchmark_time(reading->builder, "ns"), total / size);
         if (!check_batch(total, size, place, reading->error) || !builder_row(reading->builder, 0))
             return false;
@@ -82,39 +95,16 @@ static bool add_batches(struct reading *reading, const struct sample_file *file,
     return true;
 }
 
-/* Joins the parts that are there, but for one that tells the sides apart. */
-static void add_name(struct buffer *name, const struct table_builder *builder,
-                     const struct span parts[3])
-{
-    for (size_t i = 0; i < 3; i++) {
-        if (!parts[i].length || tool_splits_by(builder, "", span_of(raw_columns[i])))
-            continue;
-        buffer_add_string(name, name->length ? "/" : "");
-        buffer_add(name, parts[i].text, parts[i].length);
-    }
-}
-
-/* `fallback` names a benchmark that has no benchmark.json. */
-static bool read_sample(struct tree *tree, const char *path, const json_t *sample,
+static bool read_sample(struct reading *reading, const char *path, const json_t *sample,
                         const char *fallback)
 {
-    struct reading *reading = tree->reading;
     bool in_place = strcmp(folder_leaf(path), SAMPLE_FILE) == 0;
-    const char *folder = folder_of(path, &tree->arena);
-    const char *beside = in_place ? folder_find(folder, "benchmark.json", &tree->arena) : NULL;
-    json_t *description = beside ? json_parse_file(beside, reading->error) : NULL;
-    if (beside && !description)
-        return false;
-    struct buffer name = {0};
-    add_name(&name, reading->builder,
-             (struct span[]){tool_span(description, "group_id"),
-                             tool_span(description, "function_id"),
-                             tool_span(description, "value_str")});
-    struct sample_file file = {path, name.length ? buffer_string(&name) : fallback,
-                               folder_leaf(folder), description};
-    bool sound = add_batches(reading, &file, sample);
-    buffer_release(&name);
-    json_decref(description);
+    const char *folder = folder_of(path, reading->arena);
+    const char *beside = in_place ? folder_find(folder, "benchmark.json", reading->arena) : NULL;
+    struct sample_file file = {path, folder_leaf(folder), fallback,
+                               beside ? json_parse_file(beside, reading->error) : NULL};
+    bool sound = (!beside || file.description) && add_batches(reading, &file, sample);
+    json_decref(file.description);
     return sound;
 }
 
@@ -144,13 +134,10 @@ static bool read_raw_row(struct csv_table *table)
     double total =
         cell_number(measured.length ? measured : csv_table_cell(table, "sample_time_nanos"));
     double size = cell_number(csv_table_cell(table, "iteration_count"));
-    struct buffer name = {0};
-    add_name(&name, reading->builder,
-             (struct span[]){csv_table_cell(table, "group"), csv_table_cell(table, "function"),
-                             csv_table_cell(table, "value")});
+    struct span parts[] = {csv_table_cell(table, "group"), csv_table_cell(table, "function"),
+                           csv_table_cell(table, "value")};
     csv_table_put(table);
-    builder_put_string(reading->builder, BENCHMARK_COLUMN, buffer_string(&name));
-    buffer_release(&name);
+    put_name(reading->builder, parts, "");
     field_put_number(declare_raw_metric(reading->builder, csv_table_cell(table, "unit")),
                      total / size);
     return check_batch(total, size, (struct place){reading->path, table->csv.line, 0},
@@ -180,15 +167,12 @@ static bool read_criterion(struct reading *reading)
     benchmark_start(reading->builder);
     if (!reading->is_array && !span_starts(reading->first_line, "{"))
         return read_raw(reading);
-    struct tree tree = {.reading = reading};
     const json_t *sample = reading_document(reading);
-    bool sound = sample && read_sample(&tree, reading->path, sample,
-                                       name_by_path(reading->path, &tree.arena));
-    arena_release(&tree.arena);
-    return sound;
+    return sample &&
+           read_sample(reading, reading->path, sample, name_by_path(reading->path, reading->arena));
 }
 
-/* The path of the directory's sample.json, if another of criterion's files vouches for it. */
+/* The path of the directory's sample.json, if another of criterion's files is beside it. */
 static const char *find_sample(const char *folder, struct arena *arena)
 {
     const char *sample = folder_find(folder, SAMPLE_FILE, arena);
@@ -229,36 +213,36 @@ static bool claims_directory(const char *path)
     return found;
 }
 
-static bool read_saved(struct tree *tree, const char *path, const char *benchmark)
+static bool read_saved(struct reading *reading, const char *path, const char *benchmark)
 {
-    const char *root = tree->reading->path;
+    const char *root = reading->path;
     const char *below = strlen(benchmark) > strlen(root) ? benchmark + strlen(root) : NULL;
-    json_t *sample = json_parse_file(path, tree->reading->error);
+    json_t *sample = json_parse_file(path, reading->error);
     bool sound =
-        sample && read_sample(tree, path, sample,
-                              below ? below + (*below == '/') : name_by_path(path, &tree->arena));
+        sample && read_sample(reading, path, sample,
+                              below ? below + (*below == '/') : name_by_path(path, reading->arena));
     json_decref(sample);
     return sound;
 }
 
-/* Of a benchmark's baselines the latest run, new/, is read, or else its only one. */
-static bool read_samples(struct tree *tree, const struct names *samples)
+/* Unless --where or --split-by chooses among every baseline, each benchmark gives its latest run,
+ * new/, or else its only one. */
+static bool read_samples(struct reading *reading, const struct names *samples, bool every_baseline)
 {
     struct dictionary seen = {0};
     bool sound = true;
     for (size_t i = 0; sound && i < samples->count; i++) {
-        const char *path = samples->items[i], *folder = folder_of(path, &tree->arena);
-        const char *benchmark = folder_of(folder, &tree->arena);
-        if (!tree->every_baseline && samples->count > 1 &&
-            strcmp(folder_leaf(folder), "new") != 0 &&
-            folder_find(benchmark, "new/sample.json", &tree->arena))
+        const char *path = samples->items[i], *folder = folder_of(path, reading->arena);
+        const char *benchmark = folder_of(folder, reading->arena);
+        if (!every_baseline && samples->count > 1 && strcmp(folder_leaf(folder), "new") != 0 &&
+            folder_find(benchmark, "new/sample.json", reading->arena))
             continue;
         size_t count = seen.count;
-        if (dictionary_add(&seen, benchmark, strlen(benchmark)) < count && !tree->every_baseline)
-            sound = error_at(tree->reading->error, (struct place){.file = benchmark},
+        if (dictionary_add(&seen, benchmark, strlen(benchmark)) < count && !every_baseline)
+            sound = error_at(reading->error, (struct place){.file = benchmark},
                              "it holds several baselines and no new/; name two with --split-by "
                              "baseline=BASE,CAND, or one with --where baseline=NAME");
-        sound = sound && read_saved(tree, path, benchmark);
+        sound = sound && read_saved(reading, path, benchmark);
     }
     dictionary_release(&seen);
     return sound;
@@ -276,20 +260,18 @@ static bool refuse_unnamed_sides(struct reading *reading)
 
 static bool read_directory(struct reading *reading)
 {
-    struct tree tree = {.reading = reading};
     struct names samples = {0};
     benchmark_start(reading->builder);
-    bool sound = find_samples(&samples, reading->path, 0, &tree.arena, reading->error);
-    tree.every_baseline = builder_field(reading->builder, span_of(BASELINE_COLUMN))->selects;
-    if (!tree.every_baseline && !builder_split_column(reading->builder))
+    bool sound = find_samples(&samples, reading->path, 0, reading->arena, reading->error);
+    bool every_baseline = builder_field(reading->builder, span_of(BASELINE_COLUMN))->selects;
+    if (!every_baseline && !builder_split_column(reading->builder))
         sound = sound && refuse_unnamed_sides(reading);
-    sound = sound && read_samples(&tree, &samples);
+    sound = sound && read_samples(reading, &samples, every_baseline);
     names_release(&samples);
-    arena_release(&tree.arena);
     return sound;
 }
 
-/* By code. The caller frees them. */
+/* The total time of each benchmark, by the code of its name. The caller frees the array. */
 static double *sum_times(const struct table *table, const struct column *names)
 {
     const struct column *times = table_find(table, "time");
@@ -300,7 +282,7 @@ static double *sum_times(const struct table *table, const struct column *names)
     return sums;
 }
 
-/* Two real runs never agree to the last digit. */
+/* Counts the benchmarks whose times are the same on both sides, which two real runs never are. */
 static size_t count_copies(const struct sides *sides)
 {
     const struct column *before = labels_find(sides->tables[0], BENCHMARK_COLUMN);

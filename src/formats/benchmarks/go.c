@@ -9,14 +9,14 @@
 
 static const char PREFIX[] = "Benchmark", FAILURE[] = "--- FAIL: ";
 
-struct setting {
+struct go_setting {
     struct field *field;
     const char *value;
 };
 
-struct go {
+struct go_reader {
     struct reading *reading;
-    struct setting *settings; /* those that something reads */
+    struct go_setting *settings; /* those that something reads */
     size_t setting_count;
     struct dictionary units;
     struct metric_form *forms; /* by code in `units` */
@@ -25,7 +25,6 @@ struct go {
     struct buffer running;
     size_t running_line;
     bool package_failed;
-    struct arena arena;
 };
 
 static struct span take_word(struct span *rest)
@@ -77,8 +76,8 @@ static bool starts_with_name(struct span line)
            (line.length == length || !islower((unsigned char)line.text[length]));
 }
 
-/* A run may end before it has any result. */
-static bool is_frame(struct span previous, struct span line)
+/* Lines that `go test` prints around its results, by which a run that has none is known. */
+static bool is_go_test_output(struct span previous, struct span line)
 {
     if (span_starts(line, "FAIL\t"))
         return tool_find(line, " failed]") || span_is(previous, "FAIL") ||
@@ -93,14 +92,14 @@ static bool detect(const struct reading *reading)
     for (struct span rest = reading->head; rest.length && !reading->first;) {
         struct span line = span_take_line(&rest), results = line;
         take_word(&results);
-        if ((starts_with_name(line) && is_result(results)) || is_frame(previous, line))
+        if ((starts_with_name(line) && is_result(results)) || is_go_test_output(previous, line))
             return true;
         previous = line;
     }
     return false;
 }
 
-static struct metric_form *form_of(struct go *go, struct span unit)
+static struct metric_form *form_of(struct go_reader *go, struct span unit)
 {
     size_t count = go->units.count;
     uint32_t code = dictionary_add(&go->units, unit.text, unit.length);
@@ -119,7 +118,7 @@ static struct metric_form *form_of(struct go *go, struct span unit)
 }
 
 /* The line may come before or after the results that it is about. */
-static void read_unit_line(struct go *go, struct span rest)
+static void read_unit_line(struct go_reader *go, struct span rest)
 {
     struct span unit = take_word(&rest);
     size_t known = go->units.count;
@@ -147,7 +146,7 @@ static bool is_setting_key(struct span word)
            word.text[word.length - 1] == ':' && !span_is(word, "file:");
 }
 
-static void read_setting(struct go *go, struct span key, struct span value)
+static void read_setting(struct go_reader *go, struct span key, struct span value)
 {
     struct field *field = builder_field(go->reading->builder, key);
     if (!field->wanted)
@@ -157,17 +156,15 @@ static void read_setting(struct go *go, struct span key, struct span value)
         i++;
     if (i == go->setting_count)
         ARRAY_APPEND(go->settings, go->setting_count)->field = field;
-    go->settings[i].value = arena_text(&go->arena, value.text, value.length);
+    go->settings[i].value = arena_text(go->reading->arena, value.text, value.length);
 }
 
-static bool end_row(struct go *go, bool success, size_t line)
+static bool end_row(struct go_reader *go, bool success, size_t line)
 {
     for (size_t i = 0; i < go->setting_count; i++) {
-        const struct setting *setting = &go->settings[i];
+        const struct go_setting *setting = &go->settings[i];
         if (setting->field->cell.type == CELL_ABSENT)
-            field_put(setting->field, (struct cell){.type = CELL_TEXT,
-                                                    .text = setting->value,
-                                                    .length = strlen(setting->value)});
+            field_put(setting->field, cell_of_text(span_of(setting->value)));
     }
     benchmark_put_success(go->reading->builder, success);
     return builder_row(go->reading->builder, line);
@@ -185,7 +182,7 @@ static void put_name(struct table_builder *builder, struct span name)
     benchmark_put_path(builder, (struct span){name.text, dash}, '=', span_after(name, dash));
 }
 
-static bool read_result(struct go *go, struct span name, struct span rest, size_t line)
+static bool read_result(struct go_reader *go, struct span name, struct span rest, size_t line)
 {
     struct table_builder *builder = go->reading->builder;
     double value;
@@ -198,7 +195,7 @@ static bool read_result(struct go *go, struct span name, struct span rest, size_
 }
 
 /* The row has no benchmark, since Go names a failure without its -N and a test may fail too. */
-static bool add_failure(struct go *go, struct span name, size_t line)
+static bool add_failure(struct go_reader *go, struct span name, size_t line)
 {
     if (!go->package_failed)
         builder_note(go->reading->builder, "%s:%zu: %s failed or was cut short", go->reading->path,
@@ -208,17 +205,17 @@ static bool add_failure(struct go *go, struct span name, size_t line)
     return end_row(go, false, line);
 }
 
-static struct span running_name(const struct go *go)
+static struct span running_name(const struct go_reader *go)
 {
     return span_of(buffer_string(&go->running));
 }
 
-static bool end_running(struct go *go)
+static bool end_running(struct go_reader *go)
 {
     return !go->running_line || add_failure(go, running_name(go), go->running_line);
 }
 
-static bool refuse_mixed_line(struct go *go, size_t line)
+static bool refuse_mixed_line(struct go_reader *go, size_t line)
 {
     return reading_fail(go->reading, line,
                         "other text is mixed into this result; have the benchmark log with b.Log, "
@@ -226,7 +223,7 @@ static bool refuse_mixed_line(struct go *go, size_t line)
 }
 
 /* With -v a name also stands alone on a line, before its benchmark starts. */
-static bool read_named_line(struct go *go, struct line line)
+static bool read_named_line(struct go_reader *go, struct line line)
 {
     struct span rest = line.span, name = take_word(&rest);
     if (!span_trim(rest).length && !span_count(rest, '\t'))
@@ -246,7 +243,7 @@ static bool read_named_line(struct go *go, struct line line)
     return true;
 }
 
-static bool read_package_end(struct go *go, bool failed, struct span rest, size_t line)
+static bool read_package_end(struct go_reader *go, bool failed, struct span rest, size_t line)
 {
     bool sound = end_running(go);
     if (sound && failed && !go->package_failed)
@@ -255,7 +252,7 @@ static bool read_package_end(struct go *go, bool failed, struct span rest, size_
     return sound;
 }
 
-/* As when a log line without its newline comes before the name. */
+/* Whether a result starts in mid-line, as it does after a log line that lacks its newline. */
 static bool hides_result(struct span line)
 {
     const char *name = tool_find(line, PREFIX);
@@ -266,9 +263,8 @@ static bool hides_result(struct span line)
     return is_result(rest) && tool_find(rest, " ns/op");
 }
 
-static bool read_line(void *context, struct line line)
+static bool read_line(struct go_reader *go, struct line line)
 {
-    struct go *go = context;
     struct span rest = line.span, word = take_word(&rest);
     bool indented = word.text != line.span.text, named = starts_with_name(line.span);
     const char *failure = named || span_is(word, "---") ? tool_find(line.span, FAILURE) : NULL;
@@ -296,11 +292,14 @@ static bool read_line(void *context, struct line line)
 
 static bool read_go(struct reading *reading)
 {
-    struct go go = {.reading = reading};
+    struct go_reader go = {.reading = reading};
     benchmark_start(reading->builder);
     builder_keep_labels(reading->builder, "pkg");
     builder_keep_labels(reading->builder, "cpu");
-    bool sound = tool_each_line(reading->window, read_line, &go) && end_running(&go);
+    bool sound = true;
+    for (struct line line; sound && window_line(reading->window, &line);)
+        sound = !span_trim(line.span).length || read_line(&go, line);
+    sound = sound && end_running(&go);
     if (sound && !builder_file_rows(reading->builder))
         sound =
             reading_fail(reading, 0, "no benchmark ran; check the pattern given to go test -bench");
@@ -308,7 +307,6 @@ static bool read_go(struct reading *reading)
     free(go.forms);
     dictionary_release(&go.units);
     buffer_release(&go.running);
-    arena_release(&go.arena);
     return sound;
 }
 
@@ -344,7 +342,8 @@ static void ignore_procs(struct table *table)
         labels_rewrite(table, names, drop_procs, NULL);
 }
 
-struct qualifying {
+/* Benchmarks of one name in several packages get the package added to their names. */
+struct shared_names {
     const struct dictionary *shared; /* names that several packages use */
     const struct column *packages;
 };
@@ -369,7 +368,7 @@ static void find_shared_names(struct dictionary *shared, const struct table *tab
 
 static void add_package(struct buffer *label, size_t row, const void *context)
 {
-    const struct qualifying *qualifying = context;
+    const struct shared_names *qualifying = context;
     const char *package = table_label(qualifying->packages, row);
     if (package && dictionary_find(qualifying->shared, label->bytes, label->length) != NO_CODE)
         buffer_printf(label, " (%s)", package);
@@ -382,7 +381,7 @@ static void qualify_by_package(const struct sides *sides)
         find_shared_names(&shared, sides->tables[side]);
     for (size_t side = 0; side < SIDE_COUNT && shared.count; side++) {
         struct column *names = labels_find(sides->tables[side], BENCHMARK_COLUMN);
-        struct qualifying qualifying = {&shared, labels_find(sides->tables[side], "pkg")};
+        struct shared_names qualifying = {&shared, labels_find(sides->tables[side], "pkg")};
         if (names && qualifying.packages)
             labels_rewrite(sides->tables[side], names, add_package, &qualifying);
     }

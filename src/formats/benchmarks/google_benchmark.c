@@ -15,7 +15,7 @@ static const char *const bookkeeping[] = {"family_index", "per_family_instance_i
                                           "repetitions",  "repetition_index",
                                           "threads",      "iterations"};
 
-struct suite {
+struct suite_reader {
     struct reading *reading;
     json_t *by_name;           /* each row, under its `name` */
     struct dictionary settled; /* benchmarks that have given a row */
@@ -29,7 +29,8 @@ static bool detect(const struct reading *reading)
            json_is_array(json_at(reading->document, "benchmarks"));
 }
 
-static const json_t *find_aggregate(struct suite *suite, struct span benchmark, const char *kind)
+static const json_t *find_aggregate(struct suite_reader *suite, struct span benchmark,
+                                    const char *kind)
 {
     buffer_truncate(&suite->key, 0);
     buffer_add(&suite->key, benchmark.text, benchmark.length);
@@ -43,8 +44,8 @@ static struct span without_suffix(const char *name)
     return mark ? span_between(name, mark) : span_of(name);
 }
 
-/* Before `run_type`, only a suffix marked an aggregate, and every set of them had a _stddev. */
-static bool is_aggregate(struct suite *suite, const json_t *row)
+/* Versions without `run_type` mark an aggregate only by a suffix, and always write a _stddev. */
+static bool is_aggregate(struct suite_reader *suite, const json_t *row)
 {
     const char *type = tool_text(row, "run_type"), *name = tool_text(row, "name");
     if (type)
@@ -84,8 +85,8 @@ static void put_numbers(struct table_builder *builder, const json_t *row, const 
             (form.on_request && !json_is_number(value) && !json_is_null(value)))
             continue;
         const char *unit = form.better == BETTER_LOWER && time_unit ? time_unit : form.unit;
-        struct summary summary = {json_at(row, "repetitions"), value,
-                                  json_object_get(deviations, key)};
+        struct json_summary summary = {json_at(row, "repetitions"), value,
+                                       json_object_get(deviations, key)};
         if (deviations)
             benchmark_put_summary(builder, form, unit, summary);
         else
@@ -93,7 +94,7 @@ static void put_numbers(struct table_builder *builder, const json_t *row, const 
     }
 }
 
-static bool end_row(struct suite *suite, struct span benchmark, bool success)
+static bool end_row(struct suite_reader *suite, struct span benchmark, bool success)
 {
     struct table_builder *builder = suite->reading->builder;
     dictionary_add(&suite->settled, benchmark.text, benchmark.length);
@@ -103,7 +104,7 @@ static bool end_row(struct suite *suite, struct span benchmark, bool success)
 }
 
 /* A run that failed or was skipped still carries times, which mean nothing. */
-static bool read_repetition(struct suite *suite, const json_t *row)
+static bool read_repetition(struct suite_reader *suite, const json_t *row)
 {
     struct reading *reading = suite->reading;
     struct span benchmark = benchmark_of(row, false);
@@ -122,7 +123,7 @@ static bool read_repetition(struct suite *suite, const json_t *row)
     return end_row(suite, benchmark, !failed);
 }
 
-static bool read_aggregate(struct suite *suite, const json_t *row)
+static bool read_aggregate(struct suite_reader *suite, const json_t *row)
 {
     struct reading *reading = suite->reading;
     struct span benchmark = benchmark_of(row, true);
@@ -143,7 +144,7 @@ static bool read_aggregate(struct suite *suite, const json_t *row)
     return end_row(suite, benchmark, true);
 }
 
-static bool index_rows(struct suite *suite, const json_t *rows)
+static bool index_rows(struct suite_reader *suite, const json_t *rows)
 {
     for (size_t i = 0; i < json_array_size(rows); i++) {
         json_t *row = json_array_get(rows, i);
@@ -158,7 +159,7 @@ static bool index_rows(struct suite *suite, const json_t *rows)
     return true;
 }
 
-static bool read_rows(struct suite *suite, const json_t *rows)
+static bool read_rows(struct suite_reader *suite, const json_t *rows)
 {
     struct table_builder *builder = suite->reading->builder;
     for (size_t i = 0; i < json_array_size(rows); i++) {
@@ -183,7 +184,7 @@ static bool read_rows(struct suite *suite, const json_t *rows)
 static bool read_google_benchmark(struct reading *reading)
 {
     const json_t *rows = tool_array(reading, "benchmarks", "Google Benchmark");
-    struct suite suite = {.reading = reading, .by_name = json_object()};
+    struct suite_reader suite = {.reading = reading, .by_name = json_object()};
     benchmark_start(reading->builder);
     bool sound = rows && index_rows(&suite, rows) && read_rows(&suite, rows);
     json_decref(suite.by_name);

@@ -3,7 +3,7 @@
 
 #include "formats/common/benchmark.h"
 
-struct command {
+struct timed_command {
     const json_t *result;
     const char *name;
     size_t position;
@@ -22,7 +22,7 @@ static bool succeeded(const json_t *code)
     return !code || json_to_number(code) == 0;
 }
 
-/* As with grep or diff, whose exit code is their answer. */
+/* Whether all runs have one exit code. That may be no failure: grep and diff answer with theirs. */
 static bool always_exits_alike(const json_t *codes)
 {
     const json_t *first = json_array_get(codes, 0);
@@ -32,7 +32,7 @@ static bool always_exits_alike(const json_t *codes)
     return json_is_integer(first);
 }
 
-static bool read_runs(struct reading *reading, const struct command *command)
+static bool read_runs(struct reading *reading, const struct timed_command *command)
 {
     struct table_builder *builder = reading->builder;
     const json_t *times = json_at(command->result, "times");
@@ -93,7 +93,8 @@ static void make_distinct(struct buffer *name, struct dictionary *seen, size_t p
         buffer_printf(name, " #%zu", position);
 }
 
-static bool read_command(struct reading *reading, struct command command, struct dictionary *seen)
+static bool read_command(struct reading *reading, struct timed_command command,
+                         struct dictionary *seen)
 {
     if (!tool_text(command.result, "command") || !json_array_size(json_at(command.result, "times")))
         return reading_fail(reading, 0,
@@ -120,8 +121,8 @@ static bool read_hyperfine(struct reading *reading)
     bool sound = results != NULL;
     for (size_t i = 0; sound && i < json_array_size(results); i++)
         sound = read_command(
-            reading, (struct command){.result = json_array_get(results, i), .position = i + 1},
-            &seen);
+            reading,
+            (struct timed_command){.result = json_array_get(results, i), .position = i + 1}, &seen);
     dictionary_release(&seen);
     return sound;
 }

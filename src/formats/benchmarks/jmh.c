@@ -10,7 +10,7 @@ enum {
     MOST_ROWS = 20000000,
 };
 
-struct series {
+struct jmh_series {
     struct reading *reading;
     const json_t *entry;
     const char *name;
@@ -25,7 +25,7 @@ static bool detect(const struct reading *reading)
            json_at(reading->first, "primaryMetric");
 }
 
-static bool add_value(const struct series *series, double value)
+static bool add_value(const struct jmh_series *series, double value)
 {
     static const char *const columns[] = {"mode", "threads", "params"};
     struct table_builder *builder = series->reading->builder;
@@ -59,7 +59,7 @@ static double count_calls(const json_t *histogram)
 }
 
 /* Cuts the calls, which JMH lists in rising order, into equal shares, and adds the mean of each. */
-static bool add_histogram(const struct series *series, const json_t *histogram)
+static bool add_histogram(const struct jmh_series *series, const json_t *histogram)
 {
     double total = count_calls(histogram);
     if (!isfinite(total) || total < 1)
@@ -84,7 +84,7 @@ static bool add_histogram(const struct series *series, const json_t *histogram)
     return true;
 }
 
-static bool add_forks(struct series series, const json_t *forks)
+static bool add_forks(struct jmh_series series, const json_t *forks)
 {
     for (series.fork = 0; series.fork < json_array_size(forks); series.fork++) {
         const json_t *fork = json_array_get(forks, series.fork);
@@ -99,7 +99,7 @@ static bool add_forks(struct series series, const json_t *forks)
 }
 
 /* The unit is TIME/op or ops/TIME. */
-static bool declare_primary(struct series *series, const char *label)
+static bool declare_primary(struct jmh_series *series, const char *label)
 {
     static const char rate[] = "ops/";
     struct table_builder *builder = series->reading->builder;
@@ -118,7 +118,7 @@ static bool declare_primary(struct series *series, const char *label)
     return true;
 }
 
-static bool read_primary(struct series series)
+static bool read_primary(struct jmh_series series)
 {
     const json_t *metric = json_at(series.entry, "primaryMetric");
     const json_t *histograms = json_at(metric, "rawDataHistogram");
@@ -139,7 +139,7 @@ static bool read_primary(struct series series)
 
 /* Older versions start a profiler's metrics with a middle dot. A rate, such as of allocation, has
  * no direction of its own. */
-static bool read_secondary(struct series series, const char *key, const json_t *metric)
+static bool read_secondary(struct jmh_series series, const char *key, const json_t *metric)
 {
     static const char dot[] = "\xc2\xb7";
     const char *label = tool_text(metric, "scoreUnit");
@@ -179,7 +179,7 @@ static bool read_entry(struct reading *reading, const json_t *entry)
                             "an entry has no 'benchmark'; use the file as JMH -rf json writes it");
     struct buffer name = {0};
     add_name(&name, reading->builder, entry);
-    struct series series = {.reading = reading, .entry = entry, .name = buffer_string(&name)};
+    struct jmh_series series = {.reading = reading, .entry = entry, .name = buffer_string(&name)};
     bool sound = read_primary(series);
     const char *key;
     json_t *metric;

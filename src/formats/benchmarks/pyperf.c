@@ -2,7 +2,7 @@
 #include "formats/common/benchmark.h"
 
 /* A run inherits the metadata of its benchmark and of the file. */
-struct run {
+struct pyperf_run {
     const json_t *file, *benchmark, *run;
     size_t number;
 };
@@ -14,7 +14,7 @@ static bool detect(const struct reading *reading)
            (json_at(run, "values") || json_at(run, "warmups") || json_at(run, "samples"));
 }
 
-static const char *inherited(const struct run *run, const char *path)
+static const char *inherited(const struct pyperf_run *run, const char *path)
 {
     const char *text = tool_text(run->run, path);
     text = text ? text : tool_text(run->benchmark, path);
@@ -37,7 +37,7 @@ static const json_t *values_of(const json_t *run)
     return json_at(run, "values") ? json_at(run, "values") : json_at(run, "samples");
 }
 
-static bool read_run(struct reading *reading, const struct run *run)
+static bool read_run(struct reading *reading, const struct pyperf_run *run)
 {
     struct table_builder *builder = reading->builder;
     const json_t *values = values_of(run->run);
@@ -66,8 +66,8 @@ static bool read_benchmark(struct reading *reading, const json_t *benchmark)
     const json_t *runs = json_at(benchmark, "runs");
     size_t before = builder_file_rows(reading->builder);
     for (size_t i = 0; i < json_array_size(runs); i++)
-        if (!read_run(reading,
-                      &(struct run){reading->document, benchmark, json_array_get(runs, i), i + 1}))
+        if (!read_run(reading, &(struct pyperf_run){reading->document, benchmark,
+                                                    json_array_get(runs, i), i + 1}))
             return false;
     if (builder_file_rows(reading->builder) == before)
         return reading_fail(reading, 0,

@@ -42,8 +42,8 @@ static bool read_stats(struct reading *reading, const json_t *benchmark, const c
     }
     if (json_array_size(data))
         return true;
-    struct summary summary = {json_at(stats, "rounds"), json_at(stats, "mean"),
-                              json_at(stats, "stddev")};
+    struct json_summary summary = {json_at(stats, "rounds"), json_at(stats, "mean"),
+                                   json_at(stats, "stddev")};
     if (!summary.count || !summary.mean || !summary.sd)
         return reading_fail(reading, 0,
                             "'%s' has no timings; write the file with pytest --benchmark-json=FILE",

@@ -28,8 +28,7 @@ static void put_parameter(struct table_builder *builder, struct span key, struct
 {
     struct field *field = builder_field(builder, key);
     if (field->cell.type == CELL_ABSENT)
-        field_put_copy(
-            field, (struct cell){.type = CELL_TEXT, .text = value.text, .length = value.length});
+        field_put_copy(field, cell_of_text(value));
 }
 
 void benchmark_put_path(struct table_builder *builder, struct span path, char mark,
@@ -109,12 +108,12 @@ void benchmark_read_unit(struct metric_form *form, const char *label)
 
 void benchmark_cluster(struct table_builder *builder, const char *column)
 {
-    builder_cluster_by(builder, "file");
+    builder_cluster_by(builder, FILE_COLUMN);
     builder_cluster_by(builder, column);
 }
 
 void benchmark_put_summary(struct table_builder *builder, struct metric_form form,
-                           const char *values_unit, struct summary summary)
+                           const char *values_unit, struct json_summary summary)
 {
     struct buffer sd_column = {0};
     buffer_printf(&sd_column, "%s.sd", form.name);

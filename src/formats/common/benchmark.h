@@ -33,13 +33,13 @@ void benchmark_read_unit(struct metric_form *form, const char *label);
 void benchmark_cluster(struct table_builder *builder, const char *column);
 
 /* A group of values that the file gives only as a summary. */
-struct summary {
+struct json_summary {
     const json_t *count, *mean, *sd;
 };
 
 /* Declares the metric as one of summaries, and puts this one. */
 void benchmark_put_summary(struct table_builder *builder, struct metric_form form,
-                           const char *values_unit, struct summary summary);
+                           const char *values_unit, struct json_summary summary);
 
 /* A reconcile(): where each side has one benchmark, the two are compared whatever their names. */
 bool benchmark_join_single(const struct sides *sides);

@@ -1,8 +1,5 @@
 #include "formats/common/csv_table.h"
 
-#include <stdlib.h>
-
-#include "base/memory/memory.h"
 #include "read/csv/list.h"
 
 struct csv_table csv_table_start(const struct reading *reading)
@@ -28,9 +25,14 @@ static void take_names(struct csv_table *table)
     table->width = table->names.count;
 }
 
+bool csv_table_has_column(const struct csv_table *table, const char *name)
+{
+    return dictionary_find(&table->names, name, strlen(name)) != NO_CODE;
+}
+
 static const char *find_lacking(const struct csv_table *table, const char *const *names)
 {
-    while (*names && dictionary_find(&table->names, *names, strlen(*names)) != NO_CODE)
+    while (*names && csv_table_has_column(table, *names))
         names++;
     return *names;
 }
@@ -120,7 +122,7 @@ struct span csv_table_cell(const struct csv_table *table, const char *name)
 void csv_table_put(struct csv_table *table)
 {
     if (!table->fields) {
-        table->fields = memory_array(table->names.count, sizeof(struct field *));
+        table->fields = arena_array(table->reading->arena, table->width, sizeof(struct field *));
         for (size_t i = 0; i < table->names.count; i++)
             table->fields[i] =
                 builder_field(table->reading->builder, span_of(table->names.entries[i].text));
@@ -135,6 +137,5 @@ bool csv_table_finish(struct csv_table *table)
 {
     csv_release(&table->csv);
     dictionary_release(&table->names);
-    free(table->fields);
     return table->ended;
 }

@@ -41,6 +41,8 @@ bool csv_table_read_header(struct csv_table *table, const char *const *names);
 /* For a file without a header: names the next column. */
 void csv_table_add_column(struct csv_table *table, const char *name);
 
+bool csv_table_has_column(const struct csv_table *table, const char *name);
+
 /* Takes the next record, passing over a rule or a repeat of the header. False at the end or on a
  * fault. */
 bool csv_table_next(struct csv_table *table);

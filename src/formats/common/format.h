@@ -14,9 +14,10 @@ struct reading {
     struct table_builder *builder;
     const struct request *request;
     struct error *error;
-    const char *rows; /* --rows, or NULL */
-    bool forced;      /* --input-format named the format, so detect() may not have agreed */
-    void *side_state; /* see struct format */
+    struct arena *arena; /* for what must last only until the reading ends */
+    const char *rows;    /* --rows, or NULL */
+    bool forced;         /* --input-format named the format, so detect() may not have agreed */
+    void *side_state;    /* see struct format */
 
     /* For detect(). The spans hold only until the window is read. */
     struct span head;       /* the first 64 KiB or more; it may end within a line */

@@ -40,18 +40,19 @@ json_t *tool_array(struct reading *reading, const char *path, const char *tool)
     return NULL;
 }
 
-bool tool_each_line(struct text_window *window, bool (*see)(void *context, struct line line),
-                    void *context)
+bool tool_each_record(const struct reading *reading, tool_line_test *skips, tool_record_reader *see,
+                      void *context)
 {
-    for (struct line line; window_line(window, &line);)
-        if (span_trim(line.span).length && !see(context, line))
-            return false;
-    return true;
-}
-
-json_t *tool_parse_line(const struct reading *reading, struct line line)
-{
-    return json_parse(line.span, (struct place){reading->path, line.number, 1}, reading->error);
+    bool sound = true;
+    for (struct line line; sound && window_line(reading->window, &line);) {
+        if (!span_trim(line.span).length || (skips && skips(context, line.span)))
+            continue;
+        json_t *record =
+            json_parse(line.span, (struct place){reading->path, line.number, 1}, reading->error);
+        sound = record && see(context, record, line.number);
+        json_decref(record);
+    }
+    return sound;
 }
 
 struct field *tool_metric(struct table_builder *builder, struct metric_form form,

@@ -19,15 +19,15 @@ const char *tool_find(struct span text, const char *part);
  * error that says what `tool` would have written, if there is none. */
 json_t *tool_array(struct reading *reading, const char *path, const char *tool);
 
-/* Calls `see` for each line that is not blank, until it returns false. */
-bool tool_each_line(struct text_window *window, bool (*see)(void *context, struct line line),
-                    void *context);
+typedef bool tool_line_test(void *context, struct span line);
+typedef bool tool_record_reader(void *context, json_t *record, size_t line);
 
-/* One line of JSON Lines, which the caller frees; NULL with the reading's error filled. */
-json_t *tool_parse_line(const struct reading *reading, struct line line);
+/* Parses each line of JSON Lines and lends it to `see`, until that fails. `skips`, unless it is
+ * NULL, looks at the text first, and may save the parsing. */
+bool tool_each_record(const struct reading *reading, tool_line_test *skips, tool_record_reader *see,
+                      void *context);
 
-/* Declares a metric that is held in `form.unit`, whatever the unit of the values put from now on.
- */
+/* Declares a metric that is held in `form.unit`, and whose values are put in `values_unit`. */
 struct field *tool_metric(struct table_builder *builder, struct metric_form form,
                           const char *values_unit);
 

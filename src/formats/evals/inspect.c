@@ -11,7 +11,7 @@ static const struct {
     double score;
 } grades[] = {{"C", 1}, {"P", 0.5}, {"I", 0}, {"N", 0}};
 
-struct log {
+struct inspect_log {
     struct reading *reading;
     struct dictionary metrics;
     struct field **fields; /* by code in `metrics` */
@@ -46,12 +46,12 @@ static bool measures_accuracy(const json_t *document, const char *scorer)
 }
 
 /* `key` is NULL unless the scorer's value is a dictionary. */
-struct score {
+struct sample_score {
     const char *scorer, *key;
     const json_t *value;
 };
 
-static uint32_t code_of(struct log *log, struct score score)
+static uint32_t code_of(struct inspect_log *log, struct sample_score score)
 {
     buffer_truncate(&log->name, 0);
     buffer_printf(&log->name, "%s%s%s", score.scorer, score.key ? "." : "",
@@ -59,7 +59,7 @@ static uint32_t code_of(struct log *log, struct score score)
     return dictionary_add(&log->metrics, log->name.bytes, log->name.length);
 }
 
-static void declare_score(struct log *log, struct score score)
+static void declare_score(struct inspect_log *log, struct sample_score score)
 {
     size_t count = log->metrics.count;
     bool graded = !isnan(grade_of(score.value));
@@ -74,7 +74,7 @@ static void declare_score(struct log *log, struct score score)
 }
 
 /* Inspect counts a value that it cannot read as 0, which would hide a broken scorer. */
-static void put_score(struct log *log, struct score score)
+static void put_score(struct inspect_log *log, struct sample_score score)
 {
     double grade = grade_of(score.value);
     double number = isnan(grade) ? json_to_number(score.value) : grade;
@@ -87,8 +87,8 @@ static void put_score(struct log *log, struct score score)
             cell_excerpt(span_of(field->name)).text);
 }
 
-static void visit_scores(struct log *log, const json_t *sample,
-                         void (*visit)(struct log *log, struct score score))
+static void visit_scores(struct inspect_log *log, const json_t *sample,
+                         void (*visit)(struct inspect_log *log, struct sample_score score))
 {
     const char *scorer, *key;
     json_t *entry, *member;
@@ -96,10 +96,10 @@ static void visit_scores(struct log *log, const json_t *sample,
     {
         json_t *value = json_at(entry, "value");
         if (!json_is_object(value))
-            visit(log, (struct score){scorer, NULL, value});
+            visit(log, (struct sample_score){scorer, NULL, value});
         json_object_foreach(value, key, member)
         {
-            visit(log, (struct score){scorer, key, member});
+            visit(log, (struct sample_score){scorer, key, member});
         }
     }
 }
@@ -121,7 +121,7 @@ static void put_columns(struct table_builder *builder, const json_t *document, c
 }
 
 /* A sample that ended in an error has no scores, so each starts as missing. */
-static bool read_samples(struct log *log, const json_t *samples)
+static bool read_samples(struct inspect_log *log, const json_t *samples)
 {
     struct reading *reading = log->reading;
     for (size_t i = 0; i < json_array_size(samples); i++)
@@ -161,7 +161,7 @@ static bool check_complete(struct reading *reading)
 
 static bool read_inspect(struct reading *reading)
 {
-    struct log log = {.reading = reading};
+    struct inspect_log log = {.reading = reading};
     builder_slice_by(reading->builder, "task");
     builder_pair_by(reading->builder, "task");
     builder_pair_by(reading->builder, "id");

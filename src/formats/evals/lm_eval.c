@@ -23,13 +23,12 @@ static const char *const higher_metrics[] = {"acc",
 static const char *const weighted_metrics[] = {"word_perplexity", "byte_perplexity",
                                                "bits_per_byte"};
 
-struct log {
+struct samples_log {
     struct reading file; /* the samples, which may be one file of a directory */
     bool in_directory;
     const char *task;
     json_t *results;          /* or NULL */
     const json_t *directions; /* in `results` */
-    struct arena arena;
 };
 
 static bool detect(const struct reading *reading)
@@ -45,24 +44,24 @@ static bool is_samples_name(const char *name)
            byte_is_digit(strrchr(name, '_')[1]);
 }
 
-static bool find_task(struct log *log)
+static bool find_task(struct samples_log *log)
 {
     const char *name = folder_leaf(log->file.path);
     if (!is_samples_name(name))
         return true;
     const char *task = name + strlen(SAMPLES_PREFIX), *time = strrchr(name, '_');
     const char *ending = strstr(time, SAMPLES_ENDING);
-    log->task = arena_text(&log->arena, task, (size_t)(time - task));
+    log->task = arena_text(log->file.arena, task, (size_t)(time - task));
     const char *results = folder_find(
-        folder_of(log->file.path, &log->arena),
-        arena_printf(&log->arena, "results%.*s.json", ending ? (int)(ending - time) : 0, time),
-        &log->arena);
+        folder_of(log->file.path, log->file.arena),
+        arena_printf(log->file.arena, "results%.*s.json", ending ? (int)(ending - time) : 0, time),
+        log->file.arena);
     log->results = results ? json_parse_file(results, log->file.error) : NULL;
     log->directions = json_object_get(json_at(log->results, "higher_is_better"), log->task);
     return !results || log->results;
 }
 
-static enum better direction_of(const struct log *log, const char *name)
+static enum better direction_of(const struct samples_log *log, const char *name)
 {
     const json_t *higher = json_object_get(log->directions, name);
     if (json_is_boolean(higher))
@@ -100,7 +99,7 @@ static double share_true(const json_t *list)
 }
 
 /* Under `perplexity` the harness logs a log-likelihood, which rises as perplexity falls. */
-static void put_score(const struct log *log, const char *name, const json_t *score)
+static void put_score(const struct samples_log *log, const char *name, const json_t *score)
 {
     struct table_builder *builder = log->file.builder;
     struct metric_form form = {.name = name, .better = direction_of(log, name)};
@@ -118,7 +117,7 @@ static void put_score(const struct log *log, const char *name, const json_t *sco
 }
 
 /* Logs from before the key `metrics` have their scores after all other keys. */
-static void put_scores(const struct log *log, const json_t *record)
+static void put_scores(const struct samples_log *log, const json_t *record)
 {
     static const char *const other_keys[] = {
         "doc_id",         "doc",    "target",   "arguments",   "resps",
@@ -138,8 +137,9 @@ static void put_scores(const struct log *log, const json_t *record)
     }
 }
 
-static bool read_record(struct log *log, const json_t *record, size_t line)
+static bool read_record(void *context, json_t *record, size_t line)
 {
+    struct samples_log *log = context;
     struct table_builder *builder = log->file.builder;
     if (!json_object_get(record, "doc_id"))
         return reading_fail(&log->file, line,
@@ -156,17 +156,8 @@ static bool read_record(struct log *log, const json_t *record, size_t line)
     return builder_row(builder, log->in_directory ? 0 : line);
 }
 
-static bool read_line(void *context, struct line line)
-{
-    struct log *log = context;
-    json_t *record = tool_parse_line(&log->file, line);
-    bool sound = record && read_record(log, record, line.number);
-    json_decref(record);
-    return sound;
-}
-
 /* The hash keeps apart the documents of different tasks, and those that a data set has changed. */
-static bool read_log(struct log log)
+static bool read_log(struct samples_log log)
 {
     struct table_builder *builder = log.file.builder;
     builder_identity(builder, "filter");
@@ -174,15 +165,14 @@ static bool read_log(struct log log)
     builder_pair_by(builder, "doc_id");
     builder_pair_by(builder, "doc_hash");
     builder_sparse(builder);
-    bool sound = find_task(&log) && tool_each_line(log.file.window, read_line, &log);
+    bool sound = find_task(&log) && tool_each_record(&log.file, NULL, read_record, &log);
     json_decref(log.results);
-    arena_release(&log.arena);
     return sound;
 }
 
 static bool read_lm_eval(struct reading *reading)
 {
-    return read_log((struct log){.file = *reading});
+    return read_log((struct samples_log){.file = *reading});
 }
 
 static bool read_member(const struct reading *directory, const char *path)
@@ -190,9 +180,13 @@ static bool read_member(const struct reading *directory, const char *path)
     struct text_window window;
     if (!window_open(&window, path, directory->error))
         return false;
-    struct reading file = {
-        .path = path, .window = &window, .builder = directory->builder, .error = directory->error};
-    bool sound = read_log((struct log){.file = file, .in_directory = true}) && !window.failed;
+    struct reading file = {.path = path,
+                           .window = &window,
+                           .builder = directory->builder,
+                           .error = directory->error,
+                           .arena = directory->arena};
+    bool sound =
+        read_log((struct samples_log){.file = file, .in_directory = true}) && !window.failed;
     if (window.failed)
         *directory->error = window.error;
     window_close(&window);
@@ -218,10 +212,9 @@ static bool claims_directory(const char *path)
 
 static bool read_directory(struct reading *reading)
 {
-    struct arena arena = {0};
     struct names entries = {0};
     struct dictionary tasks = {0};
-    bool sound = folder_list(reading->path, &entries, &arena, reading->error);
+    bool sound = folder_list(reading->path, &entries, reading->arena, reading->error);
     for (size_t i = 0; sound && i < entries.count; i++) {
         const char *name = folder_leaf(entries.items[i]);
         size_t count = tasks.count;
@@ -234,10 +227,10 @@ static bool read_directory(struct reading *reading)
     }
     dictionary_release(&tasks);
     names_release(&entries);
-    arena_release(&arena);
     return sound;
 }
 
+/* Filters need to be kept apart only if there are several, or the sides have different ones. */
 static bool reconcile(const struct sides *sides)
 {
     const struct column *before = labels_find(sides->tables[0], "filter");

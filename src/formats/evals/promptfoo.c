@@ -9,14 +9,14 @@ enum {
     LONGEST_LABEL = 60,       /* a prompt's label may be all of its text */
 };
 
-struct result {
+struct promptfoo_row {
     json_t *row;
     size_t order, line;
 };
 
-struct evaluation {
+struct promptfoo_reader {
     struct reading *reading;
-    struct result *results;
+    struct promptfoo_row *results;
     size_t count;
     struct buffer prompt;
 };
@@ -45,7 +45,7 @@ static const char *provider_of(const json_t *row)
     return label ? label : tool_text(row, "provider.id");
 }
 
-static const char *prompt_of(struct evaluation *evaluation, const json_t *row)
+static const char *prompt_of(struct promptfoo_reader *evaluation, const json_t *row)
 {
     const char *path = tool_text(row, "prompt.label") ? "prompt.label" : "prompt.display";
     const char *label = tool_text(row, path);
@@ -67,8 +67,8 @@ static struct fingerprint_text case_of(const json_t *row)
     return tool_fingerprint(json_object_size(vars) ? vars : json_at(row, "testCase"));
 }
 
-/* A failed assertion fills `error` too. Before `failureReason`, only it had a grade or an output.
- */
+/* Tells an error from a failed assertion, which fills `error` too. In versions without
+ * `failureReason`, an error is the one that has no grade and no output. */
 static bool is_error(const json_t *row)
 {
     double reason = json_to_number(json_at(row, "failureReason"));
@@ -84,8 +84,9 @@ static void put_score(struct table_builder *builder, const char *name, const jso
              score);
 }
 
-static void put_scores(struct table_builder *builder, const json_t *row)
+static void put_scores(struct reading *reading, const json_t *row)
 {
+    struct table_builder *builder = reading->builder;
     bool graded = !is_error(row);
     put_score(builder, "success", graded ? json_at(row, "success") : NULL);
     if (json_at(row, "score"))
@@ -94,10 +95,8 @@ static void put_scores(struct table_builder *builder, const json_t *row)
     json_t *score;
     json_object_foreach(json_at(row, "namedScores"), key, score)
     {
-        struct buffer name = {0};
-        buffer_printf(&name, "namedScores.%s", key);
-        put_score(builder, buffer_string(&name), graded ? score : NULL);
-        buffer_release(&name);
+        const char *name = arena_printf(reading->arena, "namedScores.%s", key);
+        put_score(builder, name, graded ? score : NULL);
     }
 }
 
@@ -118,7 +117,7 @@ static void put_costs(struct table_builder *builder, const json_t *row)
         builder_note(builder, "cached replies have no latency; run promptfoo eval with --no-cache");
 }
 
-static bool read_result(struct evaluation *evaluation, const struct result *result)
+static bool read_result(struct promptfoo_reader *evaluation, const struct promptfoo_row *result)
 {
     struct table_builder *builder = evaluation->reading->builder;
     if (!is_result(result->row))
@@ -130,7 +129,7 @@ static bool read_result(struct evaluation *evaluation, const struct result *resu
     builder_put_string(builder, "case", case_of(result->row).text);
     builder_put_string(builder, "provider", provider_of(result->row));
     builder_put_string(builder, "prompt", prompt_of(evaluation, result->row));
-    put_scores(builder, result->row);
+    put_scores(evaluation->reading, result->row);
     put_costs(builder, result->row);
     return builder_row(builder, result->line);
 }
@@ -138,7 +137,7 @@ static bool read_result(struct evaluation *evaluation, const struct result *resu
 /* Rows are written as they finish. In the order of the configuration, the first is the baseline. */
 static int compare_results(const void *left_item, const void *right_item)
 {
-    const struct result *left = left_item, *right = right_item;
+    const struct promptfoo_row *left = left_item, *right = right_item;
     double first = json_number_value(json_object_get(left->row, "promptIdx"));
     double second = json_number_value(json_object_get(right->row, "promptIdx"));
     if (first != second)
@@ -146,7 +145,7 @@ static int compare_results(const void *left_item, const void *right_item)
     return (left->order > right->order) - (left->order < right->order);
 }
 
-static bool has_several_providers(const struct evaluation *evaluation)
+static bool has_several_providers(const struct promptfoo_reader *evaluation)
 {
     const char *first = evaluation->count ? provider_of(evaluation->results->row) : NULL;
     for (size_t i = 1; first && i < evaluation->count; i++) {
@@ -157,7 +156,7 @@ static bool has_several_providers(const struct evaluation *evaluation)
     return false;
 }
 
-static bool read_results(struct evaluation *evaluation)
+static bool read_results(struct promptfoo_reader *evaluation)
 {
     struct table_builder *builder = evaluation->reading->builder;
     builder_default_split(builder, has_several_providers(evaluation) ? "provider" : "prompt");
@@ -173,32 +172,27 @@ static bool read_results(struct evaluation *evaluation)
     return true;
 }
 
-static bool take_row(struct evaluation *evaluation, json_t *row, size_t line)
+static bool take_row(void *context, json_t *row, size_t line)
 {
-    struct result result = {row, evaluation->count, line};
+    struct promptfoo_reader *evaluation = context;
+    struct promptfoo_row result = {json_incref(row), evaluation->count, line};
     *ARRAY_APPEND(evaluation->results, evaluation->count) = result;
-    return row != NULL;
+    return true;
 }
 
-static bool take_line(void *context, struct line line)
-{
-    struct evaluation *evaluation = context;
-    return take_row(evaluation, tool_parse_line(evaluation->reading, line), line.number);
-}
-
-static bool take_document(struct evaluation *evaluation)
+static bool take_document(struct promptfoo_reader *evaluation)
 {
     struct reading *reading = evaluation->reading;
     const json_t *rows = tool_array(reading, results_path(reading->document), "promptfoo");
     for (size_t i = 0; i < json_array_size(rows); i++)
-        take_row(evaluation, json_incref(json_array_get(rows, i)), 0);
+        take_row(evaluation, json_array_get(rows, i), 0);
     return rows != NULL;
 }
 
 static bool read_promptfoo(struct reading *reading)
 {
-    struct evaluation evaluation = {.reading = reading};
-    bool sound = is_result(reading->first) ? tool_each_line(reading->window, take_line, &evaluation)
+    struct promptfoo_reader evaluation = {.reading = reading};
+    bool sound = is_result(reading->first) ? tool_each_record(reading, NULL, take_row, &evaluation)
                                            : take_document(&evaluation);
     sound = sound && read_results(&evaluation);
     for (size_t i = 0; i < evaluation.count; i++)

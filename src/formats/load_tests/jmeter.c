@@ -1,7 +1,5 @@
 /* JMeter's results as CSV, one sample a row. A transaction's row sums those of its parts, so labels
  * are never pooled. */
-#include <stdio.h>
-
 #include "formats/load_tests/load.h"
 
 static const char *const needed_columns[] = {"elapsed", "label", NULL};
@@ -21,7 +19,7 @@ static const struct metric_form times[] = {
     {.name = "Connect", .unit = "ms", .better = BETTER_LOWER, .on_request = true},
 };
 
-struct jmeter {
+struct jmeter_reader {
     struct csv_table table;
     struct field *times[COUNT_OF(times)], *failed; /* NULL where the file lacks the column */
     size_t failures;
@@ -51,8 +49,7 @@ static void assume_header(struct csv_table *table)
 {
     size_t count = table->csv.count;
     for (size_t i = 0; i < count; i++) {
-        char numbered[sizeof "column18446744073709551615"];
-        (void)snprintf(numbered, sizeof numbered, "column%zu", i + 1);
+        const char *numbered = arena_printf(table->reading->arena, "column%zu", i + 1);
         bool known = i < COMMON_COLUMNS || count == COUNT_OF(default_columns);
         csv_table_add_column(table, known ? default_columns[i] : numbered);
     }
@@ -60,12 +57,7 @@ static void assume_header(struct csv_table *table)
                  "%s has no header, so JMeter's default columns are assumed", table->reading->path);
 }
 
-static bool has_column(const struct csv_table *table, const char *name)
-{
-    return dictionary_find(&table->names, name, strlen(name)) != NO_CODE;
-}
-
-static bool read_header(struct jmeter *jmeter)
+static bool read_header(struct jmeter_reader *jmeter)
 {
     struct csv_table *table = &jmeter->table;
     struct table_builder *builder = table->reading->builder;
@@ -74,9 +66,9 @@ static bool read_header(struct jmeter *jmeter)
     else if (!csv_table_read_header(table, needed_columns))
         return false;
     for (size_t i = 0; i < COUNT_OF(times); i++)
-        if (has_column(table, times[i].name))
+        if (csv_table_has_column(table, times[i].name))
             jmeter->times[i] = builder_metric(builder, &times[i]);
-    if (has_column(table, "success"))
+    if (csv_table_has_column(table, "success"))
         jmeter->failed = builder_metric(
             builder, &(struct metric_form){.name = "failed", .better = BETTER_LOWER});
     else
@@ -87,7 +79,7 @@ static bool read_header(struct jmeter *jmeter)
     return true;
 }
 
-static bool read_sample(struct jmeter *jmeter)
+static bool read_sample(struct jmeter_reader *jmeter)
 {
     struct csv_table *table = &jmeter->table;
     struct meaning success = cell_interpret(csv_table_cell(table, "success"), MARK_POINT);
@@ -108,7 +100,7 @@ static bool read_sample(struct jmeter *jmeter)
 
 static bool read_jmeter(struct reading *reading)
 {
-    struct jmeter jmeter = {.table = csv_table_start(reading)};
+    struct jmeter_reader jmeter = {.table = csv_table_start(reading)};
     builder_identity(reading->builder, "label");
     if (read_header(&jmeter))
         while (csv_table_next(&jmeter.table) && read_sample(&jmeter))

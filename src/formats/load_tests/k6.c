@@ -28,7 +28,7 @@ static const char *const other_times[] = {"http_req_blocked",
                                           "ws_session_duration",
                                           "ws_ping"};
 
-struct k6 {
+struct k6_reader {
     struct reading *reading;
     struct dictionary names;
     struct field **fields; /* by code in `names` */
@@ -37,7 +37,7 @@ struct k6 {
 };
 
 /* The tags that say what a point is about; each is empty if it is not there. */
-struct point {
+struct k6_point {
     struct field *metric;
     struct span method, name, check, group, expected;
     size_t line;
@@ -62,7 +62,7 @@ static struct metric_form form_of(const char *name, bool is_time)
     return (struct metric_form){.name = name, .on_request = true};
 }
 
-static struct field *declare(struct k6 *k6, struct span name, bool is_time)
+static struct field *declare(struct k6_reader *k6, struct span name, bool is_time)
 {
     size_t count = k6->names.count;
     uint32_t code = dictionary_add(&k6->names, name.text, name.length);
@@ -94,8 +94,8 @@ static void add_name(struct buffer *endpoint, struct span name)
     buffer_add(endpoint, rest, (size_t)(end - rest));
 }
 
-/* A URL's query would split one endpoint into many, and may hold a key. */
-static void put_endpoint(struct k6 *k6, const struct point *point)
+/* A URL's query is left out: it would split one endpoint into many, and may hold a secret. */
+static void put_endpoint(struct k6_reader *k6, const struct k6_point *point)
 {
     struct buffer *endpoint = &k6->endpoint;
     struct span name = point->name.length ? point->name : point->group;
@@ -118,7 +118,7 @@ static void put_endpoint(struct k6 *k6, const struct point *point)
 }
 
 /* The caller has put the point's tags and value. */
-static bool end_point(struct k6 *k6, const struct point *point)
+static bool end_point(struct k6_reader *k6, const struct k6_point *point)
 {
     bool failed = span_is(point->expected, "false");
     if (strcmp(point->metric->name, DURATION) == 0) {
@@ -132,8 +132,9 @@ static bool end_point(struct k6 *k6, const struct point *point)
     return builder_row(k6->reading->builder, point->line);
 }
 
-static bool read_record(struct k6 *k6, const json_t *record, size_t line)
+static bool read_record(void *context, json_t *record, size_t line)
 {
+    struct k6_reader *k6 = context;
     const char *name = tool_text(record, "metric");
     const json_t *data = json_object_get(record, "data"), *tags = json_object_get(data, "tags");
     if (!name || !json_is_object(data))
@@ -146,14 +147,16 @@ static bool read_record(struct k6 *k6, const json_t *record, size_t line)
     if (json_is_object(tags))
         json_flatten(k6->reading->builder, "", tags);
     tool_put(metric, json_object_get(data, "value"));
-    return end_point(k6, &(struct point){metric, tool_span(tags, "method"), tool_span(tags, "name"),
-                                         tool_span(tags, "check"), tool_span(tags, "group"),
-                                         tool_span(tags, "expected_response"), line});
+    return end_point(k6,
+                     &(struct k6_point){metric, tool_span(tags, "method"), tool_span(tags, "name"),
+                                        tool_span(tags, "check"), tool_span(tags, "group"),
+                                        tool_span(tags, "expected_response"), line});
 }
 
 /* Most lines are points of metrics that nothing reads, and parsing is most of the work. */
-static bool can_pass_over(const struct k6 *k6, struct span line)
+static bool can_pass_over(void *context, struct span line)
 {
+    const struct k6_reader *k6 = context;
     static const char start[] = "{\"metric\":\"";
     if (!span_starts(line, start) || line.text[line.length - 1] != '}')
         return false;
@@ -162,17 +165,6 @@ static bool can_pass_over(const struct k6 *k6, struct span line)
     uint32_t code =
         end ? dictionary_find(&k6->names, rest.text, (size_t)(end - rest.text)) : NO_CODE;
     return code != NO_CODE && !is_kept(k6->fields[code]);
-}
-
-static bool read_line(void *context, struct line line)
-{
-    struct k6 *k6 = context;
-    if (can_pass_over(k6, line.span))
-        return true;
-    json_t *record = tool_parse_line(k6->reading, line);
-    bool sound = record && read_record(k6, record, line.number);
-    json_decref(record);
-    return sound;
 }
 
 /* A script's own tags share one cell, as KEY=VALUE&KEY=VALUE. */
@@ -189,7 +181,7 @@ static void put_extra_tags(struct table_builder *builder, struct span tags)
     }
 }
 
-static bool read_csv_row(struct k6 *k6, struct csv_table *table)
+static bool read_csv_row(struct k6_reader *k6, struct csv_table *table)
 {
     struct field *metric = declare(k6, csv_table_cell(table, "metric_name"), false);
     if (!is_kept(metric))
@@ -197,13 +189,13 @@ static bool read_csv_row(struct k6 *k6, struct csv_table *table)
     csv_table_put(table);
     put_extra_tags(k6->reading->builder, csv_table_cell(table, "extra_tags"));
     field_put_untyped(metric, csv_table_cell(table, "metric_value"));
-    return end_point(
-        k6, &(struct point){metric, csv_table_cell(table, "method"), csv_table_cell(table, "name"),
-                            csv_table_cell(table, "check"), csv_table_cell(table, "group"),
-                            csv_table_cell(table, "expected_response"), table->csv.line});
+    return end_point(k6, &(struct k6_point){
+                             metric, csv_table_cell(table, "method"), csv_table_cell(table, "name"),
+                             csv_table_cell(table, "check"), csv_table_cell(table, "group"),
+                             csv_table_cell(table, "expected_response"), table->csv.line});
 }
 
-static bool read_csv(struct k6 *k6)
+static bool read_csv(struct k6_reader *k6)
 {
     struct csv_table table = csv_table_start(k6->reading);
     if (csv_table_read_header(&table, csv_columns))
@@ -212,7 +204,7 @@ static bool read_csv(struct k6 *k6)
     return csv_table_finish(&table);
 }
 
-static bool refuse_no_points(const struct k6 *k6)
+static bool refuse_no_points(const struct k6_reader *k6)
 {
     struct names names = {0};
     for (size_t i = 0; i < k6->names.count; i++)
@@ -227,11 +219,11 @@ static bool refuse_no_points(const struct k6 *k6)
 
 static bool read_k6(struct reading *reading)
 {
-    struct k6 k6 = {.reading = reading};
+    struct k6_reader k6 = {.reading = reading};
     builder_identity(reading->builder, ENDPOINT_COLUMN);
     builder_sparse(reading->builder);
     bool sound = span_starts(reading->first_line, "{")
-                     ? tool_each_line(reading->window, read_line, &k6)
+                     ? tool_each_record(reading, can_pass_over, read_record, &k6)
                      : read_csv(&k6);
     if (sound && !builder_file_rows(reading->builder))
         sound = refuse_no_points(&k6);

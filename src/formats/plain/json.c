@@ -8,19 +8,19 @@
 #include "read/json/flatten.h"
 #include "read/stream/limits.h"
 
-/* Items that may span lines or share one. */
-struct items {
+/* Reads JSON values one after another. They may span lines, or share one. */
+struct item_reader {
     struct reading *reading;
-    struct flattener records;
+    struct json_scanner *scanner;
     size_t column;
 };
 
-static struct place place_of(const struct items *items)
+static struct place place_of(const struct item_reader *items)
 {
     return (struct place){items->reading->path, items->reading->window->line, items->column};
 }
 
-static void take(struct items *items, size_t size)
+static void take(struct item_reader *items, size_t size)
 {
     struct text_window *window = items->reading->window;
     const char *at = window->unread.text, *end = at + size;
@@ -32,7 +32,7 @@ static void take(struct items *items, size_t size)
 }
 
 /* The next byte that is not blank, which is left in the window; NUL at the end. */
-static char next_byte(struct items *items)
+static char next_byte(struct item_reader *items)
 {
     struct text_window *window = items->reading->window;
     while (byte_is_blank(*window_peek(window, 1).text)) {
@@ -43,21 +43,21 @@ static char next_byte(struct items *items)
     return *window->unread.text;
 }
 
-static bool read_record(struct items *items, struct span text, struct place place)
+static bool read_record(struct item_reader *items, struct span text, struct place place)
 {
     struct reading *reading = items->reading;
     if (span_starts(span_trim(text), "["))
         return error_at(reading->error, place,
                         "this row is an array, whose values have no names; write each row as a "
                         "number or an object, or pick one array with --rows");
-    return flattener_read(&items->records, text, place, reading->error) &&
+    return json_flatten_text(items->scanner, reading->builder, text, place, reading->error) &&
            builder_row(reading->builder, place.line);
 }
 
-static bool read_item(struct items *items)
+static bool read_item(struct item_reader *items)
 {
     struct text_window *window = items->reading->window;
-    size_t size = next_byte(items) == '{' ? flattener_scan(&items->records, window->unread) : 0;
+    size_t size = next_byte(items) == '{' ? json_scanner_read(items->scanner, window->unread) : 0;
     if (size) {
         size_t line = window->line;
         take(items, size);
@@ -74,8 +74,9 @@ static bool read_item(struct items *items)
     return true;
 }
 
-static bool read_array(struct items *items)
+static bool read_array(struct item_reader *items)
 {
+    next_byte(items);
     take(items, 1);
     for (char next = next_byte(items); next != ']';) {
         if (!read_item(items))
@@ -97,7 +98,7 @@ static bool read_array(struct items *items)
     return true;
 }
 
-static bool read_sequence(struct items *items)
+static bool read_sequence(struct item_reader *items)
 {
     while (next_byte(items))
         if (!read_item(items))
@@ -105,7 +106,7 @@ static bool read_sequence(struct items *items)
     return true;
 }
 
-static bool read_lines(struct items *items)
+static bool read_lines(struct item_reader *items)
 {
     struct text_window *window = items->reading->window;
     struct place place = {.file = items->reading->path, .column = 1};
@@ -120,19 +121,17 @@ static bool read_lines(struct items *items)
     return sound;
 }
 
-static bool read_items(struct reading *reading, bool (*read)(struct items *items))
+static bool read_items(struct reading *reading, bool (*read)(struct item_reader *items))
 {
-    struct items items = {.reading = reading, .records.builder = reading->builder, .column = 1};
+    struct item_reader items = {reading, json_flatten_scanner(reading->builder), .column = 1};
     builder_discover(reading->builder);
-    if (read == read_array)
-        next_byte(&items);
     bool sound = read(&items);
-    flattener_release(&items.records);
+    json_scanner_free(items.scanner);
     return sound;
 }
 
 /* The arrays of an object, at any depth, that are not inside another array. */
-struct arrays {
+struct named_arrays {
     struct named_array {
         const char *name;
         const json_t *items;
@@ -140,10 +139,10 @@ struct arrays {
     size_t count;
     bool has_rows;           /* one of them holds objects or arrays */
     const char *lone_number; /* the key of a number that is in none of them, or NULL */
-    struct arena arena;
+    struct arena *arena;
 };
 
-static void find_arrays(struct arrays *arrays, const char *prefix, const json_t *object)
+static void find_arrays(struct named_arrays *arrays, const char *prefix, const json_t *object)
 {
     const char *key;
     json_t *member;
@@ -153,7 +152,7 @@ static void find_arrays(struct arrays *arrays, const char *prefix, const json_t 
             arrays->lone_number = key;
         if (json_cell(member).type != CELL_NESTED || strlen(prefix) > LONGEST_NAME)
             continue;
-        const char *name = arena_printf(&arrays->arena, "%s%s%s", prefix, *prefix ? "." : "", key);
+        const char *name = arena_printf(arrays->arena, "%s%s%s", prefix, *prefix ? "." : "", key);
         if (json_is_object(member)) {
             find_arrays(arrays, name, member);
         } else {
@@ -163,7 +162,8 @@ static void find_arrays(struct arrays *arrays, const char *prefix, const json_t 
     }
 }
 
-static bool suggest_rows(struct reading *reading, const struct arrays *arrays, const char *wrong)
+static bool suggest_rows(struct reading *reading, const struct named_arrays *arrays,
+                         const char *wrong)
 {
     struct names names = {0};
     for (size_t i = 0; i < arrays->count; i++)
@@ -174,7 +174,7 @@ static bool suggest_rows(struct reading *reading, const struct arrays *arrays, c
 }
 
 /* An array that has run out is dropped from the list, so that long and short ones mix cheaply. */
-static bool read_columns(struct reading *reading, struct arrays *arrays)
+static bool read_columns(struct reading *reading, struct named_arrays *arrays)
 {
     builder_sparse(reading->builder);
     if (arrays->lone_number)
@@ -207,7 +207,7 @@ static bool read_parsed_row(struct reading *reading, const json_t *row)
     return builder_row(reading->builder, 0);
 }
 
-static bool has_samples(const struct arrays *arrays)
+static bool has_samples(const struct named_arrays *arrays)
 {
     for (size_t i = 0; i < arrays->count; i++)
         if (!json_is_string(json_array_get(arrays->items[i].items, 0)) ||
@@ -218,7 +218,7 @@ static bool has_samples(const struct arrays *arrays)
 
 static bool read_object(struct reading *reading, const json_t *object)
 {
-    struct arrays arrays = {0};
+    struct named_arrays arrays = {.arena = reading->arena};
     bool sound;
     find_arrays(&arrays, "", object);
     if (arrays.has_rows) {
@@ -233,18 +233,16 @@ static bool read_object(struct reading *reading, const json_t *object)
             reading->rows ? read_parsed_row(reading, object) : read_items(reading, read_sequence);
     }
     free(arrays.items);
-    arena_release(&arrays.arena);
     return sound;
 }
 
 static bool refuse_rows(struct reading *reading)
 {
-    struct arrays arrays = {0};
+    struct named_arrays arrays = {.arena = reading->arena};
     find_arrays(&arrays, "", reading->document);
     (void)reading_fail(reading, 0, "--rows names '%s', but no array is there", reading->rows);
     suggest_rows(reading, &arrays, reading->rows);
     free(arrays.items);
-    arena_release(&arrays.arena);
     return false;
 }
 
@@ -268,7 +266,7 @@ static bool read_json(struct reading *reading)
     return true;
 }
 
-/* "[ms]" may be a header, and "[INFO] ..." a title. */
+/* Not all that starts with [ is JSON: "[ms]" may be a header, and "[INFO] ..." a title. */
 static bool detect_json(const struct reading *reading)
 {
     if (!reading->is_array)

@@ -1,7 +1,4 @@
 /* Bare numbers, and tables of delimited text. */
-#include <stdlib.h>
-
-#include "base/memory/memory.h"
 #include "formats/common/csv_table.h"
 #include "read/csv/decimal_marks.h"
 #include "read/csv/footer.h"
@@ -100,16 +97,10 @@ static bool name_column(struct csv_table *table, size_t index, struct span name)
 /* pandas and R leave the corner above their row numbers empty. */
 static bool name_nameless(struct csv_table *table, size_t index)
 {
-    struct buffer name = {0};
-    if (table->layout->has_header && !index)
-        buffer_add_string(&name, "#");
-    else if (!table->layout->has_header && table->named_width == 1 && !index)
-        buffer_add_string(&name, VALUE_COLUMN);
-    else
-        buffer_printf(&name, "column%zu", index + 1);
-    bool sound = name_column(table, index, span_of(name.bytes));
-    buffer_release(&name);
-    return sound;
+    const char *name = arena_printf(table->reading->arena, "column%zu", index + 1);
+    if (!index && (table->layout->has_header || table->named_width == 1))
+        name = table->layout->has_header ? "#" : VALUE_COLUMN;
+    return name_column(table, index, span_of(name));
 }
 
 /* Reads the first record, which is the header or else the first row. */
@@ -125,7 +116,7 @@ static bool start_table(struct csv_table *table)
                             MOST_COLUMNS);
     csv->has_comments = true;
     csv->width = table->width = csv->count;
-    table->fields = memory_zeroed(table->width, sizeof(struct field *));
+    table->fields = arena_array(reading->arena, table->width, sizeof(struct field *));
     for (size_t i = 0; i < table->width; i++)
         if (csv->cells[i].length)
             table->named_width = i + 1;
@@ -139,7 +130,7 @@ static void find_marks(struct text_rows *rows)
 {
     const struct csv_table *table = rows->table;
     struct reading *reading = table->reading;
-    rows->marks = memory_zeroed(table->width, sizeof *rows->marks);
+    rows->marks = arena_array(reading->arena, table->width, sizeof *rows->marks);
     bool undecided =
         decimal_find_marks(reading->window->unread, table->layout, rows->marks, table->width);
     for (size_t i = 0; i < table->width; i++)
@@ -211,7 +202,6 @@ static bool read_table(struct csv_table *table)
     struct text_rows rows = {.table = table};
     find_marks(&rows);
     bool sound = read_rows(&rows) && footer_check(&rows.footer, reading->path, reading->error);
-    free(rows.marks);
     if (table->csv.comments)
         builder_note(reading->builder, "left out %zu line%s of %s starting with #",
                      table->csv.comments, text_plural(table->csv.comments), reading->path);

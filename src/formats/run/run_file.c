@@ -5,22 +5,35 @@
 #include "base/memory/memory.h"
 #include "base/redaction/marker.h"
 #include "formats/common/tool.h"
-#include "formats/run/run_shards.h"
 
-struct row {
+struct run_file_row {
     json_t *cells;
     size_t line;
     bool continues; /* it is not the first record of its run */
 };
 
 /* The rows of failed runs wait for the end of the file, where the cells that they lack can count as
- * not applicable: `ok` speaks for them, and they are not missing values as well. */
-struct rows {
+ * not applicable. `ok` already counts the failure, which must not be a missing value as well. */
+struct run_file_reader {
     struct reading *reading;
-    struct row *failed;
+    struct run_file_row *failed;
     size_t failed_count;
     json_int_t counted, planned; /* runs that are of no shard */
     bool timed;
+};
+
+/* The runs in each shard of `stochgate run --shard` are counted over all the files of a side, so
+ * that a gate never passes on a part of them because a job died or its file did not arrive. */
+struct shard_count {
+    struct shard_claim claim;
+    const char *path; /* where it was last seen */
+    size_t runs;
+};
+
+struct shard_counts {
+    struct dictionary keys;
+    struct shard_count *items; /* by code in `keys` */
+    struct arena arena;
 };
 
 bool run_column_is_reserved(const char *name)
@@ -74,8 +87,8 @@ static void declare_timings(struct table_builder *builder)
         builder_metric(builder, &forms[i]);
 }
 
-/* A case is one unit, with all its runs and records. Without cases, a run is. */
-static void declare_design(struct rows *rows, const json_t *details)
+/* With cases, rows are paired by case. Without, the records of one run form a cluster. */
+static void declare_design(struct run_file_reader *rows, const json_t *details)
 {
     struct table_builder *builder = rows->reading->builder;
     if (json_is_true(json_object_get(details, RUN_PAIRED)))
@@ -90,7 +103,7 @@ static void declare_design(struct rows *rows, const json_t *details)
 
 /* `ok` counts once a run, or a crash would weigh less than a run that prints many records. Its
  * text stays on every row, for `where`. */
-static bool put_row(struct table_builder *builder, struct row row)
+static bool put_row(struct table_builder *builder, struct run_file_row row)
 {
     json_flatten(builder, "", row.cells);
     const char *truth = json_is_true(json_object_get(row.cells, RUN_OK)) ? "true" : "false";
@@ -100,7 +113,71 @@ static bool put_row(struct table_builder *builder, struct row row)
     return builder_row(builder, row.line);
 }
 
-static bool count_run(struct rows *rows, const json_t *details, size_t line)
+static struct buffer shard_key(const struct shard_claim *claim, size_t part)
+{
+    struct buffer key = {0};
+    buffer_printf(&key, "%zu/%zu %s", part, claim->parts, claim->plan);
+    return key;
+}
+
+static void count_shard_run(struct shard_counts *counts, struct shard_claim claim, const char *path)
+{
+    struct buffer key = shard_key(&claim, claim.part);
+    size_t known = counts->keys.count, code = dictionary_add(&counts->keys, key.bytes, key.length);
+    buffer_release(&key);
+    if (code == known) {
+        claim.plan = arena_string(&counts->arena, claim.plan);
+        *ARRAY_APPEND(counts->items, known) = (struct shard_count){claim, "", 0};
+    }
+    struct shard_count *shard = &counts->items[code];
+    if (strcmp(shard->path, path) != 0)
+        shard->path = arena_string(&counts->arena, path);
+    shard->runs++;
+}
+
+/* Each shard checks that the next is there, and the last checks the first, which covers all. */
+static bool check_shard(const struct shard_counts *counts, const struct shard_count *shard,
+                        struct error *error)
+{
+    const struct shard_claim *claim = &shard->claim;
+    struct place place = {.file = shard->path};
+    if (shard->runs < claim->runs)
+        return error_at(error, place, "shard %zu/%zu has only %zu of its %zu runs; take it again",
+                        claim->part, claim->parts, shard->runs, claim->runs);
+    if (shard->runs > claim->runs)
+        return error_at(error, place,
+                        "shard %zu/%zu is there more than once, so its runs would count twice; "
+                        "remove the copy, or give a second sample another --seed",
+                        claim->part, claim->parts);
+    size_t next = claim->part % claim->parts + 1;
+    struct buffer key = shard_key(claim, next);
+    bool has_next = dictionary_find(&counts->keys, key.bytes, key.length) != NO_CODE;
+    buffer_release(&key);
+    return has_next ||
+           error_at(error, place,
+                    "this is shard %zu/%zu, and shard %zu/%zu is missing; give all the shards, "
+                    "taken with the same -n, --seed and cases",
+                    claim->part, claim->parts, next, claim->parts);
+}
+
+static bool check_shards(const void *state, struct error *error)
+{
+    const struct shard_counts *counts = state;
+    for (size_t i = 0; i < counts->keys.count; i++)
+        if (!check_shard(counts, &counts->items[i], error))
+            return false;
+    return true;
+}
+
+static void release_shards(void *state)
+{
+    struct shard_counts *counts = state;
+    dictionary_release(&counts->keys);
+    free(counts->items);
+    arena_release(&counts->arena);
+}
+
+static bool count_run(struct run_file_reader *rows, const json_t *details, size_t line)
 {
     struct reading *reading = rows->reading;
     json_t *shard = json_object_get(details, RUN_SHARD);
@@ -116,12 +193,12 @@ static bool count_run(struct rows *rows, const json_t *details, size_t line)
         return reading_fail(reading, line,
                             "this row's '" RUN_SHARD "' is damaged; take the shard again");
     struct shard_claim claim = {plan, (size_t)part, (size_t)parts, (size_t)runs};
-    run_shards_count_run(reading->side_state, &claim, reading->path);
+    count_shard_run(reading->side_state, claim, reading->path);
     return true;
 }
 
 /* The rows of an interrupted `run` are meant to be usable, so too few runs is only a note. */
-static void note_shortfall(const struct rows *rows)
+static void note_shortfall(const struct run_file_reader *rows)
 {
     if (rows->counted < rows->planned)
         builder_note(rows->reading->builder,
@@ -130,14 +207,16 @@ static void note_shortfall(const struct rows *rows)
                      rows->reading->path, rows->counted, rows->planned);
 }
 
-static bool take_row(struct rows *rows, json_t *cells, size_t line)
+static bool take_row(void *context, json_t *cells, size_t line)
 {
+    struct run_file_reader *rows = context;
     if (!check_version(rows->reading, cells, line) ||
         (json_object_get(cells, RUN_SIDE) && !declare_sides(rows->reading, line)))
         return false;
     const json_t *details = json_object_get(cells, RUN_DETAILS);
     declare_design(rows, details);
-    struct row row = {cells, line, json_integer_value(json_object_get(details, RUN_RECORD)) > 1};
+    struct run_file_row row = {cells, line,
+                               json_integer_value(json_object_get(details, RUN_RECORD)) > 1};
     if (!row.continues && !count_run(rows, details, line))
         return false;
     bool failed = json_object_get(details, RUN_ERROR) != NULL;
@@ -149,22 +228,18 @@ static bool take_row(struct rows *rows, json_t *cells, size_t line)
     return true;
 }
 
-static bool take_line(void *context, struct line line)
+/* Skips no line. */
+static bool note_redaction(void *context, struct span line)
 {
-    struct rows *rows = context;
-    struct reading *reading = rows->reading;
-    if (reading->request->observer.see &&
-        marker_find(line.span.text, line.span.length) < line.span.length)
+    struct reading *reading = ((struct run_file_reader *)context)->reading;
+    if (reading->request->observer.see && marker_find(line.text, line.length) < line.length)
         builder_note(reading->builder,
                      "the rules saw some values with " MARKER_REDACTED " in place of a secret");
-    json_t *cells = tool_parse_line(reading, line);
-    bool sound = cells && take_row(rows, cells, line.number);
-    json_decref(cells);
-    return sound;
+    return false;
 }
 
 /* If every run failed, no row has the metrics. They are added, or they would be called misspelt. */
-static bool put_failed_rows(struct rows *rows)
+static bool put_failed_rows(struct run_file_reader *rows)
 {
     struct table_builder *builder = rows->reading->builder;
     const struct request *request = rows->reading->request;
@@ -185,12 +260,13 @@ static bool put_failed_rows(struct rows *rows)
 
 static bool read_rows(struct reading *reading)
 {
-    struct rows rows = {.reading = reading};
+    struct run_file_reader rows = {.reading = reading};
     builder_metric(reading->builder,
                    &(struct metric_form){.name = RUN_OK, .better = BETTER_HIGHER, .success = true});
     builder_keep_labels(reading->builder, RUN_SEED);
     builder_discover(reading->builder);
-    bool sound = tool_each_line(reading->window, take_line, &rows) && put_failed_rows(&rows);
+    bool sound =
+        tool_each_record(reading, note_redaction, take_row, &rows) && put_failed_rows(&rows);
     note_shortfall(&rows);
     for (size_t i = 0; i < rows.failed_count; i++)
         json_decref(rows.failed[i].cells);
@@ -206,6 +282,6 @@ static bool detect_rows(const struct reading *reading)
 const struct format run_format = {.name = "run",
                                   .detect = detect_rows,
                                   .read = read_rows,
-                                  .side_state_size = sizeof(struct run_shards),
-                                  .check_side = run_shards_check,
-                                  .release_side = run_shards_release};
+                                  .side_state_size = sizeof(struct shard_counts),
+                                  .check_side = check_shards,
+                                  .release_side = release_shards};

@@ -34,6 +34,13 @@ enum { RUN_FORMAT_VERSION = 1 };
 #define RUN_PARTS "of"
 #define RUN_PLAN "plan"
 
+/* What each row of a shard says of it. The shards of one command line share a plan. */
+struct shard_claim {
+    const char *plan;
+    size_t part, parts; /* `part` counts from 1 */
+    size_t runs;        /* in this shard */
+};
+
 /* Whether the name is one of the format's own, however it is spelt. */
 bool run_column_is_reserved(const char *name);
 

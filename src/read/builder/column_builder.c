@@ -31,7 +31,7 @@ void column_resize(struct column_builder *column, size_t side, size_t capacity)
         kept->labels = memory_resize(kept->labels, capacity, sizeof *kept->labels);
 }
 
-/* A label is as written, even NA, which may be North America. Returns whether it is an old one. */
+/* A label is kept as written, even NA (North America). Returns whether it has come before. */
 static bool store_label(struct column_builder *column, struct row_cursor *to)
 {
     struct column *kept = &column->kept[to->side];
@@ -74,7 +74,7 @@ static bool convert_unit(struct column_builder *column, struct meaning *meaning,
     return true;
 }
 
-/* A bare number among seconds and milliseconds could be either. */
+/* In a column that has both seconds and milliseconds, a number with no unit could be either. */
 static bool check_unit_use(struct column_builder *column, const char *unit, struct place place,
                            struct error *error)
 {

@@ -107,7 +107,7 @@ void builder_default_split(struct table_builder *builder, const char *name)
         return;
     struct field *field = builder_field(builder, span_of(name));
     for (size_t side = 0; side < SIDE_COUNT; side++)
-        builder->filter.sides[side] = (struct condition){.column = field->name, .field = field};
+        builder->filter.sides[side] = (struct row_condition){.column = field->name, .field = field};
     field->selects = true;
     column_of(field)->discovery.undecided = false;
     builder_want(builder, field, 0);

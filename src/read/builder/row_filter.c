@@ -11,7 +11,7 @@ bool row_filter_add_filter(struct row_filter *filter, const char *argument, stru
     bool negated = equals && equals > argument && equals[-1] == '!';
     if (!equals || equals - negated == argument)
         return error_set(error, "--where takes COLUMN=VALUE or COLUMN!=VALUE, not '%s'", argument);
-    *ARRAY_APPEND(filter->filters, filter->filter_count) = (struct condition){
+    *ARRAY_APPEND(filter->filters, filter->filter_count) = (struct row_condition){
         .column = arena_text(&filter->arena, argument, (size_t)(equals - argument) - negated),
         .value = equals + 1,
         .negated = negated};
@@ -36,7 +36,7 @@ bool row_filter_split(struct row_filter *filter, const char *argument, struct er
     return true;
 }
 
-static bool bind(struct condition *condition, struct field *field)
+static bool bind(struct row_condition *condition, struct field *field)
 {
     if (!condition->column || !name_same(condition->column, field->name))
         return false;
@@ -55,13 +55,13 @@ bool row_filter_bind(struct row_filter *filter, struct field *field)
     return bound;
 }
 
-static struct span text_of(const struct condition *condition)
+static struct span text_of(const struct row_condition *condition)
 {
     return condition->field ? field_text(condition->field) : span_of("");
 }
 
 /* `true` finds TRUE, but 1.1 does not find 1.10, which may be another version. */
-static bool matches(struct row_filter *filter, const struct condition *condition)
+static bool matches(struct row_filter *filter, const struct row_condition *condition)
 {
     static const char *const truths[] = {"true", "false"};
     struct span text = text_of(condition);
@@ -80,12 +80,12 @@ static bool matches(struct row_filter *filter, const struct condition *condition
 }
 
 /* Several values for one column mean any of them. */
-static bool passes(struct row_filter *filter, const struct condition *condition)
+static bool passes(struct row_filter *filter, const struct row_condition *condition)
 {
     if (condition->negated)
         return !matches(filter, condition);
     for (size_t i = 0; i < filter->filter_count; i++) {
-        const struct condition *other = &filter->filters[i];
+        const struct row_condition *other = &filter->filters[i];
         if (other->field == condition->field && !other->negated && matches(filter, other))
             return true;
     }
@@ -95,7 +95,7 @@ static bool passes(struct row_filter *filter, const struct condition *condition)
 static bool choose_named(struct row_filter *filter, struct place place, size_t *side,
                          struct error *error)
 {
-    const struct condition *sides = filter->sides;
+    const struct row_condition *sides = filter->sides;
     bool baseline = matches(filter, &sides[0]), candidate = matches(filter, &sides[1]);
     if (baseline && candidate)
         return error_at(error, place, "this row fits both '%s' and '%s'; narrow --split-by",
@@ -108,7 +108,7 @@ static bool choose_named(struct row_filter *filter, struct place place, size_t *
 static bool choose_as_seen(struct row_filter *filter, struct place place, size_t *side,
                            struct error *error)
 {
-    struct condition *sides = filter->sides;
+    struct row_condition *sides = filter->sides;
     struct span text = text_of(sides);
     if (!text.length) {
         *side = SIDE_COUNT;
@@ -145,7 +145,7 @@ bool row_filter_choose(struct row_filter *filter, struct place place, size_t *si
     return (filter->sides_named ? choose_named : choose_as_seen)(filter, place, side, error);
 }
 
-static bool check_column(const struct condition *condition, const char *flag,
+static bool check_column(const struct row_condition *condition, const char *flag,
                          const struct table *table, struct error *error)
 {
     if (!condition->column || table_find(table, condition->column))
@@ -163,7 +163,7 @@ static bool check_column(const struct condition *condition, const char *flag,
 static bool check_side(const struct row_filter *filter, const struct table *table, size_t side,
                        struct error *error)
 {
-    const struct condition *sides = filter->sides;
+    const struct row_condition *sides = filter->sides;
     struct place place = {.file = table->files->path};
     if (table->row_count)
         return true;
@@ -182,7 +182,7 @@ static bool check_side(const struct row_filter *filter, const struct table *tabl
 
 static void add_notes(const struct row_filter *filter, struct table *table)
 {
-    const struct condition *sides = filter->sides;
+    const struct row_condition *sides = filter->sides;
     if (filter->filtered)
         table_note(table, "--where left out %zu row%s of %s%s", filter->filtered,
                    text_plural(filter->filtered), table->files->path,

@@ -5,7 +5,7 @@
 #include "read/builder/field.h"
 
 /* COLUMN=VALUE, or COLUMN!=VALUE. */
-struct condition {
+struct row_condition {
     const char *column, *value;
     bool negated;
     struct field *field; /* NULL until the input has the column */
@@ -13,10 +13,10 @@ struct condition {
 
 /* A zeroed filter takes every row. */
 struct row_filter {
-    struct condition *filters;
+    struct row_condition *filters;
     size_t filter_count;
-    struct condition sides[SIDE_COUNT]; /* `column` is NULL if nothing splits */
-    bool sides_named;                   /* else their values are the first two seen */
+    struct row_condition sides[SIDE_COUNT]; /* `column` is NULL if nothing splits */
+    bool sides_named;                       /* else their values are the first two seen */
     size_t filtered, unsided; /* rows left out by --where, and for being of neither side */
     struct buffer scratch;
     struct arena arena;

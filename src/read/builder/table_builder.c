@@ -188,7 +188,7 @@ void builder_put_string(struct table_builder *builder, const char *name, const c
 void builder_meet_filters(struct table_builder *builder)
 {
     for (size_t i = 0; i < builder->filter.filter_count; i++) {
-        const struct condition *filter = &builder->filter.filters[i];
+        const struct row_condition *filter = &builder->filter.filters[i];
         if (!filter->negated && filter->field && filter->field != builder->file_field)
             field_put_untyped(filter->field, span_of(filter->value));
     }

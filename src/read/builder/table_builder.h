@@ -131,7 +131,7 @@ bool builder_is_observed(const struct table_builder *builder);
 void builder_add_file(struct table_builder *builder, const char *path, const char *format,
                       const char *label);
 
-/* The rest is for the caller of formats, in the order of use. */
+/* Formats use nothing below here. It is for formats/input.c, in the order of use. */
 
 /* The builder fills whichever tables are not NULL, and splits rows between them if both are given.
  * Every failure fills `error`. */

@@ -30,12 +30,7 @@ static const char *find_gap(const struct csv *csv, const char *at)
 
 static const char *find_delimiter(const char *at, char delimiter)
 {
-    for (;; at += WORD_SIZE) {
-        uint64_t word = word_load(at);
-        uint64_t marks = word_equal(word, delimiter) | word_equal(word, '\n') | word_below(word, 1);
-        if (marks)
-            return at + word_first(marks);
-    }
+    return at + strcspn(at, (char[]){delimiter, '\n', '\0'});
 }
 
 /* The quote that closes a cell whose text starts at `at`, or NULL. */
@@ -125,7 +120,7 @@ static const char *split_cells(struct csv *csv, const char *at, struct csv_exten
     }
 }
 
-/* #1 and #ff0000 are values, and # alone may head a column of row numbers. */
+/* Not every # starts a comment: #1 and #ff0000 are values, and # alone may head row numbers. */
 static bool is_comment(const struct csv *csv, const char *text)
 {
     if (*text != '#' || !csv->has_comments)

@@ -5,8 +5,7 @@
 #include "base/memory/memory.h"
 #include "read/csv/list.h"
 
-/* A fraction such as 12,5 may be rare among whole numbers, so this looks further than the layout.
- */
+/* More than LAYOUT_SAMPLE_ROWS, as a fraction such as 12,5 may be rare among whole numbers. */
 enum { SAMPLE_ROWS = 500 };
 
 struct mark_counts {

@@ -6,7 +6,7 @@ static const char *const summary_words[] = {
     "overall",  "sd",       "std",         "stdev",    "stddev", "std dev", "standard deviation",
     "variance", "std. dev", "geomean"};
 
-/* These may name a case too, so they only carry on a footer that has begun. */
+/* These could also be the name of a case, so they continue a footer but never start one. */
 static const char *const lesser_words[] = {"n", "se", "sem", "ci", "cv", "iqr", "range", "mode"};
 
 enum { LONGEST_LABEL = 32 };

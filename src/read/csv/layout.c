@@ -10,33 +10,34 @@
 struct sampled_row {
     struct span text, comment_above;
     size_t count, filled; /* of its cells, and of those that are not empty */
-    size_t vote;          /* the number of columns that it speaks for */
+    size_t vote;          /* the number of columns that it suggests */
     bool starts_empty;
-    enum kind *kinds; /* by cell */
+    enum cell_kind *kinds; /* by cell */
 };
 
 /* The first rows of a file under one delimiter. */
-struct split {
+struct sampled_rows {
     struct span head;
     bool complete; /* the head is all of the file */
     struct arena *arena;
     struct layout layout;
     struct sampled_row *rows;
     size_t count;
-    size_t agreeing;        /* rows that vote for `layout.width` */
-    size_t numbers;         /* rows of several cells that are also one number, as 12,5 is */
-    enum kind *usual_kinds; /* by column; this and the next are set by survey_columns() */
+    size_t agreeing;             /* rows that vote for `layout.width` */
+    size_t numbers;              /* rows of several cells that are also one number, as 12,5 is */
+    enum cell_kind *usual_kinds; /* by column; this and the next are set by survey_columns() */
     size_t most_filled;
 };
 
-/* Blanks do not part 12 from its unit or its comment, nor the cells of "a, b". */
+/* The columns that a row suggests. It is one where the split only cut a number from its unit or
+ * comment, or where blanks follow another delimiter, as in "a, b". */
 static size_t count_columns(const struct csv *csv, struct span text)
 {
     struct span whole = span_trim(text), value = list_value(whole);
     if (csv->count == 1 || !value.length)
         return 1;
     bool has_suffix = csv->delimiter == ' ' && !byte_is_digit(value.text[value.length - 1]);
-    if ((has_suffix || value.length < whole.length) && kind_of(value) == KIND_NUMBER)
+    if ((has_suffix || value.length < whole.length) && cell_kind_of(value) == KIND_NUMBER)
         return 1;
     for (size_t i = 0; csv->delimiter == ' ' && i + 1 < csv->count; i++)
         if (csv->cells[i].length && strchr(",;|", csv->cells[i].text[csv->cells[i].length - 1]))
@@ -45,7 +46,7 @@ static size_t count_columns(const struct csv *csv, struct span text)
 }
 
 /* Adds the row and counts its vote. Of two widths, the first to get the most votes wins. */
-static void add_row(struct split *split, const struct csv *csv, struct span text,
+static void add_row(struct sampled_rows *split, const struct csv *csv, struct span text,
                     struct span comment)
 {
     struct sampled_row *row = &split->rows[split->count++];
@@ -57,8 +58,8 @@ static void add_row(struct split *split, const struct csv *csv, struct span text
                                 .starts_empty = !csv->cells->length,
                                 .kinds = arena_array(split->arena, csv->count, sizeof *row->kinds)};
     for (size_t i = 0; i < csv->count; i++)
-        row->kinds[i] = kind_of(csv->cells[i]);
-    split->numbers += row->vote > 1 && kind_of(text) == KIND_NUMBER;
+        row->kinds[i] = cell_kind_of(csv->cells[i]);
+    split->numbers += row->vote > 1 && cell_kind_of(text) == KIND_NUMBER;
     size_t agreeing = 0;
     for (size_t i = 0; row->vote > 1 && i < split->count; i++)
         agreeing += split->rows[i].vote == row->vote;
@@ -69,9 +70,10 @@ static void add_row(struct split *split, const struct csv *csv, struct span text
 }
 
 /* The rows of `rest`, which runs to the end of the head of `file`. */
-static struct split split_rows(const struct split *file, struct span rest, struct layout layout)
+static struct sampled_rows split_rows(const struct sampled_rows *file, struct span rest,
+                                      struct layout layout)
 {
-    struct split split = {file->head, file->complete, file->arena, .layout = layout};
+    struct sampled_rows split = {file->head, file->complete, file->arena, .layout = layout};
     split.rows = arena_array(split.arena, LAYOUT_SAMPLE_ROWS, sizeof *split.rows);
     struct csv csv = {
         .delimiter = layout.delimiter, .wide_gaps = layout.wide_gaps, .has_comments = true};
@@ -91,7 +93,7 @@ static struct split split_rows(const struct split *file, struct span rest, struc
 }
 
 /* A tie goes to the earlier, as a comma is likelier than a tab to be inside a cell. */
-static struct split choose_delimiter(const struct split *file, char named)
+static struct sampled_rows choose_delimiter(const struct sampled_rows *file, char named)
 {
     static const struct layout choices[] = {{.delimiter = '\t'},
                                             {.delimiter = ';'},
@@ -101,11 +103,11 @@ static struct split choose_delimiter(const struct split *file, char named)
                                             {.delimiter = ' '}};
     if (named != ANY_DELIMITER)
         return split_rows(file, file->head, (struct layout){.delimiter = named});
-    struct split best = {.count = 1};
+    struct sampled_rows best = {.count = 1};
     for (size_t i = 0; i < COUNT_OF(choices) && best.agreeing < best.count; i++) {
         if (!memchr(file->head.text, choices[i].delimiter, file->head.length))
             continue;
-        struct split split = split_rows(file, file->head, choices[i]);
+        struct sampled_rows split = split_rows(file, file->head, choices[i]);
         bool is_prose = split.layout.delimiter == ' ' && 2 * split.agreeing <= split.count;
         if (!is_prose && split.agreeing * best.count > best.agreeing * split.count)
             best = split;
@@ -114,7 +116,7 @@ static struct split choose_delimiter(const struct split *file, char named)
 }
 
 /* Finds the commonest kind of cell in each column, and gives the number of columns of text. */
-static size_t survey_columns(struct split *split)
+static size_t survey_columns(struct sampled_rows *split)
 {
     size_t texts = 0, width = split->layout.width;
     split->usual_kinds = arena_array(split->arena, width, sizeof *split->usual_kinds);
@@ -126,7 +128,7 @@ static size_t survey_columns(struct split *split)
             if (row->count == width)
                 counts[row->kinds[column]]++;
         }
-        for (enum kind kind = KIND_TEXT; kind < KIND_COUNT; kind++) {
+        for (enum cell_kind kind = KIND_TEXT; kind < KIND_COUNT; kind++) {
             if (counts[kind] >= most) {
                 most = counts[kind];
                 split->usual_kinds[column] = kind;
@@ -138,7 +140,7 @@ static size_t survey_columns(struct split *split)
 }
 
 /* Whether, in some column of numbers or booleans, the row has a cell that is `usual`, or not. */
-static bool has_cell(const struct split *split, const struct sampled_row *row, bool usual)
+static bool has_cell(const struct sampled_rows *split, const struct sampled_row *row, bool usual)
 {
     for (size_t i = 0; i < row->count && i < split->layout.width; i++)
         if (split->usual_kinds[i] > KIND_TEXT && row->kinds[i] != KIND_EMPTY &&
@@ -147,7 +149,7 @@ static bool has_cell(const struct split *split, const struct sampled_row *row, b
     return false;
 }
 
-static struct layout start_at(const struct split *split, const struct sampled_row *row,
+static struct layout start_at(const struct sampled_rows *split, const struct sampled_row *row,
                               size_t titles, bool is_header)
 {
     struct layout layout = split->layout;
@@ -158,7 +160,7 @@ static struct layout start_at(const struct split *split, const struct sampled_ro
 }
 
 /* Starts at a row that names most columns, if there is one above the first row of data. */
-static bool find_full_header(const struct split *split, struct layout *layout)
+static bool find_full_header(const struct sampled_rows *split, struct layout *layout)
 {
     for (size_t i = 0; i < split->count; i++) {
         const struct sampled_row *row = &split->rows[i];
@@ -177,7 +179,7 @@ static bool find_full_header(const struct split *split, struct layout *layout)
 }
 
 /* Only a lone cell of text is passed over, so that a ragged row is refused rather than lost. */
-static struct layout start_at_first_row(const struct split *split)
+static struct layout start_at_first_row(const struct sampled_rows *split)
 {
     for (size_t i = 0; i < split->count; i++) {
         const struct sampled_row *row = &split->rows[i];
@@ -199,7 +201,7 @@ static struct layout start_at_first_row(const struct split *split)
     return layout;
 }
 
-static struct layout lay_out_table(struct split *split)
+static struct layout lay_out_table(struct sampled_rows *split)
 {
     struct layout layout;
     split->layout.width += !split->layout.width;
@@ -207,7 +209,7 @@ static struct layout lay_out_table(struct split *split)
     if (!find_full_header(split, &layout))
         layout = start_at_first_row(split);
     layout.is_one_row = split->count == 1 && !layout.has_header && !texts;
-    /* Words alone are one column of sentences. */
+    /* Text split at single spaces, with no column of numbers, is one column of sentences. */
     if (layout.delimiter == ' ' && !layout.wide_gaps && texts == layout.width)
         return (struct layout){.delimiter = ',', .width = 1, .has_header = true};
     return layout;
@@ -246,13 +248,13 @@ static bool has_delimited_header(struct span head, const struct layout *list, ch
     return found && delimiter != ' ' && found[1] != ' ';
 }
 
-static struct layout lay_out(const struct split *file, char delimiter)
+static struct layout lay_out(const struct sampled_rows *file, char delimiter)
 {
     struct layout list;
     bool is_list = list_lay_out(file->head, &list);
     if (delimiter == NO_DELIMITER || starts_with_plain_number(file->head))
         return list;
-    struct split split = choose_delimiter(file, delimiter);
+    struct sampled_rows split = choose_delimiter(file, delimiter);
     if (is_list && 2 * split.agreeing <= split.count &&
         !has_delimited_header(file->head, &list, split.layout.delimiter))
         return list;
@@ -267,7 +269,7 @@ struct layout layout_detect(struct span head, bool complete, char delimiter)
 {
     struct arena arena = {0};
     size_t skipped = read_separator_line(head, &delimiter);
-    struct split file = {span_after(head, skipped), complete, .arena = &arena};
+    struct sampled_rows file = {span_after(head, skipped), complete, .arena = &arena};
     struct layout layout = lay_out(&file, delimiter);
     layout.start += skipped;
     arena_release(&arena);

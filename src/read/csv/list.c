@@ -27,7 +27,7 @@ bool list_is_decoration(struct span line)
     return span_count(line, '-') + span_count(line, '=') >= SHORTEST_RULE;
 }
 
-enum kind kind_of(struct span text)
+enum cell_kind cell_kind_of(struct span text)
 {
     static const char *const pass[] = {"pass", "fail"}, *const passed[] = {"passed", "failed"};
     struct meaning meaning = cell_interpret(text, MARK_POINT);
@@ -46,7 +46,7 @@ static bool is_name(struct span text)
     for (size_t i = 0; i < text.length; i++)
         if (text.text[i] == ' ')
             last_word = span_after(text, i + 1);
-    return !byte_is_digit(*text.text) && kind_of(last_word) != KIND_NUMBER &&
+    return !byte_is_digit(*text.text) && cell_kind_of(last_word) != KIND_NUMBER &&
            span_count(text, ' ') < MOST_WORDS_IN_NAME && !span_count(text, ':') &&
            text.text[text.length - 1] != '.';
 }
@@ -73,7 +73,8 @@ static void extend_preamble(struct preamble *preamble, struct span line, struct 
  * `10INFO` or `<5`, counts as one, so that it is refused and not skipped as a title. */
 static bool starts_list(struct span value, struct span below)
 {
-    enum kind kind = kind_of(value), next = kind_of(list_value(span_take_line(&below)));
+    enum cell_kind kind = cell_kind_of(value),
+                   next = cell_kind_of(list_value(span_take_line(&below)));
     bool is_wide_digit = span_starts(value, "\xef\xbc") && (value.text[2] & 0xf0) == 0x90;
     if (kind == KIND_TEXT)
         return (byte_is_digit(*value.text) || is_wide_digit || strchr("#<>~", *value.text)) &&
@@ -87,7 +88,7 @@ static bool is_mostly_values(struct span rest)
     while (rest.length && lines < LAYOUT_SAMPLE_ROWS) {
         struct span value = list_value(span_take_line(&rest));
         lines += value.length > 0;
-        values += value.length && kind_of(value) != KIND_TEXT;
+        values += value.length && cell_kind_of(value) != KIND_TEXT;
     }
     return values && 2 * values >= lines;
 }

@@ -6,9 +6,17 @@
 
 /* What a cell holds. Where a column has two kinds equally often, the later one wins. Booleans have
  * a kind for each spelling, so that the header `passed` stands out above true and false. */
-enum kind { KIND_EMPTY, KIND_TEXT, KIND_PASSED, KIND_PASS, KIND_TRUTH, KIND_NUMBER, KIND_COUNT };
+enum cell_kind {
+    KIND_EMPTY,
+    KIND_TEXT,
+    KIND_PASSED,
+    KIND_PASS,
+    KIND_TRUTH,
+    KIND_NUMBER,
+    KIND_COUNT
+};
 
-enum kind kind_of(struct span text);
+enum cell_kind cell_kind_of(struct span text);
 
 /* The value on a line of a list: without blanks, quotes or a comment. Empty if there is none. */
 struct span list_value(struct span line);

@@ -276,8 +276,6 @@ struct json_scanner *json_scanner_create(struct table_builder *builder, json_fal
 
 void json_scanner_free(struct json_scanner *scanner)
 {
-    if (!scanner)
-        return;
     dictionary_release(&scanner->paths);
     dictionary_release(&scanner->names);
     free(scanner->keys);

@@ -76,13 +76,13 @@ TEST(the_scanner_accepts_refuses_and_reads_what_jansson_does)
 TEST(an_ordinary_record_does_not_need_jansson)
 {
     static const char record[] = "{\"a\": {\"x\": [1, {\"y\": \"\\n\"}], \"z\": -2.5}, \"c\": NaN}";
-    struct trial trial;
-    trial_start(&trial, span_of(record));
-    struct json_scanner *scanner = json_scanner_create(trial.builder, NULL);
-    assert_int_equal(json_scanner_read(scanner, window_peek(&trial.window, 1)), strlen(record));
-    assert_true(builder_find(trial.builder, "a.z")->cell.number == -2.5);
+    struct test_input input;
+    test_input_start(&input, span_of(record));
+    struct json_scanner *scanner = json_scanner_create(input.builder, NULL);
+    assert_int_equal(json_scanner_read(scanner, window_peek(&input.window, 1)), strlen(record));
+    assert_true(builder_find(input.builder, "a.z")->cell.number == -2.5);
     json_scanner_free(scanner);
-    trial_release(&trial);
+    test_input_release(&input);
 }
 
 int main(void)

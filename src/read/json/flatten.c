@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/memory/memory.h"
-#include "read/fast/json_scanner.h"
 
 void field_put_json(struct field *field, const json_t *value)
 {
@@ -98,29 +97,21 @@ static bool parse_and_put(struct field *field, struct span text)
     return value != NULL;
 }
 
-size_t flattener_scan(struct flattener *flattener, struct span text)
+struct json_scanner *json_flatten_scanner(struct table_builder *builder)
 {
-    if (!flattener->scanner)
-        flattener->scanner = json_scanner_create(flattener->builder, parse_and_put);
-    return json_scanner_read(flattener->scanner, text);
+    return json_scanner_create(builder, parse_and_put);
 }
 
-bool flattener_read(struct flattener *flattener, struct span text, struct place place,
-                    struct error *error)
+bool json_flatten_text(struct json_scanner *scanner, struct table_builder *builder,
+                       struct span text, struct place place, struct error *error)
 {
     struct span trimmed = span_trim(text);
-    if (trimmed.length && flattener_scan(flattener, trimmed) == trimmed.length)
+    if (trimmed.length && json_scanner_read(scanner, trimmed) == trimmed.length)
         return true;
     json_t *value = json_parse(text, place, error);
     if (!value)
         return false;
-    put_record(flattener->builder, "", value, place.line);
+    put_record(builder, "", value, place.line);
     json_decref(value);
     return true;
-}
-
-void flattener_release(struct flattener *flattener)
-{
-    json_scanner_free(flattener->scanner);
-    flattener->scanner = NULL;
 }

@@ -2,7 +2,7 @@
 #ifndef STOCHGATE_RUN_RECORDS_ROWS_H
 #define STOCHGATE_RUN_RECORDS_ROWS_H
 
-#include "formats/run/run_shards.h"
+#include "formats/run/run_file.h"
 #include "run/records/response.h"
 #include "run/schedule/schedule.h"
 
