@@ -72,7 +72,7 @@ void csv_table_add_column(struct csv_table *table, const char *name)
     table->width++;
 }
 
-static bool is_filler(const struct csv_table *table)
+NOT_INLINE static bool is_filler(const struct csv_table *table)
 {
     const struct csv *csv = &table->csv;
     if (table->layout)
@@ -84,7 +84,7 @@ static bool is_filler(const struct csv_table *table)
     return same == csv->count;
 }
 
-static bool check_width(const struct csv_table *table)
+NOT_INLINE static bool check_width(const struct csv_table *table)
 {
     const struct csv *csv = &table->csv;
     size_t used = csv->count;
@@ -106,9 +106,11 @@ static bool check_width(const struct csv_table *table)
 
 bool csv_table_next(struct csv_table *table)
 {
-    while (csv_next(&table->csv, table->reading->window, table->reading->error))
-        if (!is_filler(table))
-            return table->csv.count == table->width || check_width(table);
+    while (csv_next(&table->csv, table->reading->window, table->reading->error)) {
+        bool fits = table->csv.count == table->width;
+        if ((fits && table->layout && table->width > 1) || !is_filler(table))
+            return fits || check_width(table);
+    }
     table->ended = !table->csv.failed;
     return false;
 }

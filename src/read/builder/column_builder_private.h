@@ -20,8 +20,9 @@ struct column_builder {
     double scale;       /* from the unit of the values put to the column's */
     struct notations notations;
     struct discovery discovery;
-    struct column form;             /* role, direction, unit and the like, for both sides */
-    struct column kept[SIDE_COUNT]; /* types and values */
+    struct column form;              /* role, direction, unit and the like, for both sides */
+    struct column kept[SIDE_COUNT];  /* types and values */
+    struct label_cache *label_cache; /* made by the fast paths; else NULL */
 };
 
 static inline struct column_builder *column_of(struct field *field)

@@ -44,6 +44,9 @@ static bool add_step(struct plain_rows *rows, struct column_builder *column, siz
         step.labels = kept->labels + row;
     else
         return false;
+    if (step.labels && !column->label_cache)
+        column->label_cache = memory_zeroed(1, sizeof *column->label_cache);
+    step.cache = column->label_cache;
     rows->steps[rows->step_count++] = step;
     return true;
 }

@@ -14,6 +14,7 @@
 
 #include "read/builder/table_builder.h"
 #include "read/fast/digits.h"
+#include "read/fast/label_cache.h"
 #include "read/stream/text_window.h"
 
 /* What to do with one cell of each row. */
@@ -23,6 +24,7 @@ struct plain_rows_step {
     double *numbers; /* from the stretch's first row on; NULL for a label */
     uint32_t *labels;
     const struct dictionary *texts;
+    struct label_cache *cache;
 };
 
 /* Closed when all but `builder` is zero. */
@@ -59,7 +61,7 @@ static inline bool plain_rows_store(const struct plain_rows_step *step, struct s
         return false;
     if (step->numbers)
         return digits_scan(cell, &step->numbers[row]) == cell.length;
-    uint32_t code = dictionary_find(step->texts, cell.text, cell.length);
+    uint32_t code = label_cache_find(step->cache, step->texts, cell);
     step->labels[row] = code;
     return code != NO_CODE;
 }
