@@ -50,12 +50,12 @@ TEST(cells_and_line_numbers_survive_a_round_trip_across_blocks)
     gsl_rng *random = gsl_rng_alloc(gsl_rng_taus2);
     struct buffer cell = {0}, file = write_table(random, &cell);
     assert_true(file.length > (size_t)4 * STREAM_BLOCK);
-    struct trial trial;
-    trial_start(&trial, span_of(file.bytes));
+    struct test_input input;
+    test_input_start(&input, span_of(file.bytes));
     struct csv csv = {.delimiter = ','};
     gsl_rng_set(random, 0);
     for (size_t row = 0, line = 1; row < ROWS; row++, line++) {
-        assert_true(csv_next(&csv, &trial.window, &trial.error));
+        assert_true(csv_next(&csv, &input.window, &input.error));
         assert_int_equal(csv.count, COLUMNS);
         assert_int_equal(csv.line, line);
         for (size_t i = 0; i < COLUMNS; i++) {
@@ -64,9 +64,9 @@ TEST(cells_and_line_numbers_survive_a_round_trip_across_blocks)
             line += span_count(csv.cells[i], '\n');
         }
     }
-    assert_false(csv_next(&csv, &trial.window, &trial.error) || csv.failed);
+    assert_false(csv_next(&csv, &input.window, &input.error) || csv.failed);
     csv_release(&csv);
-    trial_release(&trial);
+    test_input_release(&input);
     buffer_release(&cell);
     buffer_release(&file);
     gsl_rng_free(random);
