@@ -115,6 +115,7 @@ static void add_zsh_spelling(struct buffer *out, const struct option_row *row, c
 
 static void write_zsh(struct buffer *out, const struct command *const *commands)
 {
+    const char *default_name = commands[0]->name;
     buffer_add_string(out, "#compdef stochgate\n"
                            "_stochgate_choice_and_file() {\n"
                            "    if compset -P '*='; then _files; else compadd -S = -- \"$@\"; fi\n"
@@ -136,7 +137,7 @@ static void write_zsh(struct buffer *out, const struct command *const *commands)
                   "    (( CURRENT-- ))\n"
                   "fi\n"
                   "case $command in\n",
-                  commands[0]->name);
+                  default_name);
     for (size_t i = 0; commands[i]; i++) {
         buffer_printf(out, "    %s)\n        _arguments -s -S \\\n", commands[i]->name);
         for (const struct option_row *row = NULL; (row = option_next(row, commands[i]->bit));) {
