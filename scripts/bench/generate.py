@@ -32,6 +32,11 @@ def numbers(rng: Random, count: int, worse: bool) -> pl.DataFrame:
     return pl.DataFrame({"value": latencies(rng, count, 1.15 if worse else 1)})
 
 
+def unrounded(rng: Random, count: int, worse: bool) -> pl.DataFrame:
+    """The same with all 17 digits, as Python prints them."""
+    return pl.DataFrame({"value": (1.15 if worse else 1) * rng.lognormal(3, 1, count)})
+
+
 def requests(rng: Random, count: int, worse: bool) -> pl.DataFrame:
     """The candidate's first route is 15% slower."""
     routes = rng.integers(ROUTES, size=count)
@@ -65,22 +70,22 @@ def wide(rng: Random, count: int, worse: bool) -> pl.DataFrame:
 
 
 LAYOUTS: dict[str, Callable[[Random, int, bool], pl.DataFrame]] = {
-    layout.__name__: layout for layout in (numbers, requests, slices, designed, wide)}
+    layout.__name__: layout for layout in (numbers, unrounded, requests, slices, designed, wide)}
 
 
-def write(frame: pl.DataFrame, path: pathlib.Path) -> None:
+def write(frame: pl.DataFrame, path: pathlib.Path, places: int | None) -> None:
     partial = path.with_suffix(".partial")
     if path.suffix == ".jsonl":
         frame.write_ndjson(partial)
     else:
-        frame.write_csv(partial, include_header=path.suffix == ".csv", float_precision=4)
+        frame.write_csv(partial, include_header=path.suffix == ".csv", float_precision=places)
     partial.replace(path)
 
 
 def main(layout: str, count: str, *paths: str) -> None:
     for side, path in enumerate(paths):
         frame = LAYOUTS[layout](np.random.default_rng(side), int(count), side == 1)
-        write(frame, pathlib.Path(path))
+        write(frame, pathlib.Path(path), None if layout == "unrounded" else 4)
 
 
 if __name__ == "__main__":

@@ -55,6 +55,8 @@ RACES = {
                    Peer("NumPy, SciPy KS", script("numpy_ks")))),
     "numbers": Race("2 x 5M numbers", Data("numbers", 5_000_000, "txt"), "",
                     (Peer("ministat", MINISTAT, 10), Peer("NumPy, SciPy KS", script("numpy_ks")))),
+    "digits": Race("2 x 1M numbers of 17 digits", Data("unrounded", 1_000_000, "txt"), "",
+                   (Peer("ministat", MINISTAT),)),
     "csv": Race("2 x 5M CSV rows", Data("requests", 5_000_000), ROUTES, TABLE_PEERS),
     "jsonl": Race("2 x 1M JSON lines", Data("requests", 1_000_000, "jsonl"), ROUTES, TABLE_PEERS),
     "bootstrap": Race("bootstrap, 2 x 10,000", Data("numbers", 10_000, "txt"), "--test bootstrap",

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/fast/decimal.h"
 #include "base/memory/memory.h"
 #include "base/text/span.h"
 
@@ -12,37 +13,42 @@ static size_t skip_sign(struct span text, size_t at)
     return at + (at < text.length && (text.text[at] == '-' || text.text[at] == '+'));
 }
 
-static size_t skip_digits(struct span text, size_t at)
+/* Appends the digits at `at` to `*whole`, which stays at UINT64_MAX once they no longer fit. */
+static size_t take_digits(struct span text, size_t at, uint64_t *whole)
 {
-    while (at < text.length && byte_is_digit(text.text[at]))
-        at++;
+    for (; at < text.length && byte_is_digit(text.text[at]); at++)
+        *whole =
+            *whole < UINT64_MAX / 10 ? *whole * 10 + (uint64_t)(text.text[at] - '0') : UINT64_MAX;
     return at;
 }
 
-/* The length of the decimal that starts `text`, or 0. */
-static size_t decimal_length(struct span text)
+static size_t skip_exponent(struct span text, size_t at)
 {
-    size_t first = skip_sign(text, 0), end = skip_digits(text, first);
-    bool has_point = end < text.length && text.text[end] == '.';
-    end = skip_digits(text, end + has_point);
-    if (end == first + has_point)
-        return 0;
-    if (end == text.length || (text.text[end] != 'e' && text.text[end] != 'E'))
-        return end;
-    size_t exponent = skip_sign(text, end + 1), exponent_end = skip_digits(text, exponent);
-    return exponent_end > exponent ? exponent_end : end;
+    if (at == text.length || (text.text[at] != 'e' && text.text[at] != 'E'))
+        return at;
+    uint64_t unused = 0;
+    size_t first = skip_sign(text, at + 1), end = take_digits(text, first, &unused);
+    return end > first ? end : at;
 }
 
-/* strtod() gets a copy, since it needs a NUL and would also read hex, "nan" and "inf". */
 size_t number_scan(const char *text, size_t length, double *value)
 {
-    size_t size = decimal_length((struct span){text, length});
-    if (!size)
+    const struct span span = {text, length};
+    uint64_t digits = 0;
+    size_t first = skip_sign(span, 0), point = take_digits(span, first, &digits);
+    bool has_point = point < length && text[point] == '.';
+    size_t end = take_digits(span, point + has_point, &digits), size = skip_exponent(span, end);
+    if (end == first + has_point)
         return 0;
-    char *copy = memcpy(memory_array(size + 1, 1), text, size);
-    copy[size] = '\0';
-    *value = strtod(copy, NULL);
-    free(copy);
+    double quick =
+        size == end && digits < UINT64_MAX ? decimal_value(digits, end - point - has_point) : NAN;
+    *value = *text == '-' ? -quick : quick;
+    if (isnan(quick)) {
+        /* strtod() needs a NUL, and without one here would go on to read "0x1" as hex. */
+        char *copy = memcpy(memory_zeroed(size + 1, 1), text, size);
+        *value = strtod(copy, NULL);
+        free(copy);
+    }
     return size;
 }
 
