@@ -108,7 +108,10 @@ static const struct format *detect_text(const struct reading *reading,
 {
     const struct format *format;
     for (size_t i = 0; (format = format_at(extra, i)); i++)
-        if (!check_refusals(reading, format->refusals))
+        if (format->has_priority && !check_refusals(reading, format->refusals))
+            return NULL;
+    for (size_t i = 0; (format = format_at(extra, i)); i++)
+        if (!format->has_priority && !check_refusals(reading, format->refusals))
             return NULL;
     for (size_t i = 0; (format = format_at(extra, i)); i++)
         if (format->detect && format->detect(reading))

@@ -290,12 +290,13 @@ static bool has_format(const struct table *table, const struct format *format)
     return false;
 }
 
-static bool reconcile(const struct input_reader *reader, const struct sides *sides)
+static bool reconcile(const struct input_reader *reader, const struct sides *sides, bool priority)
 {
     struct table *baseline = sides->tables[0], *candidate = sides->tables[1];
     for (size_t i = 0; i < reader->format_count; i++) {
         const struct format *format = registered(reader, i);
-        if (!has_format(baseline, format) && !has_format(candidate, format))
+        if (format->has_priority != priority ||
+            (!has_format(baseline, format) && !has_format(candidate, format)))
             continue;
         if (format->reconcile || format->join_hint)
             baseline->defaults.join_hint = candidate->defaults.join_hint = format->join_hint;
@@ -325,5 +326,5 @@ bool input_read(const struct input_options *options, const struct request *reque
         release_side(&reader.sides[i]);
     pthread_mutex_destroy(&reader.progress_lock);
     struct sides sides = {{baseline, candidate}, options->split, options->ignore_procs, error};
-    return !failure && reconcile(&reader, &sides);
+    return !failure && reconcile(&reader, &sides, true) && reconcile(&reader, &sides, false);
 }

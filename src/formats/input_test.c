@@ -304,6 +304,11 @@ static bool read_array(struct reading *reading)
     return sound;
 }
 
+TEST(a_file_that_two_formats_refuse_gets_the_advice_of_the_one_with_priority)
+{
+    EXPECT_FILE("Benchmark 1: ls\n,sec/op,CI,vs base,P\n", "one: this is benchstat's summary");
+}
+
 TEST(a_format_may_take_raw_bytes)
 {
     static const struct format array = {
@@ -417,6 +422,7 @@ int main(void)
         cmocka_unit_test(rows_are_filtered_and_split),
         cmocka_unit_test(text_in_memory_stands_for_the_candidate),
         cmocka_unit_test(bytes_in_memory_are_unpacked_and_detected_as_a_file_is),
+        cmocka_unit_test(a_file_that_two_formats_refuse_gets_the_advice_of_the_one_with_priority),
         cmocka_unit_test(a_format_may_take_raw_bytes),
         cmocka_unit_test(the_baseline_s_error_comes_first),
         cmocka_unit_test(the_observer_sees_each_of_the_candidate_s_cells_typed),

@@ -415,6 +415,7 @@ const struct format go_format = {
     .name = "go",
     .detect = detect,
     .read = read_go,
+    .has_priority = true,
     .refusals = refusals,
     .reconcile = reconcile,
     .join_hint = "if only the -N of the processor count differs, say --ignore-procs"};

@@ -82,6 +82,8 @@ struct format {
      */
     bool (*reconcile)(const struct sides *sides);
     const char *join_hint; /* as in struct table_defaults */
+
+    bool has_priority; /* its refusals and reconcile() come before those of other formats */
 };
 
 /* The whole file as one JSON value, which the reading owns. NULL, with the error, if it is not. */
