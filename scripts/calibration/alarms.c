@@ -37,20 +37,20 @@ enum { BREADTHS = COUNT_OF(breadths) };
  * many times the runs, and that figure stands whatever it is. */
 enum { REPEAT_FACTOR = 10 };
 
-struct grid_cell {
+struct alarm_cell {
     size_t shape, size, breadth, scenario, most_runs;
     struct share alarms, peers[PEER_COUNT];
     bool repeated;
     char name[128];
 };
 
-struct grid_of_cells {
-    const struct study *study;
-    struct grid_cell *cells;
+struct alarm_grid {
+    const struct study_options *study;
+    struct alarm_cell *cells;
     size_t count;
 };
 
-static void judge_run(struct grid_cell *cell, struct trial *trial, struct peers *peers)
+static void judge_run(struct alarm_cell *cell, struct trial *trial, struct peers *peers)
 {
     double scale = scenarios[cell->scenario].scale;
     trial_draw(trial, scale);
@@ -66,8 +66,8 @@ static void judge_run(struct grid_cell *cell, struct trial *trial, struct peers 
 
 static void run_cell(void *context, size_t index)
 {
-    const struct grid_of_cells *grid = context;
-    struct grid_cell *cell = &grid->cells[index];
+    const struct alarm_grid *grid = context;
+    struct alarm_cell *cell = &grid->cells[index];
     const struct scenario *scenario = &scenarios[cell->scenario];
     const struct breadth *breadth = &breadths[cell->breadth];
     struct trial trial;
@@ -92,7 +92,7 @@ static void run_cell(void *context, size_t index)
     trial_close(&trial);
 }
 
-static void add_cell(struct grid_of_cells *grid, struct grid_cell cell)
+static void add_cell(struct alarm_grid *grid, struct alarm_cell cell)
 {
     const struct data_shape *shape = &data_shapes[cell.shape];
     const struct breadth *breadth = &breadths[cell.breadth];
@@ -109,10 +109,10 @@ static void add_cell(struct grid_of_cells *grid, struct grid_cell cell)
 }
 
 /* The worst of one shape's cells, over the sizes and directions. */
-static void print_shape(const struct grid_of_cells *grid, size_t shape)
+static void print_shape(const struct alarm_grid *grid, size_t shape)
 {
     double worst[2][BREADTHS] = {{0}}, peers[PEER_COUNT] = {0};
-    for (const struct grid_cell *cell = grid->cells; cell < grid->cells + grid->count; cell++) {
+    for (const struct alarm_cell *cell = grid->cells; cell < grid->cells + grid->count; cell++) {
         if (cell->shape != shape)
             continue;
         double *own = &worst[scenarios[cell->scenario].scale == 1][cell->breadth];
@@ -129,12 +129,12 @@ static void print_shape(const struct grid_of_cells *grid, size_t shape)
     putchar('\n');
 }
 
-static bool print_summary(const struct grid_of_cells *grid)
+static bool print_summary(const struct alarm_grid *grid)
 {
     bool held = true;
     size_t above = 0, repeated = 0;
     double sums[2] = {0, 0};
-    for (const struct grid_cell *cell = grid->cells; cell < grid->cells + grid->count; cell++) {
+    for (const struct alarm_cell *cell = grid->cells; cell < grid->cells + grid->count; cell++) {
         above += share_percent(cell->alarms) > 100 * PROMISE;
         repeated += cell->repeated;
         sums[scenarios[cell->scenario].scale == 1] +=
@@ -148,16 +148,16 @@ static bool print_summary(const struct grid_of_cells *grid)
     return held;
 }
 
-bool study_alarms(const struct study *study)
+bool study_alarms(const struct study_options *study)
 {
-    struct grid_of_cells grid = {.study = study};
+    struct alarm_grid grid = {.study = study};
     for (size_t shape = 0; shape < ALL_SHAPES; shape++)
         for (size_t size = 0; size < ALL_SIZES; size++)
             for (size_t i = 0; i < BREADTHS * SCENARIOS; i++)
-                add_cell(&grid, (struct grid_cell){.shape = shape,
-                                                   .size = size,
-                                                   .breadth = i / SCENARIOS,
-                                                   .scenario = i % SCENARIOS});
+                add_cell(&grid, (struct alarm_cell){.shape = shape,
+                                                    .size = size,
+                                                    .breadth = i / SCENARIOS,
+                                                    .scenario = i % SCENARIOS});
     parallel_for(grid.count, study->threads, run_cell, &grid);
     printf("| data | at the tolerance | no change |");
     for (enum peer peer = 0; peer < PEER_COUNT; peer++)

@@ -9,10 +9,10 @@
 
 static const double PROMISE = 0.93, TRUE_SCALE = 1.1;
 
-static const struct ask {
+static const struct variant {
     const char *name, *policy;
     bool for_rates;
-} asks[] = {
+} variants[] = {
     {"auto", "metrics: {value: {better: lower}}", true},
     {"mean", "metrics: {value: {better: lower, stat: mean}}", false},
     {"t", "metrics: {value: {better: lower, test: t}}", false},
@@ -22,10 +22,14 @@ static const struct ask {
     {"sd", "metrics: {value: {better: lower, stat: sd}}", false},
 };
 static const size_t counts[] = {30, 100};
-enum { ASKS = COUNT_OF(asks), COUNTS = COUNT_OF(counts), CELLS = ALL_SHAPES * ASKS * COUNTS };
+enum {
+    VARIANTS = COUNT_OF(variants),
+    COUNTS = COUNT_OF(counts),
+    CELLS = ALL_SHAPES * VARIANTS * COUNTS
+};
 
-struct grid_of_cells {
-    const struct study *study;
+struct coverage_grid {
+    const struct study_options *study;
     struct share covered[CELLS];
 };
 
@@ -37,16 +41,16 @@ static bool covers(const struct check *check, double change)
 
 static void run_cell(void *context, size_t index)
 {
-    struct grid_of_cells *grid = context;
-    const struct data_shape *shape = &data_shapes[index / COUNTS / ASKS];
-    const struct ask *ask = &asks[index / COUNTS % ASKS];
+    struct coverage_grid *grid = context;
+    const struct data_shape *shape = &data_shapes[index / COUNTS / VARIANTS];
+    const struct variant *variant = &variants[index / COUNTS % VARIANTS];
     size_t count = counts[index % COUNTS], runs = grid->study->quick ? 250 : 4000;
-    if (!study_includes(grid->study, shape->name) || (shape->binary && !ask->for_rates) ||
+    if (!study_includes(grid->study, shape->name) || (shape->binary && !variant->for_rates) ||
         (grid->study->quick && index % COUNTS))
         return;
     struct trial trial;
     trial_open(&trial,
-               (struct trial_form){shape, {count, count}, 1, index, ask->policy, false, false});
+               (struct trial_form){shape, {count, count}, 1, index, variant->policy, false, false});
     trial.options.verdict_only = false;
     /* Tied data give intervals of one point, so the truth must be the scale as it is rounded. */
     double scale = shape->rounded ? 1 : TRUE_SCALE, change = scale - 1;
@@ -60,14 +64,14 @@ static void run_cell(void *context, size_t index)
     trial_close(&trial);
 }
 
-static bool print_shape(const struct grid_of_cells *grid, size_t shape)
+static bool print_shape(const struct coverage_grid *grid, size_t shape)
 {
     bool held = true;
     printf("| %s |", data_shapes[shape].name);
-    for (size_t ask = 0; ask < ASKS; ask++) {
+    for (size_t variant = 0; variant < VARIANTS; variant++) {
         struct share worst = {0, 0};
         for (size_t i = 0; i < COUNTS; i++) {
-            struct share covered = grid->covered[(shape * ASKS + ask) * COUNTS + i];
+            struct share covered = grid->covered[(shape * VARIANTS + variant) * COUNTS + i];
             if (covered.runs && (!worst.runs || share_percent(covered) < share_percent(worst)))
                 worst = covered;
         }
@@ -76,22 +80,22 @@ static bool print_shape(const struct grid_of_cells *grid, size_t shape)
         else
             printf(" |");
         if (worst.runs && share_is_below(worst, PROMISE))
-            held = study_broken(asks[ask].name, data_shapes[shape].name, worst);
+            held = study_broken(variants[variant].name, data_shapes[shape].name, worst);
     }
     putchar('\n');
     return held;
 }
 
-bool study_coverage(const struct study *study)
+bool study_coverage(const struct study_options *study)
 {
-    struct grid_of_cells *grid = memory_zeroed(1, sizeof *grid);
+    struct coverage_grid *grid = memory_zeroed(1, sizeof *grid);
     grid->study = study;
     parallel_for(CELLS, study->threads, run_cell, grid);
     printf("| data |");
-    for (size_t ask = 0; ask < ASKS; ask++)
-        printf(" %s |", asks[ask].name);
+    for (size_t variant = 0; variant < VARIANTS; variant++)
+        printf(" %s |", variants[variant].name);
     printf("\n|---|");
-    for (size_t ask = 0; ask < ASKS; ask++)
+    for (size_t variant = 0; variant < VARIANTS; variant++)
         printf("--:|");
     putchar('\n');
     bool held = true;

@@ -50,28 +50,28 @@ static bool first_is_flagged(const struct result *result)
     return false;
 }
 
-struct tally {
+struct fork_shares {
     struct share alarms[GATE + 1], flagged[GATE + 1];
 };
 
-static void judge_run(struct tally *tally, struct trial *trial, struct peers *peers)
+static void judge_run(struct fork_shares *shares, struct trial *trial, struct peers *peers)
 {
     bool before[PEER_COUNT], after[PEER_COUNT];
-    share_add(&tally->alarms[GATE], trial_judge(trial)->verdict != STATUS_PASS);
+    share_add(&shares->alarms[GATE], trial_judge(trial)->verdict != STATUS_PASS);
     peers_judge(peers, 0.025, before);
     for (size_t j = 0; j < SIDE_FORKS; j++)
         trial->values[CANDIDATE][j] *= SLOWDOWN;
-    share_add(&tally->flagged[GATE], first_is_flagged(trial_judge(trial)));
+    share_add(&shares->flagged[GATE], first_is_flagged(trial_judge(trial)));
     trial->form.slices = 1;
     peers_judge(peers, 0.025 / BENCHMARKS, after);
     trial->form.slices = BENCHMARKS;
     for (enum peer peer = 0; peer < PEER_COUNT; peer++) {
-        share_add(&tally->alarms[peer], before[peer]);
-        share_add(&tally->flagged[peer], after[peer]);
+        share_add(&shares->alarms[peer], before[peer]);
+        share_add(&shares->flagged[peer], after[peer]);
     }
 }
 
-bool study_forks(const struct study *study)
+bool study_forks(const struct study_options *study)
 {
     if (!study->forks)
         return true;
@@ -82,7 +82,7 @@ bool study_forks(const struct study *study)
         order[i] = i;
     struct trial trial;
     struct peers peers;
-    struct tally tally = {0};
+    struct fork_shares shares = {0};
     trial_open(&trial, (struct trial_form){&data_shapes[0],
                                            {SIDE_FORKS, SIDE_FORKS},
                                            BENCHMARKS,
@@ -93,17 +93,17 @@ bool study_forks(const struct study *study)
     peers_open(&peers, &trial);
     for (size_t run = 0; run < (study->quick ? 4000U : 40000U); run++) {
         deal(&trial, seconds, order, count);
-        judge_run(&tally, &trial, &peers);
+        judge_run(&shares, &trial, &peers);
     }
     puts("| gate | false alarms | the slowdown flagged |\n|---|--:|--:|");
     for (size_t method = 0; method <= GATE; method++)
         printf("| %s | %.1f%% | %.1f%% |\n", method == GATE ? "stochgate" : peer_names[method],
-               share_percent(tally.alarms[method]), share_percent(tally.flagged[method]));
+               share_percent(shares.alarms[method]), share_percent(shares.flagged[method]));
     putchar('\n');
     peers_close(&peers);
     trial_close(&trial);
     table_release(&table);
     free(order);
-    return !share_is_above(tally.alarms[GATE], PROMISE) ||
-           study_broken("false alarms", "real forks", tally.alarms[GATE]);
+    return !share_is_above(shares.alarms[GATE], PROMISE) ||
+           study_broken("false alarms", "real forks", shares.alarms[GATE]);
 }

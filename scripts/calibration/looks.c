@@ -10,8 +10,8 @@ enum { LOOKS = 3, BATCHES = 2, SCENARIOS = 2, CELLS = ALL_SHAPES * BATCHES * SCE
 static const double PROMISE = 0.05;
 static const size_t batches[BATCHES] = {5, 20};
 
-struct grid_of_cells {
-    const struct study *study;
+struct looks_grid {
+    const struct study_options *study;
     struct share alarms[CELLS];
 };
 
@@ -19,7 +19,7 @@ struct grid_of_cells {
 static enum status look_until_sure(struct trial trials[LOOKS])
 {
     const struct result *result = NULL;
-    for (size_t look = 0; look < LOOKS && (!look || looks_want_another(result)); look++) {
+    for (size_t look = 0; look < LOOKS && (!look || sequential_wants_more(result)); look++) {
         for (enum side_index side = BASELINE; side < SIDE_COUNT; side++)
             memmove(trials[look].values[side], trials[LOOKS - 1].values[side],
                     trials[look].slice_rows[side] * sizeof(double));
@@ -30,7 +30,7 @@ static enum status look_until_sure(struct trial trials[LOOKS])
 
 static void run_cell(void *context, size_t index)
 {
-    struct grid_of_cells *grid = context;
+    struct looks_grid *grid = context;
     const struct data_shape *shape = &data_shapes[index / SCENARIOS / BATCHES];
     size_t batch = index / SCENARIOS % BATCHES;
     bool unchanged = index % SCENARIOS;
@@ -43,7 +43,7 @@ static void run_cell(void *context, size_t index)
             &trials[look],
             (struct trial_form){
                 shape, {count, count}, 1, index, "metrics: {value: {better: same}}", false, true});
-        trials[look].policy.alpha = looks_alpha(PROMISE, look + 1, LOOKS);
+        trials[look].policy.alpha = sequential_alpha(PROMISE, look + 1, LOOKS);
         trials[look].options.verdict_only = look + 1 == LOOKS;
     }
     while (share_is_open(grid->alarms[index], PROMISE, grid->study->quick ? 200 : 10000)) {
@@ -56,9 +56,9 @@ static void run_cell(void *context, size_t index)
         trial_close(&trials[look]);
 }
 
-bool study_looks(const struct study *study)
+bool study_looks(const struct study_options *study)
 {
-    struct grid_of_cells grid = {.study = study};
+    struct looks_grid grid = {.study = study};
     parallel_for(CELLS, study->threads, run_cell, &grid);
     double worst[SCENARIOS] = {0, 0};
     bool held = true;

@@ -12,7 +12,7 @@
 /* With some two thousand cells, a promise that holds looks broken in one run of fifty at worst. */
 static const double BEYOND_ERROR = 1e-5;
 
-/* A cell stops early once it is this surely on the right side. */
+/* A cell stops early once it is this certain to keep its promise. */
 static const double SETTLED = 0.02;
 
 bool share_is_above(struct share share, double chance)
@@ -33,7 +33,7 @@ bool share_is_open(struct share share, double chance, size_t most)
             binomial_tail(runs - (double)share.hits, runs, 1 - chance) > SETTLED);
 }
 
-bool study_includes(const struct study *study, const char *shape)
+bool study_includes(const struct study_options *study, const char *shape)
 {
     return !study->shape || strstr(shape, study->shape);
 }
@@ -47,7 +47,7 @@ bool study_broken(const char *what, const char *where, struct share share)
 
 static const struct {
     const char *name;
-    bool (*run)(const struct study *study);
+    bool (*run)(const struct study_options *study);
 } studies[] = {
     {"alarms", study_alarms}, {"coverage", study_coverage}, {"power", study_power},
     {"forks", study_forks},   {"looks", study_looks},       {"scores", study_scores},
@@ -63,7 +63,7 @@ static bool is_study(const char *name)
 
 int main(int count, char **arguments)
 {
-    struct study study = {.threads = parallel_processors()};
+    struct study_options study = {.threads = parallel_processors()};
     struct names chosen = {0};
     for (int i = 1; i < count; i++) {
         if (strcmp(arguments[i], "--quick") == 0)

@@ -1,6 +1,6 @@
 /* Simulated models and groups, whose true scores are known by formula. */
-#ifndef STOCHGATE_HARNESS_MODELS_H
-#define STOCHGATE_HARNESS_MODELS_H
+#ifndef STOCHGATE_CALIBRATION_MODELS_H
+#define STOCHGATE_CALIBRATION_MODELS_H
 
 #include <gsl/gsl_rng.h>
 #include <stdbool.h>

@@ -1,6 +1,6 @@
 /* The methods that other tools gate with, on the harness's own draws. */
-#ifndef STOCHGATE_HARNESS_PEERS_H
-#define STOCHGATE_HARNESS_PEERS_H
+#ifndef STOCHGATE_CALIBRATION_PEERS_H
+#define STOCHGATE_CALIBRATION_PEERS_H
 
 #include "trial.h"
 

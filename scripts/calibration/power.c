@@ -13,7 +13,7 @@ static const double TARGET_POWER = 0.8, LARGEST_SCALE = 100;
 enum { SEARCH_STEPS = 9, GATE = PEER_COUNT, METHODS };
 
 /* The gate's mean power must be at least Mann-Whitney's plus `lead`. */
-static const struct one_sample {
+static const struct level {
     double one_sided, lead;
     const char *policy;
 } levels[] = {
@@ -26,12 +26,12 @@ enum alternative { SCALED, TENTH_WORSE, WIDER, ALTERNATIVES };
 static const char *const alternative_names[] = {"all shapes, scaled", "a tenth 10 times worse",
                                                 "twice the spread"};
 
-struct grid_cell {
+struct power_cell {
     size_t shape, size, level;
     struct share found[ALTERNATIVES][METHODS];
 };
 
-struct run {
+struct power_run {
     struct trial trial;
     struct peers peers;
     double level;
@@ -53,7 +53,7 @@ static void worsen(struct trial *trial, enum alternative alternative)
     }
 }
 
-static double best_peer_power(struct run *run, double scale)
+static double best_peer_power(struct power_run *run, double scale)
 {
     size_t found[PEER_COUNT] = {0}, runs = run->runs / 3;
     for (size_t i = 0; i < runs; i++) {
@@ -68,7 +68,7 @@ static double best_peer_power(struct run *run, double scale)
            (double)runs;
 }
 
-static double find_scale(struct run *run)
+static double find_scale(struct power_run *run)
 {
     double low = log(0.001), high = log(LARGEST_SCALE - 1);
     for (int step = 0; step < SEARCH_STEPS; step++) {
@@ -79,7 +79,7 @@ static double find_scale(struct run *run)
 }
 
 /* A scaling must fail. The other changes may be the envelope's to find, so a warning counts. */
-static void measure(struct run *run, enum alternative alternative, double scale,
+static void measure(struct power_run *run, enum alternative alternative, double scale,
                     struct share found[METHODS])
 {
     for (size_t i = 0; i < run->runs; i++) {
@@ -97,18 +97,18 @@ static void measure(struct run *run, enum alternative alternative, double scale,
     }
 }
 
-struct grid_of_cells {
-    const struct study *study;
-    struct grid_cell *cells;
+struct power_grid {
+    const struct study_options *study;
+    struct power_cell *cells;
     size_t count;
 };
 
 static void run_cell(void *context, size_t index)
 {
-    const struct grid_of_cells *grid = context;
-    struct grid_cell *cell = &grid->cells[index];
-    struct run run = {.level = levels[cell->level].one_sided,
-                      .runs = grid->study->quick ? 150 : 3000};
+    const struct power_grid *grid = context;
+    struct power_cell *cell = &grid->cells[index];
+    struct power_run run = {.level = levels[cell->level].one_sided,
+                            .runs = grid->study->quick ? 150 : 3000};
     trial_open(&run.trial, (struct trial_form){&data_shapes[cell->shape], sizes[cell->size], 1,
                                                index, levels[cell->level].policy, false, false});
     peers_open(&run.peers, &run.trial);
@@ -133,11 +133,11 @@ struct selection {
     enum alternative alternative;
 };
 
-static double mean_power(const struct grid_of_cells *grid, struct selection selection, size_t level,
+static double mean_power(const struct power_grid *grid, struct selection selection, size_t level,
                          size_t method)
 {
     struct share all = {0, 0};
-    for (const struct grid_cell *cell = grid->cells; cell < grid->cells + grid->count; cell++) {
+    for (const struct power_cell *cell = grid->cells; cell < grid->cells + grid->count; cell++) {
         if (cell->level != level ||
             (selection.shape != ALL_SHAPES && cell->shape != selection.shape))
             continue;
@@ -147,8 +147,7 @@ static double mean_power(const struct grid_of_cells *grid, struct selection sele
     return share_percent(all) / 100;
 }
 
-static void print_row(const struct grid_of_cells *grid, const char *name,
-                      struct selection selection)
+static void print_row(const struct power_grid *grid, const char *name, struct selection selection)
 {
     static const size_t methods[] = {GATE, PEER_WELCH, PEER_KS, PEER_MANN_WHITNEY};
     printf("| %s |", name);
@@ -158,11 +157,11 @@ static void print_row(const struct grid_of_cells *grid, const char *name,
     putchar('\n');
 }
 
-static void print_worst_loss(const struct grid_of_cells *grid, size_t level)
+static void print_worst_loss(const struct power_grid *grid, size_t level)
 {
-    const struct grid_cell *worst = NULL;
+    const struct power_cell *worst = NULL;
     double largest = 0;
-    for (const struct grid_cell *cell = grid->cells; cell < grid->cells + grid->count; cell++) {
+    for (const struct power_cell *cell = grid->cells; cell < grid->cells + grid->count; cell++) {
         const struct share *found = cell->found[SCALED];
         double loss = share_percent(found[PEER_MANN_WHITNEY]) - share_percent(found[GATE]);
         if (cell->level == level && loss > largest) {
@@ -177,7 +176,7 @@ static void print_worst_loss(const struct grid_of_cells *grid, size_t level)
                share_percent(worst->found[SCALED][PEER_MANN_WHITNEY]) / 100);
 }
 
-static bool keeps_its_lead(const struct grid_of_cells *grid, size_t level)
+static bool keeps_its_lead(const struct power_grid *grid, size_t level)
 {
     struct selection all = {ALL_SHAPES, SCALED};
     double lead =
@@ -192,14 +191,14 @@ static bool keeps_its_lead(const struct grid_of_cells *grid, size_t level)
     return false;
 }
 
-bool study_power(const struct study *study)
+bool study_power(const struct study_options *study)
 {
-    struct grid_of_cells grid = {.study = study};
+    struct power_grid grid = {.study = study};
     for (size_t shape = 0; shape < SMOOTH_SHAPES; shape++)
         for (size_t i = 0;
              study_includes(study, data_shapes[shape].name) && i < POWER_SIZES * LEVELS; i++)
             *ARRAY_APPEND(grid.cells, grid.count) =
-                (struct grid_cell){.shape = shape, .size = i / LEVELS, .level = i % LEVELS};
+                (struct power_cell){.shape = shape, .size = i / LEVELS, .level = i % LEVELS};
     parallel_for(grid.count, study->threads, run_cell, &grid);
     puts("| change | stochgate | Welch | KS | Mann-Whitney |\n|---|---|---|---|---|");
     for (size_t shape = 0; shape < SMOOTH_SHAPES; shape++)

@@ -31,19 +31,19 @@ enum { SCALES = COUNT_OF(scales), LAYOUTS = LAYOUT_CLUSTERED + 1, GAPS = COUNT_O
 enum { MODEL_CELLS = ALL_MODELS * LAYOUTS * SCALES, GAP_CELLS = GROUP_KINDS * GAPS * SCALES };
 
 /* How the checks of one kind fared. */
-struct record {
+struct kind_shares {
     const struct check_kind *kind;
     double truth;
     struct share alarms, covered;
 };
 
 struct experiment {
-    struct record main, limit;
+    struct kind_shares main, limit;
     struct share other_verdicts;
 };
 
 struct experiments {
-    const struct study *study;
+    const struct study_options *study;
     struct experiment of_models[MODEL_CELLS], of_gaps[GAP_CELLS];
 };
 
@@ -90,8 +90,8 @@ static void open_trial(struct trial *trial, struct trial_form form, size_t (*uni
     }
 }
 
-/* A check that could not be tested neither fails nor covers. */
-static void record_checks(struct record *record, const struct result *result)
+/* A check that could not be tested counts in neither share. */
+static void record_checks(struct kind_shares *record, const struct result *result)
 {
     for (size_t i = 0; i < result->check_count; i++) {
         const struct check *check = &result->checks[i];
@@ -117,7 +117,7 @@ static void judge(struct experiment *experiment, struct trial *trial)
     share_add(&experiment->other_verdicts, trial_judge(trial)->verdict != verdict);
 }
 
-static size_t count_runs(const struct study *study, size_t scale)
+static size_t count_runs(const struct study_options *study, size_t scale)
 {
     return !study->quick ? scales[scale].runs : scale ? 0 : QUICK_RUNS;
 }
@@ -259,7 +259,7 @@ static void run_gap(void *context, size_t index)
     buffer_release(&policy);
 }
 
-static bool record_holds(const struct record *record, const char *name)
+static bool record_holds(const struct kind_shares *record, const char *name)
 {
     if (share_is_above(record->alarms, PROMISE))
         return study_broken("false alarms", name, record->alarms);
@@ -278,7 +278,7 @@ static bool print_cell(const struct experiment *scaled, bool of_limit, const cha
     bool held = true;
     struct share alarms = {0}, covered = {0};
     for (size_t i = 0; i < SCALES; i++) {
-        const struct record *record = of_limit ? &scaled[i].limit : &scaled[i].main;
+        const struct kind_shares *record = of_limit ? &scaled[i].limit : &scaled[i].main;
         held &= record_holds(record, name);
         if (!of_limit && scaled[i].other_verdicts.hits)
             held = study_broken("another verdict with no report", name, scaled[i].other_verdicts);
@@ -323,7 +323,7 @@ static bool print_gaps(const struct experiments *all)
     return held;
 }
 
-bool study_scores(const struct study *study)
+bool study_scores(const struct study_options *study)
 {
     struct experiments all = {.study = study};
     if (!study_includes(study, "scores"))

@@ -1,6 +1,6 @@
 /* The kinds of data that the harness simulates. */
-#ifndef STOCHGATE_HARNESS_SHAPES_H
-#define STOCHGATE_HARNESS_SHAPES_H
+#ifndef STOCHGATE_CALIBRATION_SHAPES_H
+#define STOCHGATE_CALIBRATION_SHAPES_H
 
 #include <gsl/gsl_rng.h>
 #include <stdbool.h>

@@ -1,11 +1,11 @@
 /* The studies. Each prints Markdown tables, and says whether its promises held. */
-#ifndef STOCHGATE_HARNESS_STUDY_H
-#define STOCHGATE_HARNESS_STUDY_H
+#ifndef STOCHGATE_CALIBRATION_STUDY_H
+#define STOCHGATE_CALIBRATION_STUDY_H
 
 #include <stdbool.h>
 #include <stddef.h>
 
-struct study {
+struct study_options {
     bool quick;
     bool small;        /* false alarms with up to 30 values a side only */
     bool verbose;      /* a line for every cell, on standard error */
@@ -14,12 +14,12 @@ struct study {
     size_t threads;
 };
 
-bool study_alarms(const struct study *study);
-bool study_power(const struct study *study);
-bool study_coverage(const struct study *study);
-bool study_forks(const struct study *study);
-bool study_looks(const struct study *study);
-bool study_scores(const struct study *study);
+bool study_alarms(const struct study_options *study);
+bool study_power(const struct study_options *study);
+bool study_coverage(const struct study_options *study);
+bool study_forks(const struct study_options *study);
+bool study_looks(const struct study_options *study);
+bool study_scores(const struct study_options *study);
 
 /* Some runs, and how many of them went one way. */
 struct share {
@@ -44,7 +44,7 @@ bool share_is_below(struct share share, double chance);
 /* Whether a cell needs more runs: it has not had `most`, and may be above `chance`. */
 bool share_is_open(struct share share, double chance, size_t most);
 
-bool study_includes(const struct study *study, const char *shape);
+bool study_includes(const struct study_options *study, const char *shape);
 
 /* Reports a broken promise on standard error, and gives false. */
 bool study_broken(const char *what, const char *where, struct share share);

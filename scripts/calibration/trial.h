@@ -1,6 +1,6 @@
 /* Simulated tables, and the real gate to judge them. */
-#ifndef STOCHGATE_HARNESS_TRIAL_H
-#define STOCHGATE_HARNESS_TRIAL_H
+#ifndef STOCHGATE_CALIBRATION_TRIAL_H
+#define STOCHGATE_CALIBRATION_TRIAL_H
 
 #include "gate/gate.h"
 #include "gate/grouping/group_index.h"

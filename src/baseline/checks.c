@@ -1,7 +1,6 @@
-#include "baseline/checks.h"
-
+/* What the gate adds where a side is a recorded baseline. */
 #include "base/text/text.h"
-#include "baseline/recording.h"
+#include "baseline/record.h"
 #include "gate/plan/amounts.h"
 
 enum { VALUE_TYPES = 1 << CELL_NUMBER | 1 << CELL_BOOLEAN | 1 << CELL_TEXT };
@@ -34,7 +33,7 @@ static bool tasks_fit_summary(const struct tasks *tasks, const struct policy *po
     return true;
 }
 
-bool recorded_summary_fits(const struct plan *plan, const char *advice, struct error *error)
+bool baseline_summary_fits(const struct plan *plan, const char *advice, struct error *error)
 {
     const struct policy *policy = plan->policy;
     if (plan->grouping.paired) {
@@ -51,9 +50,10 @@ bool recorded_summary_fits(const struct plan *plan, const char *advice, struct e
     return true;
 }
 
-/* The reader has refused what was asked for by name. This is a metric that the candidate brings. */
-static bool check_subject(const struct bound_metric *bound, const struct table *baseline,
-                          struct error *error)
+/* Refuses a metric found in the candidate whose values the baseline did not store. The reader has
+ * already refused those that the policy names. */
+static bool check_metric_is_stored(const struct bound_metric *bound, const struct table *baseline,
+                                   struct error *error)
 {
     const struct column *column = table_find(baseline, bound->metric->column);
     if (bound->metric->place.file || bound->success || !column || column->numbers ||
@@ -74,10 +74,10 @@ static bool vet(const struct plan *plan, struct error *error)
                         "this is a summary, which can only be a baseline; give the samples "
                         "themselves here");
     for (size_t i = 0; baseline && baseline->recording && i < plan->metrics.count; i++)
-        if (!check_subject(&plan->metrics.items[i], baseline, error))
+        if (!check_metric_is_stored(&plan->metrics.items[i], baseline, error))
             return false;
     return !find_summary(baseline) ||
-           recorded_summary_fits(plan, "record the baseline again without --summary", error);
+           baseline_summary_fits(plan, "record the baseline again without --summary", error);
 }
 
 static struct check *add_check(const struct policy *policy, struct result *result)

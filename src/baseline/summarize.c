@@ -1,6 +1,6 @@
 /* The groups cross every stored label, so any slice or cluster of those is a sum of whole groups.
  */
-#include "baseline/build.h"
+#include "baseline/record.h"
 
 #include <stdlib.h>
 
@@ -9,7 +9,7 @@
 #include "stats/fast/radix_sort.h"
 #include "stats/numeric/sample.h"
 
-static struct aggregate aggregate_rows(struct record_column *column, struct rows rows,
+static struct aggregate aggregate_rows(struct stored_column *column, struct rows rows,
                                        double *values)
 {
     struct aggregate aggregate = {0};
@@ -30,48 +30,48 @@ static struct aggregate aggregate_rows(struct record_column *column, struct rows
     return aggregate;
 }
 
-static void add_group(struct record *record, struct rows rows, size_t metric_count)
+static void add_group(struct new_baseline *stored, struct rows rows, size_t metric_count)
 {
-    struct record_group *group = &record->groups[record->group_count++];
+    struct stored_group *group = &stored->groups[stored->group_count++];
     double *values = memory_array(rows.count, sizeof *values);
     group->first_row = rows_at(rows, 0);
-    group->aggregates = arena_array(&record->arena, metric_count, sizeof *group->aggregates);
-    for (size_t i = 0, at = 0; i < record->table->column_count; i++)
-        if (record->columns[i].keep & KEEP_NUMBERS)
-            group->aggregates[at++] = aggregate_rows(&record->columns[i], rows, values);
+    group->aggregates = arena_array(&stored->arena, metric_count, sizeof *group->aggregates);
+    for (size_t i = 0, at = 0; i < stored->table->column_count; i++)
+        if (stored->columns[i].keep & KEEP_NUMBERS)
+            group->aggregates[at++] = aggregate_rows(&stored->columns[i], rows, values);
     free(values);
 }
 
-static void add_labelled_groups(struct record *record, const struct names *labels,
+static void add_labelled_groups(struct new_baseline *stored, const struct names *labels,
                                 size_t metric_count)
 {
-    size_t count = record->table->row_count;
+    size_t count = stored->table->row_count;
     struct group_index keys;
-    group_index_make(&keys, (const struct table *[]){record->table, NULL}, labels);
-    record->groups = arena_array(&record->arena, keys.count, sizeof *record->groups);
+    group_index_make(&keys, (const struct table *[]){stored->table, NULL}, labels);
+    stored->groups = arena_array(&stored->arena, keys.count, sizeof *stored->groups);
     uint32_t *ordered = group_index_order_rows(&keys, BASELINE, (struct rows){NULL, count});
     for (struct rows left = {ordered, count}; left.count;)
-        add_group(record, group_index_take_group(&keys, BASELINE, &left), metric_count);
+        add_group(stored, group_index_take_group(&keys, BASELINE, &left), metric_count);
     free(ordered);
     group_index_release(&keys);
 }
 
-void record_summarize(struct record *record)
+void baseline_summarize(struct new_baseline *stored)
 {
     struct names labels = {0};
     size_t metric_count = 0;
-    for (size_t i = 0; i < record->table->column_count; i++) {
-        struct record_column *column = &record->columns[i];
+    for (size_t i = 0; i < stored->table->column_count; i++) {
+        struct stored_column *column = &stored->columns[i];
         if (column->keep & KEEP_LABELS)
             names_add(&labels, column->column->name);
         column->binary = column->keep & KEEP_NUMBERS;
         metric_count += column->binary;
     }
     if (labels.count) {
-        add_labelled_groups(record, &labels, metric_count);
+        add_labelled_groups(stored, &labels, metric_count);
     } else {
-        record->groups = arena_array(&record->arena, 1, sizeof *record->groups);
-        add_group(record, (struct rows){NULL, record->table->row_count}, metric_count);
+        stored->groups = arena_array(&stored->arena, 1, sizeof *stored->groups);
+        add_group(stored, (struct rows){NULL, stored->table->row_count}, metric_count);
     }
     names_release(&labels);
 }

@@ -1,19 +1,22 @@
 /* One column, summary or row a line, and nothing that differs between two recordings of the same
  * samples, so that a new recording is a readable diff. */
-#include "baseline/write.h"
+#include "baseline/record.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/memory/memory.h"
+#include "base/text/quantity.h"
 #include "baseline/file_format.h"
 #include "read/json/json.h"
+#include "report/common/json_parts.h"
+#include "stats/numeric/interval.h"
 
 static void put_names(struct json_writer *writer, const char *key, const struct names *names,
                       enum json_layout layout)
 {
-    if (!names->count)
-        return;
-    json_open_array(writer, key, layout);
-    for (size_t i = 0; i < names->count; i++)
-        json_put_string(writer, NULL, names->items[i]);
-    json_close_array(writer);
+    if (names->count)
+        json_put_names(writer, key, names, layout);
 }
 
 static void put_if_set(struct json_writer *writer, const char *key, const char *text)
@@ -34,6 +37,89 @@ static void put_dependencies(struct json_writer *writer, const struct recording 
     json_close_array(writer);
 }
 
+static int compare_checks(const void *left_item, const void *right_item)
+{
+    const struct check *left = *(const struct check *const *)left_item;
+    const struct check *right = *(const struct check *const *)right_item;
+    int order = strcmp(left->subject.metric, right->subject.metric);
+    if (!order)
+        order = (left->subject.slice.count > right->subject.slice.count) -
+                (left->subject.slice.count < right->subject.slice.count);
+    for (size_t i = 0; !order && i < left->subject.slice.count; i++)
+        order = strcmp(left->subject.slice.columns[i], right->subject.slice.columns[i]);
+    for (size_t i = 0; !order && i < left->subject.slice.count; i++)
+        order = strcmp(left->subject.slice.values[i], right->subject.slice.values[i]);
+    return order;
+}
+
+/* Nothing reads these numbers back, and the last digits would differ from machine to machine. */
+static void put_rounded(struct json_writer *writer, const char *key, double value)
+{
+    char text[sizeof(struct number_text)];
+    snprintf(text, sizeof text, "%.6g", value);
+    json_put_number(writer, key, strtod(text, NULL));
+}
+
+static void put_quantiles(struct json_writer *writer, const struct side *side)
+{
+    /* Each is a point of a full sketch, and so exact. */
+    static const struct {
+        const char *key;
+        double share;
+    } quantiles[] = {{"min", 0},    {"p25", 0.25}, {"median", 0.5},
+                     {"p75", 0.75}, {"p95", 0.95}, {"max", 1}};
+    const struct sample sketch = {.values = side->sketch, .count = side->sketch_count};
+    for (size_t i = 0; sketch.count && i < COUNT_OF(quantiles); i++)
+        put_rounded(writer, quantiles[i].key, sample_quantile(&sketch, quantiles[i].share));
+}
+
+static void put_interval(struct json_writer *writer, const struct check *check, double alpha)
+{
+    const struct side *side = &check->baseline;
+    bool is_rate = check->stat.form == FORM_RATE ||
+                   (check->stat.unit && strcmp(check->stat.unit, UNIT_RATE) == 0);
+    struct interval interval = is_rate && (side->n == side->rows || side->sd == 0)
+                                   ? interval_of_share(side->mean, (double)side->n, alpha)
+                                   : interval_of_mean(side->mean, side->sd, (double)side->n, alpha);
+    if (is_rate && side->n > 1)
+        interval = (struct interval){fmax(interval.low, 0), fmin(interval.high, 1)};
+    json_open_array(writer, "interval", LAYOUT_ONE_LINE);
+    put_rounded(writer, NULL, interval.low);
+    put_rounded(writer, NULL, interval.high);
+    json_close_array(writer);
+}
+
+static void put_summary(struct json_writer *writer, const struct check *check, double alpha)
+{
+    const struct side *side = &check->baseline;
+    json_open_object(writer, NULL, LAYOUT_ONE_LINE);
+    json_put_metric_and_slice(writer, check->subject.metric, &check->subject.slice);
+    json_put_count(writer, "n", side->n);
+    if (isnan(side->mean)) {
+        put_rounded(writer, "value", side->value);
+    } else {
+        put_rounded(writer, "mean", side->mean);
+        put_interval(writer, check, alpha);
+        put_rounded(writer, "sd", side->sd);
+        put_quantiles(writer, side);
+    }
+    json_close_object(writer);
+}
+
+/* For people who read the file: a line for each metric and slice. */
+static void put_summaries(struct json_writer *writer, const struct result *itself)
+{
+    const struct check **checks = memory_array(itself->check_count, sizeof(const struct check *));
+    size_t count = 0;
+    for (size_t i = 0; i < itself->check_count; i++)
+        if (check_is_change(&itself->checks[i]))
+            checks[count++] = &itself->checks[i];
+    qsort(checks, count, sizeof(const struct check *), compare_checks);
+    for (size_t i = 0; i < count; i++)
+        put_summary(writer, checks[i], itself->alpha);
+    free(checks);
+}
+
 static void put_design(struct json_writer *writer, struct table_defaults defaults)
 {
     json_open_object(writer, "design", LAYOUT_ONE_LINE);
@@ -45,7 +131,7 @@ static void put_design(struct json_writer *writer, struct table_defaults default
     json_close_object(writer);
 }
 
-static void put_form(struct json_writer *writer, const struct column *column)
+static void put_metric_traits(struct json_writer *writer, const struct column *column)
 {
     put_if_set(writer, "unit", column->unit);
     if (column->better != BETTER_SAME)
@@ -56,7 +142,7 @@ static void put_form(struct json_writer *writer, const struct column *column)
     put_if_set(writer, "sd_column", column->sd_column);
 }
 
-static void put_column(struct json_writer *writer, const struct record_column *chosen)
+static void put_column(struct json_writer *writer, const struct stored_column *chosen)
 {
     json_open_object(writer, NULL, LAYOUT_ONE_LINE);
     json_put_string(writer, "name", chosen->column->name);
@@ -68,7 +154,7 @@ static void put_column(struct json_writer *writer, const struct record_column *c
     put_if_set(writer, "stored", chosen->keep ? stored_keeps[chosen->keep] : NULL);
     put_if_set(writer, "role", chosen->role != ROLE_NONE ? stored_roles[chosen->role] : NULL);
     if (chosen->keep & KEEP_NUMBERS)
-        put_form(writer, chosen->column);
+        put_metric_traits(writer, chosen->column);
     if (chosen->binary)
         json_put_boolean(writer, "binary", true);
     if (chosen->implied)
@@ -96,13 +182,13 @@ static void put_value(struct json_writer *writer, double value)
         json_put_string(writer, NULL, STORED_NOT_APPLICABLE);
 }
 
-/* A row of the table is a group with no aggregates. */
-static void put_row(struct json_writer *writer, const struct record *record,
-                    struct record_group group)
+/* A plain row is passed as a group with no aggregates. */
+static void put_row(struct json_writer *writer, const struct new_baseline *stored,
+                    struct stored_group group)
 {
     json_open_array(writer, NULL, LAYOUT_ONE_LINE);
-    for (size_t i = 0; i < record->table->column_count; i++) {
-        const struct record_column *chosen = &record->columns[i];
+    for (size_t i = 0; i < stored->table->column_count; i++) {
+        const struct stored_column *chosen = &stored->columns[i];
         bool both = chosen->keep == (KEEP_NUMBERS | KEEP_LABELS);
         if (both)
             json_open_array(writer, NULL, LAYOUT_ONE_LINE);
@@ -118,7 +204,7 @@ static void put_row(struct json_writer *writer, const struct record *record,
     json_close_array(writer);
 }
 
-static void put_file(struct json_writer *writer, const struct record *record, size_t first,
+static void put_file(struct json_writer *writer, const struct new_baseline *stored, size_t first,
                      size_t count)
 {
     if (!count)
@@ -126,26 +212,26 @@ static void put_file(struct json_writer *writer, const struct record *record, si
     json_open_object(writer, NULL, LAYOUT_INDENTED);
     json_open_array(writer, "rows", LAYOUT_INDENTED);
     for (size_t i = first; i < first + count; i++)
-        put_row(writer, record,
-                record->groups ? record->groups[i] : (struct record_group){.first_row = i});
+        put_row(writer, stored,
+                stored->groups ? stored->groups[i] : (struct stored_group){.first_row = i});
     json_close_array(writer);
     json_close_object(writer);
 }
 
-static void put_files(struct json_writer *writer, const struct record *record)
+static void put_files(struct json_writer *writer, const struct new_baseline *stored)
 {
-    const struct table *table = record->table;
+    const struct table *table = stored->table;
     json_open_array(writer, "files", LAYOUT_INDENTED);
-    put_file(writer, record, 0, record->group_count);
-    for (size_t i = 0, first = 0; !record->groups && i < table->file_count; i++) {
-        put_file(writer, record, first, table->files[i].rows);
+    put_file(writer, stored, 0, stored->group_count);
+    for (size_t i = 0, first = 0; !stored->groups && i < table->file_count; i++) {
+        put_file(writer, stored, first, table->files[i].rows);
         first += table->files[i].rows;
     }
     json_close_array(writer);
 }
 
-/* The checksum is the last string of the text. */
-static bool seal(struct buffer *out, struct error *error)
+/* Fills in the checksum, which is the last string of the text. */
+static bool fill_checksum(struct buffer *out, struct error *error)
 {
     json_t *document = json_parse((struct span){out->bytes, out->length},
                                   (struct place){.file = "the new baseline"}, error);
@@ -156,27 +242,27 @@ static bool seal(struct buffer *out, struct error *error)
     return true;
 }
 
-bool baseline_write(struct buffer *out, const struct record *record, const struct result *itself,
-                    struct error *error)
+bool baseline_write(struct buffer *out, const struct new_baseline *stored,
+                    const struct result *itself, struct error *error)
 {
     struct json_writer writer = {.out = out};
     json_open_object(&writer, NULL, LAYOUT_INDENTED);
     json_put_count(&writer, STORED_MARK, STORED_VERSION);
-    put_if_set(&writer, "note", record->recording.note);
-    json_put_string(&writer, "contents", record->recording.summary ? "summary" : "values");
-    json_put_string(&writer, "format", record->recording.format);
-    put_dependencies(&writer, &record->recording);
-    put_names(&writer, "remarks", &record->table->notes, LAYOUT_INDENTED);
+    put_if_set(&writer, "note", stored->recording.note);
+    json_put_string(&writer, "contents", stored->recording.summary ? "summary" : "values");
+    json_put_string(&writer, "format", stored->recording.format);
+    put_dependencies(&writer, &stored->recording);
+    put_names(&writer, "remarks", &stored->table->notes, LAYOUT_INDENTED);
     json_open_array(&writer, "summary", LAYOUT_INDENTED);
-    baseline_write_summary(&writer, itself);
+    put_summaries(&writer, itself);
     json_close_array(&writer);
-    put_design(&writer, record->defaults);
+    put_design(&writer, stored->defaults);
     json_open_array(&writer, "columns", LAYOUT_INDENTED);
-    for (size_t i = 0; i < record->table->column_count; i++)
-        put_column(&writer, &record->columns[i]);
+    for (size_t i = 0; i < stored->table->column_count; i++)
+        put_column(&writer, &stored->columns[i]);
     json_close_array(&writer);
-    put_files(&writer, record);
+    put_files(&writer, stored);
     json_put_string(&writer, "checksum", digest_of_bytes("", 0).text);
     json_close_object(&writer);
-    return seal(out, error);
+    return fill_checksum(out, error);
 }

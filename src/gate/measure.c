@@ -11,12 +11,12 @@
 
 enum {
     BATCH_ROWS = 4096, /* tasks share a batch until it has this many rows */
-    WAVE_BATCHES = 16, /* for each thread; a wave's findings make room for the next one's */
+    WAVE_BATCHES = 16, /* a thread, run before their findings are merged; this bounds memory */
     LARGE_ROWS = 1 << 20,
     SERIAL_VALUES = 4096, /* enough to see dependence between neighbours */
 };
 
-/* Rows in slice order make all rows look dependent, so the finest slices are the ones to ask. */
+/* Only the finest slices are examined: a file sorted by slice makes coarser ones look dependent. */
 static void look_for_dependence(struct work *work)
 {
     const struct grouping *grouping = &work->plan->grouping;
@@ -42,7 +42,7 @@ static void look_for_dependence(struct work *work)
 static void measure_task(struct work work)
 {
     struct samples samples;
-    samples_build(&samples, &work);
+    samples_build(&samples, &work, true);
     work.samples = &samples;
     for (size_t i = 0; i < work.plan->kinds.count; i++)
         if (work.plan->kinds.items[i]->measure)
@@ -51,80 +51,80 @@ static void measure_task(struct work work)
     samples_release(&samples);
 }
 
-struct batch {
+struct task_batch {
     const struct task *tasks;
     size_t count, rows;
     struct findings findings;
 };
 
-struct round {
+struct slicing_run {
     const struct plan *plan;
     const struct slicing *slicing;
     uint32_t *ordered[SIDE_COUNT]; /* the rows, slice by slice; NULL for all rows as they come */
-    struct batch *batches;
+    struct task_batch *batches;
     size_t batch_count;
-    struct batch *wave; /* the first of those that are running */
+    struct task_batch *wave; /* the first of those that are running */
 };
 
-static void index_side(void *context, size_t side)
+static void order_side(void *context, size_t side)
 {
-    struct round *round = context;
-    const struct table *table = round->plan->grouping.tables[side];
-    if (table && table->row_count && round->slicing->columns.count)
-        round->ordered[side] = group_index_order_rows(&round->slicing->keys, (enum side_index)side,
-                                                      (struct rows){NULL, table->row_count});
+    struct slicing_run *run = context;
+    const struct table *table = run->plan->grouping.tables[side];
+    if (table && table->row_count && run->slicing->columns.count)
+        run->ordered[side] = group_index_order_rows(&run->slicing->keys, (enum side_index)side,
+                                                    (struct rows){NULL, table->row_count});
 }
 
-static void run_batch(const struct round *round, struct batch *batch, size_t threads)
+static void run_batch(const struct slicing_run *run, struct task_batch *batch, size_t threads)
 {
     for (const struct task *task = batch->tasks; task < batch->tasks + batch->count; task++) {
         struct work work = {
-            .plan = round->plan,
+            .plan = run->plan,
             .task = task,
-            .settings = bound_metric_settings(task->bound, round->plan->policy, task->slice),
-            .precision = round->plan->precision,
+            .settings = bound_metric_settings(task->bound, run->plan->policy, task->slice),
+            .precision = run->plan->precision,
             .findings = &batch->findings,
         };
         work.precision.threads = threads;
         for (enum side_index side = BASELINE; side < SIDE_COUNT; side++) {
             work.rows[side].count = task->sides[side].rows;
-            if (round->ordered[side])
-                work.rows[side].list = round->ordered[side] + task->sides[side].rows_before;
+            if (run->ordered[side])
+                work.rows[side].list = run->ordered[side] + task->sides[side].rows_before;
         }
         measure_task(work);
     }
 }
 
-static bool runs_alone(const struct round *round, const struct batch *batch)
+static bool runs_alone(const struct slicing_run *run, const struct task_batch *batch)
 {
-    return round->batch_count == 1 || batch->rows > LARGE_ROWS;
+    return run->batch_count == 1 || batch->rows > LARGE_ROWS;
 }
 
 static void run_shared(void *context, size_t index)
 {
-    const struct round *round = context;
-    if (!runs_alone(round, &round->wave[index]))
-        run_batch(round, &round->wave[index], 1);
+    const struct slicing_run *run = context;
+    if (!runs_alone(run, &run->wave[index]))
+        run_batch(run, &run->wave[index], 1);
 }
 
-static void run_wave(struct round *round, size_t first, size_t count, struct findings *findings)
+static void run_wave(struct slicing_run *run, size_t first, size_t count, struct findings *findings)
 {
-    size_t threads = round->plan->precision.threads;
-    round->wave = round->batches + first;
-    parallel_for(count, threads, run_shared, round);
-    for (struct batch *batch = round->wave; batch < round->wave + count; batch++) {
-        if (runs_alone(round, batch))
-            run_batch(round, batch, threads);
+    size_t threads = run->plan->precision.threads;
+    run->wave = run->batches + first;
+    parallel_for(count, threads, run_shared, run);
+    for (struct task_batch *batch = run->wave; batch < run->wave + count; batch++) {
+        if (runs_alone(run, batch))
+            run_batch(run, batch, threads);
         findings_adopt(findings, &batch->findings);
     }
 }
 
-static void make_batches(struct round *round, const struct tasks *tasks)
+static void make_batches(struct slicing_run *run, const struct tasks *tasks)
 {
-    struct batch *batch = NULL;
+    struct task_batch *batch = NULL;
     for (size_t i = 0; i < tasks->count; i++) {
         if (!batch || batch->rows >= BATCH_ROWS) {
-            batch = ARRAY_APPEND(round->batches, round->batch_count);
+            batch = ARRAY_APPEND(run->batches, run->batch_count);
             batch->tasks = &tasks->items[i];
         }
         batch->count++;
@@ -133,28 +133,28 @@ static void make_batches(struct round *round, const struct tasks *tasks)
     }
 }
 
-static void run_round(const struct plan *plan, size_t slicing, struct findings *findings)
+static void run_slicing(const struct plan *plan, size_t slicing, struct findings *findings)
 {
-    struct round round = {.plan = plan, .slicing = &plan->grouping.slicings[slicing]};
+    struct slicing_run run = {.plan = plan, .slicing = &plan->grouping.slicings[slicing]};
     size_t threads = plan->precision.threads;
-    make_batches(&round, &plan->tasks[slicing]);
-    parallel_for(SIDE_COUNT, slicing && round.batch_count > 1 ? threads : 1, index_side, &round);
-    for (size_t first = 0, count; first < round.batch_count; first += count) {
-        count = round.batch_count - first;
+    make_batches(&run, &plan->tasks[slicing]);
+    parallel_for(SIDE_COUNT, slicing && run.batch_count > 1 ? threads : 1, order_side, &run);
+    for (size_t first = 0, count; first < run.batch_count; first += count) {
+        count = run.batch_count - first;
         if (threads && count > WAVE_BATCHES * threads)
             count = WAVE_BATCHES * threads;
-        run_wave(&round, first, count, findings);
+        run_wave(&run, first, count, findings);
     }
     for (enum side_index side = BASELINE; side < SIDE_COUNT; side++)
-        free(round.ordered[side]);
-    free(round.batches);
+        free(run.ordered[side]);
+    free(run.batches);
 }
 
 bool measure_plan(const struct plan *plan, struct findings *findings, struct error *error)
 {
     for (size_t slicing = 0; slicing < plan->grouping.slicing_count; slicing++)
         if (plan->tasks[slicing].count)
-            run_round(plan, slicing, findings);
+            run_slicing(plan, slicing, findings);
     for (size_t i = 0; i < plan->kinds.count; i++)
         if (plan->kinds.items[i]->measure_plan &&
             !plan->kinds.items[i]->measure_plan(plan, findings, error))

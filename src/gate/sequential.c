@@ -4,7 +4,7 @@
 
 /* In proportion to the size of the sample: a large regression shows early at any level, and the
  * last look decides the close calls. */
-double looks_alpha(double alpha, size_t look, size_t looks)
+double sequential_alpha(double alpha, size_t look, size_t looks)
 {
     return alpha * (2 * (double)look / ((double)looks * ((double)looks + 1)));
 }
@@ -17,8 +17,8 @@ static bool is_open(const struct check *check)
     return check->doubt.unsure || may_yet_fail;
 }
 
-/* A failure is final, unless it stands only for want of proof. */
-bool looks_want_another(const struct result *result)
+/* A failure ends the sampling, unless it is an unsure check that the policy raised to a failure. */
+bool sequential_wants_more(const struct result *result)
 {
     bool open = false;
     for (size_t i = 0; i < result->check_count; i++) {

@@ -7,9 +7,9 @@
 /* The level of look `look`, from 1 to `looks`. The levels add up to `alpha`, so by the union bound
  * the chance of a false alarm at any look is at most `alpha`, whatever the test and whenever the
  * sampling stops. */
-double looks_alpha(double alpha, size_t look, size_t looks);
+double sequential_alpha(double alpha, size_t look, size_t looks);
 
 /* Whether more values could settle something that the result leaves open. */
-bool looks_want_another(const struct result *result);
+bool sequential_wants_more(const struct result *result);
 
 #endif

@@ -8,12 +8,12 @@ TEST(the_levels_add_up_to_alpha)
     for (size_t looks = 1; looks <= 100; looks++) {
         double sum = 0;
         for (size_t look = 1; look <= looks; look++)
-            sum += looks_alpha(0.05, look, looks);
+            sum += sequential_alpha(0.05, look, looks);
         assert_close(sum, 0.05, 1e-14);
     }
-    assert_true(looks_alpha(0.05, 1, 1) == 0.05);
-    assert_close(looks_alpha(0.06, 1, 3), 0.01, 1e-15);
-    assert_close(looks_alpha(0.06, 3, 3), 0.03, 1e-15);
+    assert_true(sequential_alpha(0.05, 1, 1) == 0.05);
+    assert_close(sequential_alpha(0.06, 1, 3), 0.01, 1e-15);
+    assert_close(sequential_alpha(0.06, 3, 3), 0.03, 1e-15);
 }
 
 static struct check change(enum status status, bool unsure, double high)
@@ -31,7 +31,7 @@ static struct check change(enum status status, bool unsure, double high)
 static bool wants(struct check first, struct check second)
 {
     struct check checks[] = {first, second};
-    return looks_want_another(&(struct result){.checks = checks, .check_count = 2});
+    return sequential_wants_more(&(struct result){.checks = checks, .check_count = 2});
 }
 
 TEST(only_an_open_question_calls_for_another_look)

@@ -1,10 +1,10 @@
 #include "report/calibration.h"
 
 #include "base/text/quantity.h"
-#include "base/text/text.h"
 #include "gate/checks/kinds.h"
+#include "report/common/json_parts.h"
 #include "report/common/phrases.h"
-#include "report/json_slice.h"
+#include "report/text/terminal.h"
 #include "stats/numeric/interval.h"
 
 enum { CALIBRATION_SCHEMA = 1, COLUMN_COUNT = 6, WIDEST_LABEL = 80 };
@@ -98,51 +98,41 @@ static const char *needed_text(struct arena *arena, const struct sensitivity *ch
     return arena_printf(arena, "%.0f", two_digits((double)check->needed, ceil));
 }
 
-static void fill_row(const char **cells, const struct sensitivity *check, struct arena *arena)
+static bool is_rough(const struct sensitivity *check)
 {
-    bool rough = check->n >= CALIBRATE_FEWEST && check->n < CALIBRATE_STEADY;
-    *cells++ = phrase_label(arena, &(struct check){.kind = &change_check,
-                                                   .subject = {NULL, check->metric, check->slice}});
-    *cells++ = arena_printf(arena, "%zu%s", check->n, rough ? "*" : "");
-    *cells++ =
-        phrase_visible(arena, quantity_size(check->tolerance, check->relative, check->unit).text);
-    *cells++ = calibration_size(arena, check, check->warns);
-    *cells++ = calibration_size(arena, check, check->fails);
-    *cells = needed_text(arena, check);
+    return check->n >= CALIBRATE_FEWEST && check->n < CALIBRATE_STEADY;
 }
 
-static void write_cells(struct buffer *out, const char *const *cells, size_t count)
+static struct grid_row make_row(const struct sensitivity *check, struct arena *arena)
 {
-    size_t widths[COLUMN_COUNT] = {0};
-    for (size_t i = 0; i < count; i++) {
-        size_t width = text_width(cells[i]), *widest = &widths[i % COLUMN_COUNT];
-        *widest = width > *widest && width <= WIDEST_LABEL ? width : *widest;
-    }
-    for (size_t i = 0; i < count; i++) {
-        size_t width = text_width(cells[i]), column = i % COLUMN_COUNT;
-        bool last = column == COLUMN_COUNT - 1;
-        buffer_printf(out, "  %s%s", cells[i], last ? "\n" : "");
-        buffer_add_repeated(out, ' ', !last && width < widths[column] ? widths[column] - width : 0);
-    }
+    const struct check named = {.kind = &change_check,
+                                .subject = {NULL, check->metric, check->slice}};
+    return (struct grid_row){
+        .cells = {phrase_label(arena, &named),
+                  arena_printf(arena, "%zu%s", check->n, is_rough(check) ? "*" : ""),
+                  phrase_visible(
+                      arena, quantity_size(check->tolerance, check->relative, check->unit).text),
+                  calibration_size(arena, check, check->warns),
+                  calibration_size(arena, check, check->fails), needed_text(arena, check)}};
 }
 
 static void write_checks(struct buffer *out, const struct calibration *calibration,
                          struct arena *arena)
 {
-    static const char *const headings[COLUMN_COUNT] = {"check",    "n",        "tolerance",
-                                                       "warns at", "fails at", "n needed"};
-    size_t count = (calibration->check_count + 1) * COLUMN_COUNT;
-    const char **cells = arena_array(arena, count, sizeof *cells);
-    memcpy(cells, headings, sizeof headings);
+    struct grid grid = {.count = calibration->check_count + 1, .indent = GRID_GAP};
+    grid.rows = arena_array(arena, grid.count, sizeof *grid.rows);
+    *grid.rows =
+        (struct grid_row){.cells = {"check", "n", "tolerance", "warns at", "fails at", "n needed"}};
     bool rough = false;
     for (size_t i = 0; i < calibration->check_count; i++) {
-        const struct sensitivity *check = &calibration->checks[i];
-        fill_row(cells + (i + 1) * COLUMN_COUNT, check, arena);
-        rough |= check->n >= CALIBRATE_FEWEST && check->n < CALIBRATE_STEADY;
+        grid.rows[i + 1] = make_row(&calibration->checks[i], arena);
+        rough |= is_rough(&calibration->checks[i]);
     }
+    for (size_t column = 0; column < COLUMN_COUNT; column++)
+        grid_widen(&grid, column, WIDEST_LABEL);
     buffer_printf(out, "\nThe smallest worsening that %g%% of runs catch, with n %ss a side:\n\n",
                   100 * CALIBRATE_POWER, calibration->checks->counted);
-    write_cells(out, cells, count);
+    grid_write(&(struct terminal){out, &(struct report_style){0}, 0, arena}, &grid);
     buffer_add_string(out, "\nAt the n needed, a worsening as large as the tolerance is proven, "
                            "and warns.\n");
     if (rough)
@@ -209,9 +199,6 @@ void calibration_write_json(struct buffer *out, const struct calibration *calibr
     for (size_t i = 0; i < calibration->check_count; i++)
         put_check(&writer, &calibration->checks[i]);
     json_close_array(&writer);
-    json_open_array(&writer, "notes", LAYOUT_INDENTED);
-    for (size_t i = 0; i < calibration->notes.count; i++)
-        json_put_string(&writer, NULL, calibration->notes.items[i]);
-    json_close_array(&writer);
+    json_put_names(&writer, "notes", &calibration->notes, LAYOUT_INDENTED);
     json_close_object(&writer);
 }

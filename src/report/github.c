@@ -1,12 +1,14 @@
 /* GitHub Actions workflow commands, which annotate the policy line or the offending row. */
 #include "report/common/phrases.h"
-#include "report/formats.h"
+#include "report/common/writers.h"
 
 /* GitHub drops a step's annotations after the tenth of each level, without a word. */
 enum { MOST_ANNOTATIONS = 10 };
 
+enum level { LEVEL_ERROR, LEVEL_WARNING, LEVEL_NOTICE, LEVEL_NONE };
+
 struct annotation {
-    const char *level;
+    enum level level;
     struct place place;
     const char *title, *text;
 };
@@ -24,8 +26,9 @@ static void add_escaped(struct buffer *out, const char *text, const char *specia
 static void write_annotation(struct buffer *out, struct arena *arena, struct annotation annotation)
 {
     static const char in_text[] = "%\n", in_property[] = "%:,";
+    static const char *const levels[] = {"error", "warning", "notice"};
     const char *file = phrase_visible(arena, annotation.place.file);
-    buffer_printf(out, "::%s ", annotation.level);
+    buffer_printf(out, "::%s ", levels[annotation.level]);
     if (*file && annotation.place.line) {
         buffer_add_string(out, "file=");
         add_escaped(out, strncmp(file, "./", 2) == 0 ? file + 2 : file, in_property);
@@ -47,44 +50,32 @@ static struct place locate(const struct check *check)
 }
 
 static struct annotation annotate(struct arena *arena, const struct result *result,
-                                  const struct check *check)
+                                  const struct check *check, enum level level)
 {
-    const char *text = phrase_finding(arena, check);
-    text = phrase_join(arena, text, "\n", phrase_numbers(arena, result, check));
-    text = phrase_join(arena, text, "\n", phrase_grounds(arena, check));
-    for (size_t i = 0; i < check->cases.example_count; i++)
-        text = phrase_join(arena, text, "\n", phrase_example(arena, &check->cases.examples[i]));
     const char *title = arena_printf(arena, "stochgate %s: %s", status_name(check->status),
                                      phrase_label(arena, check));
-    return (struct annotation){.place = locate(check), .title = title, .text = text};
+    return (struct annotation){level, locate(check), title,
+                               phrase_details(arena, result, check, "\n")};
 }
 
-/* NULL for a check that needs no annotation. */
-static const char *level_of(const struct check *check)
+static enum level level_of(const struct check *check)
 {
     if (check->status >= STATUS_WARN)
-        return check->status == STATUS_FAIL ? "error" : "warning";
-    return check_is_finding(check) && check->status != STATUS_IMPROVED ? "notice" : NULL;
-}
-
-static bool has_level(const struct check *check, const char *level)
-{
-    return level_of(check) && strcmp(level_of(check), level) == 0;
+        return check->status == STATUS_FAIL ? LEVEL_ERROR : LEVEL_WARNING;
+    return check_is_finding(check) && check->status != STATUS_IMPROVED ? LEVEL_NOTICE : LEVEL_NONE;
 }
 
 static void write_level(struct buffer *out, struct arena *arena, const struct result *result,
-                        const char *level)
+                        enum level level)
 {
     size_t total = 0, written = 0;
     for (size_t i = 0; i < result->check_count; i++)
-        total += has_level(&result->checks[i], level);
+        total += level_of(&result->checks[i]) == level;
     size_t room = total > MOST_ANNOTATIONS ? MOST_ANNOTATIONS - 1 : total;
     for (size_t i = 0; written < room; i++) {
-        if (!has_level(&result->checks[i], level))
+        if (level_of(&result->checks[i]) != level)
             continue;
-        struct annotation annotation = annotate(arena, result, &result->checks[i]);
-        annotation.level = level;
-        write_annotation(out, arena, annotation);
+        write_annotation(out, arena, annotate(arena, result, &result->checks[i], level));
         written++;
     }
     if (written == total)
@@ -99,16 +90,15 @@ void report_write_github(struct buffer *out, const struct result *result,
                          const struct report_style *style)
 {
     (void)style;
-    static const char *const levels[] = {"error", "warning", "notice"};
     struct arena arena = {0};
-    for (size_t i = 0; i < COUNT_OF(levels); i++)
-        write_level(out, &arena, result, levels[i]);
+    for (enum level level = LEVEL_ERROR; level < LEVEL_NONE; level++)
+        write_level(out, &arena, result, level);
     struct names notes = phrase_notes(&arena, result);
     for (size_t i = 0; i < notes.count; i++)
         buffer_printf(out, "note: %s\n", notes.items[i]);
     if (*phrase_replay(&arena, result))
         buffer_printf(out, "replay the worst run: %s\n", phrase_replay(&arena, result));
-    buffer_printf(out, "%s: %s\n", phrase_verdict(result), phrase_tally(&arena, result));
+    buffer_printf(out, "%s: %s\n", phrase_verdict(result), phrase_status_counts(&arena, result));
     names_release(&notes);
     arena_release(&arena);
 }

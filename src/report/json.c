@@ -1,6 +1,6 @@
 /* The report for programs. man/report.schema.json describes it, and its keys never change. */
-#include "base/json/writer.h"
-#include "report/formats.h"
+#include "report/common/json_parts.h"
+#include "report/common/writers.h"
 
 enum { SCHEMA_VERSION = 1 };
 
@@ -11,14 +11,6 @@ static void put_known_count(struct json_writer *writer, const char *key, size_t 
         json_put_count(writer, key, count);
     else
         json_put_null(writer, key);
-}
-
-static void put_names(struct json_writer *writer, const char *key, const struct names *names)
-{
-    json_open_array(writer, key, LAYOUT_INDENTED);
-    for (size_t i = 0; i < names->count; i++)
-        json_put_string(writer, NULL, names->items[i]);
-    json_close_array(writer);
 }
 
 static void put_input(struct json_writer *writer, const char *key, const struct result_input *input)
@@ -32,14 +24,6 @@ static void put_input(struct json_writer *writer, const char *key, const struct 
         json_close_object(writer);
     }
     json_close_array(writer);
-}
-
-static void put_slice(struct json_writer *writer, const struct slice *slice)
-{
-    json_open_object(writer, "slice", LAYOUT_ONE_LINE);
-    for (size_t i = 0; i < slice->count; i++)
-        json_put_string(writer, slice->columns[i], slice->values[i]);
-    json_close_object(writer);
 }
 
 static void put_side(struct json_writer *writer, const char *key, const struct side *side)
@@ -127,8 +111,7 @@ static void put_subject(struct json_writer *writer, const struct check *check)
     json_put_string(writer, "layer", layer_name(check->layer));
     json_put_string(writer, "kind", check->kind->name);
     json_put_string(writer, "name", check->subject.name);
-    json_put_string(writer, "metric", check->subject.metric);
-    put_slice(writer, &check->subject.slice);
+    json_put_metric_and_slice(writer, check->subject.metric, &check->subject.slice);
     json_put_string(writer, "status", status_name(check->status));
     json_put_string(writer, "unit", check->stat.unit);
     json_put_string(writer, "better",
@@ -263,7 +246,7 @@ void report_write_json(struct buffer *out, const struct result *result,
         put_check(&writer, &result->checks[i]);
     json_close_array(&writer);
     put_geomeans(&writer, result);
-    put_names(&writer, "skipped", &result->skipped);
-    put_names(&writer, "notes", &result->notes);
+    json_put_names(&writer, "skipped", &result->skipped, LAYOUT_INDENTED);
+    json_put_names(&writer, "notes", &result->notes, LAYOUT_INDENTED);
     json_close_object(&writer);
 }

@@ -2,9 +2,9 @@
  * keeps only the first of the cases that share a class and a name; Jenkins shows both. */
 #include "report/common/markup.h"
 #include "report/common/phrases.h"
-#include "report/formats.h"
+#include "report/common/writers.h"
 
-struct suite {
+struct junit_suite {
     struct buffer *out;
     const struct result *result;
     struct dictionary names;
@@ -12,7 +12,8 @@ struct suite {
 };
 
 /* A name holds no status and no number from the data, so that a case keeps its history. */
-static const char *name_case(struct suite *suite, struct arena *arena, const struct check *check)
+static const char *name_case(struct junit_suite *suite, struct arena *arena,
+                             const struct check *check)
 {
     const char *name = phrase_label(arena, check);
     if (check->kind->shows == SHOWS_VALUE)
@@ -23,23 +24,9 @@ static const char *name_case(struct suite *suite, struct arena *arena, const str
     return uses > 1 ? arena_printf(arena, "%s (case %zu)", name, uses) : name;
 }
 
-static void write_account(const struct suite *suite, struct arena *arena, const struct check *check)
-{
-    const char *lines[] = {phrase_numbers(arena, suite->result, check),
-                           phrase_grounds(arena, check)};
-    markup_add(suite->out, "%s %s", phrase_status(check->status), phrase_finding(arena, check));
-    for (size_t i = 0; i < COUNT_OF(lines); i++)
-        if (*lines[i])
-            markup_add(suite->out, "\n- %s", lines[i]);
-    for (size_t i = 0; i < check->cases.example_count; i++)
-        markup_add(suite->out, "\n- %s", phrase_example(arena, &check->cases.examples[i]));
-    if (check == suite->result->checks && *phrase_replay(arena, suite->result))
-        markup_add(suite->out, "\n- replay the worst run: %s", phrase_replay(arena, suite->result));
-}
-
 /* JUnit has no warning. A failure would make some CI systems block on one, and a pass would hide
  * it, so warnings and unsure checks are skipped cases. */
-static void write_case(struct suite *suite, const struct check *check)
+static void write_case(struct junit_suite *suite, const struct check *check)
 {
     struct arena arena = {0};
     bool failed = check->status == STATUS_FAIL;
@@ -53,8 +40,11 @@ static void write_case(struct suite *suite, const struct check *check)
     markup_add(suite->out, "      <%s", element);
     if (failed)
         markup_add(suite->out, " type=\"%s\" message=\"%s\"", check->kind->name, message);
-    buffer_add_string(suite->out, ">");
-    write_account(suite, &arena, check);
+    markup_add(suite->out, ">%s %s", phrase_status(check->status),
+               phrase_details(&arena, suite->result, check, "\n- "));
+    const char *replay = check == suite->result->checks ? phrase_replay(&arena, suite->result) : "";
+    if (*replay)
+        markup_add(suite->out, "\n- replay the worst run: %s", replay);
     markup_add(suite->out, "</%s>\n    </testcase>\n", element);
     arena_release(&arena);
 }
@@ -62,7 +52,8 @@ static void write_case(struct suite *suite, const struct check *check)
 static void write_summary(struct buffer *out, struct arena *arena, const struct result *result)
 {
     struct names notes = phrase_notes(arena, result);
-    markup_add(out, "    <system-out>%s: %s", phrase_verdict(result), phrase_tally(arena, result));
+    markup_add(out, "    <system-out>%s: %s", phrase_verdict(result),
+               phrase_status_counts(arena, result));
     for (size_t i = 0; i < notes.count; i++)
         markup_add(out, "\nnote: %s", notes.items[i]);
     if (*phrase_replay(arena, result))
@@ -76,7 +67,7 @@ void report_write_junit(struct buffer *out, const struct result *result,
 {
     (void)style;
     struct arena arena = {0};
-    struct suite suite = {.out = out, .result = result};
+    struct junit_suite suite = {.out = out, .result = result};
     suite.uses = arena_array(&arena, result->check_count, sizeof *suite.uses);
     const size_t *counts = result->status_counts;
     const char *totals = arena_printf(

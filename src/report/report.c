@@ -1,7 +1,5 @@
 #include "report/report.h"
 
-#include "report/formats.h"
-
 static const struct report_format formats[] = {
     {"text", report_write_text},         {"json", report_write_json},
     {"markdown", report_write_markdown}, {"junit", report_write_junit},

@@ -1,12 +1,12 @@
 #include "run/worst_run.h"
 
-static const struct column *column_of(const struct inquiry *inquiry, const char *metric)
+static const struct column *column_of(const struct run_records *records, const char *metric)
 {
     const char *name = metric;
-    for (size_t i = 0; metric && i < inquiry->policy->metric_count; i++)
-        if (strcmp(inquiry->policy->metrics[i].name, metric) == 0)
-            name = inquiry->policy->metrics[i].column;
-    const struct column *column = name ? table_find(inquiry->candidate, name) : NULL;
+    for (size_t i = 0; metric && i < records->policy->metric_count; i++)
+        if (strcmp(records->policy->metrics[i].name, metric) == 0)
+            name = records->policy->metrics[i].column;
+    const struct column *column = name ? table_find(records->candidate, name) : NULL;
     return column && column->numbers ? column : NULL;
 }
 
@@ -22,7 +22,7 @@ static bool is_in_slice(const struct table *table, const struct slice *slice, si
 }
 
 /* 1 if high values are to blame, and -1 if low ones are. */
-static double blamed_direction(const struct check *check)
+static double worse_direction(const struct check *check)
 {
     if (check->kind->shows == SHOWS_VALUE)
         return isnan(check->threshold.max_value) ||
@@ -35,18 +35,18 @@ static double blamed_direction(const struct check *check)
 }
 
 /* Among the runs of one case, or of all if `input` is NULL. */
-static const struct run *find_extreme(const struct inquiry *inquiry, const struct check *check,
+static const struct run *find_extreme(const struct run_records *records, const struct check *check,
                                       const struct run_case *input)
 {
-    const struct table *table = inquiry->candidate;
-    const struct column *column = column_of(inquiry, check->subject.metric);
+    const struct table *table = records->candidate;
+    const struct column *column = column_of(records, check->subject.metric);
     const struct run *worst = NULL;
-    double direction = blamed_direction(check), extreme = -INFINITY;
+    double direction = worse_direction(check), extreme = -INFINITY;
     for (size_t row = 0; column && row < table->row_count; row++) {
         if (!(direction * column->numbers[row] > extreme) ||
             !is_in_slice(table, &check->subject.slice, row))
             continue;
-        const struct run *run = sampler_run_at(inquiry->sampler, table_place(table, row).line);
+        const struct run *run = sampler_run_at(records->sampler, table_place(table, row).line);
         if (run && (!input || run->input == input)) {
             worst = run;
             extreme = direction * column->numbers[row];
@@ -56,21 +56,22 @@ static const struct run *find_extreme(const struct inquiry *inquiry, const struc
 }
 
 /* An example may be a row of a baseline file. */
-static const struct run *find_example(const struct inquiry *inquiry, const struct check *check)
+static const struct run *find_example(const struct run_records *records, const struct check *check)
 {
     const struct place *place = check->cases.example_count ? &check->cases.examples[0].place : NULL;
-    if (!place || !place->file || strcmp(place->file, inquiry->candidate->files[0].path) != 0)
+    if (!place || !place->file || strcmp(place->file, records->candidate->files[0].path) != 0)
         return NULL;
-    return sampler_run_at(inquiry->sampler, place->line);
+    return sampler_run_at(records->sampler, place->line);
 }
 
-static const struct run *blame(const struct inquiry *inquiry, const struct check *check)
+static const struct run *find_worst_of_check(const struct run_records *records,
+                                             const struct check *check)
 {
-    const struct run *example = find_example(inquiry, check);
+    const struct run *example = find_example(records, check);
     bool measured = check->kind->shows == SHOWS_CHANGE || check->kind->shows == SHOWS_VALUE;
     if (!measured || (example && !example->input))
         return example;
-    const struct run *extreme = find_extreme(inquiry, check, example ? example->input : NULL);
+    const struct run *extreme = find_extreme(records, check, example ? example->input : NULL);
     return extreme ? extreme : example;
 }
 
@@ -82,14 +83,14 @@ static const struct run *first_failure(const struct schedule *schedule)
     return NULL;
 }
 
-const struct run *worst_run_find(const struct inquiry *inquiry, const struct result *result)
+const struct run *worst_run_find(const struct run_records *records, const struct result *result)
 {
     if (result->verdict == STATUS_PASS)
         return NULL;
     for (size_t i = 0; i < result->check_count && result->checks[i].status >= STATUS_WARN; i++) {
-        const struct run *run = blame(inquiry, &result->checks[i]);
+        const struct run *run = find_worst_of_check(records, &result->checks[i]);
         if (run)
             return run;
     }
-    return first_failure(&inquiry->sampler->schedule);
+    return first_failure(&records->sampler->schedule);
 }

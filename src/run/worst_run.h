@@ -5,7 +5,7 @@
 #include "gate/result/result.h"
 #include "run/sampler.h"
 
-struct inquiry {
+struct run_records {
     const struct sampler *sampler;
     const struct policy *policy;
     const struct table *candidate; /* as read from the sampler's rows */
@@ -13,6 +13,6 @@ struct inquiry {
 
 /* The worst run of the worst check that points to one, else the first run that failed. NULL if
  * there is neither, or if the verdict is a pass. */
-const struct run *worst_run_find(const struct inquiry *inquiry, const struct result *result);
+const struct run *worst_run_find(const struct run_records *records, const struct result *result);
 
 #endif

@@ -133,7 +133,7 @@ static struct population make_population(const struct plan *plan, const struct s
     for (enum side_index side = BASELINE; side < SIDE_COUNT; side++)
         work.rows[side] = rows_of(&plan->grouping, slicing, task, side);
     struct samples samples;
-    samples_build(&samples, &work);
+    samples_build(&samples, &work, true);
     struct population population = {.bound = task->bound, .settings = work.settings, .fail = NAN};
     copy_samples(&population, &samples, arena);
     settle_question(&population, plan->grouping.clustered);

@@ -88,7 +88,8 @@ static bool judge_look(struct run_session *session)
     if (!job_open(job, &session->judging, &session->error))
         return false;
     session->alpha = job->policy.alpha;
-    job->policy.alpha = looks_alpha(session->alpha, session->look, sampler->config.schedule.looks);
+    job->policy.alpha =
+        sequential_alpha(session->alpha, session->look, sampler->config.schedule.looks);
     return job_read(job, &files, gate_request(job->gate), &session->error) &&
            job_judge(job, &session->error);
 }
@@ -111,7 +112,7 @@ static bool take_looks(struct run_session *session)
         if (!judge_look(session))
             return explain_silence(session);
         if (session->look == session->sampler.config.schedule.looks ||
-            !looks_want_another(&session->job.result))
+            !sequential_wants_more(&session->job.result))
             return true;
     }
 }
@@ -130,7 +131,7 @@ static const struct result_run *describe_run(struct run_session *session)
     const struct tape *tape = &sampler->tape;
     const struct job *job = &session->job;
     const struct run *worst =
-        worst_run_find(&(struct inquiry){sampler, &job->policy, &job->candidate}, &job->result);
+        worst_run_find(&(struct run_records){sampler, &job->policy, &job->candidate}, &job->result);
     struct result_run *run = arena_array(&session->arena, 1, sizeof *run);
     *run = (struct result_run){
         .baseline = sampler->launcher.shown[RUN_BASELINE],

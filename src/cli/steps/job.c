@@ -62,20 +62,25 @@ bool job_read(struct job *job, const struct job_files *files, const struct reque
     return ok;
 }
 
-bool job_judge(struct job *job, struct error *error)
+bool job_judge_against(struct job *job, const struct table *baseline, struct result *result,
+                       struct error *error)
 {
-    struct gate_sides sides = {.baseline = job->baseline.row_count ? &job->baseline : NULL,
-                               .candidate = &job->candidate};
     struct gate_options options = {.seed = job->options->seed,
                                    .threads = (size_t)job->options->threads};
-    return gate_judge(job->gate, sides, &options, &job->result, error);
+    return gate_judge(job->gate, (struct gate_sides){baseline, &job->candidate}, &options, result,
+                      error);
+}
+
+bool job_judge(struct job *job, struct error *error)
+{
+    return job_judge_against(job, job->baseline.row_count ? &job->baseline : NULL, &job->result,
+                             error);
 }
 
 void job_close(struct job *job)
 {
     result_release(&job->result);
-    if (job->gate)
-        gate_close(job->gate);
+    gate_close(job->gate);
     table_release(&job->baseline);
     table_release(&job->candidate);
     policy_release(&job->policy);

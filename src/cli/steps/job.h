@@ -32,6 +32,10 @@ bool job_read(struct job *job, const struct job_files *files, const struct reque
 /* Fills the result, by limits and rules alone if no baseline was read. */
 bool job_judge(struct job *job, struct error *error);
 
+/* The same against any baseline, into any result. */
+bool job_judge_against(struct job *job, const struct table *baseline, struct result *result,
+                       struct error *error);
+
 void job_close(struct job *job);
 
 /* Every step, and then the reports. Prints any error, and gives the exit code. */

@@ -2,7 +2,6 @@
 #include "gate/checks/kinds.h"
 #include "gate/plan/amounts.h"
 #include "gate/samples/score_samples.h"
-#include "gate/samples/worst_cases.h"
 #include "gate/verdict/decide.h"
 #include "gate/verdict/explain.h"
 #include "stats/choose.h"
@@ -113,7 +112,7 @@ static void measure_score(struct work *work)
 {
     enum score_kind kind = work->task->bound->metric->score.kind;
     bool observed = task_is_judged_as_observed(work->task, &work->settings);
-    struct collection both = collect_scores(work, SCOPE_BOTH, !observed);
+    struct score_samples both = score_samples_build(work, SCOPE_BOTH, !observed);
     struct outcome outcome = compare_scores(work, &both.drawing);
     struct finding *finding = add_change(work, &outcome, both.sides);
     finding->grounds.basis = outcome.method != METHOD_NONE          ? BASIS_PROOF

@@ -11,7 +11,7 @@
 /* The rows that the average cluster needs for its outer tenth, or hundredth, to hold a value. */
 enum { TENTH_ROWS = 10, HUNDREDTH_ROWS = 100 };
 
-/* NULL unless the tail may be proven. */
+/* Counts the test, and adds an alarm if p is small enough to survive the correction; else NULL. */
 static struct check *add_alarm(struct work *work, const struct outcome *shown, double p)
 {
     work->findings->alarms_tried[ALARM_TAIL]++;
@@ -86,7 +86,7 @@ static struct outcome compare_cluster_tails(const struct work *work, double shar
     outer.settings.better = direction == UP ? BETTER_LOWER : BETTER_HIGHER;
     outer.precision.level *= TAIL_SHARE / CHANGE_SHARE;
     struct samples samples;
-    samples_build_clusters(&samples, &outer);
+    samples_build(&samples, &outer, false);
     outer.samples = &samples;
     struct comparison comparison = samples_comparison(&outer);
     struct outcome outcome = choose_and_compare(&comparison);
@@ -127,7 +127,7 @@ static void measure(struct work *work)
     if (!comparison.baseline.values || !comparison.candidate.values)
         return;
     const struct side_samples *own = &work->samples->sides[CANDIDATE];
-    size_t rows_each = own->rows.count / own->own.count;
+    size_t rows_each = own->rows.count / own->units.count;
     if (work->plan->grouping.clustered && rows_each >= TENTH_ROWS)
         compare_clusters(work, rows_each >= HUNDREDTH_ROWS ? 0.01 : 0.1);
     else

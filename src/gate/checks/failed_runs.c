@@ -5,13 +5,13 @@
 #include "gate/checks/kinds.h"
 #include "gate/plan/plan.h"
 
-struct runs {
+struct run_counts {
     size_t total, failed, first_failed;
 };
 
-static struct runs count_runs(const struct table *table, const struct column *column)
+static struct run_counts count_runs(const struct table *table, const struct column *column)
 {
-    struct runs runs = {0};
+    struct run_counts runs = {0};
     for (size_t row = 0; row < table->row_count; row++) {
         runs.total += !isnan(column->numbers[row]);
         if (column->numbers[row] == 0 && !runs.failed++)
@@ -28,13 +28,13 @@ static const struct metric *find_metric(const struct policy *policy, const struc
     return NULL;
 }
 
-static bool allows(const struct settings *settings, struct runs runs)
+static bool allows(const struct settings *settings, struct run_counts runs)
 {
     double rate = (double)(runs.total - runs.failed) / (double)runs.total;
     return rate > 0 && (!settings->min.text || rate >= settings->min.value);
 }
 
-static void describe(struct check *check, const struct table *baseline, struct runs runs,
+static void describe(struct check *check, const struct table *baseline, struct run_counts runs,
                      struct arena *arena)
 {
     check->test.why = "failed runs";
@@ -51,7 +51,7 @@ static void describe(struct check *check, const struct table *baseline, struct r
 static void judge_column(const struct table *baseline, const struct column *column,
                          const struct policy *policy, struct result *result)
 {
-    struct runs runs = count_runs(baseline, column);
+    struct run_counts runs = count_runs(baseline, column);
     const struct metric plain = metric_plain(column->name, (struct place){0});
     const struct metric *named = find_metric(policy, column);
     struct settings settings =

@@ -21,7 +21,7 @@ enum {
     NAME_CHARACTERS = 60,
 };
 
-/* Standard errors to the end of a rough interval. */
+/* The half-width of a rough interval, in standard errors. */
 static const double ROUGH_REACH = 2;
 
 /* Numbers the groups, and refuses a gap that could not be judged. */
@@ -64,121 +64,122 @@ static bool may_test(const struct task *task, const struct settings *settings)
     return has_gap(task) && !task_is_judged_as_observed(task, settings);
 }
 
-struct duel {
+struct group_pair {
     const struct gap_group *higher, *lower;
     double rank;
 };
 
-struct survey {
+struct gap_search {
     struct work *work;
     bool observed;
     const struct gap_group **judged, **left_out;
     size_t judged_count, left_out_count;
-    struct duel widest, proven;
-    struct tolerance limit; /* in one form only */
+    struct group_pair widest, proven;
+    struct tolerance limit; /* relative or absolute, never both */
 };
 
-/* A few values say little about their own noise, and a test against many takes them at their word.
- * Against as few, it does not. */
-static bool can_judge(const struct survey *survey, const struct gap_group *cohort, size_t largest)
+/* A test of a small group against a large one relies on the small group's sd, which is poorly
+ * known. So a small group is judged only if it has over half as many values as the largest. */
+static bool can_judge(const struct gap_search *search, const struct gap_group *group,
+                      size_t largest)
 {
-    return !isnan(cohort->value) &&
-           (survey->observed ||
-            (cohort->count > 1 &&
-             (cohort->count >= survey->work->settings.min_samples || 2 * cohort->count > largest)));
+    return !isnan(group->value) &&
+           (search->observed ||
+            (group->count > 1 &&
+             (group->count >= search->work->settings.min_samples || 2 * group->count > largest)));
 }
 
-static void sort_out(struct survey *survey, const struct gap_groups *cohorts)
+static void choose_groups(struct gap_search *search, const struct gap_groups *groups)
 {
     size_t largest = 0;
-    for (size_t i = 0; i < cohorts->count; i++)
-        largest = cohorts->items[i].count > largest ? cohorts->items[i].count : largest;
-    survey->judged = memory_array(cohorts->count, sizeof(const struct gap_group *));
-    survey->left_out = memory_array(cohorts->count, sizeof(const struct gap_group *));
-    for (const struct gap_group *own = cohorts->items; own < cohorts->items + cohorts->count;
-         own++) {
-        if (!can_judge(survey, own, largest)) {
-            survey->left_out[survey->left_out_count++] = own;
+    for (size_t i = 0; i < groups->count; i++)
+        largest = groups->items[i].count > largest ? groups->items[i].count : largest;
+    search->judged = memory_array(groups->count, sizeof(const struct gap_group *));
+    search->left_out = memory_array(groups->count, sizeof(const struct gap_group *));
+    for (const struct gap_group *own = groups->items; own < groups->items + groups->count; own++) {
+        if (!can_judge(search, own, largest)) {
+            search->left_out[search->left_out_count++] = own;
             continue;
         }
-        survey->judged[survey->judged_count++] = own;
-        if (!survey->widest.lower || own->value < survey->widest.lower->value)
-            survey->widest.lower = own;
-        if (!survey->widest.higher || own->value >= survey->widest.higher->value)
-            survey->widest.higher = own;
+        search->judged[search->judged_count++] = own;
+        if (!search->widest.lower || own->value < search->widest.lower->value)
+            search->widest.lower = own;
+        if (!search->widest.higher || own->value >= search->widest.higher->value)
+            search->widest.higher = own;
     }
 }
 
 /* A percentage is of the higher group's value, as in the four-fifths rule. */
-static struct tolerance choose_limit(const struct survey *survey)
+static struct tolerance choose_limit(const struct gap_search *search)
 {
-    const struct bound_metric *bound = survey->work->task->bound;
+    const struct bound_metric *bound = search->work->task->bound;
     struct tolerance limit = amounts_tolerance(&bound->metric->gap.limit, bound);
-    double top = survey->judged_count > 1 ? survey->widest.higher->value : 0;
+    double top = search->judged_count > 1 ? search->widest.higher->value : 0;
     double size = fmax(limit.relative * fabs(top), limit.absolute);
     bool relative = top > 0 && limit.relative > 0 && !(limit.absolute >= size) &&
                     bound->sides[CANDIDATE].least >= 0;
     return relative ? (struct tolerance){limit.relative, NAN} : (struct tolerance){NAN, size};
 }
 
-static double scale_of(const struct survey *survey, struct duel duel)
+static double scale_of(const struct gap_search *search, struct group_pair pair)
 {
-    return isnan(survey->limit.relative) ? 1 : duel.higher->value;
+    return isnan(search->limit.relative) ? 1 : pair.higher->value;
 }
 
-static double gap_of(const struct survey *survey, struct duel duel)
+static double gap_of(const struct gap_search *search, struct group_pair pair)
 {
-    if (nearly_equal(duel.higher->value, duel.lower->value))
+    if (nearly_equal(pair.higher->value, pair.lower->value))
         return 0;
-    return (duel.higher->value - duel.lower->value) / scale_of(survey, duel);
+    return (pair.higher->value - pair.lower->value) / scale_of(search, pair);
 }
 
-static double limit_size(const struct survey *survey)
+static double limit_size(const struct gap_search *search)
 {
-    return fmax(survey->limit.relative, survey->limit.absolute);
+    return fmax(search->limit.relative, search->limit.absolute);
 }
 
 enum aim { AIM_PROOF, AIM_UPPER_BOUND };
 
-static double rank_duel(const struct survey *survey, struct duel duel, enum aim aim)
+static double rank_pair(const struct gap_search *search, struct group_pair pair, enum aim aim)
 {
-    double gap = gap_of(survey, duel);
-    double error = hypot(duel.higher->error, duel.lower->error) / scale_of(survey, duel);
+    double gap = gap_of(search, pair);
+    double error = hypot(pair.higher->error, pair.lower->error) / scale_of(search, pair);
     if (aim == AIM_UPPER_BOUND)
         return gap + ROUGH_REACH * error;
-    return error > 0 ? (gap - limit_size(survey)) / error : gap;
+    return error > 0 ? (gap - limit_size(search)) / error : gap;
 }
 
-static size_t pick_duels(const struct survey *survey, enum aim aim, struct duel *best)
+static size_t pick_pairs(const struct gap_search *search, enum aim aim, struct group_pair *best)
 {
-    size_t count = 0, groups = survey->judged_count;
+    size_t count = 0, groups = search->judged_count;
     for (size_t i = 0; i < groups * groups; i++) {
-        struct duel duel = {survey->judged[i / groups], survey->judged[i % groups], 0};
-        double lead = duel.higher->value - duel.lower->value;
-        if (lead < 0 || (lead == 0 && duel.higher <= duel.lower) || scale_of(survey, duel) <= 0)
+        struct group_pair pair = {search->judged[i / groups], search->judged[i % groups], 0};
+        double lead = pair.higher->value - pair.lower->value;
+        if (lead < 0 || (lead == 0 && pair.higher <= pair.lower) || scale_of(search, pair) <= 0)
             continue;
-        duel.rank = rank_duel(survey, duel, aim);
+        pair.rank = rank_pair(search, pair, aim);
         size_t at = count;
-        for (; at && best[at - 1].rank < duel.rank; at--)
+        for (; at && best[at - 1].rank < pair.rank; at--)
             best[at] = best[at - 1];
-        best[at] = duel;
+        best[at] = pair;
         count += count < PAIRS_TESTED;
     }
     return count;
 }
 
-static struct outcome test_duel(const struct survey *survey, struct duel duel, double pairs)
+static struct outcome test_pair(const struct gap_search *search, struct group_pair pair,
+                                double pair_count)
 {
-    const struct work *work = survey->work;
+    const struct work *work = search->work;
     struct comparison comparison = {
-        .fail = survey->limit, .warn = survey->limit, .precision = work->precision};
-    comparison.precision.alpha /= pairs;
-    comparison.precision.level /= pairs;
+        .fail = search->limit, .warn = search->limit, .precision = work->precision};
+    comparison.precision.alpha /= pair_count;
+    comparison.precision.level /= pair_count;
     comparison.precision.verdict_only &=
         work->settings.unsure == ACTION_PASS &&
-        survey->widest.higher->count >= work->settings.min_samples &&
-        survey->widest.lower->count >= work->settings.min_samples;
-    return gap_groups_compare(work, duel.higher, duel.lower, comparison);
+        search->widest.higher->count >= work->settings.min_samples &&
+        search->widest.lower->count >= work->settings.min_samples;
+    return gap_groups_compare(work, pair.higher, pair.lower, comparison);
 }
 
 static double upper_bound(const struct outcome *outcome)
@@ -186,131 +187,131 @@ static double upper_bound(const struct outcome *outcome)
     return outcome->relative ? -outcome->low : fmax(-outcome->low, outcome->high);
 }
 
-/* In a comparison's terms the gap is a fall, from the higher group to the lower. */
-static void test_gap(struct outcome *gap, struct survey *survey)
+/* Each pair is tested with the higher group as the baseline, so a gap is a change DOWN. */
+static void test_gap(struct outcome *gap, struct gap_search *search)
 {
-    double pairs = (double)survey->judged_count * (double)(survey->judged_count - 1) / 2;
+    double pair_count = (double)search->judged_count * (double)(search->judged_count - 1) / 2;
     double least_p = INFINITY;
-    struct duel duels[PAIRS_TESTED + 1];
-    for (size_t i = 0, count = pick_duels(survey, AIM_PROOF, duels); i < count; i++) {
-        struct outcome own = test_duel(survey, duels[i], pairs);
+    struct group_pair pairs[PAIRS_TESTED + 1];
+    for (size_t i = 0, count = pick_pairs(search, AIM_PROOF, pairs); i < count; i++) {
+        struct outcome own = test_pair(search, pairs[i], pair_count);
         gap->low = fmax(gap->low, isnan(own.high) ? NAN : fmax(-own.high, 0));
-        gap->high = pairs == 1 ? upper_bound(&own) : NAN;
+        gap->high = pair_count == 1 ? upper_bound(&own) : NAN;
         if (!(own.p_beyond[DOWN] < least_p))
             continue;
         least_p = own.p_beyond[DOWN];
-        survey->proven = duels[i];
+        search->proven = pairs[i];
         gap->method = own.method;
         gap->least_count = own.least_count;
         gap->statistic[UP] = -own.statistic[DOWN];
     }
-    gap->p_beyond[UP] = fmin(least_p * pairs, 1);
+    gap->p_beyond[UP] = fmin(least_p * pair_count, 1);
     outcome_explain(gap, "two groups");
-    if (pairs == 1)
+    if (pair_count == 1)
         return;
-    outcome_explain(gap, "the widest of %.0f pairs of groups", pairs);
+    outcome_explain(gap, "the widest of %.0f pairs of groups", pair_count);
     if (isnan(gap->low))
         return;
     gap->high = gap->estimate;
-    for (size_t i = 0, count = pick_duels(survey, AIM_UPPER_BOUND, duels); i < count; i++) {
-        struct outcome own = test_duel(survey, duels[i], 1);
+    for (size_t i = 0, count = pick_pairs(search, AIM_UPPER_BOUND, pairs); i < count; i++) {
+        struct outcome own = test_pair(search, pairs[i], 1);
         gap->high = fmax(gap->high, upper_bound(&own));
     }
 }
 
-static void tell_cohort(struct buffer *text, const struct gap_group *cohort, const char *unit)
+static void tell_group(struct buffer *text, const struct gap_group *group, const char *unit)
 {
     buffer_add_string(text, "'");
-    text_add_shortened(text, cohort->name, strlen(cohort->name), NAME_CHARACTERS);
+    text_add_shortened(text, group->name, strlen(group->name), NAME_CHARACTERS);
     buffer_printf(text, "' (%s, n = %zu)",
-                  isnan(cohort->value) ? "undefined" : quantity_value(cohort->value, unit).text,
-                  cohort->count);
+                  isnan(group->value) ? "undefined" : quantity_value(group->value, unit).text,
+                  group->count);
 }
 
-static void tell_duel(struct buffer *text, struct duel duel, const char *unit)
+static void tell_pair(struct buffer *text, struct group_pair pair, const char *unit)
 {
-    tell_cohort(text, duel.higher, unit);
+    tell_group(text, pair.higher, unit);
     buffer_add_string(text, " and ");
-    tell_cohort(text, duel.lower, unit);
+    tell_group(text, pair.lower, unit);
 }
 
-static const char *tell_gap(const struct survey *survey, const struct check *check)
+static const char *tell_gap(const struct gap_search *search, const struct check *check)
 {
-    struct duel widest = survey->widest, proven = survey->proven;
+    struct group_pair widest = search->widest, proven = search->proven;
     struct buffer text = {0};
     buffer_printf(
-        &text, "the gap by %s is %s, between ", survey->work->task->bound->metric->gap.by,
+        &text, "the gap by %s is %s, between ", search->work->task->bound->metric->gap.by,
         quantity_size(check->change.estimate, check->change.relative, check->stat.unit).text);
-    tell_duel(&text, widest, check->stat.unit);
-    if (check->test.p <= survey->work->precision.alpha &&
+    tell_pair(&text, widest, check->stat.unit);
+    if (check->test.p <= search->work->precision.alpha &&
         (proven.higher != widest.higher || proven.lower != widest.lower)) {
         buffer_add_string(&text, ", and is clearest between ");
-        tell_duel(&text, proven, check->stat.unit);
+        tell_pair(&text, proven, check->stat.unit);
     }
-    const char *told = arena_string(&survey->work->findings->arena, buffer_string(&text));
+    const char *kept = arena_string(&search->work->findings->arena, buffer_string(&text));
     buffer_release(&text);
-    return told;
+    return kept;
 }
 
-static struct finding *add_finding(const struct survey *survey)
+static struct finding *add_finding(const struct gap_search *search)
 {
-    const struct gap *gap = &survey->work->task->bound->metric->gap;
-    struct finding *finding = work_add_finding(survey->work, &gap_check, SETTING_FAIL);
+    const struct gap *gap = &search->work->task->bound->metric->gap;
+    struct finding *finding = work_add_finding(search->work, &gap_check, SETTING_FAIL);
     struct threshold *threshold = &finding->check.threshold;
     finding->grounds.basis = BASIS_TOO_FEW;
     finding->check.stat.better = BETTER_LOWER;
     threshold->source = gap->place;
     threshold->fail = gap->limit.text;
-    threshold->fail_size = threshold->max_value = limit_size(survey);
+    threshold->fail_size = threshold->max_value = limit_size(search);
     return finding;
 }
 
-static void add_gap(struct survey *survey)
+static void add_gap(struct gap_search *search)
 {
-    const struct work *work = survey->work;
+    const struct work *work = search->work;
     struct outcome outcome = outcome_blank();
     outcome.question = work->settings.stat;
     if (outcome.question.kind == STAT_AUTO)
         outcome.question.kind = work->task->bound->rate ? STAT_RATE : STAT_MEAN;
-    outcome.relative = !isnan(survey->limit.relative);
-    outcome.estimate = gap_of(survey, survey->widest);
+    outcome.relative = !isnan(search->limit.relative);
+    outcome.estimate = gap_of(search, search->widest);
     outcome_explain(&outcome, "judged as observed");
-    if (!survey->observed)
-        test_gap(&outcome, survey);
-    struct finding *finding = add_finding(survey);
+    if (!search->observed)
+        test_gap(&outcome, search);
+    struct finding *finding = add_finding(search);
     struct side *side = &finding->check.candidate;
-    size_t higher = survey->widest.higher->count, lower = survey->widest.lower->count;
-    finding->grounds.basis = survey->observed ? BASIS_OBSERVED : BASIS_PROOF;
+    size_t higher = search->widest.higher->count, lower = search->widest.lower->count;
+    finding->grounds.basis = search->observed ? BASIS_OBSERVED : BASIS_PROOF;
     finding_show(finding, &outcome, &work->findings->arena);
     side->present = true;
     side->n = higher < lower ? higher : lower;
     side->rows = work->task->sides[CANDIDATE].values;
     side->missing = work->task->sides[CANDIDATE].missing;
     if (!work->precision.verdict_only)
-        finding->grounds.opening = tell_gap(survey, &finding->check);
+        finding->grounds.opening = tell_gap(search, &finding->check);
 }
 
-static void add_left_out(const struct survey *survey)
+static void add_left_out(const struct gap_search *search)
 {
-    const struct work *work = survey->work;
-    struct check *check = &add_finding(survey)->check;
-    size_t count = survey->left_out_count;
+    const struct work *work = search->work;
+    struct check *check = &add_finding(search)->check;
+    size_t count = search->left_out_count;
     struct buffer text = {0};
     buffer_printf(&text, "the gap by %s %s", work->task->bound->metric->gap.by,
-                  survey->judged_count < 2 ? "needs two groups, and " : "");
+                  search->judged_count < 2 ? "needs two groups, and " : "");
     if (!count) {
         buffer_add_string(&text, "there is only ");
-        tell_cohort(&text, survey->judged[0], check->stat.unit);
+        tell_group(&text, search->judged[0], check->stat.unit);
     }
     for (size_t i = 0; i < count && i < MOST_NAMED; i++) {
         buffer_add_string(&text, i ? ", " : "leaves out ");
-        tell_cohort(&text, survey->left_out[i], check->stat.unit);
+        tell_group(&text, search->left_out[i], check->stat.unit);
     }
     if (count > MOST_NAMED)
         buffer_printf(&text, " and %zu more", count - MOST_NAMED);
     if (count)
         buffer_printf(&text, ", as a group needs a value and an n of %zu",
-                      survey->observed ? 1 : (size_t)fmax((double)work->settings.min_samples, 2));
+                      search->observed ? 1 : (size_t)fmax((double)work->settings.min_samples, 2));
     buffer_add_string(&text, "; add rows, or set 'too_few: pass'");
     check->test.why = count ? "groups left out" : "one group";
     check->message = arena_string(&work->findings->arena, buffer_string(&text));
@@ -321,18 +322,18 @@ static void measure(struct work *work)
 {
     if (!work->task->sides[CANDIDATE].values || !has_gap(work->task))
         return;
-    struct survey survey = {.work = work,
-                            .observed = task_is_judged_as_observed(work->task, &work->settings)};
-    struct gap_groups cohorts = gap_groups_make(work, !survey.observed);
-    sort_out(&survey, &cohorts);
-    survey.limit = choose_limit(&survey);
-    if (survey.judged_count > 1)
-        add_gap(&survey);
-    if (survey.left_out_count || survey.judged_count == 1)
-        add_left_out(&survey);
-    free(survey.judged);
-    free(survey.left_out);
-    gap_groups_release(&cohorts);
+    struct gap_search search = {
+        .work = work, .observed = task_is_judged_as_observed(work->task, &work->settings)};
+    struct gap_groups groups = gap_groups_make(work, !search.observed);
+    choose_groups(&search, &groups);
+    search.limit = choose_limit(&search);
+    if (search.judged_count > 1)
+        add_gap(&search);
+    if (search.left_out_count || search.judged_count == 1)
+        add_left_out(&search);
+    free(search.judged);
+    free(search.left_out);
+    gap_groups_release(&groups);
 }
 
 static void explain(struct explainer *explainer, struct finding *finding)

@@ -46,14 +46,14 @@ static void measure_values(struct work *work, struct one_sample level)
     const struct bound_metric *bound = work->task->bound;
     const struct side_samples *own = &work->samples->sides[CANDIDATE];
     level.rows = &own->rows;
-    level.units = own->own.count < own->rows.count ? &own->own : NULL;
+    level.units = own->units.count < own->rows.count ? &own->units : NULL;
     level.clustered = work->plan->grouping.clustered;
     level.question = work->settings.stat;
     if (level.question.kind == STAT_AUTO || (level.question.kind == STAT_MEAN && bound->rate))
         level.question.kind = bound->rate ? STAT_RATE : STAT_MEAN;
     struct outcome outcome = one_sample_test(&level);
     struct side candidate = samples_describe(&own->rows, work, CANDIDATE);
-    candidate.n = own->own.count;
+    candidate.n = own->units.count;
     struct finding *finding = add_limit(work, &outcome, candidate);
     /* That every run succeeded goes without saying. */
     if (bound->success && !threshold_is_broken(&finding->check.threshold, outcome.estimate))
@@ -63,7 +63,7 @@ static void measure_values(struct work *work, struct one_sample level)
 static void measure_score(struct work *work, struct one_sample level)
 {
     bool resample = work->settings.judge == JUDGE_PROVEN || !work->precision.verdict_only;
-    struct collection own = collect_scores(work, SCOPE_CANDIDATE, resample);
+    struct score_samples own = score_samples_build(work, SCOPE_CANDIDATE, resample);
     struct outcome outcome = draws_test_limits(&own.drawing.sides[CANDIDATE], &level);
     explain_undefined_score(add_limit(work, &outcome, own.sides[CANDIDATE]), work);
     drawing_release(&own.drawing);

@@ -2,7 +2,6 @@
 #include "base/text/text.h"
 #include "gate/checks/kinds.h"
 #include "gate/samples/build_samples.h"
-#include "gate/samples/worst_cases.h"
 
 static void find_lost_cases(struct work *work)
 {

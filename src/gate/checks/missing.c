@@ -17,7 +17,7 @@ static struct finding *add_missing(struct work *work, enum absence absence, enum
     return finding;
 }
 
-/* The column to blame for a candidate without values. */
+/* The column whose lack leaves the candidate without values. */
 static const char *lost_column(const struct bound_metric *bound)
 {
     const struct metric *metric = bound->metric;

@@ -14,23 +14,23 @@ static const char *cause_name(size_t cause)
     return cause < PREDICATE_COUNT ? predicate_name(cause) : names[cause];
 }
 
-struct totals {
+struct rule_totals {
     size_t counts[CAUSE_COUNT];
     size_t violations, causes;
     enum layer layer;
 };
 
-/* A rule of both layers is of the schema once a row has broken that. */
-static struct totals add_up(const struct bound_rule *tally)
+/* A rule with predicates is an invariant, unless a row broke one of its schema conditions. */
+static struct rule_totals add_up(const struct bound_rule *bound)
 {
-    struct totals totals = {.layer = LAYER_SCHEMA};
-    memcpy(totals.counts, tally->found.counts, sizeof totals.counts);
+    struct rule_totals totals = {.layer = LAYER_SCHEMA};
+    memcpy(totals.counts, bound->found.counts, sizeof totals.counts);
     totals.counts[CAUSE_MAX_DISTINCT] =
-        distinct_surplus(&tally->found.recall, tally->rule->max_distinct);
+        distinct_surplus(&bound->found.seen, bound->rule->max_distinct);
     for (size_t cause = 0; cause < CAUSE_COUNT; cause++) {
         totals.violations += totals.counts[cause];
         totals.causes += totals.counts[cause] > 0;
-        if (cause < PREDICATE_COUNT && tally->rule->operands[cause].count)
+        if (cause < PREDICATE_COUNT && bound->rule->operands[cause].count)
             totals.layer = LAYER_INVARIANT;
         else if (totals.counts[cause])
             totals.layer = LAYER_SCHEMA;
@@ -38,7 +38,7 @@ static struct totals add_up(const struct bound_rule *tally)
     return totals;
 }
 
-static void add_causes(struct buffer *message, const struct totals *totals)
+static void add_causes(struct buffer *message, const struct rule_totals *totals)
 {
     size_t listed = 0;
     for (size_t cause = 0; totals->causes > 1 && cause < CAUSE_COUNT; cause++)
@@ -49,15 +49,15 @@ static void add_causes(struct buffer *message, const struct totals *totals)
         buffer_add_string(message, ")");
 }
 
-static void add_count(struct buffer *message, const struct bound_rule *tally,
-                      const struct totals *totals)
+static void add_count(struct buffer *message, const struct bound_rule *bound,
+                      const struct rule_totals *totals)
 {
-    const struct rule *rule = tally->rule;
-    size_t rows = tally->found.rows;
+    const struct rule *rule = bound->rule;
+    size_t rows = bound->found.rows;
     if (!totals->violations) {
         buffer_printf(message, "holds on %zu of %zu row%s", rows, rows, text_plural(rows));
-        if (tally->found.empty_rows)
-            buffer_printf(message, ", %zu with no value", tally->found.empty_rows);
+        if (bound->found.empty_rows)
+            buffer_printf(message, ", %zu with no value", bound->found.empty_rows);
         return;
     }
     buffer_printf(message, "broken on %zu of %zu row%s", totals->violations, rows,
@@ -85,19 +85,19 @@ static void add_pairing(struct buffer *message, const struct rule_counts *found)
 }
 
 static void set_status(struct check *check, const struct policy *policy,
-                       const struct bound_rule *tally)
+                       const struct bound_rule *bound)
 {
-    const struct rule *rule = tally->rule;
+    const struct rule *rule = bound->rule;
     const struct settings settings = policy_resolve(policy, NULL, BETTER_SAME, &(struct slice){0});
     bool broken = isnan(rule->mostly) ? check->cases.violations > rule->max_violations
                                       : check->candidate.value < rule->mostly;
     if (broken)
         check->status = action_status(rule->severity);
-    if (!tally->found.rows) {
+    if (!bound->found.rows) {
         check->status = STATUS_WARN;
         check_raise(check, SETTING_MISSING_SLICE, settings.missing_slice);
     }
-    if (tally->found.pairing.baseline_only)
+    if (bound->found.pairing.baseline_only)
         check_raise(check, SETTING_MISSING_VALUES, settings.missing_values);
 }
 
@@ -122,40 +122,40 @@ static void copy_examples(struct check *check, const struct rule_counts *found, 
 }
 
 /* The check's value is the share of rows on which the rule holds. */
-static void set_numbers(struct check *check, const struct bound_rule *tally, struct arena *arena)
+static void set_numbers(struct check *check, const struct bound_rule *bound, struct arena *arena)
 {
-    size_t rows = tally->found.rows;
+    size_t rows = bound->found.rows;
     check->candidate.present = true;
     check->candidate.n = check->candidate.rows = rows;
     check->candidate.value = rows ? (double)(rows - check->cases.violations) / (double)rows : NAN;
     check->stat = (struct check_stat){"rate", FORM_RATE, UNIT_RATE, BETTER_HIGHER};
-    check->cases.pairing = tally->found.pairing;
-    check->threshold.source = tally->rule->place;
-    check->threshold.min_value = tally->rule->mostly;
-    if (!isnan(tally->rule->mostly))
-        check->threshold.min = arena_printf(arena, "%.12g%%", 100 * tally->rule->mostly);
+    check->cases.pairing = bound->found.pairing;
+    check->threshold.source = bound->rule->place;
+    check->threshold.min_value = bound->rule->mostly;
+    if (!isnan(bound->rule->mostly))
+        check->threshold.min = arena_printf(arena, "%.12g%%", 100 * bound->rule->mostly);
 }
 
-static void add_check(const struct policy *policy, const struct bound_rule *tally,
+static void add_check(const struct policy *policy, const struct bound_rule *bound,
                       struct result *result)
 {
-    const struct totals totals = add_up(tally);
+    const struct rule_totals totals = add_up(bound);
     struct check *check = result_add_check(result, &rule_check);
     check->layer = totals.layer;
-    check->subject.name = tally->rule->name;
-    check->subject.metric = names_join(&tally->rule->columns, ", ", &result->arena);
-    check->subject.slice = where_slice(&tally->rule->where, &result->arena);
+    check->subject.name = bound->rule->name;
+    check->subject.metric = names_join(&bound->rule->columns, ", ", &result->arena);
+    check->subject.slice = where_slice(&bound->rule->where, &result->arena);
     check->cases.violations = totals.violations;
-    set_numbers(check, tally, &result->arena);
-    set_status(check, policy, tally);
-    copy_examples(check, &tally->found, &result->arena);
+    set_numbers(check, bound, &result->arena);
+    set_status(check, policy, bound);
+    copy_examples(check, &bound->found, &result->arena);
     struct buffer message = {0};
-    if (tally->found.rows)
-        add_count(&message, tally, &totals);
+    if (bound->found.rows)
+        add_count(&message, bound, &totals);
     else
         buffer_printf(&message, "met no rows, so nothing was checked; look at %s",
-                      tally->found.pairing.candidate_only ? "'pair_by'" : "its 'where'");
-    add_pairing(&message, &tally->found);
+                      bound->found.pairing.candidate_only ? "'pair_by'" : "its 'where'");
+    add_pairing(&message, &bound->found);
     check->message = arena_string(&result->arena, buffer_string(&message));
     buffer_release(&message);
 }
@@ -163,7 +163,7 @@ static void add_check(const struct policy *policy, const struct bound_rule *tall
 static void judge(const struct plan *plan, struct result *result)
 {
     for (size_t i = 0; i < plan->policy->rule_count; i++)
-        add_check(plan->policy, &plan->rules->tallies[i], result);
+        add_check(plan->policy, &plan->rules->bound_rules[i], result);
 }
 
 const struct check_kind rule_check = {

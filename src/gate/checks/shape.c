@@ -27,7 +27,7 @@ static unsigned types_of(const struct table *table, const char *name)
     return column ? column->types : 0;
 }
 
-/* With both sides in one file, each has an entry for the other's columns. */
+/* With both sides in one file, a side lists columns that only the other has values in. */
 static bool is_present(unsigned types)
 {
     return types & ~(1U << CELL_ABSENT);
@@ -52,7 +52,7 @@ static bool has_changed_type(unsigned before, unsigned after, bool guessed)
         return false;
     if (!(after & VALUE_TYPES))
         return !(before & NO_VALUE_TYPES);
-    /* Free text is now and then 42, or yes. */
+    /* In a column of text, a cell such as 42 or yes is no change of type. */
     if (guessed && before & after & 1 << CELL_TEXT)
         before |= SCALAR_TYPES;
     return after & ~before & VALUE_TYPES;
@@ -83,7 +83,7 @@ static struct check *add_check(const struct policy *policy, struct result *resul
     return check;
 }
 
-/* The keys of an object that is gone are not news. */
+/* When a whole object is gone, its keys are not reported one by one. */
 static bool has_lost_parent(const char *name, const struct table *const *tables,
                             struct arena *arena)
 {

@@ -35,7 +35,8 @@ static size_t combine_labels(struct group_index_side *side, size_t column_count,
     return slots;
 }
 
-/* A NUL parts the labels, and a missing one is a byte that UTF-8 never has. */
+/* A row's labels as one key: NUL between them, and 0xff, which UTF-8 never has, for a missing one.
+ */
 static void spell_row(struct buffer *spelling, const struct group_index *keys, enum side_index side,
                       size_t row)
 {
@@ -127,9 +128,9 @@ const char *group_index_text(const struct group_index *keys, uint32_t key, struc
     struct buffer text = {0};
     for (size_t i = 0; i < keys->column_count; i++)
         buffer_printf(&text, "%s%s", i ? "/" : "", group_index_label(keys, key, i));
-    const char *copy = arena_string(arena, buffer_string(&text));
+    const char *kept = arena_string(arena, buffer_string(&text));
     buffer_release(&text);
-    return copy;
+    return kept;
 }
 
 /* A key's digit is `key >> shift & mask`, which is below `count`. */
@@ -142,7 +143,7 @@ struct digit {
 static uint32_t *order_by_digit(const struct group_index_side *shared, struct rows rows,
                                 struct digit digit)
 {
-    const struct group_index_side side = *shared; /* a copy, which no store can change */
+    const struct group_index_side side = *shared; /* a copy, so the loops need not reload it */
     uint32_t *next = memory_zeroed(digit.count + 1, sizeof *next);
     for (size_t i = 0; i < rows.count; i++)
         next[(side.key_of_slot[group_index_slot(&side, rows_at(rows, i))] >> digit.shift &
@@ -160,7 +161,8 @@ static uint32_t *order_by_digit(const struct group_index_side *shared, struct ro
     return ordered;
 }
 
-/* A counter for every key would make each of many small slices cost as much as all of them. */
+/* A counting sort needs a counter for every key. Where keys far outnumber the rows, as in one of
+ * many small slices, a radix sort is cheaper. */
 uint32_t *group_index_order_rows(const struct group_index *keys, enum side_index side,
                                  struct rows rows)
 {

@@ -39,7 +39,7 @@ struct group_index {
 void group_index_make(struct group_index *keys, const struct table *const tables[SIDE_COUNT],
                       const struct names *columns);
 
-/* One more than NO_CODE wraps to 0. */
+/* A row's index in `key_of_slot`. A missing label, NO_CODE, wraps round to slot 0. */
 static inline uint32_t group_index_slot(const struct group_index_side *side, size_t row)
 {
     uint32_t slot = side->codes[row] + 1;

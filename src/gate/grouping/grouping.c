@@ -38,7 +38,7 @@ static void name_slices(struct slicing *slicing, struct arena *arena)
     }
 }
 
-/* The identity is crossed into every slicing, so that different benchmarks are never pooled. */
+/* Every slicing includes the identity column, so that different benchmarks are never pooled. */
 static bool add_slicing(struct grouping *grouping, const struct key_columns *wanted,
                         struct arena *arena, struct error *error)
 {

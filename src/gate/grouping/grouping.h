@@ -1,4 +1,4 @@
-/* How the rows hang together: slices, pairs, clusters and runs, from the policy or the format. */
+/* How the rows are grouped: slices, pairs, clusters and runs, from the policy or the format. */
 #ifndef STOCHGATE_GATE_GROUPING_GROUPING_H
 #define STOCHGATE_GATE_GROUPING_GROUPING_H
 
@@ -29,7 +29,7 @@ struct grouping {
     uint32_t *positions[SIDE_COUNT];
 };
 
-/* The slices' strings go to `arena`. Release the design whatever the outcome. */
+/* The slices' strings go to `arena`. Release the grouping whatever the outcome. */
 bool grouping_make(struct grouping *grouping, const struct policy *policy,
                    const struct table *const tables[SIDE_COUNT], struct arena *arena,
                    struct error *error);

@@ -14,7 +14,7 @@ static double convert(double value, const struct unit *unit, const struct bound_
     return value * factor;
 }
 
-/* A bare 0 has no scale of its own, and shows the change as a share. */
+/* A bare 0 is the same in any unit, so it counts as 0%, and the change is shown as a share. */
 struct tolerance amounts_tolerance(const struct amount *amount, const struct bound_metric *bound)
 {
     double absolute = fmax(amount->points, amount->absolute);
@@ -59,7 +59,7 @@ static double find_beyond_share(const struct bound_metric *bound)
     return NAN;
 }
 
-struct written {
+struct written_amount {
     const char *key;
     struct place place; /* `file` is NULL if it was not written */
     const char *text;
@@ -67,7 +67,7 @@ struct written {
     const struct unit *unit;
 };
 
-static bool written_fits(struct written written, const struct bound_metric *bound,
+static bool written_fits(struct written_amount written, const struct bound_metric *bound,
                          struct error *error)
 {
     struct place place = written.place;
@@ -96,7 +96,7 @@ static bool all_written_fit(const struct settings *settings, const struct bound_
     const struct limit *min = &settings->min, *max = &settings->max;
     const struct gap *gap = &bound->metric->gap;
     const struct place *source = settings->source;
-    const struct written all[] = {
+    const struct written_amount all[] = {
         {"fail", source[SETTING_FAIL], fail->text, fail->off ? NAN : fail->points, fail->unit},
         {"warn", source[SETTING_WARN], warn->text, warn->off ? NAN : warn->points, warn->unit},
         {"min", source[SETTING_MIN], min->text, min->percent ? min->value : NAN, min->unit},

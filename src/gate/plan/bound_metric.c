@@ -7,7 +7,7 @@
 #include "gate/grouping/columns.h"
 #include "stats/numeric/sample.h"
 
-struct search {
+struct metric_search {
     struct bound_metrics *metrics;
     const struct grouping *grouping;
     struct check_kinds kinds;
@@ -21,7 +21,7 @@ static const struct column *find_numbers(const struct table *table, const char *
     return column && column->numbers ? column : NULL;
 }
 
-static void survey_side(struct metric_side *side, const struct table *table)
+static void scan_values(struct metric_side *side, const struct table *table)
 {
     const double *numbers = side->column->numbers;
     double least = INFINITY, greatest = -INFINITY;
@@ -40,7 +40,7 @@ static void survey_side(struct metric_side *side, const struct table *table)
             side->not_binary = row;
 }
 
-static bool refuse_huge(const struct search *search, const struct bound_metric *bound,
+static bool refuse_huge(const struct metric_search *search, const struct bound_metric *bound,
                         enum side_index side)
 {
     const struct metric_side *own = &bound->sides[side];
@@ -56,7 +56,7 @@ static bool refuse_huge(const struct search *search, const struct bound_metric *
                     own->column->numbers[row], own->column->name, SAMPLE_LARGEST_VALUE);
 }
 
-static bool match_units(const struct search *search, struct bound_metric *bound)
+static bool match_units(const struct metric_search *search, struct bound_metric *bound)
 {
     const struct column *baseline = bound->sides[BASELINE].column;
     const struct column *candidate = bound->sides[CANDIDATE].column;
@@ -100,11 +100,11 @@ static void bind_side(struct bound_metric *bound, const struct grouping *groupin
         bound->better = own->column->better;
     if (own->column->exactness != EXACT_NEVER)
         bound->exactness = own->column->exactness;
-    survey_side(own, table);
+    scan_values(own, table);
 }
 
 /* An AUC's predictions may be of any size, but the score itself is a share. */
-static void bound_score(struct bound_metric *bound)
+static void set_score_range(struct bound_metric *bound)
 {
     bound->rate = bound->metric->score.kind != SCORE_RMSE;
     for (enum side_index side = BASELINE; bound->rate && side < SIDE_COUNT; side++) {
@@ -113,7 +113,8 @@ static void bound_score(struct bound_metric *bound)
     }
 }
 
-static bool add_subject(const struct search *search, const struct metric *metric, bool success)
+static bool bind_metric(const struct metric_search *search, const struct metric *metric,
+                        bool success)
 {
     struct bound_metric *bound = ARRAY_APPEND(search->metrics->items, search->metrics->count);
     const struct metric_side *sides = bound->sides;
@@ -138,7 +139,7 @@ static bool add_subject(const struct search *search, const struct metric *metric
                   !bound->unit && !bound_metric_is_summary(bound) &&
                   bound->exactness == EXACT_NEVER;
     if (score_is_resampled(metric->score.kind))
-        bound_score(bound);
+        set_score_range(bound);
     bool fits = refuse_huge(search, bound, BASELINE) && refuse_huge(search, bound, CANDIDATE);
     for (size_t i = 0; fits && i < search->kinds.count; i++)
         if (search->kinds.items[i]->bind)
@@ -155,7 +156,8 @@ static bool is_gated(const struct bound_metrics *metrics, const struct column *c
     return false;
 }
 
-static bool add_columns(const struct search *search, enum side_index side, enum column_role role)
+static bool add_columns(const struct metric_search *search, enum side_index side,
+                        enum column_role role)
 {
     const struct table *table = search->grouping->tables[side];
     struct arena *arena = &search->result->arena;
@@ -165,13 +167,13 @@ static bool add_columns(const struct search *search, enum side_index side, enum 
             continue;
         struct metric *metric = arena_array(arena, 1, sizeof *metric);
         *metric = metric_plain(arena_string(arena, column->name), (struct place){0});
-        if (!add_subject(search, metric, role == ROLE_SUCCESS))
+        if (!bind_metric(search, metric, role == ROLE_SUCCESS))
             return false;
     }
     return true;
 }
 
-static void list_skipped(const struct search *search, const struct table *table)
+static void list_skipped(const struct metric_search *search, const struct table *table)
 {
     struct result *result = search->result;
     for (size_t i = 0; table && i < table->column_count; i++) {
@@ -181,7 +183,7 @@ static void list_skipped(const struct search *search, const struct table *table)
     }
 }
 
-static bool require_common_metric(const struct search *search)
+static bool require_common_metric(const struct metric_search *search)
 {
     const struct table *const *tables = search->grouping->tables;
     const struct bound_metric *only[SIDE_COUNT] = {NULL, NULL};
@@ -205,7 +207,7 @@ static bool require_common_metric(const struct search *search)
     return columns_suggest(lacking, "", search->error);
 }
 
-static bool discover_subjects(const struct search *search)
+static bool discover_metrics(const struct metric_search *search)
 {
     for (enum side_index side = BASELINE; side < SIDE_COUNT; side++) {
         list_skipped(search, search->grouping->tables[side]);
@@ -219,11 +221,11 @@ bool bound_metrics_find(struct bound_metrics *metrics, const struct policy *poli
                         const struct grouping *grouping, struct check_kinds kinds,
                         struct result *result, struct error *error)
 {
-    struct search search = {metrics, grouping, kinds, result, error};
+    struct metric_search search = {metrics, grouping, kinds, result, error};
     if (policy_discovers(policy))
-        return discover_subjects(&search);
+        return discover_metrics(&search);
     for (size_t i = 0; i < policy->metric_count; i++)
-        if (!add_subject(&search, &policy->metrics[i], false))
+        if (!bind_metric(&search, &policy->metrics[i], false))
             return false;
     return add_columns(&search, CANDIDATE, ROLE_SUCCESS);
 }
@@ -240,8 +242,9 @@ void bound_metrics_release(struct bound_metrics *metrics)
     *metrics = (struct bound_metrics){0};
 }
 
-/* A score that is a mean is compared as one whatever its shape, and a mix can only shift more. */
-static struct settings follow_score(struct settings settings, enum score_kind kind)
+/* A score that is a mean is tested as a mean whatever its tail. For categories, a smaller shift is
+ * always better. */
+static struct settings adapt_to_score(struct settings settings, enum score_kind kind)
 {
     if (kind != SCORE_NONE && !score_is_resampled(kind) && settings.stat.kind == STAT_AUTO &&
         settings.test != METHOD_KS)
@@ -257,10 +260,10 @@ struct settings bound_metric_settings(const struct bound_metric *bound, const st
     if (!bound->success) {
         struct settings settings = policy_resolve(policy, bound->metric, bound->better, slice);
         const struct column *column = bound->sides[CANDIDATE].column;
-        /* A run that failed is no warm-up. */
+        /* A failed run counts even during the warm-up. */
         if (column && column->role == ROLE_SUCCESS)
             settings.warmup = 0;
-        return follow_score(settings, bound->metric->score.kind);
+        return adapt_to_score(settings, bound->metric->score.kind);
     }
     struct policy defaults;
     policy_init(&defaults);

@@ -48,36 +48,31 @@ static bool is_about_metric(const struct task *task)
     return b->values || b->missing || c->values || c->missing;
 }
 
-struct planning {
-    struct plan *plan;
-    size_t test_count;
-    struct error *error;
-};
-
-static bool add_task(struct planning *planning, struct tasks *tasks, const struct task *task)
+static bool add_task(struct plan *plan, struct tasks *tasks, const struct task *task,
+                     struct error *error)
 {
-    struct plan *plan = planning->plan;
     struct settings settings = bound_metric_settings(task->bound, plan->policy, task->slice);
     if (settings.ignore) {
         plan->ignored_count++;
         return true;
     }
-    if (!score_settings_fit(task->bound->metric, &settings, planning->error) ||
-        !settings_check(&settings, planning->error) ||
-        !amounts_fit(&settings, task->bound, &plan->grouping, planning->error))
+    if (!score_settings_fit(task->bound->metric, &settings, error) ||
+        !settings_check(&settings, error) ||
+        !amounts_fit(&settings, task->bound, &plan->grouping, error))
         return false;
     if (settings.warmup)
         grouping_number_runs(&plan->grouping);
     for (size_t i = 0; task->sides[CANDIDATE].values && i < plan->kinds.count; i++)
         if (plan->kinds.items[i]->may_test)
-            planning->test_count += plan->kinds.items[i]->may_test(task, &settings);
+            plan->test_count += plan->kinds.items[i]->may_test(task, &settings);
     *ARRAY_APPEND(tasks->items, tasks->count) = *task;
     return true;
 }
 
-static bool add_tasks(struct planning *planning, size_t index, const struct bound_metric *bound)
+static bool add_tasks(struct plan *plan, size_t index, const struct bound_metric *bound,
+                      struct error *error)
 {
-    const struct grouping *grouping = &planning->plan->grouping;
+    const struct grouping *grouping = &plan->grouping;
     const struct slicing *slicing = &grouping->slicings[index];
     if (bound->success ? index > 0 : !slicing->gated)
         return true;
@@ -89,22 +84,21 @@ static bool add_tasks(struct planning *planning, size_t index, const struct boun
     bool fits = true;
     for (size_t key = 0; fits && key < slicing->slice_count; key++)
         if (is_about_metric(&all[key]))
-            fits = add_task(planning, &planning->plan->tasks[index], &all[key]);
+            fits = add_task(plan, &plan->tasks[index], &all[key], error);
     free(all);
     return fits;
 }
 
 bool plan_tasks(struct plan *plan, struct error *error)
 {
-    struct planning planning = {plan, 0, error};
     plan->tasks = memory_zeroed(plan->grouping.slicing_count, sizeof *plan->tasks);
     for (size_t slicing = 0; slicing < plan->grouping.slicing_count; slicing++)
         for (size_t i = 0; i < plan->metrics.count; i++)
-            if (!add_tasks(&planning, slicing, &plan->metrics.items[i]))
+            if (!add_tasks(plan, slicing, &plan->metrics.items[i], error))
                 return false;
     plan->precision.alpha = plan->policy->alpha;
     plan->precision.level =
-        CHANGE_SHARE * plan->policy->alpha / 2 / fmax((double)planning.test_count, 1);
+        CHANGE_SHARE * plan->policy->alpha / 2 / fmax((double)plan->test_count, 1);
     return true;
 }
 

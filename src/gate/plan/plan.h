@@ -1,5 +1,5 @@
-/* Every metric on every slice, counted and vetted before any is measured. The number of tests
- * decides how closely each must work, and a measurement can then no longer fail. */
+/* Every metric on every slice, counted and vetted before any is measured. The number of tests sets
+ * the precision that each needs, and no error can arise while measuring. */
 #ifndef STOCHGATE_GATE_PLAN_PLAN_H
 #define STOCHGATE_GATE_PLAN_PLAN_H
 
@@ -38,6 +38,7 @@ struct plan {
     struct bound_metrics metrics;
     struct tasks *tasks; /* by slicing; those that the policy ignores are left out */
     size_t ignored_count;
+    size_t test_count; /* the most tests that the tasks can run */
     struct precision precision;
 };
 

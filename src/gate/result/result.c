@@ -131,7 +131,7 @@ static int compare_ranked(const void *left_item, const void *right_item)
     return (left->index > right->index) - (left->index < right->index);
 }
 
-/* Moves each check to its place along the cycles of the order, with no second array of checks. */
+/* Checks are large, so their ranks are sorted, and the permutation is then applied in place. */
 static void order_checks(struct check *checks, size_t count)
 {
     struct ranked *order = memory_array(count, sizeof *order);

@@ -1,7 +1,5 @@
 #include "gate/rules/bound_rule.h"
 
-#include "gate/rules/predicates.h"
-
 static bool uses_baseline(const struct rule *rule)
 {
     for (size_t predicate = 0; predicate < PREDICATE_COUNT; predicate++)
@@ -11,22 +9,22 @@ static bool uses_baseline(const struct rule *rule)
     return false;
 }
 
-static size_t bind_column(const struct bound_rule *tally, const char *name, struct request *request)
+static size_t bind_column(const struct bound_rule *bound, const char *name, struct request *request)
 {
-    return request_add(request, name, tally->paired ? KEEP_LABELS : 0);
+    return request_add(request, name, bound->paired ? KEEP_LABELS : 0);
 }
 
-static struct positions new_positions(struct bound_rule *tally, size_t count)
+static struct cell_indexes new_positions(struct bound_rule *bound, size_t count)
 {
-    return (struct positions){arena_array(&tally->arena, count, sizeof(size_t)), count};
+    return (struct cell_indexes){arena_array(&bound->arena, count, sizeof(size_t)), count};
 }
 
-static struct positions bind_columns(struct bound_rule *tally, const struct names *names,
-                                     struct request *request)
+static struct cell_indexes bind_columns(struct bound_rule *bound, const struct names *names,
+                                        struct request *request)
 {
-    struct positions positions = new_positions(tally, names->count);
+    struct cell_indexes positions = new_positions(bound, names->count);
     for (size_t i = 0; i < names->count; i++)
-        positions.items[i] = bind_column(tally, names->items[i], request);
+        positions.items[i] = bind_column(bound, names->items[i], request);
     return positions;
 }
 
@@ -41,53 +39,53 @@ static struct cell literal_cell(const struct operand *operand)
                          .length = strlen(operand->text)};
 }
 
-static bool bind_operands(struct bound_rule *tally, enum predicate predicate,
+static bool bind_operands(struct bound_rule *bound, enum predicate predicate,
                           struct request *request, struct error *error)
 {
-    const struct operands *operands = &tally->rule->operands[predicate];
-    struct bound_operand *bound = arena_array(&tally->arena, operands->count, sizeof *bound);
-    tally->operands[predicate] = bound;
+    const struct operands *operands = &bound->rule->operands[predicate];
+    struct bound_operand *resolved = arena_array(&bound->arena, operands->count, sizeof *resolved);
+    bound->operands[predicate] = resolved;
     for (size_t i = 0; i < operands->count; i++) {
-        const struct operand *operand = bound[i].operand = &operands->items[i];
+        const struct operand *operand = resolved[i].operand = &operands->items[i];
         if (operand->kind == OPERAND_LITERAL)
-            bound[i].literal = literal_cell(operand);
+            resolved[i].literal = literal_cell(operand);
         else
-            bound[i].position = bind_column(tally, operand->text, request);
+            resolved[i].position = bind_column(bound, operand->text, request);
         if (predicate != PREDICATE_MATCHES && predicate != PREDICATE_NOT_MATCHES)
             continue;
-        bound[i].pattern = pattern_open(operand->text, operand->place, error);
-        if (!bound[i].pattern)
+        resolved[i].pattern = pattern_open(operand->text, operand->place, error);
+        if (!resolved[i].pattern)
             return false;
     }
     return true;
 }
 
-bool bound_rule_open(struct bound_rule *tally, const struct rule *rule, struct request *request,
+bool bound_rule_open(struct bound_rule *bound, const struct rule *rule, struct request *request,
                      struct error *error)
 {
-    tally->rule = rule;
-    tally->paired = uses_baseline(rule);
-    tally->columns = bind_columns(tally, &rule->columns, request);
-    tally->by = bind_columns(tally, &rule->by, request);
-    tally->where = new_positions(tally, rule->where.count);
+    bound->rule = rule;
+    bound->paired = uses_baseline(rule);
+    bound->columns = bind_columns(bound, &rule->columns, request);
+    bound->by = bind_columns(bound, &rule->by, request);
+    bound->where = new_positions(bound, rule->where.count);
     for (size_t i = 0; i < rule->where.count; i++)
-        tally->where.items[i] = bind_column(tally, rule->where.conditions[i].column, request);
+        bound->where.items[i] = bind_column(bound, rule->where.conditions[i].column, request);
     for (enum predicate predicate = 0; predicate < PREDICATE_COUNT; predicate++)
-        if (!bind_operands(tally, predicate, request, error))
+        if (!bind_operands(bound, predicate, request, error))
             return false;
     return true;
 }
 
-bool bound_rule_selects(struct bound_rule *tally, const struct cell *cells)
+bool bound_rule_selects(struct bound_rule *bound, const struct cell *cells)
 {
-    for (size_t i = 0; i < tally->where.count; i++) {
-        const struct condition *condition = &tally->rule->where.conditions[i];
-        const struct cell *cell = &cells[tally->where.items[i]];
+    for (size_t i = 0; i < bound->where.count; i++) {
+        const struct condition *condition = &bound->rule->where.conditions[i];
+        const struct cell *cell = &cells[bound->where.items[i]];
         if (!cell->length)
             return false;
-        buffer_truncate(&tally->scratch, 0);
-        buffer_add(&tally->scratch, cell->text, cell->length);
-        if (!condition_matches(condition, buffer_string(&tally->scratch)) &&
+        buffer_truncate(&bound->scratch, 0);
+        buffer_add(&bound->scratch, cell->text, cell->length);
+        if (!condition_matches(condition, buffer_string(&bound->scratch)) &&
             !(cell->type == CELL_BOOLEAN &&
               condition_matches(condition, cell->number != 0 ? "true" : "false")))
             return false;
@@ -95,66 +93,70 @@ bool bound_rule_selects(struct bound_rule *tally, const struct cell *cells)
     return true;
 }
 
-static void add_key(struct buffer *key, struct positions positions, const struct row *row)
+static void add_key(struct buffer *key, struct cell_indexes positions, const struct rule_row *row)
 {
     for (size_t i = 0; i < positions.count; i++)
         distinct_key_add(key, &row->cells[positions.items[i]]);
 }
 
-static enum row_outcome test_repeats(struct bound_rule *tally, const struct row *row,
+static enum row_outcome test_repeats(struct bound_rule *bound, const struct rule_row *row,
                                      struct breach *breach)
 {
-    const struct rule *rule = tally->rule;
-    struct buffer *bytes = &tally->scratch;
+    const struct rule *rule = bound->rule;
+    struct buffer *bytes = &bound->scratch;
     buffer_truncate(bytes, 0);
-    add_key(bytes, tally->by, row);
+    add_key(bytes, bound->by, row);
     size_t group_length = bytes->length;
-    add_key(bytes, tally->columns, row);
+    add_key(bytes, bound->columns, row);
     const struct distinct_key key = {bytes->bytes, bytes->length, group_length};
-    *breach = (struct breach){.cell = &row->cells[tally->columns.items[0]], .figure = NAN};
-    if (rule->unique && distinct_repeats(&tally->found.recall, key, row->place, &breach->first)) {
-        breach->cause = CAUSE_UNIQUE;
+    struct distinct_value *value = distinct_add(&bound->found.seen, key, row->place);
+    *breach = (struct breach){.cause = CAUSE_UNIQUE,
+                              .cell = &row->cells[bound->columns.items[0]],
+                              .figure = NAN,
+                              .first = value->first};
+    if (rule->unique && value->rows)
         return ROW_BROKEN;
-    }
-    size_t distinct = rule->max_distinct ? distinct_count(&tally->found.recall, key) : 0;
+    if (value->rows++ || !rule->max_distinct)
+        return ROW_HOLDS;
+    size_t distinct = bound->found.seen.group_sizes[value->group];
     breach->cause = CAUSE_MAX_DISTINCT;
     breach->figure = (double)distinct;
     return distinct > rule->max_distinct ? ROW_BROKEN : ROW_HOLDS;
 }
 
-enum row_outcome bound_rule_row(struct bound_rule *tally, const struct row *row,
+enum row_outcome bound_rule_row(struct bound_rule *bound, const struct rule_row *row,
                                 struct breach *breach, struct error *error)
 {
-    struct rule_counts *found = &tally->found;
-    struct trial trial = {.tally = tally, .row = row, .breach = breach, .error = error};
-    enum row_outcome outcome = predicates_test(&trial);
-    if (outcome == ROW_HOLDS && trial.has_value &&
-        (tally->rule->unique || tally->rule->max_distinct))
-        outcome = test_repeats(tally, row, breach);
+    struct rule_counts *found = &bound->found;
+    struct row_test test = {.bound = bound, .row = row, .breach = breach, .error = error};
+    enum row_outcome outcome = predicates_test(&test);
+    if (outcome == ROW_HOLDS && test.has_value &&
+        (bound->rule->unique || bound->rule->max_distinct))
+        outcome = test_repeats(bound, row, breach);
     if (outcome == ROW_BROKEN && breach->cause != CAUSE_MAX_DISTINCT)
         found->counts[breach->cause]++;
     /* A row with no partner was not fully tried, so it cannot help a rule to hold `mostly`. */
-    if (outcome == ROW_HOLDS && tally->paired && !row->baseline)
+    if (outcome == ROW_HOLDS && bound->paired && !row->baseline)
         return outcome;
     found->rows++;
-    found->empty_rows += outcome == ROW_HOLDS && !trial.has_value;
+    found->empty_rows += outcome == ROW_HOLDS && !test.has_value;
     return outcome;
 }
 
-void bound_rule_restart(struct bound_rule *tally)
+void bound_rule_restart(struct bound_rule *bound)
 {
-    distinct_release(&tally->found.recall);
-    arena_release(&tally->found.arena);
-    tally->found = (struct rule_counts){0};
+    distinct_release(&bound->found.seen);
+    arena_release(&bound->found.arena);
+    bound->found = (struct rule_counts){0};
 }
 
-void bound_rule_release(struct bound_rule *tally)
+void bound_rule_release(struct bound_rule *bound)
 {
-    for (size_t predicate = 0; predicate < PREDICATE_COUNT && tally->operands[predicate];
+    for (size_t predicate = 0; predicate < PREDICATE_COUNT && bound->operands[predicate];
          predicate++)
-        for (size_t i = 0; i < tally->rule->operands[predicate].count; i++)
-            pattern_close(tally->operands[predicate][i].pattern);
-    bound_rule_restart(tally);
-    buffer_release(&tally->scratch);
-    arena_release(&tally->arena);
+        for (size_t i = 0; i < bound->rule->operands[predicate].count; i++)
+            pattern_close(bound->operands[predicate][i].pattern);
+    bound_rule_restart(bound);
+    buffer_release(&bound->scratch);
+    arena_release(&bound->arena);
 }

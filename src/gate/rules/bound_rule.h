@@ -20,7 +20,7 @@ enum cause {
 };
 
 /* Columns, as indexes among a row's cells. */
-struct positions {
+struct cell_indexes {
     size_t *items;
     size_t count;
 };
@@ -41,21 +41,21 @@ struct rule_counts {
     struct pairing pairing;
     bool ids_repeat;  /* in the baseline */
     const char *unit; /* that the numbers were written with */
-    struct distinct_values recall;
+    struct distinct_values seen;
     struct arena arena;
 };
 
 struct bound_rule {
     const struct rule *rule;
     bool paired; /* it has a {baseline: X}, so it waits until both sides are read */
-    struct positions columns, by, where;
+    struct cell_indexes columns, by, where;
     struct bound_operand *operands[PREDICATE_COUNT];
     struct rule_counts found;
     struct buffer scratch;
     struct arena arena;
 };
 
-struct row {
+struct rule_row {
     const struct cell *cells;
     const struct cell *baseline; /* the paired row's; NULL if there is none */
     struct place place;
@@ -75,18 +75,29 @@ struct breach {
 
 enum row_outcome { ROW_HOLDS, ROW_BROKEN, ROW_ERROR };
 
-/* Fills a zeroed tally, which the caller releases whatever the outcome. */
-bool bound_rule_open(struct bound_rule *tally, const struct rule *rule, struct request *request,
+/* Fills a zeroed struct, which the caller releases whatever the outcome. */
+bool bound_rule_open(struct bound_rule *bound, const struct rule *rule, struct request *request,
                      struct error *error);
 
 /* Whether the cells meet the rule's `where`. */
-bool bound_rule_selects(struct bound_rule *tally, const struct cell *cells);
+bool bound_rule_selects(struct bound_rule *bound, const struct cell *cells);
 
 /* Counts the row, and fills `breach` if it is broken. */
-enum row_outcome bound_rule_row(struct bound_rule *tally, const struct row *row,
+enum row_outcome bound_rule_row(struct bound_rule *bound, const struct rule_row *row,
                                 struct breach *breach, struct error *error);
 
-void bound_rule_restart(struct bound_rule *tally);
-void bound_rule_release(struct bound_rule *tally);
+void bound_rule_restart(struct bound_rule *bound);
+void bound_rule_release(struct bound_rule *bound);
+
+struct row_test {
+    struct bound_rule *bound;
+    const struct rule_row *row;
+    struct breach *breach; /* filled for ROW_BROKEN */
+    struct error *error;   /* filled for ROW_ERROR */
+    bool has_value;        /* set if any of the rule's columns has one */
+};
+
+/* Tries all that the rule asks of one row alone. */
+enum row_outcome predicates_test(struct row_test *test);
 
 #endif

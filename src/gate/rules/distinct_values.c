@@ -4,10 +4,6 @@
 
 #include "base/memory/memory.h"
 
-struct frequency {
-    uint32_t group, rows;
-};
-
 void distinct_key_add(struct buffer *key, const struct cell *cell)
 {
     uint32_t length = (uint32_t)cell->length;
@@ -16,46 +12,37 @@ void distinct_key_add(struct buffer *key, const struct cell *cell)
         buffer_add(key, cell->text, length);
 }
 
-bool distinct_repeats(struct distinct_values *recall, struct distinct_key key, struct place place,
-                      struct place *first)
+struct distinct_value *distinct_add(struct distinct_values *seen, struct distinct_key key,
+                                    struct place place)
 {
-    uint32_t code = dictionary_add(&recall->seen, key.bytes, key.length);
-    bool repeats = code < recall->place_count;
-    if (!repeats)
-        *ARRAY_APPEND(recall->first_places, recall->place_count) = place;
-    *first = recall->first_places[code];
-    return repeats;
-}
-
-size_t distinct_count(struct distinct_values *recall, struct distinct_key key)
-{
-    uint32_t code = dictionary_add(&recall->values, key.bytes, key.length);
-    if (code < recall->frequency_count) {
-        recall->frequencies[code].rows++;
-        return 0;
-    }
-    uint32_t group = dictionary_add(&recall->groups, key.bytes, key.group_length);
-    if (group == recall->group_count)
-        (void)ARRAY_APPEND(recall->group_sizes, recall->group_count);
-    *ARRAY_APPEND(recall->frequencies, recall->frequency_count) = (struct frequency){group, 1};
-    return ++recall->group_sizes[group];
+    uint32_t code = dictionary_add(&seen->values, key.bytes, key.length);
+    if (code < seen->count)
+        return &seen->items[code];
+    uint32_t group = dictionary_add(&seen->groups, key.bytes, key.group_length);
+    if (group == seen->group_count)
+        (void)ARRAY_APPEND(seen->group_sizes, seen->group_count);
+    seen->group_sizes[group]++;
+    *ARRAY_APPEND(seen->items, seen->count) = (struct distinct_value){place, group, 0};
+    return &seen->items[code];
 }
 
 static int by_group_then_commonest(const void *left_item, const void *right_item)
 {
-    const struct frequency *left = left_item, *right = right_item;
+    const struct distinct_value *left = left_item, *right = right_item;
     if (left->group != right->group)
         return left->group < right->group ? -1 : 1;
     return (left->rows < right->rows) - (left->rows > right->rows);
 }
 
-size_t distinct_surplus(const struct distinct_values *recall, size_t most)
+size_t distinct_surplus(const struct distinct_values *seen, size_t most)
 {
-    struct frequency *crowded = memory_array(recall->frequency_count, sizeof *crowded);
+    if (!most)
+        return 0;
+    struct distinct_value *crowded = memory_array(seen->count, sizeof *crowded);
     size_t count = 0, surplus = 0;
-    for (size_t i = 0; i < recall->frequency_count; i++)
-        if (recall->group_sizes[recall->frequencies[i].group] > most)
-            crowded[count++] = recall->frequencies[i];
+    for (size_t i = 0; i < seen->count; i++)
+        if (seen->group_sizes[seen->items[i].group] > most)
+            crowded[count++] = seen->items[i];
     qsort(crowded, count, sizeof *crowded, by_group_then_commonest);
     for (size_t i = most; i < count; i++)
         if (crowded[i - most].group == crowded[i].group)
@@ -64,13 +51,11 @@ size_t distinct_surplus(const struct distinct_values *recall, size_t most)
     return surplus;
 }
 
-void distinct_release(struct distinct_values *recall)
+void distinct_release(struct distinct_values *seen)
 {
-    dictionary_release(&recall->seen);
-    dictionary_release(&recall->values);
-    dictionary_release(&recall->groups);
-    free(recall->first_places);
-    free(recall->frequencies);
-    free(recall->group_sizes);
-    *recall = (struct distinct_values){0};
+    dictionary_release(&seen->values);
+    dictionary_release(&seen->groups);
+    free(seen->items);
+    free(seen->group_sizes);
+    *seen = (struct distinct_values){0};
 }

@@ -15,17 +15,18 @@ static bool may_match(struct pattern *pattern, const struct cell *cell)
     return value_search(cell, pattern).outcome != SEARCH_ABSENT;
 }
 
-static bool bans(const struct bound_rule *tally, const struct row *row, const struct cell *cell)
+static bool bans(const struct bound_rule *bound, const struct rule_row *row,
+                 const struct cell *cell)
 {
-    const struct operands *operands = tally->rule->operands;
+    const struct operands *operands = bound->rule->operands;
     for (size_t i = 0; i < operands[PREDICATE_NOT_MATCHES].count; i++)
-        if (may_match(tally->operands[PREDICATE_NOT_MATCHES][i].pattern, cell))
+        if (may_match(bound->operands[PREDICATE_NOT_MATCHES][i].pattern, cell))
             return true;
     for (size_t i = 0; i < operands[PREDICATE_NOT_CONTAINS].count; i++) {
-        const struct bound_operand *bound = &tally->operands[PREDICATE_NOT_CONTAINS][i];
-        enum operand_kind kind = bound->operand->kind;
+        const struct bound_operand *resolved = &bound->operands[PREDICATE_NOT_CONTAINS][i];
+        enum operand_kind kind = resolved->operand->kind;
         const struct cell *part =
-            kind == OPERAND_LITERAL ? &bound->literal : &row->cells[bound->position];
+            kind == OPERAND_LITERAL ? &resolved->literal : &row->cells[resolved->position];
         if (kind == OPERAND_BASELINE || (part->length && value_contains(cell, part)))
             return true;
     }
@@ -33,9 +34,9 @@ static bool bans(const struct bound_rule *tally, const struct row *row, const st
 }
 
 /* Where an example's words go, and what decides whether a value may be among them. */
-struct telling {
+struct example_writer {
     const struct rule_set *rules;
-    const struct row *row;
+    const struct rule_row *row;
     struct buffer words;
 };
 
@@ -45,32 +46,32 @@ static bool is_inside(const char *key, const char *object)
 }
 
 /* A rule on an object also checks the keys inside it. */
-static bool checks_position(const struct rule_set *rules, const struct bound_rule *tally,
+static bool checks_position(const struct rule_set *rules, const struct bound_rule *bound,
                             size_t position)
 {
     const char *name = rules->request->columns[position].name;
-    for (size_t i = 0; i < tally->columns.count; i++)
-        if (tally->columns.items[i] == position || is_inside(name, tally->rule->columns.items[i]))
+    for (size_t i = 0; i < bound->columns.count; i++)
+        if (bound->columns.items[i] == position || is_inside(name, bound->rule->columns.items[i]))
             return true;
     return false;
 }
 
 /* `position` is that of the cell's column. */
-static bool is_secret(const struct telling *telling, const struct cell *cell, size_t position)
+static bool is_secret(const struct example_writer *writer, const struct cell *cell, size_t position)
 {
-    const struct rule_set *rules = telling->rules;
+    const struct rule_set *rules = writer->rules;
     for (size_t i = 0; i < rules->policy->redact.count; i++)
         if (may_match(rules->redactions[i], cell))
             return true;
     for (size_t i = 0; i < rules->policy->rule_count; i++)
-        if (checks_position(rules, &rules->tallies[i], position) &&
-            bans(&rules->tallies[i], telling->row, cell))
+        if (checks_position(rules, &rules->bound_rules[i], position) &&
+            bans(&rules->bound_rules[i], writer->row, cell))
             return true;
     return false;
 }
 
-/* An object's keys are columns of their own, which no check may use. JSON text may hold a NUL,
- * which would end the message. */
+/* An object is never quoted, since its keys may hold data that no check uses. A NUL in JSON text
+ * would end the message, so it becomes a space. */
 static void add_shortened(struct buffer *words, const struct cell *cell)
 {
     if (cell->type == CELL_NESTED && cell->length && memchr(cell->text, '{', cell->length)) {
@@ -92,30 +93,29 @@ static void add_quoted(struct buffer *words, const struct cell *cell)
     buffer_add_string(words, quote);
 }
 
-static void add_value(struct telling *telling, const struct cell *cell, size_t position)
+static void add_value(struct example_writer *writer, const struct cell *cell, size_t position)
 {
-    if (is_secret(telling, cell, position))
-        buffer_add_string(&telling->words, withheld);
+    if (is_secret(writer, cell, position))
+        buffer_add_string(&writer->words, withheld);
     else
-        add_quoted(&telling->words, cell);
+        add_quoted(&writer->words, cell);
 }
 
 /* Another column is named, never quoted. */
-static void add_operand(struct telling *telling, const struct breach *breach, size_t position)
+static void add_operand(struct example_writer *writer, const struct breach *breach, size_t position)
 {
     const struct operand *operand = breach->operand->operand;
     if (operand->kind == OPERAND_LITERAL) {
-        add_quoted(&telling->words, breach->other);
+        add_quoted(&writer->words, breach->other);
         return;
     }
-    buffer_add_string(&telling->words,
-                      operand->kind == OPERAND_COLUMN ? "its " : "the baseline's ");
+    buffer_add_string(&writer->words, operand->kind == OPERAND_COLUMN ? "its " : "the baseline's ");
     if (value_is_missing(breach->other))
-        buffer_printf(&telling->words, "%s, which is missing", operand->text);
+        buffer_printf(&writer->words, "%s, which is missing", operand->text);
     else if (breach->operand->position == position)
-        add_value(telling, breach->other, position);
+        add_value(writer, breach->other, position);
     else
-        buffer_add_string(&telling->words, operand->text);
+        buffer_add_string(&writer->words, operand->text);
 }
 
 /* What stands between the value and the operand. */
@@ -130,20 +130,21 @@ static const char *const relations[PREDICATE_COUNT] = {
     [PREDICATE_SIMILAR_TO] = "is not close to",
 };
 
-static void add_relation(struct telling *telling, const struct breach *breach, size_t position)
+static void add_relation(struct example_writer *writer, const struct breach *breach,
+                         size_t position)
 {
     bool comparable = breach->operand->operand->kind == OPERAND_LITERAL ||
                       breach->cause == PREDICATE_EQUALS ||
                       (!breach->not_numeric && !value_is_missing(breach->other));
-    buffer_printf(&telling->words, " %s ",
+    buffer_printf(&writer->words, " %s ",
                   comparable ? relations[breach->cause] : "cannot be compared with");
-    add_operand(telling, breach, position);
+    add_operand(writer, breach, position);
     if (isnan(breach->figure))
         return;
     if (breach->cause == PREDICATE_SIMILAR_TO)
-        buffer_printf(&telling->words, " (similarity %.3g)", breach->figure);
+        buffer_printf(&writer->words, " (similarity %.3g)", breach->figure);
     else
-        buffer_printf(&telling->words, " (length %.0f)", breach->figure);
+        buffer_printf(&writer->words, " (length %.0f)", breach->figure);
 }
 
 static void add_type_fault(struct buffer *words, enum value_type type)
@@ -155,26 +156,26 @@ static void add_type_fault(struct buffer *words, enum value_type type)
                       value_type_name(type));
 }
 
-static void add_repeat(struct telling *telling, struct place first)
+static void add_repeat(struct example_writer *writer, struct place first)
 {
     if (!first.line)
-        buffer_add_string(&telling->words, " came before");
-    else if (first.file == telling->row->place.file)
-        buffer_printf(&telling->words, " is also on line %zu", first.line);
+        buffer_add_string(&writer->words, " came before");
+    else if (first.file == writer->row->place.file)
+        buffer_printf(&writer->words, " is also on line %zu", first.line);
     else
-        buffer_printf(&telling->words, " is also at %s:%zu", first.file, first.line);
+        buffer_printf(&writer->words, " is also at %s:%zu", first.file, first.line);
 }
 
-static void add_fault(struct telling *telling, const struct bound_rule *tally,
+static void add_fault(struct example_writer *writer, const struct bound_rule *bound,
                       const struct breach *breach)
 {
-    struct buffer *words = &telling->words;
+    struct buffer *words = &writer->words;
     if (breach->cause == CAUSE_MISSING)
         buffer_add_string(words, " counts as missing");
     else if (breach->cause == CAUSE_TYPE)
-        add_type_fault(words, tally->rule->type);
+        add_type_fault(words, bound->rule->type);
     else if (breach->cause == CAUSE_UNIQUE)
-        add_repeat(telling, breach->first);
+        add_repeat(writer, breach->first);
     else if (breach->cause == CAUSE_MAX_DISTINCT)
         buffer_printf(words, " makes %.0f distinct values", breach->figure);
     else if (breach->not_numeric &&
@@ -185,87 +186,87 @@ static void add_fault(struct telling *telling, const struct bound_rule *tally,
     else if (breach->cause == PREDICATE_NONE_OF)
         buffer_add_string(words, " is not allowed");
     else
-        add_relation(telling, breach, tally->columns.items[breach->column]);
+        add_relation(writer, breach, bound->columns.items[breach->column]);
 }
 
-static void add_ban(struct buffer *words, const struct bound_rule *tally,
+static void add_ban(struct buffer *words, const struct bound_rule *bound,
                     const struct breach *breach)
 {
-    size_t index = (size_t)(breach->operand - tally->operands[breach->cause]);
+    size_t index = (size_t)(breach->operand - bound->operands[breach->cause]);
     if (!breach->operand->pattern && value_is_missing(breach->other)) {
         buffer_printf(words, "%s is missing", breach->operand->operand->text);
         return;
     }
     buffer_add_string(words, "has banned text");
-    if (tally->rule->operands[breach->cause].count > 1)
+    if (bound->rule->operands[breach->cause].count > 1)
         buffer_printf(words, " (item %zu of %s)", index + 1, predicate_name(breach->cause));
 }
 
-static void add_breach(struct telling *telling, const struct bound_rule *tally,
+static void add_breach(struct example_writer *writer, const struct bound_rule *bound,
                        const struct breach *breach)
 {
-    const struct names *columns = &tally->rule->columns;
-    size_t position = tally->columns.items[breach->column];
+    const struct names *columns = &bound->rule->columns;
+    size_t position = bound->columns.items[breach->column];
     if (breach->cause == PREDICATE_SUMS_TO && !breach->not_numeric) {
         if (!isnan(breach->figure))
-            buffer_printf(&telling->words, "sums to %.12g, not ", breach->figure);
+            buffer_printf(&writer->words, "sums to %.12g, not ", breach->figure);
         else
-            buffer_add_string(&telling->words, "cannot be compared with ");
-        add_operand(telling, breach, position);
+            buffer_add_string(&writer->words, "cannot be compared with ");
+        add_operand(writer, breach, position);
         return;
     }
     if (columns->count > 1)
-        buffer_printf(&telling->words, "%s: ", columns->items[breach->column]);
+        buffer_printf(&writer->words, "%s: ", columns->items[breach->column]);
     if (breach->cause == PREDICATE_NOT_CONTAINS || breach->cause == PREDICATE_NOT_MATCHES) {
-        add_ban(&telling->words, tally, breach);
+        add_ban(&writer->words, bound, breach);
     } else if (breach->cause == CAUSE_MISSING && !breach->cell->length) {
-        buffer_add_string(&telling->words, "has no value");
+        buffer_add_string(&writer->words, "has no value");
     } else {
-        add_value(telling, breach->cell, position);
-        add_fault(telling, tally, breach);
+        add_value(writer, breach->cell, position);
+        add_fault(writer, bound, breach);
     }
 }
 
 /* NULL if there are no words. */
-static const char *take_words(struct telling *telling, struct arena *arena)
+static const char *take_words(struct example_writer *writer, struct arena *arena)
 {
-    const char *text = telling->words.length ? arena_string(arena, telling->words.bytes) : NULL;
-    buffer_release(&telling->words);
+    const char *text = writer->words.length ? arena_string(arena, writer->words.bytes) : NULL;
+    buffer_release(&writer->words);
     return text;
 }
 
-static void add_label(struct telling *telling, size_t position)
+static void add_label(struct example_writer *writer, size_t position)
 {
-    const struct cell *cell = &telling->row->cells[position];
+    const struct cell *cell = &writer->row->cells[position];
     if (!cell->length)
         return;
-    if (telling->words.length)
-        buffer_add_string(&telling->words, ", ");
-    if (is_secret(telling, cell, position))
-        buffer_add_string(&telling->words, withheld);
+    if (writer->words.length)
+        buffer_add_string(&writer->words, ", ");
+    if (is_secret(writer, cell, position))
+        buffer_add_string(&writer->words, withheld);
     else
-        add_shortened(&telling->words, cell);
+        add_shortened(&writer->words, cell);
 }
 
-bool example_try_row(struct rule_set *rules, struct bound_rule *tally, const struct row *row,
-                     struct error *error)
+bool rule_try_row(struct rule_set *rules, struct bound_rule *bound, const struct rule_row *row,
+                  struct error *error)
 {
-    struct rule_counts *found = &tally->found;
+    struct rule_counts *found = &bound->found;
     struct breach breach;
-    enum row_outcome outcome = bound_rule_row(tally, row, &breach, error);
+    enum row_outcome outcome = bound_rule_row(bound, row, &breach, error);
     if (outcome != ROW_BROKEN || found->example_count == MOST_EXAMPLES)
         return outcome != ROW_ERROR;
     struct example *example = &found->examples[found->example_count++];
-    struct telling telling = {.rules = rules, .row = row};
+    struct example_writer writer = {.rules = rules, .row = row};
     example->place = row->place;
     example->place.file = arena_string(&found->arena, row->place.file);
-    add_breach(&telling, tally, &breach);
-    example->text = take_words(&telling, &found->arena);
+    add_breach(&writer, bound, &breach);
+    example->text = take_words(&writer, &found->arena);
     bool composite = rules->policy->pair_by.names.count > 0;
-    for (size_t i = 0; i < rules->ids.count && (composite || !telling.words.length); i++)
-        add_label(&telling, rules->ids.items[i]);
-    example->id = take_words(&telling, &found->arena);
-    add_label(&telling, rules->seed);
-    example->seed = take_words(&telling, &found->arena);
+    for (size_t i = 0; i < rules->ids.count && (composite || !writer.words.length); i++)
+        add_label(&writer, rules->ids.items[i]);
+    example->id = take_words(&writer, &found->arena);
+    add_label(&writer, rules->seed);
+    example->seed = take_words(&writer, &found->arena);
     return true;
 }

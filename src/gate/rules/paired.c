@@ -1,5 +1,6 @@
 /* Rules that look at the baseline's row of the same case. Where an id repeats, the candidate's
- * first row meets the baseline's first, its second the second, and so on round. */
+ * first row meets the baseline's first, its second the second, starting over when the baseline has
+ * no more. */
 #include <stdlib.h>
 
 #include "base/memory/memory.h"
@@ -8,7 +9,7 @@
 #include "read/builder/cell_text.h"
 
 /* A table's kept labels, read back as the cells of a request. */
-struct replay {
+struct label_reader {
     const struct table *table;
     struct source_column {
         const struct column *column; /* NULL unless it was kept as labels */
@@ -34,14 +35,15 @@ static const struct column *find_labels(const struct table *table, const char *n
     return column && column->labels ? column : NULL;
 }
 
-static void replay_open(struct replay *replay, const struct request *request, struct arena *arena)
+static void reader_open(struct label_reader *reader, const struct request *request,
+                        struct arena *arena)
 {
-    replay->count = request->column_count;
-    replay->columns = arena_array(arena, replay->count, sizeof *replay->columns);
-    replay->cells = arena_array(arena, replay->count, sizeof *replay->cells);
-    for (size_t i = 0; i < replay->count; i++) {
-        const struct column *column = find_labels(replay->table, request->columns[i].name);
-        replay->columns[i] =
+    reader->count = request->column_count;
+    reader->columns = arena_array(arena, reader->count, sizeof *reader->columns);
+    reader->cells = arena_array(arena, reader->count, sizeof *reader->cells);
+    for (size_t i = 0; i < reader->count; i++) {
+        const struct column *column = find_labels(reader->table, request->columns[i].name);
+        reader->columns[i] =
             (struct source_column){column, column ? find_mark(column) : MARK_UNKNOWN};
     }
 }
@@ -66,34 +68,34 @@ static void restore_type(struct cell *cell, const struct source_column *source)
     }
 }
 
-static const struct cell *replay_row(struct replay *replay, size_t row)
+static const struct cell *read_row(struct label_reader *reader, size_t row)
 {
-    for (size_t i = 0; i < replay->count; i++) {
-        replay->cells[i] = label_cell(replay->columns[i].column, row);
-        if (replay->cells[i].type == CELL_TEXT)
-            restore_type(&replay->cells[i], &replay->columns[i]);
+    for (size_t i = 0; i < reader->count; i++) {
+        reader->cells[i] = label_cell(reader->columns[i].column, row);
+        if (reader->cells[i].type == CELL_TEXT)
+            restore_type(&reader->cells[i], &reader->columns[i]);
     }
-    return replay->cells;
+    return reader->cells;
 }
 
 /* Whether an id is wanted by the rule's `where`, and met by a row of the candidate. */
-struct sighting {
+struct id_state {
     bool wanted : 1, met : 1;
 };
 
 /* The baseline's ids come first, and the rows of each form a ring, through `next_rows`. */
-struct matching {
-    struct replay baseline, candidate;
+struct row_matching {
+    struct label_reader baseline, candidate;
     struct group_index ids;
     size_t ring_count;
     uint32_t *next_rows;
     uint32_t *last_given;       /* by id */
-    struct sighting *sightings; /* by id */
+    struct id_state *id_states; /* by id */
     struct arena arena;
 };
 
-/* The gate's design has seen to it that both sides have these columns. */
-static bool open_sides(struct matching *matching, const struct rule_set *rules,
+/* grouping_make() has checked that both sides have the id columns. */
+static bool open_sides(struct row_matching *matching, const struct rule_set *rules,
                        const struct rule *rule, struct error *error)
 {
     const struct table *const tables[] = {matching->baseline.table, matching->candidate.table};
@@ -111,17 +113,17 @@ static bool open_sides(struct matching *matching, const struct rule_set *rules,
         names_add(&columns, defaults->identity);
     group_index_make(&matching->ids, tables, &columns);
     names_release(&columns);
-    replay_open(&matching->baseline, rules->request, &matching->arena);
-    replay_open(&matching->candidate, rules->request, &matching->arena);
+    reader_open(&matching->baseline, rules->request, &matching->arena);
+    reader_open(&matching->candidate, rules->request, &matching->arena);
     return true;
 }
 
-static void link_baseline(struct matching *matching, struct bound_rule *tally)
+static void link_baseline(struct row_matching *matching, struct bound_rule *bound)
 {
-    struct replay *baseline = &matching->baseline;
+    struct label_reader *baseline = &matching->baseline;
     uint32_t *next = matching->next_rows = memory_array(baseline->table->row_count, sizeof *next);
     uint32_t *last = matching->last_given = memory_array(matching->ids.count, sizeof *last);
-    matching->sightings = memory_zeroed(matching->ids.count, sizeof *matching->sightings);
+    matching->id_states = memory_zeroed(matching->ids.count, sizeof *matching->id_states);
     for (uint32_t row = 0; row < baseline->table->row_count; row++) {
         uint32_t id = group_index_of_row(&matching->ids, BASELINE, row);
         next[row] = row;
@@ -130,58 +132,58 @@ static void link_baseline(struct matching *matching, struct bound_rule *tally)
         next[row] = next[last[id]];
         next[last[id]] = row;
         last[id] = row;
-        if (!tally->where.count || bound_rule_selects(tally, replay_row(baseline, row)))
-            matching->sightings[id].wanted = true;
+        if (!bound->where.count || bound_rule_selects(bound, read_row(baseline, row)))
+            matching->id_states[id].wanted = true;
     }
 }
 
 /* NULL if the baseline lacks the row's id. */
-static const struct cell *take_partner(struct matching *matching, size_t row)
+static const struct cell *take_partner(struct row_matching *matching, size_t row)
 {
     uint32_t id = group_index_of_row(&matching->ids, CANDIDATE, row);
     if (id >= matching->ring_count)
         return NULL;
-    matching->sightings[id].met = true;
+    matching->id_states[id].met = true;
     matching->last_given[id] = matching->next_rows[matching->last_given[id]];
-    return replay_row(&matching->baseline, matching->last_given[id]);
+    return read_row(&matching->baseline, matching->last_given[id]);
 }
 
-static bool try_rows(struct matching *matching, struct rule_set *rules, struct bound_rule *tally,
-                     struct error *error)
+static bool try_rows(struct row_matching *matching, struct rule_set *rules,
+                     struct bound_rule *bound, struct error *error)
 {
     const struct table *table = matching->candidate.table;
-    struct pairing *pairing = &tally->found.pairing;
+    struct pairing *pairing = &bound->found.pairing;
     pairing->used = true;
     for (size_t i = 0; i < table->row_count; i++) {
-        const struct row row = {replay_row(&matching->candidate, i), take_partner(matching, i),
-                                table_place(table, i)};
-        if (!bound_rule_selects(tally, row.cells))
+        const struct rule_row row = {read_row(&matching->candidate, i), take_partner(matching, i),
+                                     table_place(table, i)};
+        if (!bound_rule_selects(bound, row.cells))
             continue;
         pairing->matched += row.baseline != NULL;
         pairing->candidate_only += row.baseline == NULL;
-        if (!example_try_row(rules, tally, &row, error))
+        if (!rule_try_row(rules, bound, &row, error))
             return false;
     }
     for (size_t i = 0; i < matching->ring_count; i++)
-        pairing->baseline_only += matching->sightings[i].wanted && !matching->sightings[i].met;
+        pairing->baseline_only += matching->id_states[i].wanted && !matching->id_states[i].met;
     return true;
 }
 
-bool paired_tally(struct rule_set *rules, struct bound_rule *tally,
-                  const struct table *const *tables, struct error *error)
+bool rule_try_paired(struct rule_set *rules, struct bound_rule *bound,
+                     const struct table *const *tables, struct error *error)
 {
-    struct matching matching = {.baseline.table = tables[BASELINE],
-                                .candidate.table = tables[CANDIDATE]};
-    bound_rule_restart(tally);
-    bool done = open_sides(&matching, rules, tally->rule, error);
+    struct row_matching matching = {.baseline.table = tables[BASELINE],
+                                    .candidate.table = tables[CANDIDATE]};
+    bound_rule_restart(bound);
+    bool done = open_sides(&matching, rules, bound->rule, error);
     if (done) {
-        link_baseline(&matching, tally);
-        done = try_rows(&matching, rules, tally, error);
-        tally->found.ids_repeat = matching.ring_count < tables[BASELINE]->row_count;
+        link_baseline(&matching, bound);
+        done = try_rows(&matching, rules, bound, error);
+        bound->found.ids_repeat = matching.ring_count < tables[BASELINE]->row_count;
     }
     group_index_release(&matching.ids);
     free(matching.last_given);
-    free(matching.sightings);
+    free(matching.id_states);
     free(matching.next_rows);
     arena_release(&matching.arena);
     return done;

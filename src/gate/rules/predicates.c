@@ -1,9 +1,10 @@
-/* The trial's breach says at each step what is being compared, so a test has only to decide. */
-#include "gate/rules/predicates.h"
+/* All that a rule asks of one row alone. Before each test, `breach` is set to the cell and the
+ * operand being compared, so it already describes the fault if the test fails. */
 
 #include <float.h>
 
 #include "base/redaction/marker.h"
+#include "gate/rules/bound_rule.h"
 #include "gate/rules/value.h"
 #include "stats/scores/similarity.h"
 
@@ -16,25 +17,24 @@ static enum row_outcome holds_if(bool condition)
 }
 
 /* Stops the reading at this row: what cannot be decided must not count as a pass. */
-static enum row_outcome give_up(const struct trial *trial, const char *reason)
+static enum row_outcome refuse_row(const struct row_test *test, const char *reason)
 {
-    const struct rule *rule = trial->tally->rule;
-    error_format(trial->error, trial->row->place,
-                 "the rule '%.100s' (%s:%zu) cannot be decided: %s", rule->name, rule->place.file,
-                 rule->place.line, reason);
+    const struct rule *rule = test->bound->rule;
+    error_format(test->error, test->row->place, "the rule '%.100s' (%s:%zu) cannot be decided: %s",
+                 rule->name, rule->place.file, rule->place.line, reason);
     return ROW_ERROR;
 }
 
-static enum row_outcome read_number(const struct trial *trial, const struct cell *cell,
+static enum row_outcome read_number(const struct row_test *test, const struct cell *cell,
                                     double *number)
 {
     struct numeric numeric = value_numeric(cell);
-    const char **unit = &trial->tally->found.unit;
+    const char **unit = &test->bound->found.unit;
     if (numeric.unit && *unit && strcmp(numeric.unit, *unit) != 0)
-        return give_up(trial, "its numbers have different units; write them all in one");
+        return refuse_row(test, "its numbers have different units; write them all in one");
     *unit = *unit ? *unit : numeric.unit;
     *number = numeric.number;
-    trial->breach->not_numeric = isnan(numeric.number);
+    test->breach->not_numeric = isnan(numeric.number);
     return holds_if(!isnan(numeric.number));
 }
 
@@ -46,52 +46,52 @@ static bool mistakes_the_scale(const struct breach *breach, double number)
            breach->other->number > 0 && cell->text[cell->length - 1] != '%';
 }
 
-static enum row_outcome test_bound(const struct trial *trial)
+static enum row_outcome test_bound(const struct row_test *test)
 {
-    struct breach *breach = trial->breach;
-    double number = NAN, bound = NAN;
-    enum row_outcome outcome = read_number(trial, breach->cell, &number);
+    struct breach *breach = test->breach;
+    double number = NAN, limit = NAN;
+    enum row_outcome outcome = read_number(test, breach->cell, &number);
     if (outcome != ROW_HOLDS)
         return outcome;
-    if ((outcome = read_number(trial, breach->other, &bound)) != ROW_HOLDS)
+    if ((outcome = read_number(test, breach->other, &limit)) != ROW_HOLDS)
         return outcome;
-    /* `fail` among times is not a time of 0. */
-    breach->not_numeric = (bound < 0 || bound > 1) && value_is_truth(breach->cell);
+    /* Against a bound outside 0 to 1, a word such as `fail` must not be read as the number 0. */
+    breach->not_numeric = (limit < 0 || limit > 1) && value_is_truth(breach->cell);
     if (breach->not_numeric)
         return ROW_BROKEN;
-    double tolerance = value_tolerance(&trial->tally->rule->within, bound);
+    double tolerance = value_tolerance(&test->bound->rule->within, limit);
     if (breach->cause == PREDICATE_MAX)
-        return holds_if(number <= bound + tolerance);
+        return holds_if(number <= limit + tolerance);
     if (mistakes_the_scale(breach, number))
-        return give_up(trial, "a percentage is a share of 1, and this value is above 1; write "
-                              "'min' without the % sign");
-    return holds_if(number >= bound - tolerance);
+        return refuse_row(test, "a percentage is a share of 1, and this value is above 1; write "
+                                "'min' without the % sign");
+    return holds_if(number >= limit - tolerance);
 }
 
-static enum row_outcome test_length(const struct trial *trial)
+static enum row_outcome test_length(const struct row_test *test)
 {
-    struct breach *breach = trial->breach;
-    double bound = value_numeric(breach->other).number;
+    struct breach *breach = test->breach;
+    double limit = value_numeric(breach->other).number;
     breach->figure = (double)value_length(breach->cell);
-    return holds_if(breach->cause == PREDICATE_MIN_LENGTH ? breach->figure >= bound
-                                                          : breach->figure <= bound);
+    return holds_if(breach->cause == PREDICATE_MIN_LENGTH ? breach->figure >= limit
+                                                          : breach->figure <= limit);
 }
 
-static enum row_outcome test_equals(const struct trial *trial)
+static enum row_outcome test_equals(const struct row_test *test)
 {
-    const struct breach *breach = trial->breach;
-    return holds_if(value_equals(breach->cell, breach->other, &trial->tally->rule->within));
+    const struct breach *breach = test->breach;
+    return holds_if(value_equals(breach->cell, breach->other, &test->bound->rule->within));
 }
 
-static enum row_outcome test_is_listed(const struct trial *trial)
+static enum row_outcome test_is_listed(const struct row_test *test)
 {
-    return holds_if(value_equals(trial->breach->cell, trial->breach->other, &(struct amount){0}));
+    return holds_if(value_equals(test->breach->cell, test->breach->other, &(struct amount){0}));
 }
 
-static enum row_outcome test_is_unlisted(const struct trial *trial)
+static enum row_outcome test_is_unlisted(const struct row_test *test)
 {
-    return holds_if(test_is_listed(trial) == ROW_BROKEN &&
-                    !value_has_item(trial->breach->cell, trial->breach->other));
+    return holds_if(test_is_listed(test) == ROW_BROKEN &&
+                    !value_has_item(test->breach->cell, test->breach->other));
 }
 
 static bool held_banned_secret(const struct breach *breach)
@@ -101,45 +101,45 @@ static bool held_banned_secret(const struct breach *breach)
                             breach->operand->operand->text);
 }
 
-static enum row_outcome test_contains(const struct trial *trial)
+static enum row_outcome test_contains(const struct row_test *test)
 {
-    const struct breach *breach = trial->breach;
+    const struct breach *breach = test->breach;
     bool found = value_contains(breach->cell, breach->other) || held_banned_secret(breach);
     return holds_if(found == (breach->cause == PREDICATE_CONTAINS));
 }
 
-static enum row_outcome test_matches(const struct trial *trial)
+static enum row_outcome test_matches(const struct row_test *test)
 {
-    const struct breach *breach = trial->breach;
+    const struct breach *breach = test->breach;
     struct search search = value_search(breach->cell, breach->operand->pattern);
     if (search.outcome == SEARCH_GAVE_UP)
-        return give_up(trial, "its pattern reached the match limit; rewrite repeats within "
-                              "repeats, such as (a+)+");
+        return refuse_row(test, "its pattern reached the match limit; rewrite repeats within "
+                                "repeats, such as (a+)+");
     bool found = search.outcome == SEARCH_FOUND || held_banned_secret(breach);
     return holds_if(found == (breach->cause == PREDICATE_MATCHES));
 }
 
-static enum row_outcome test_similar(const struct trial *trial)
+static enum row_outcome test_similar(const struct row_test *test)
 {
-    const struct rule *rule = trial->tally->rule;
-    struct breach *breach = trial->breach;
+    const struct rule *rule = test->bound->rule;
+    struct breach *breach = test->breach;
     const struct span left = {breach->cell->text, breach->cell->length},
                       right = {breach->other->text, breach->other->length};
     breach->figure =
         rule->overlap == OVERLAP_F1 ? similarity_f1(left, right) : similarity_rouge_l(left, right);
     if (isnan(breach->figure))
-        return give_up(trial, "both texts are too long for ROUGE-L; use 'overlap: f1'");
+        return refuse_row(test, "both texts are too long for ROUGE-L; use 'overlap: f1'");
     return holds_if(breach->figure >= rule->at_least);
 }
 
-static enum row_outcome test_sum(const struct trial *trial)
+static enum row_outcome test_sum(const struct row_test *test)
 {
-    const struct bound_rule *tally = trial->tally;
-    struct breach *breach = trial->breach;
+    const struct bound_rule *bound = test->bound;
+    struct breach *breach = test->breach;
     double wanted = value_numeric(breach->other).number, size = 0;
     breach->figure = 0;
-    for (size_t i = 0; i < tally->columns.count; i++) {
-        const struct cell *cell = &trial->row->cells[tally->columns.items[i]];
+    for (size_t i = 0; i < bound->columns.count; i++) {
+        const struct cell *cell = &test->row->cells[bound->columns.items[i]];
         double part = value_is_missing(cell) ? 0 : value_sum(cell);
         if (isnan(part)) {
             *breach =
@@ -150,13 +150,13 @@ static enum row_outcome test_sum(const struct trial *trial)
         size += fabs(part);
     }
     /* The default is capped so that large counts must still add up exactly. */
-    double tolerance = tally->rule->within.text ? value_tolerance(&tally->rule->within, wanted)
+    double tolerance = bound->rule->within.text ? value_tolerance(&bound->rule->within, wanted)
                                                 : DEFAULT_SUM_TOLERANCE * fmin(size, 1);
-    tolerance += DBL_EPSILON * size * (double)(tally->columns.count - 1);
+    tolerance += DBL_EPSILON * size * (double)(bound->columns.count - 1);
     return holds_if(isfinite(size) && fabs(breach->figure - wanted) <= tolerance);
 }
 
-static enum row_outcome (*const tests[PREDICATE_COUNT])(const struct trial *) = {
+static enum row_outcome (*const tests[PREDICATE_COUNT])(const struct row_test *) = {
     [PREDICATE_MIN] = test_bound,         [PREDICATE_MAX] = test_bound,
     [PREDICATE_ONE_OF] = test_is_listed,  [PREDICATE_NONE_OF] = test_is_unlisted,
     [PREDICATE_MIN_LENGTH] = test_length, [PREDICATE_MAX_LENGTH] = test_length,
@@ -167,53 +167,55 @@ static enum row_outcome (*const tests[PREDICATE_COUNT])(const struct trial *) = 
 };
 
 /* NULL for the baseline's value in a row that has no partner. */
-static const struct cell *operand_cell(const struct row *row, const struct bound_operand *bound)
+static const struct cell *operand_cell(const struct rule_row *row,
+                                       const struct bound_operand *resolved)
 {
-    if (bound->operand->kind == OPERAND_LITERAL)
-        return &bound->literal;
-    if (bound->operand->kind == OPERAND_COLUMN)
-        return &row->cells[bound->position];
-    return row->baseline ? &row->baseline[bound->position] : NULL;
+    if (resolved->operand->kind == OPERAND_LITERAL)
+        return &resolved->literal;
+    if (resolved->operand->kind == OPERAND_COLUMN)
+        return &row->cells[resolved->position];
+    return row->baseline ? &row->baseline[resolved->position] : NULL;
 }
 
-static enum row_outcome test_operand(const struct trial *trial, enum predicate predicate,
+static enum row_outcome test_operand(const struct row_test *test, enum predicate predicate,
                                      size_t index)
 {
-    struct breach *breach = trial->breach;
+    struct breach *breach = test->breach;
     breach->cause = predicate;
-    breach->operand = &trial->tally->operands[predicate][index];
-    breach->other = operand_cell(trial->row, breach->operand);
+    breach->operand = &test->bound->operands[predicate][index];
+    breach->other = operand_cell(test->row, breach->operand);
     breach->figure = NAN;
     if (!breach->other)
         return ROW_HOLDS;
     if (breach->operand->operand->kind == OPERAND_LITERAL || !value_is_missing(breach->other))
-        return tests[predicate](trial);
+        return tests[predicate](test);
     if (predicate == PREDICATE_EQUALS || predicate == PREDICATE_ONE_OF)
         return holds_if(value_same_text(breach->cell, breach->other));
-    return holds_if(trial->tally->rule->optional);
+    return holds_if(test->bound->rule->optional);
 }
 
 /* `one_of` needs any of its operands to hold, and every other predicate all of them. */
-static enum row_outcome test_predicate(const struct trial *trial, enum predicate predicate)
+static enum row_outcome test_predicate(const struct row_test *test, enum predicate predicate)
 {
     enum row_outcome go_on = predicate == PREDICATE_ONE_OF ? ROW_BROKEN : ROW_HOLDS;
     enum row_outcome outcome = ROW_HOLDS;
-    for (size_t i = 0; i < trial->tally->rule->operands[predicate].count; i++)
-        if ((outcome = test_operand(trial, predicate, i)) != go_on)
+    for (size_t i = 0; i < test->bound->rule->operands[predicate].count; i++)
+        if ((outcome = test_operand(test, predicate, i)) != go_on)
             break;
     return outcome;
 }
 
-/* NA, none and their like are values to a rule that names them. */
-static bool is_named(const struct bound_rule *tally, const struct cell *cell)
+/* A word such as NA or none counts as a value, not as missing, if the rule lists it. */
+static bool is_named(const struct bound_rule *bound, const struct cell *cell)
 {
     static const enum predicate naming[] = {PREDICATE_ONE_OF, PREDICATE_NONE_OF, PREDICATE_EQUALS};
     if (cell->type == CELL_ABSENT)
         return false;
     for (size_t i = 0; i < COUNT_OF(naming); i++) {
-        for (size_t j = 0; j < tally->rule->operands[naming[i]].count; j++) {
-            const struct bound_operand *bound = &tally->operands[naming[i]][j];
-            if (bound->operand->kind == OPERAND_LITERAL && value_same_text(cell, &bound->literal))
+        for (size_t j = 0; j < bound->rule->operands[naming[i]].count; j++) {
+            const struct bound_operand *resolved = &bound->operands[naming[i]][j];
+            if (resolved->operand->kind == OPERAND_LITERAL &&
+                value_same_text(cell, &resolved->literal))
                 return true;
         }
     }
@@ -221,38 +223,39 @@ static bool is_named(const struct bound_rule *tally, const struct cell *cell)
 }
 
 /* Even in an optional column, a value that one of two equal columns has lost is a difference. */
-static enum row_outcome test_missing(const struct trial *trial)
+static enum row_outcome test_missing(const struct row_test *test)
 {
-    const struct bound_rule *tally = trial->tally;
-    trial->breach->cause = CAUSE_MISSING;
-    if (!tally->rule->optional || !tally->rule->operands[PREDICATE_EQUALS].count)
-        return holds_if(tally->rule->optional);
-    const struct bound_operand *bound = tally->operands[PREDICATE_EQUALS];
-    const struct cell *other = operand_cell(trial->row, bound);
-    return holds_if(bound->operand->kind == OPERAND_LITERAL || !other || value_is_missing(other));
+    const struct bound_rule *bound = test->bound;
+    test->breach->cause = CAUSE_MISSING;
+    if (!bound->rule->optional || !bound->rule->operands[PREDICATE_EQUALS].count)
+        return holds_if(bound->rule->optional);
+    const struct bound_operand *resolved = bound->operands[PREDICATE_EQUALS];
+    const struct cell *other = operand_cell(test->row, resolved);
+    return holds_if(resolved->operand->kind == OPERAND_LITERAL || !other ||
+                    value_is_missing(other));
 }
 
-static enum row_outcome test_column(struct trial *trial, size_t column)
+static enum row_outcome test_column(struct row_test *test, size_t column)
 {
-    const struct bound_rule *tally = trial->tally;
-    const struct cell *cell = &trial->row->cells[tally->columns.items[column]];
-    *trial->breach = (struct breach){CAUSE_TYPE, column, cell, .figure = NAN};
-    if (value_is_missing(cell) && !is_named(tally, cell))
-        return test_missing(trial);
-    trial->has_value = true;
-    enum row_outcome outcome = holds_if(value_has_type(cell, tally->rule->type));
+    const struct bound_rule *bound = test->bound;
+    const struct cell *cell = &test->row->cells[bound->columns.items[column]];
+    *test->breach = (struct breach){CAUSE_TYPE, column, cell, .figure = NAN};
+    if (value_is_missing(cell) && !is_named(bound, cell))
+        return test_missing(test);
+    test->has_value = true;
+    enum row_outcome outcome = holds_if(value_has_type(cell, bound->rule->type));
     for (enum predicate predicate = 0; outcome == ROW_HOLDS && predicate < PREDICATE_SUMS_TO;
          predicate++)
-        outcome = test_predicate(trial, predicate);
+        outcome = test_predicate(test, predicate);
     return outcome;
 }
 
-enum row_outcome predicates_test(struct trial *trial)
+enum row_outcome predicates_test(struct row_test *test)
 {
     enum row_outcome outcome = ROW_HOLDS;
-    for (size_t i = 0; outcome == ROW_HOLDS && i < trial->tally->columns.count; i++)
-        outcome = test_column(trial, i);
-    if (outcome == ROW_HOLDS && trial->has_value)
-        outcome = test_predicate(trial, PREDICATE_SUMS_TO);
+    for (size_t i = 0; outcome == ROW_HOLDS && i < test->bound->columns.count; i++)
+        outcome = test_column(test, i);
+    if (outcome == ROW_HOLDS && test->has_value)
+        outcome = test_predicate(test, PREDICATE_SUMS_TO);
     return outcome;
 }

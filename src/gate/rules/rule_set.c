@@ -9,12 +9,12 @@ static bool see_row(void *context, const struct cell *cells, struct place place,
                     struct error *error)
 {
     struct rule_set *rules = context;
-    const struct row row = {cells, NULL, place};
+    const struct rule_row row = {cells, NULL, place};
     rules->rows_seen++;
     for (size_t i = 0; i < rules->policy->rule_count; i++) {
-        struct bound_rule *tally = &rules->tallies[i];
-        if (!tally->paired && bound_rule_selects(tally, cells) &&
-            !example_try_row(rules, tally, &row, error))
+        struct bound_rule *bound = &rules->bound_rules[i];
+        if (!bound->paired && bound_rule_selects(bound, cells) &&
+            !rule_try_row(rules, bound, &row, error))
             return false;
     }
     return true;
@@ -25,11 +25,11 @@ static void bind_labels(struct rule_set *rules, struct request *request)
     const struct policy *policy = rules->policy;
     unsigned keep = 0;
     for (size_t i = 0; i < policy->rule_count; i++)
-        keep |= rules->tallies[i].paired ? KEEP_LABELS : 0;
+        keep |= rules->bound_rules[i].paired ? KEEP_LABELS : 0;
     const struct names pair_by = policy->pair_by.names;
     const char *const *names = pair_by.count ? pair_by.items : usual_ids;
     size_t count = pair_by.count ? pair_by.count : COUNT_OF(usual_ids);
-    rules->ids = (struct positions){arena_array(&rules->arena, count, sizeof(size_t)), count};
+    rules->ids = (struct cell_indexes){arena_array(&rules->arena, count, sizeof(size_t)), count};
     for (size_t i = 0; i < count; i++)
         rules->ids.items[i] = request_add(request, names[i], keep);
     rules->seed = request_add(request, "seed", keep);
@@ -39,12 +39,12 @@ bool rule_set_open(struct rule_set *rules, const struct policy *policy, struct r
                    struct error *error)
 {
     *rules = (struct rule_set){.policy = policy, .request = request};
-    rules->tallies = arena_array(&rules->arena, policy->rule_count, sizeof *rules->tallies);
+    rules->bound_rules = arena_array(&rules->arena, policy->rule_count, sizeof *rules->bound_rules);
     rules->redactions = arena_array(&rules->arena, policy->redact.count, sizeof(struct pattern *));
     if (!policy->rule_count)
         return true;
     for (size_t i = 0; i < policy->rule_count; i++)
-        if (!bound_rule_open(&rules->tallies[i], &policy->rules[i], request, error))
+        if (!bound_rule_open(&rules->bound_rules[i], &policy->rules[i], request, error))
             return false;
     for (size_t i = 0; i < policy->redact.count; i++) {
         rules->redactions[i] = pattern_open(policy->redact.items[i], (struct place){0}, error);
@@ -56,7 +56,8 @@ bool rule_set_open(struct rule_set *rules, const struct policy *policy, struct r
     return true;
 }
 
-/* A column that only the candidate lacks is a finding; one that no side has is a slip. */
+/* A column that only the candidate lacks is a finding; one that no side has is a mistake in the
+ * policy. */
 static bool check_column(const char *name, struct place place, const struct table *const *tables,
                          struct error *error)
 {
@@ -114,9 +115,9 @@ bool rule_set_finish(struct rule_set *rules, const struct table *const *tables, 
                         "themselves",
                         rules->rows_seen, tables[CANDIDATE]->row_count);
     for (size_t i = 0; i < policy->rule_count; i++) {
-        struct bound_rule *tally = &rules->tallies[i];
-        if (!check_columns(tally->rule, tables, error) ||
-            (tally->paired && !paired_tally(rules, tally, tables, error)))
+        struct bound_rule *bound = &rules->bound_rules[i];
+        if (!check_columns(bound->rule, tables, error) ||
+            (bound->paired && !rule_try_paired(rules, bound, tables, error)))
             return false;
     }
     return true;
@@ -125,7 +126,7 @@ bool rule_set_finish(struct rule_set *rules, const struct table *const *tables, 
 void rule_set_release(struct rule_set *rules)
 {
     for (size_t i = 0; i < rules->policy->rule_count; i++)
-        bound_rule_release(&rules->tallies[i]);
+        bound_rule_release(&rules->bound_rules[i]);
     for (size_t i = 0; i < rules->policy->redact.count; i++)
         pattern_close(rules->redactions[i]);
     arena_release(&rules->arena);

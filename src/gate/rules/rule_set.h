@@ -8,9 +8,10 @@
 struct rule_set {
     const struct policy *policy;
     const struct request *request;
-    struct bound_rule *tallies; /* one for each of the policy's rules */
+    struct bound_rule *bound_rules; /* one for each of the policy's rules */
     size_t rows_seen;
-    struct positions ids; /* all of `pair_by`, or else columns of which the first found is the id */
+    struct cell_indexes
+        ids; /* all of `pair_by`, or else columns of which the first found is the id */
     size_t seed;
     struct pattern **redactions; /* one for each of the policy's `redact` */
     struct arena arena;
@@ -29,11 +30,11 @@ bool rule_set_finish(struct rule_set *rules, const struct table *const *tables,
 void rule_set_release(struct rule_set *rules);
 
 /* Tries the row on one rule, and keeps it as an example if it is among the first to break it. */
-bool example_try_row(struct rule_set *rules, struct bound_rule *tally, const struct row *row,
-                     struct error *error);
+bool rule_try_row(struct rule_set *rules, struct bound_rule *bound, const struct rule_row *row,
+                  struct error *error);
 
 /* Tallies anew a rule that has a {baseline: X}, from the columns that both tables kept. */
-bool paired_tally(struct rule_set *rules, struct bound_rule *tally,
-                  const struct table *const *tables, struct error *error);
+bool rule_try_paired(struct rule_set *rules, struct bound_rule *bound,
+                     const struct table *const *tables, struct error *error);
 
 #endif

@@ -7,13 +7,12 @@
 #include "base/memory/memory.h"
 #include "base/system/parallel.h"
 #include "gate/plan/amounts.h"
-#include "gate/samples/match_pairs.h"
 #include "stats/fast/radix_sort.h"
 
 /* Below this many rows, a second thread costs more than it saves. */
 enum { THREADED_ROWS = 50000 };
 
-/* A slice's rows are scattered, so each is asked for this long before it is needed. */
+/* A slice's rows are scattered, so each is prefetched this many rows ahead. */
 enum { ROWS_AHEAD = 32 };
 
 double samples_row_value(const struct work *work, enum side_index side, size_t row)
@@ -71,8 +70,8 @@ static struct sample pool_summaries(const struct work *work, enum side_index sid
                            total > 1 ? sqrt(squares / (total - 1)) : NAN, NAN};
 }
 
-static struct sample gather_rows(struct side_samples *out, const struct work *work,
-                                 enum side_index side)
+static struct sample describe_rows(struct side_samples *out, const struct work *work,
+                                   enum side_index side)
 {
     const struct metric_side *own = &work->task->bound->sides[side];
     struct rows rows = work->rows[side];
@@ -139,33 +138,34 @@ static struct sample describe_clusters(const struct work *work, enum side_index 
     return sample;
 }
 
-struct gathering {
+struct sample_builder {
     struct samples *samples;
     const struct work *work;
     bool with_rows;
 };
 
-static void gather_side(void *context, size_t index)
+static void build_side(void *context, size_t index)
 {
-    const struct gathering *gathering = context;
-    const struct work *work = gathering->work;
+    const struct sample_builder *builder = context;
+    const struct work *work = builder->work;
     const struct grouping *grouping = &work->plan->grouping;
     enum side_index side = (enum side_index)index;
-    struct side_samples *out = &gathering->samples->sides[side];
-    out->rows = out->own = out->tested = sample_describe(NULL, 0);
+    struct side_samples *out = &builder->samples->sides[side];
+    out->rows = out->units = out->tested = sample_describe(NULL, 0);
     if (!work->task->sides[side].values)
         return;
     if (grouping->paired && !work->task->bound->sides[side].count)
         out->cases = group_rows(work, side, work->rows[side], &grouping->ids);
     if (grouping->clustered)
-        out->own = describe_clusters(work, side, work->rows[side], &out->buffers[1], &out->emptied);
-    /* After the grouping, so that this copy takes the place of the order that it needed. */
-    if (gathering->with_rows)
-        out->rows = gather_rows(out, work, side);
+        out->units =
+            describe_clusters(work, side, work->rows[side], &out->buffers[1], &out->emptied);
+    /* Built last, so that this copy reuses the memory that the grouping has freed. */
+    if (builder->with_rows)
+        out->rows = describe_rows(out, work, side);
     bool ids_repeat = out->cases.count && out->cases.count < out->rows.count;
     if (!grouping->clustered)
-        out->own = ids_repeat ? describe_groups(out->cases, &out->buffers[1]) : out->rows;
-    out->tested = out->own;
+        out->units = ids_repeat ? describe_groups(out->cases, &out->buffers[1]) : out->rows;
+    out->tested = out->units;
 }
 
 /* Each run has every case, so the runs are the units, over the cases that both sides have. */
@@ -200,15 +200,15 @@ static void pair_sides(struct samples *samples, const struct work *work)
     }
 }
 
-static void gather(struct samples *samples, const struct work *work, bool with_rows)
+void samples_build(struct samples *samples, const struct work *work, bool with_rows)
 {
     *samples = (struct samples){0};
     if (!work->task->sides[CANDIDATE].values ||
         (work_is_resampled(work) && !work->plan->grouping.paired))
         return;
-    struct gathering gathering = {samples, work, with_rows};
+    struct sample_builder builder = {samples, work, with_rows};
     bool large = work->rows[BASELINE].count > THREADED_ROWS;
-    parallel_for(SIDE_COUNT, large ? work->precision.threads : 1, gather_side, &gathering);
+    parallel_for(SIDE_COUNT, large ? work->precision.threads : 1, build_side, &builder);
     if (!samples->sides[BASELINE].cases.count || !samples->sides[CANDIDATE].cases.count)
         return;
     samples->pairing = match_count(samples);
@@ -218,16 +218,6 @@ static void gather(struct samples *samples, const struct work *work, bool with_r
     } else {
         pair_sides(samples, work);
     }
-}
-
-void samples_build(struct samples *samples, const struct work *work)
-{
-    gather(samples, work, true);
-}
-
-void samples_build_clusters(struct samples *samples, const struct work *work)
-{
-    gather(samples, work, false);
 }
 
 void samples_release(struct samples *samples)

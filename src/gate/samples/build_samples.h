@@ -19,7 +19,7 @@ struct groups {
 
 struct side_samples {
     struct sample rows;   /* every value past the warm-up */
-    struct sample own;    /* the same by this side's ids or clusters; `rows` if there are none */
+    struct sample units;  /* the same by this side's ids or clusters; `rows` if there are none */
     struct sample tested; /* the same without the ids that the other side lacks */
     struct groups cases;  /* by id, if paired */
     size_t emptied;       /* of its clusters */
@@ -32,11 +32,9 @@ struct samples {
     struct pairing pairing;
 };
 
-/* A resampled score reads the rows itself, so it gets samples only where they pair its cases. */
-void samples_build(struct samples *samples, const struct work *work);
-
-/* The same for a clustered design, but with each side's `rows` left empty. */
-void samples_build_clusters(struct samples *samples, const struct work *work);
+/* A resampled score reads the rows itself, so it gets samples only where they pair its cases.
+ * Clusters may be built without `with_rows`, which leaves each side's `rows` empty. */
+void samples_build(struct samples *samples, const struct work *work, bool with_rows);
 
 void samples_release(struct samples *samples);
 
@@ -58,5 +56,31 @@ static inline bool is_pinned_beyond_mean(struct question question)
 {
     return question.kind == STAT_QUANTILE || question.kind == STAT_SD;
 }
+
+/* Paired cases, in match_pairs.c and worst_cases.c. */
+
+/* One id on both sides; NULL for a side that lacks it. Zeroed, it stands before the first id. */
+struct matched_case {
+    const struct group *baseline, *candidate;
+    size_t next[SIDE_COUNT];
+};
+
+/* Steps to the next id that either side has. False past the last. */
+bool match_next(const struct samples *samples, struct matched_case *match);
+
+/* NULL if the side lacks the id. */
+const struct group *match_find(const struct samples *samples, enum side_index side, uint32_t id);
+
+struct pairing match_count(const struct samples *samples);
+
+/* Fills `samples->pairs`, in sorted order, with one pair for each id that both sides have, or for
+ * each cluster of those. Returns their number. `samples->pairing` must be counted. */
+size_t match_pairs(struct samples *samples, const struct work *work);
+
+/* Sets a check's examples to the cases that got worse by most. */
+void cases_list_worst(struct check *check, const struct work *work);
+
+/* The first of the ids that the candidate has no row for, and how many there are in all. */
+struct check_cases cases_list_lost(const struct work *work);
 
 #endif

@@ -126,7 +126,7 @@ void findings_adopt(struct findings *findings, struct findings *other)
     *other = (struct findings){0};
 }
 
-/* A check is smaller than a finding, so the checks close up within the same block. */
+/* A check is smaller than a finding, so the array is compacted in place and reused. */
 void findings_hand_over(struct findings *findings, struct result *result)
 {
     void *block = findings->items;

@@ -26,6 +26,6 @@ struct gap_groups gap_groups_make(const struct work *work, bool resample);
 struct outcome gap_groups_compare(const struct work *work, const struct gap_group *higher,
                                   const struct gap_group *lower, struct comparison comparison);
 
-void gap_groups_release(struct gap_groups *cohorts);
+void gap_groups_release(struct gap_groups *groups);
 
 #endif

@@ -1,8 +1,8 @@
-#include "gate/samples/match_pairs.h"
-
+/* Sets each id's value on one side beside its value on the other. */
 #include <stdlib.h>
 
 #include "base/memory/memory.h"
+#include "gate/samples/build_samples.h"
 #include "stats/fast/radix_sort.h"
 
 bool match_next(const struct samples *samples, struct matched_case *match)
@@ -46,18 +46,18 @@ struct pairing match_count(const struct samples *samples)
 }
 
 /* A pair, and the candidate's cluster that it lies in. */
-struct member {
+struct clustered_pair {
     uint32_t cluster;
     struct pair pair;
 };
 
 static int compare_clusters(const void *left_item, const void *right_item)
 {
-    const struct member *left = left_item, *right = right_item;
+    const struct clustered_pair *left = left_item, *right = right_item;
     return (left->cluster > right->cluster) - (left->cluster < right->cluster);
 }
 
-static struct pair reduce_members(const struct member *members, size_t count,
+static struct pair reduce_members(const struct clustered_pair *members, size_t count,
                                   struct question question, double *values)
 {
     double reduced[SIDE_COUNT];
@@ -74,10 +74,10 @@ static struct pair reduce_members(const struct member *members, size_t count,
 static size_t pair_clusters(struct samples *samples, const struct work *work)
 {
     size_t total = samples->pairing.matched, count = 0;
-    struct member *members = memory_array(total, sizeof *members), *next = members;
+    struct clustered_pair *members = memory_array(total, sizeof *members), *next = members;
     for (struct matched_case match = {0}; match_next(samples, &match);)
         if (match.baseline && match.candidate)
-            *next++ = (struct member){
+            *next++ = (struct clustered_pair){
                 group_index_of_row(&work->plan->grouping.clusters, CANDIDATE, match.candidate->row),
                 {match.baseline->value, match.candidate->value}};
     qsort(members, total, sizeof *members, compare_clusters);

@@ -6,7 +6,6 @@
 #include "base/text/quantity.h"
 #include "base/text/text.h"
 #include "gate/plan/amounts.h"
-#include "gate/samples/match_pairs.h"
 
 enum { NAME_CHARACTERS = 60 };
 
@@ -96,7 +95,7 @@ static struct scored describe_score(const struct scoring *scoring)
                            .class_count = scoring->binary ? 2 : scoring->classes.count};
 }
 
-struct collection collect_scores(const struct work *work, enum scope scope, bool resample)
+struct score_samples score_samples_build(const struct work *work, enum scope scope, bool resample)
 {
     const struct grouping *grouping = &work->plan->grouping;
     const struct row_counts *counts = work->task->sides;
@@ -111,8 +110,8 @@ struct collection collect_scores(const struct work *work, enum scope scope, bool
     for (enum side_index side = first; side < SIDE_COUNT; side++)
         rows[side] = collect_side(&collector, side);
     dictionary_release(&collector.units);
-    struct collection out = {.drawing =
-                                 drawing_make(&collector.scored, resample, work->precision.seed)};
+    struct score_samples out = {
+        .drawing = drawing_make(&collector.scored, resample, work->precision.seed)};
     free(collector.scored.rows);
     for (enum side_index side = first; side < SIDE_COUNT; side++)
         out.sides[side] = (struct side){.present = true,

@@ -5,7 +5,7 @@
 #include "gate/samples/build_samples.h"
 #include "stats/scores/draws.h"
 
-struct collection {
+struct score_samples {
     struct drawing drawing;
     struct side sides[SIDE_COUNT];
 };
@@ -13,7 +13,7 @@ struct collection {
 enum scope { SCOPE_CANDIDATE, SCOPE_BOTH };
 
 /* SCOPE_BOTH leaves out the cases that one side lacks. The caller releases the drawing. */
-struct collection collect_scores(const struct work *work, enum scope scope, bool resample);
+struct score_samples score_samples_build(const struct work *work, enum scope scope, bool resample);
 
 struct outcome compare_scores(const struct work *work, const struct drawing *drawing);
 

@@ -1,7 +1,6 @@
-#include "gate/samples/worst_cases.h"
-
+/* Paired cases as examples: those that got worst, and those that the candidate lost. */
 #include "base/text/quantity.h"
-#include "gate/samples/match_pairs.h"
+#include "gate/samples/build_samples.h"
 
 enum { MOST_LISTED = 5 };
 

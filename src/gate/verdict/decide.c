@@ -58,7 +58,8 @@ static void decide_observed_change(struct finding *finding)
         check->status = STATUS_IMPROVED;
 }
 
-/* A share of zero is no tolerance at all, so no number of zeros could ever settle it. */
+/* A percentage of a zero baseline is a tolerance of zero. More zeros could never prove a change to
+ * be within that, so all zeros on both sides pass. */
 static bool stays_zero(const struct finding *finding)
 {
     const struct check *check = &finding->check;
@@ -125,7 +126,7 @@ static void decide_finding(struct finding *finding, struct proof proof)
 }
 
 /* Only the alarms that could be proven were kept, so this is Bonferroni's correction. An envelope
- * follows its change, and says nothing new if that is as bad. */
+ * comes right after its change, and is dropped if the change is already as bad. */
 static bool alarm_stands(struct finding *finding, const struct findings *findings, double alpha)
 {
     struct check *check = &finding->check;
@@ -137,7 +138,7 @@ static bool alarm_stands(struct finding *finding, const struct findings *finding
     return check->test.p_adjusted <= TAIL_SHARE * alpha;
 }
 
-/* Whether a slice's finding of something missing is part of one that all rows already have. */
+/* Whether a slice's finding only repeats what a finding on all rows says is missing. */
 static bool is_repeat(const struct finding *finding, const struct finding *all_rows, size_t count)
 {
     const struct check *check = &finding->check;
@@ -152,7 +153,7 @@ static bool is_repeat(const struct finding *finding, const struct finding *all_r
     return false;
 }
 
-static void drop_needless(struct findings *findings, double alpha)
+static void drop_unproven_and_repeated(struct findings *findings, double alpha)
 {
     size_t kept = 0, all_rows = 0;
     for (size_t i = 0; i < findings->count; i++) {
@@ -168,7 +169,7 @@ static void drop_needless(struct findings *findings, double alpha)
 
 size_t decide_findings(struct findings *findings, double alpha)
 {
-    struct adjusted p = adjust_findings(findings);
+    struct adjusted_p p = adjust_findings(findings);
     size_t tests = 0;
     for (size_t i = 0; i < findings->count; i++) {
         tests += !isnan(p.beyond[i]);
@@ -177,7 +178,7 @@ size_t decide_findings(struct findings *findings, double alpha)
                        (struct proof){p.beyond[i] <= alpha, p.worse[i] <= CHANGE_SHARE * alpha,
                                       p.better[i] <= alpha, alpha});
     }
-    adjusted_release(&p);
-    drop_needless(findings, alpha);
+    adjusted_p_release(&p);
+    drop_unproven_and_repeated(findings, alpha);
     return tests;
 }

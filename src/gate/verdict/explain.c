@@ -7,7 +7,7 @@
 #include "base/text/text.h"
 #include "gate/verdict/decide.h"
 
-/* Past this, a count of samples is no advice. */
+/* A larger number of samples is not worth advising. */
 static const double MOST_ADVISED = 1e7;
 
 struct number_text explain_size(const struct check *check, double change)

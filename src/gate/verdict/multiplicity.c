@@ -1,4 +1,5 @@
-/* Each family is corrected by Holm, after the slices of a metric have moderated each other's noise.
+/* Each family is corrected by Holm, after each slice's variance is shrunk towards that of its
+ * metric's other slices.
  *
  * For warnings, small samples share their part of alpha by the spread of all their values together
  * (Westfall, Kropf and Finos, 2004). That spread does not depend on which side a value is on, so
@@ -10,7 +11,7 @@
 #include "base/memory/memory.h"
 #include "stats/multiplicity.h"
 
-/* The sd of logarithms. Past the upper end, noise rather than a change is what grows it. */
+/* Bounds on the sd of logarithms as a weight. A larger sd comes from noise, not from a change. */
 static const double LEAST_SPREAD = 1e-6, MOST_SPREAD = 0.15;
 
 static bool has_noise(const struct finding *finding)
@@ -31,7 +32,7 @@ struct noises {
     struct variance_prior common;
 };
 
-static void moderate(struct adjusted *p, const struct findings *findings)
+static void shrink_variances(struct adjusted_p *p, const struct findings *findings)
 {
     struct dictionary codes = {0};
     struct noises *groups = memory_zeroed(findings->count, sizeof *groups);
@@ -58,7 +59,7 @@ static void moderate(struct adjusted *p, const struct findings *findings)
     dictionary_release(&codes);
 }
 
-/* The findings that have a spread keep, between them, the weight of 1 each that the others have. */
+/* Weights in proportion to the spread, averaging 1. A finding with no spread has the weight 1. */
 static double *make_weights(const struct findings *findings)
 {
     double *weights = memory_array(findings->count, sizeof *weights), sum = 0, count = 0;
@@ -80,11 +81,11 @@ static void adjust_family(double *p, const double *weights, size_t count)
     holm_adjust(p, weights, count);
 }
 
-struct adjusted adjust_findings(const struct findings *findings)
+struct adjusted_p adjust_findings(const struct findings *findings)
 {
     size_t count = findings->count;
-    struct adjusted p = {memory_array(count, sizeof(double)), memory_array(count, sizeof(double)),
-                         memory_array(count, sizeof(double))};
+    struct adjusted_p p = {memory_array(count, sizeof(double)), memory_array(count, sizeof(double)),
+                           memory_array(count, sizeof(double))};
     for (size_t i = 0; i < count; i++) {
         const struct grounds *grounds = &findings->items[i].grounds;
         bool tested = grounds->basis == BASIS_PROOF;
@@ -92,7 +93,7 @@ struct adjusted adjust_findings(const struct findings *findings)
         p.worse[i] = tested ? grounds->p_worse : NAN;
         p.better[i] = tested ? grounds->p_better : NAN;
     }
-    moderate(&p, findings);
+    shrink_variances(&p, findings);
     double *weights = make_weights(findings);
     adjust_family(p.beyond, NULL, count);
     adjust_family(p.worse, weights, count);
@@ -101,9 +102,9 @@ struct adjusted adjust_findings(const struct findings *findings)
     return p;
 }
 
-void adjusted_release(struct adjusted *adjusted)
+void adjusted_p_release(struct adjusted_p *adjusted_p)
 {
-    free(adjusted->beyond);
-    free(adjusted->worse);
-    free(adjusted->better);
+    free(adjusted_p->beyond);
+    free(adjusted_p->worse);
+    free(adjusted_p->better);
 }

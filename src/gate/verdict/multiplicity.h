@@ -5,12 +5,12 @@
 #include "gate/samples/finding.h"
 
 /* Three families of two-sided p-values, by finding; NaN for one that is not in the family. */
-struct adjusted {
+struct adjusted_p {
     double *beyond; /* past the tolerance, or a limit */
     double *worse, *better;
 };
 
-struct adjusted adjust_findings(const struct findings *findings);
-void adjusted_release(struct adjusted *adjusted);
+struct adjusted_p adjust_findings(const struct findings *findings);
+void adjusted_p_release(struct adjusted_p *adjusted_p);
 
 #endif

@@ -50,7 +50,7 @@ static void note_dependence(struct result *result, const struct plan *plan,
                 column ? column : "file");
 }
 
-static void note_subject(struct result *result, const struct bound_metric *bound)
+static void note_metric(struct result *result, const struct bound_metric *bound)
 {
     const struct metric_side *b = &bound->sides[BASELINE], *c = &bound->sides[CANDIDATE];
     if (bound_metric_is_summary(bound))
@@ -97,7 +97,7 @@ static void note_mix(struct result *result, const struct slicing *slicing, const
 }
 
 static void note_mixes(struct result *result, const struct plan *plan,
-                       const struct findings *findings, const struct metric_totals *tallies)
+                       const struct findings *findings, const struct metric_totals *totals)
 {
     for (size_t s = 1; s < plan->grouping.slicing_count && !plan->grouping.paired; s++) {
         const struct slicing *slicing = &plan->grouping.slicings[s];
@@ -112,46 +112,46 @@ static void note_mixes(struct result *result, const struct plan *plan,
                 add_to_mix(&mixes[bound - plan->metrics.items], &finding->check, bound);
         }
         for (size_t i = 0; i < plan->metrics.count; i++)
-            if (tallies[i].all_rows && !bound_metric_is_summary(&plan->metrics.items[i]))
-                note_mix(result, slicing, &mixes[i], tallies[i].all_rows);
+            if (totals[i].all_rows && !bound_metric_is_summary(&plan->metrics.items[i]))
+                note_mix(result, slicing, &mixes[i], totals[i].all_rows);
         free(mixes);
     }
 }
 
-static void add_to_tally(struct metric_totals *tally, const struct finding *finding,
-                         const char *identity)
+static void add_to_totals(struct metric_totals *totals, const struct finding *finding,
+                          const char *identity)
 {
     const struct check *check = &finding->check;
-    tally->direction_unknown |= finding->grounds.direction_unknown;
-    tally->unbreakable |= finding->grounds.task->bound->rate && !check->change.relative &&
-                          check->threshold.fail_size >= 1;
+    totals->direction_unknown |= finding->grounds.direction_unknown;
+    totals->unbreakable |= finding->grounds.task->bound->rate && !check->change.relative &&
+                           check->threshold.fail_size >= 1;
     if (!check->subject.slice.count)
-        tally->all_rows = check;
+        totals->all_rows = check;
     if (!identity || check->subject.slice.count != 1 || !(check->baseline.value > 0) ||
         !(check->candidate.value > 0))
         return;
-    tally->benchmarks++;
-    tally->log_sums[BASELINE] += log(check->baseline.value);
-    tally->log_sums[CANDIDATE] += log(check->candidate.value);
+    totals->benchmarks++;
+    totals->log_sums[BASELINE] += log(check->baseline.value);
+    totals->log_sums[CANDIDATE] += log(check->candidate.value);
 }
 
 static void add_geomean(struct result *result, const struct bound_metric *bound,
-                        const struct metric_totals *tally)
+                        const struct metric_totals *totals)
 {
-    double count = (double)tally->benchmarks;
-    if (tally->benchmarks > 1 && !bound->rate)
+    double count = (double)totals->benchmarks;
+    if (totals->benchmarks > 1 && !bound->rate)
         *ARRAY_APPEND(result->geomeans, result->geomean_count) = (struct geomean){
-            bound->metric->name, bound->unit, tally->benchmarks,
-            exp(tally->log_sums[BASELINE] / count), exp(tally->log_sums[CANDIDATE] / count)};
+            bound->metric->name, bound->unit, totals->benchmarks,
+            exp(totals->log_sums[BASELINE] / count), exp(totals->log_sums[CANDIDATE] / count)};
 }
 
 static void note_directions(struct result *result, const struct plan *plan,
-                            const struct metric_totals *tallies)
+                            const struct metric_totals *totals)
 {
     size_t count = 0;
     const char *first = NULL;
     for (size_t i = 0; i < plan->metrics.count; i++)
-        if (tallies[i].direction_unknown && !count++)
+        if (totals[i].direction_unknown && !count++)
             first = plan->metrics.items[i].metric->name;
     if (!count)
         return;
@@ -166,26 +166,26 @@ static void note_directions(struct result *result, const struct plan *plan,
 
 void notes_add(struct result *result, const struct plan *plan, const struct findings *findings)
 {
-    struct metric_totals *tallies = memory_zeroed(plan->metrics.count, sizeof *tallies);
+    struct metric_totals *totals = memory_zeroed(plan->metrics.count, sizeof *totals);
     for (size_t i = 0; i < findings->count; i++) {
         const struct finding *finding = &findings->items[i];
         if (check_is_change(&finding->check))
-            add_to_tally(&tallies[finding->grounds.task->bound - plan->metrics.items], finding,
-                         plan->grouping.defaults->identity);
+            add_to_totals(&totals[finding->grounds.task->bound - plan->metrics.items], finding,
+                          plan->grouping.defaults->identity);
     }
     note_inputs(result, &plan->grouping);
-    note_directions(result, plan, tallies);
+    note_directions(result, plan, totals);
     for (size_t i = 0; i < plan->metrics.count; i++) {
-        note_subject(result, &plan->metrics.items[i]);
-        if (tallies[i].unbreakable)
+        note_metric(result, &plan->metrics.items[i]);
+        if (totals[i].unbreakable)
             result_note(result,
                         "%s holds only 0 and 1, which cannot cross its tolerance; for a rate, "
                         "write it with pp or %%",
                         plan->metrics.items[i].metric->name);
-        add_geomean(result, &plan->metrics.items[i], &tallies[i]);
+        add_geomean(result, &plan->metrics.items[i], &totals[i]);
     }
     note_dependence(result, plan, findings);
-    note_mixes(result, plan, findings, tallies);
+    note_mixes(result, plan, findings, totals);
     if (plan->grouping.crossed)
         result_note(result,
                     "ids recur across clusters, so the clusters are compared as independent "
@@ -196,5 +196,5 @@ void notes_add(struct result *result, const struct plan *plan, const struct find
                     plan->tasks[0].count ? ", but all rows still includes those rows; --where or "
                                            "'overall: false' keeps them out"
                                          : "");
-    free(tallies);
+    free(totals);
 }

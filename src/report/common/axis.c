@@ -73,7 +73,7 @@ static double room_of(const struct axis *axis, const struct axis *bulk)
     return axis_position(axis, bulk->high) - axis_position(axis, bulk->low);
 }
 
-/* Keeps as much again as the bulk on each side of it. */
+/* Cuts the axis to the bulk, plus the bulk's own width on either side. */
 static void clip(struct axis *axis, const struct axis *bulk)
 {
     double ratio = bulk->high / bulk->low, width = bulk->high - bulk->low;
@@ -190,8 +190,8 @@ struct histogram axis_histogram(const struct axis *axis, const struct side *side
     return histogram;
 }
 
-static const char *describe_strays(struct arena *arena, const struct axis *axis,
-                                   const struct check *check, const struct side *side)
+static const char *describe_off_axis(struct arena *arena, const struct axis *axis,
+                                     const struct check *check, const struct side *side)
 {
     if (!side_is_drawable(check, side))
         return "";
@@ -214,9 +214,10 @@ static const char *describe_strays(struct arena *arena, const struct axis *axis,
 
 const char *axis_caption(struct arena *arena, const struct axis *axis, const struct check *check)
 {
-    const char *strays = phrase_join(arena, describe_strays(arena, axis, check, &check->baseline),
-                                     "; ", describe_strays(arena, axis, check, &check->candidate));
-    if (*strays)
-        strays = arena_printf(arena, "Off the axis: %s.", strays);
-    return phrase_join(arena, axis->logarithmic ? "Log scale." : "", " ", strays);
+    const char *off_axis =
+        phrase_join(arena, describe_off_axis(arena, axis, check, &check->baseline), "; ",
+                    describe_off_axis(arena, axis, check, &check->candidate));
+    if (*off_axis)
+        off_axis = arena_printf(arena, "Off the axis: %s.", off_axis);
+    return phrase_join(arena, axis->logarithmic ? "Log scale." : "", " ", off_axis);
 }

@@ -17,31 +17,24 @@ static bool opens_command(const char *text, const char *at)
                           strncmp(at, attachment, strlen(attachment)) == 0);
 }
 
-static const char *defuse_commands(struct arena *arena, const char *text)
-{
-    struct buffer safe = {0};
-    for (const char *at = text; *at; at++) {
-        if (opens_command(text, at))
-            buffer_add_string(&safe, "\\x5b");
-        else
-            buffer_add(&safe, at, 1);
-    }
-    const char *kept = arena_string(arena, buffer_string(&safe));
-    buffer_release(&safe);
-    return kept;
-}
-
 const char *phrase_printf(struct arena *arena, const char *format, ...)
 {
-    struct buffer raw = {0}, visible = {0};
+    struct buffer raw = {0}, visible = {0}, safe = {0};
     va_list arguments;
     va_start(arguments, format);
     buffer_vprintf(&raw, format, arguments);
     va_end(arguments);
     text_add_visible(&visible, buffer_string(&raw));
-    const char *kept = defuse_commands(arena, buffer_string(&visible));
+    for (const char *at = buffer_string(&visible); *at; at++) {
+        if (opens_command(visible.bytes, at))
+            buffer_add_string(&safe, "\\x5b");
+        else
+            buffer_add(&safe, at, 1);
+    }
     buffer_release(&raw);
     buffer_release(&visible);
+    const char *kept = arena_string(arena, buffer_string(&safe));
+    buffer_release(&safe);
     return kept;
 }
 

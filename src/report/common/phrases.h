@@ -1,6 +1,6 @@
-/* The wording that the reports for people share. Each string is one line of valid UTF-8 with no
- * control characters, lives in the arena, and is "" where there is nothing to say. A format still
- * escapes its own markup. */
+/* The wording that the reports for people share. Unless it says otherwise, each string is one line
+ * of valid UTF-8 with no control characters, lives in the arena, and is "" where there is nothing
+ * to say. A format still escapes its own markup. */
 #ifndef STOCHGATE_REPORT_COMMON_PHRASES_H
 #define STOCHGATE_REPORT_COMMON_PHRASES_H
 
@@ -37,11 +37,8 @@ const char *phrase_layer(const struct check *check);
 /* The message, with its final stop. */
 const char *phrase_message(struct arena *arena, const struct check *check);
 
-/* The label, the layer and the message, as a sentence. */
-const char *phrase_finding(struct arena *arena, const struct check *check);
-
-/* The same for `count` checks, from this one on, that differ only in their labels. */
-const char *phrase_shared_finding(struct arena *arena, const struct check *check, size_t count);
+/* One sentence for `count` checks, from this one on, that differ only in their labels. */
+const char *phrase_finding(struct arena *arena, const struct check *check, size_t count);
 
 /* Sentences on what set the threshold, which test ran and why, and on how many values. */
 const char *phrase_grounds(struct arena *arena, const struct check *check);
@@ -62,7 +59,7 @@ bool check_is_main(const struct result *result, const struct check *check);
  * the policy lets through, such as a new slice. */
 bool check_is_finding(const struct check *check);
 
-enum field {
+enum check_field {
     FIELD_BASELINE,
     FIELD_CANDIDATE,
     FIELD_CHANGE,
@@ -72,15 +69,20 @@ enum field {
     FIELD_COUNT,
 };
 
-const char *phrase_field(struct arena *arena, const struct check *check, enum field field);
+const char *phrase_field(struct arena *arena, const struct check *check, enum check_field field);
 
 /* Words about the whole run. */
 
-const char *phrase_heading(struct arena *arena, const struct result *result, enum field field);
+const char *phrase_heading(struct arena *arena, const struct result *result,
+                           enum check_field field);
 
 /* A check's fields under their headings: "baseline 40 ms, candidate 52 ms, change +30%, ..." */
 const char *phrase_numbers(struct arena *arena, const struct result *result,
                            const struct check *check);
+
+/* A check's sentence, numbers, grounds and examples, with `separator` between them. */
+const char *phrase_details(struct arena *arena, const struct result *result,
+                           const struct check *check, const char *separator);
 
 /* "FAIL" and "WARN" stand out; the others are in lower case. */
 const char *phrase_status(enum status status);
@@ -89,7 +91,7 @@ const char *phrase_status(enum status status);
 const char *phrase_verdict(const struct result *result);
 
 /* "1 failed, 2 unsure, 9 passed (12 checks)" */
-const char *phrase_tally(struct arena *arena, const struct result *result);
+const char *phrase_status_counts(struct arena *arena, const struct result *result);
 
 /* "failed", "warned", "unsure", "improved" or "passed" */
 const char *phrase_outcome(enum status status);

@@ -74,12 +74,7 @@ const char *phrase_labels(struct arena *arena, const struct check *checks, size_
     return arena_printf(arena, "%s and %zu more", text, count - MOST_LABELS);
 }
 
-const char *phrase_finding(struct arena *arena, const struct check *check)
-{
-    return phrase_shared_finding(arena, check, 1);
-}
-
-const char *phrase_shared_finding(struct arena *arena, const struct check *check, size_t count)
+const char *phrase_finding(struct arena *arena, const struct check *check, size_t count)
 {
     const char *label = phrase_labels(arena, check, count);
     if (*phrase_layer(check))
@@ -152,6 +147,12 @@ static const char *show_value(struct arena *arena, const struct check *check, do
     return isnan(value) ? "" : phrase_visible(arena, quantity_value(value, check->stat.unit).text);
 }
 
+static const char *show_side(struct arena *arena, const struct check *check,
+                             const struct side *side)
+{
+    return side->present ? show_value(arena, check, side->value) : "";
+}
+
 /* A number on the scale of the check's `change`. */
 static const char *show_change(struct arena *arena, const struct check *check, double value)
 {
@@ -159,25 +160,6 @@ static const char *show_change(struct arena *arena, const struct check *check, d
         return show_value(arena, check, value);
     return phrase_visible(arena,
                           quantity_change(value, check->change.relative, check->stat.unit).text);
-}
-
-static const char *show_baseline(struct arena *arena, const struct check *check)
-{
-    bool applies = check->baseline.present && check->kind->shows != SHOWS_VALUE;
-    return applies ? show_value(arena, check, check->baseline.value) : "";
-}
-
-static const char *show_candidate(struct arena *arena, const struct check *check)
-{
-    if (check->kind->shows == SHOWS_VALUE && !isnan(check->change.estimate))
-        return show_value(arena, check, check->change.estimate);
-    return check->candidate.present ? show_value(arena, check, check->candidate.value) : "";
-}
-
-static const char *show_estimate(struct arena *arena, const struct check *check)
-{
-    return check->kind->shows == SHOWS_VALUE ? ""
-                                             : show_change(arena, check, check->change.estimate);
 }
 
 static const char *show_interval(struct arena *arena, const struct check *check)
@@ -210,15 +192,25 @@ const char *phrase_stat(struct arena *arena, const struct check *check)
     return phrase_visible(arena, stat);
 }
 
-static const char *show_test(struct arena *arena, const struct check *check)
+const char *phrase_field(struct arena *arena, const struct check *check, enum check_field field)
 {
-    const char *test = method_name(check->test.method), *stat = phrase_stat(arena, check);
-    return *stat ? arena_printf(arena, "%s (%s)", test, stat) : test;
-}
-
-const char *phrase_field(struct arena *arena, const struct check *check, enum field field)
-{
-    static const char *(*const show[FIELD_COUNT])(struct arena *, const struct check *) = {
-        show_baseline, show_candidate, show_estimate, show_interval, show_limit, show_test};
-    return show[field](arena, check);
+    const char *test = method_name(check->test.method),
+               *stat = field == FIELD_TEST ? phrase_stat(arena, check) : "";
+    bool is_limit = check->kind->shows == SHOWS_VALUE;
+    switch (field) {
+    case FIELD_BASELINE:
+        return is_limit ? "" : show_side(arena, check, &check->baseline);
+    case FIELD_CANDIDATE:
+        return is_limit && !isnan(check->change.estimate)
+                   ? show_value(arena, check, check->change.estimate)
+                   : show_side(arena, check, &check->candidate);
+    case FIELD_CHANGE:
+        return is_limit ? "" : show_change(arena, check, check->change.estimate);
+    case FIELD_INTERVAL:
+        return show_interval(arena, check);
+    case FIELD_LIMIT:
+        return show_limit(arena, check);
+    default:
+        return *stat ? arena_printf(arena, "%s (%s)", test, stat) : test;
+    }
 }

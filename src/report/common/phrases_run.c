@@ -10,7 +10,7 @@
 /* A list in a sentence stops here, and counts the rest. */
 enum { MOST_LISTED = 8 };
 
-const char *phrase_heading(struct arena *arena, const struct result *result, enum field field)
+const char *phrase_heading(struct arena *arena, const struct result *result, enum check_field field)
 {
     static const char *const headings[FIELD_COUNT] = {"baseline", "candidate", "change",
                                                       "interval", "limit",     "test"};
@@ -23,7 +23,7 @@ const char *phrase_numbers(struct arena *arena, const struct result *result,
                            const struct check *check)
 {
     const char *text = "";
-    for (enum field field = 0; check_is_measured(check) && field < FIELD_COUNT; field++) {
+    for (enum check_field field = 0; check_is_measured(check) && field < FIELD_COUNT; field++) {
         const char *value = phrase_field(arena, check, field);
         if (*value)
             text =
@@ -31,6 +31,17 @@ const char *phrase_numbers(struct arena *arena, const struct result *result,
                             phrase_join(arena, phrase_heading(arena, result, field), " ", value));
     }
     return text;
+}
+
+const char *phrase_details(struct arena *arena, const struct result *result,
+                           const struct check *check, const char *separator)
+{
+    const char *text = phrase_join(arena, phrase_numbers(arena, result, check), separator,
+                                   phrase_grounds(arena, check));
+    for (size_t i = 0; i < check->cases.example_count; i++)
+        text =
+            phrase_join(arena, text, separator, phrase_example(arena, &check->cases.examples[i]));
+    return phrase_join(arena, phrase_finding(arena, check, 1), separator, text);
 }
 
 const char *phrase_status(enum status status)
@@ -49,7 +60,7 @@ const char *phrase_outcome(enum status status)
     return outcomes[status];
 }
 
-const char *phrase_tally(struct arena *arena, const struct result *result)
+const char *phrase_status_counts(struct arena *arena, const struct result *result)
 {
     const char *text = "";
     for (int status = STATUS_FAIL; status >= STATUS_PASS; status--) {
@@ -102,7 +113,7 @@ static size_t count_cases(const struct pairing *pairing)
     return pairing->matched + pairing->baseline_only + pairing->candidate_only;
 }
 
-/* The check with the most cases speaks for the run. */
+/* The note gives the pairing of the check that has the most cases. */
 static void note_pairing(struct names *notes, struct arena *arena, const struct result *result)
 {
     struct pairing most = {0};
@@ -139,7 +150,7 @@ static struct names find_missing(struct arena *arena, const struct result *resul
     return found;
 }
 
-/* Slices repeat what the checks of all rows say, so they speak only where there are none. */
+/* Slices are listed only if no check of all rows has missing values, which they would repeat. */
 static void note_missing(struct names *notes, struct arena *arena, const struct result *result)
 {
     struct names found = find_missing(arena, result, false);

@@ -10,20 +10,20 @@ enum { MARGIN = 24, LEFT = 58, RIGHT = WIDTH - 14 };
 enum { RATE_BAR = 34, RATE_GAP = 16 };
 enum { LEAST_BINS = 14, MOST_BINS = 40, QUANTILE_POINTS = 50 };
 
-/* A lone far value still shows. */
+/* The least height of a bar, so that a single outlier can be seen. */
 static const double LEAST_BAR = 2;
 
 /* The curve of quantiles stops this far from each end, or two values from it if that is farther. */
 static const double LEAST_TAIL = 0.01, MOST_TAIL = 0.25;
 
-struct figure {
+struct svg_figure {
     struct buffer *out;
     struct arena *arena;
     const struct check *check;
     struct axis axis;
 };
 
-static void open_figure(const struct figure *figure, const char *title, const char *legend)
+static void open_figure(const struct svg_figure *figure, const char *title, const char *legend)
 {
     buffer_printf(figure->out,
                   "<figure><figcaption><b>%s</b>%s</figcaption>"
@@ -31,48 +31,39 @@ static void open_figure(const struct figure *figure, const char *title, const ch
                   title, legend, WIDTH, HEIGHT, title);
 }
 
-static void close_figure(const struct figure *figure, const char *caption)
+static void close_figure(const struct svg_figure *figure, const char *caption)
 {
     markup_add(figure->out, "</svg><p>%s</p></figure>", caption);
 }
 
-static void draw_text(const struct figure *figure, const char *class, double x, double y,
+static void draw_text(const struct svg_figure *figure, const char *class, double x, double y,
                       const char *text)
 {
     buffer_printf(figure->out, "<text%s x=\"%.0f\" y=\"%.0f\">", class, x, y);
     markup_add(figure->out, "%s</text>", text);
 }
 
-static void draw_upright(const struct figure *figure, const char *class, double x)
+static void draw_vertical(const struct svg_figure *figure, const char *class, double x)
 {
     buffer_printf(figure->out, "<path class=\"%s\" d=\"M%.1f %dV%d\"/>", class, x, TOP, BOTTOM);
 }
 
-static double across(const struct figure *figure, double value)
+static double x_of_value(const struct svg_figure *figure, double value)
 {
     return MARGIN + (WIDTH - 2 * MARGIN) * axis_position(&figure->axis, value);
 }
 
-static bool is_on_axis(const struct figure *figure, double value)
+static bool is_on_axis(const struct svg_figure *figure, double value)
 {
     return value >= figure->axis.low && value <= figure->axis.high;
 }
 
-static struct histogram bin_side(const struct figure *figure, const struct side *side, size_t bins)
+static void draw_histogram(const struct svg_figure *figure, const char *class, const double *shares,
+                           size_t bins, double tallest)
 {
-    if (!side_is_drawable(figure->check, side))
-        return (struct histogram){0};
-    return axis_histogram(&figure->axis, side, bins);
-}
-
-static void draw_histogram(const struct figure *figure, const char *class,
-                           const struct histogram *histogram, size_t bins)
-{
-    if (histogram->tallest <= 0)
-        return;
     buffer_printf(figure->out, "<path class=\"%s\" d=\"M%d %d", class, MARGIN, BOTTOM);
     for (size_t i = 0; i < bins; i++) {
-        double height = (BOTTOM - TOP) * histogram->bins[i] / histogram->tallest;
+        double height = (BOTTOM - TOP) * shares[i] / tallest;
         buffer_printf(figure->out, "V%.0fH%.0f",
                       BOTTOM - (height > 0 ? fmax(height, LEAST_BAR) : 0),
                       MARGIN + (WIDTH - 2 * MARGIN) * (double)(i + 1) / (double)bins);
@@ -80,26 +71,28 @@ static void draw_histogram(const struct figure *figure, const char *class,
     buffer_printf(figure->out, "V%d\"/>", BOTTOM);
 }
 
-static void draw_histograms(const struct figure *figure)
+static void draw_histograms(const struct svg_figure *figure)
 {
     const struct check *check = figure->check;
     size_t bins = (size_t)fmin(MOST_BINS, fmax(LEAST_BINS, 1.5 * sqrt((double)check->candidate.n)));
-    struct histogram baseline = bin_side(figure, &check->baseline, bins);
-    struct histogram candidate = bin_side(figure, &check->candidate, bins);
-    double tallest = fmax(baseline.tallest, candidate.tallest);
-    baseline.tallest = baseline.tallest > 0 ? tallest : 0;
-    candidate.tallest = candidate.tallest > 0 ? tallest : 0;
-    draw_histogram(figure, "old", &baseline, bins);
-    draw_histogram(figure, "new", &candidate, bins);
+    const struct side *sides[] = {&check->baseline, &check->candidate};
+    struct histogram histograms[COUNT_OF(sides)] = {0};
+    for (size_t i = 0; i < COUNT_OF(sides); i++)
+        if (side_is_drawable(check, sides[i]))
+            histograms[i] = axis_histogram(&figure->axis, sides[i], bins);
+    double tallest = fmax(histograms[0].tallest, histograms[1].tallest);
+    for (size_t i = 0; i < COUNT_OF(sides); i++)
+        if (histograms[i].tallest > 0)
+            draw_histogram(figure, i ? "new" : "old", histograms[i].bins, bins, tallest);
 }
 
-static void draw_marker(const struct figure *figure, const char *class, double value)
+static void draw_marker(const struct svg_figure *figure, const char *class, double value)
 {
     if (is_on_axis(figure, value))
-        draw_upright(figure, class, across(figure, value));
+        draw_vertical(figure, class, x_of_value(figure, value));
 }
 
-static void draw_limits(const struct figure *figure)
+static void draw_limits(const struct svg_figure *figure)
 {
     if (figure->check->kind->shows != SHOWS_VALUE)
         return;
@@ -107,7 +100,7 @@ static void draw_limits(const struct figure *figure)
     draw_marker(figure, "edge", figure->check->threshold.max_value);
 }
 
-static const char *draw_markers(const struct figure *figure)
+static const char *draw_markers(const struct svg_figure *figure)
 {
     const struct check *check = figure->check;
     if (!stat_is_on_axis(check))
@@ -120,7 +113,7 @@ static const char *draw_markers(const struct figure *figure)
 }
 
 /* Opens a figure of the sides on the figure's axis, and draws that axis. */
-static void open_sides(const struct figure *figure, const char *title)
+static void open_sides(const struct svg_figure *figure, const char *title)
 {
     const struct check *check = figure->check;
     open_figure(figure, title,
@@ -129,13 +122,13 @@ static void open_sides(const struct figure *figure, const char *title)
                     : "<i class=\"new\"></i>candidate");
     struct ticks ticks = axis_ticks(&figure->axis, TICKS);
     for (size_t i = 0; i < ticks.count; i++) {
-        draw_upright(figure, "grid", across(figure, ticks.values[i]));
-        draw_text(figure, "", across(figure, ticks.values[i]), LABEL_BASELINE,
+        draw_vertical(figure, "grid", x_of_value(figure, ticks.values[i]));
+        draw_text(figure, "", x_of_value(figure, ticks.values[i]), LABEL_BASELINE,
                   axis_label(figure->arena, &figure->axis, ticks.values[i], check->stat.unit));
     }
 }
 
-static void draw_distributions(struct figure *figure)
+static void draw_distributions(struct svg_figure *figure)
 {
     if (!axis_fit(&figure->axis, figure->check))
         return;
@@ -146,19 +139,19 @@ static void draw_distributions(struct figure *figure)
                                      axis_caption(figure->arena, &figure->axis, figure->check)));
 }
 
-static void draw_rate(const struct figure *figure, const char *class, const struct side *side,
+static void draw_rate(const struct svg_figure *figure, const char *class, const struct side *side,
                       int top)
 {
     if (!side->present || isnan(side->value))
         return;
-    double end = across(figure, side->value);
+    double end = x_of_value(figure, side->value);
     buffer_printf(figure->out, "<path class=\"%s\" d=\"M%d %dH%.1fv%dH%dz\"/>", class, MARGIN, top,
                   end, RATE_BAR, MARGIN);
     draw_text(figure, "", fmax(end / 2, 2 * MARGIN), top + RATE_BAR / 2.0 + 4,
               quantity_value(side->value, UNIT_RATE).text);
 }
 
-static void draw_rates(struct figure *figure)
+static void draw_rates(struct svg_figure *figure)
 {
     const struct check *check = figure->check;
     figure->axis = (struct axis){0, 1, false};
@@ -209,49 +202,49 @@ static bool fit_curve(struct axis *axis, const struct curve *curve)
     return isnormal(axis->high - axis->low);
 }
 
-static double upward(const struct figure *figure, double change)
+static double y_of_change(const struct svg_figure *figure, double change)
 {
     return BOTTOM - (BOTTOM - TOP) * axis_position(&figure->axis, change);
 }
 
-static double along(double probability)
+static double x_of_quantile(double probability)
 {
     return LEFT + (RIGHT - LEFT) * probability;
 }
 
-static void draw_level(const struct figure *figure, const char *class, double y)
+static void draw_horizontal(const struct svg_figure *figure, const char *class, double y)
 {
     buffer_printf(figure->out, "<path class=\"%s\" d=\"M%d %.1fH%d\"/>", class, LEFT, y, RIGHT);
 }
 
-static void draw_beyond(const struct figure *figure, double limit, int edge)
+static void draw_beyond(const struct svg_figure *figure, double limit, int edge)
 {
     const char *class = isfinite(figure->check->threshold.fail_size) ? "zone" : "zone soft";
-    double y = upward(figure, limit);
+    double y = y_of_change(figure, limit);
     buffer_printf(figure->out,
                   "<rect class=\"%s\" x=\"%d\" y=\"%.1f\" width=\"%d\" height=\"%.1f\"/>", class,
                   LEFT, fmin(y, edge), RIGHT - LEFT, fabs(y - edge));
-    draw_level(figure, class, y);
+    draw_horizontal(figure, class, y);
 }
 
-static void draw_curve_axes(const struct figure *figure, const struct curve *curve)
+static void draw_curve_axes(const struct svg_figure *figure, const struct curve *curve)
 {
     static const int percentiles[] = {5, 25, 50, 75, 95};
     struct ticks ticks = axis_ticks(&figure->axis, TICKS - 1);
     for (size_t i = 0; i < ticks.count; i++) {
-        double y = upward(figure, ticks.values[i]);
+        double y = y_of_change(figure, ticks.values[i]);
         struct number_text label =
             quantity_change(ticks.values[i], curve->relative, figure->check->stat.unit);
-        draw_level(figure, ticks.values[i] == 0 ? "zero" : "grid", y);
+        draw_horizontal(figure, ticks.values[i] == 0 ? "zero" : "grid", y);
         draw_text(figure, " class=\"end\"", LEFT - 6, y + 4,
                   phrase_visible(figure->arena, label.text));
     }
     for (size_t i = 0; i < COUNT_OF(percentiles); i++)
-        draw_text(figure, "", along(percentiles[i] / 100.0), LABEL_BASELINE,
+        draw_text(figure, "", x_of_quantile(percentiles[i] / 100.0), LABEL_BASELINE,
                   arena_printf(figure->arena, "p%d", percentiles[i]));
 }
 
-static void draw_quantiles(struct figure *figure)
+static void draw_quantiles(struct svg_figure *figure)
 {
     const struct check *check = figure->check;
     struct curve curve = trace_curve(check);
@@ -267,15 +260,15 @@ static void draw_quantiles(struct figure *figure)
         draw_beyond(figure, -curve.tolerance, BOTTOM);
     buffer_add_string(figure->out, "<path class=\"curve\" d=\"M");
     for (size_t i = 0; i < QUANTILE_POINTS; i++)
-        buffer_printf(figure->out, " %.0f %.1f", along(curve_probability(&curve, i)),
-                      upward(figure, curve.changes[i]));
+        buffer_printf(figure->out, " %.0f %.1f", x_of_quantile(curve_probability(&curve, i)),
+                      y_of_change(figure, curve.changes[i]));
     buffer_add_string(figure->out, "\"/>");
     close_figure(figure, "As observed, not tested; the ends are the noisiest.");
 }
 
 void html_figures(struct buffer *out, struct arena *arena, const struct check *check)
 {
-    struct figure figure = {.out = out, .arena = arena, .check = check};
+    struct svg_figure figure = {.out = out, .arena = arena, .check = check};
     buffer_add_string(out, "<div class=\"figures\">");
     if (check->stat.form == FORM_RATE && check->kind->shows != SHOWS_SPREAD)
         draw_rates(&figure);

@@ -6,7 +6,7 @@
 #include "base/text/quantity.h"
 #include "report/common/markup.h"
 #include "report/common/phrases.h"
-#include "report/formats.h"
+#include "report/common/writers.h"
 
 /* Figures take about 3 kB a check, so past this many checks only the rows are drawn. */
 enum { MOST_ILLUSTRATED = 2500 };
@@ -14,7 +14,7 @@ enum { MOST_ILLUSTRATED = 2500 };
 /* Of each status, this many show at once and the rest are folded. */
 enum { MOST_UNFOLDED = 25 };
 
-struct page {
+struct html_page {
     struct buffer *out;
     const struct result *result;
     struct arena arena;
@@ -33,7 +33,7 @@ static void write_status(struct buffer *out, enum status status)
     markup_add(out, "<span class=\"status\">%s %s</span>", mark_of(status), status_name(status));
 }
 
-static void write_head(struct page *page)
+static void write_head(struct html_page *page)
 {
     markup_add(page->out,
                "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
@@ -41,7 +41,7 @@ static void write_head(struct page *page)
                "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
                "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
                "<title>stochgate %s: %s</title>\n<style>\n",
-               phrase_verdict(page->result), phrase_tally(&page->arena, page->result));
+               phrase_verdict(page->result), phrase_status_counts(&page->arena, page->result));
     html_style(page->out);
     buffer_add_string(page->out, "</style>\n</head>\n<body>\n");
 }
@@ -52,14 +52,14 @@ static void write_term(struct buffer *out, const char *term, const char *meaning
         markup_add(out, "<dt>%s</dt><dd>%s</dd>", term, meaning);
 }
 
-static void write_header(struct page *page)
+static void write_header(struct html_page *page)
 {
     const struct result *result = page->result;
     markup_add(
         page->out,
         "<header class=\"%s\"><div><h1>%s %s <small>stochgate</small></h1><p>%s</p></div><dl>",
         status_name(result->verdict), mark_of(result->verdict), phrase_verdict(result),
-        phrase_tally(&page->arena, result));
+        phrase_status_counts(&page->arena, result));
     write_term(page->out, "baseline", phrase_input(&page->arena, &result->baseline));
     write_term(page->out, "candidate", phrase_input(&page->arena, &result->candidate));
     write_term(page->out, "policy", phrase_visible(&page->arena, result->policy_path));
@@ -85,7 +85,7 @@ static void write_label(struct buffer *out, struct arena *arena, const struct ch
         markup_add(out, "<span class=\"tag\">%s</span>", tag);
 }
 
-static void write_account(struct buffer *out, struct arena *arena, const struct check *check)
+static void write_explanation(struct buffer *out, struct arena *arena, const struct check *check)
 {
     markup_add(out, "<p>%s</p><p class=\"dim\">%s</p>", phrase_message(arena, check),
                phrase_grounds(arena, check));
@@ -104,7 +104,7 @@ static void write_article(struct buffer *out, struct arena *arena, const struct 
     buffer_add_string(out, "<div><p>");
     write_label(out, arena, check);
     buffer_add_string(out, "</p>");
-    write_account(out, arena, check);
+    write_explanation(out, arena, check);
     buffer_add_string(out, "</div></article>\n");
 }
 
@@ -139,8 +139,9 @@ static void write_sides(struct buffer *out, struct arena *arena, const struct ch
     buffer_add_string(out, "</table>");
 }
 
-/* Where the page has a column of changes, a limit's value must not be read as one. */
-static void write_values(struct page *page, struct arena *arena, const struct check *check)
+/* A limit's value goes in the column of changes only if the page has no baseline, and so no
+ * changes. */
+static void write_values(struct html_page *page, struct arena *arena, const struct check *check)
 {
     const char *baseline = phrase_field(arena, check, FIELD_BASELINE),
                *candidate = phrase_field(arena, check, FIELD_CANDIDATE);
@@ -153,7 +154,7 @@ static void write_values(struct page *page, struct arena *arena, const struct ch
                alone ? candidate : phrase_field(arena, check, FIELD_CHANGE));
 }
 
-static void write_summary(struct page *page, struct arena *arena, const struct check *check)
+static void write_summary(struct html_page *page, struct arena *arena, const struct check *check)
 {
     struct buffer *out = page->out;
     buffer_add_string(out, "<summary class=\"row\">");
@@ -170,21 +171,21 @@ static void write_summary(struct page *page, struct arena *arena, const struct c
 }
 
 /* The worst row starts open. A narrow page shows the numbers here instead of in the summary. */
-static void write_row(struct page *page, struct arena *arena, const struct check *check)
+static void write_row(struct html_page *page, struct arena *arena, const struct check *check)
 {
     markup_add(page->out, "<details class=\"check %s\"%s>", status_name(check->status),
                page->rows ? "" : " open");
     write_summary(page, arena, check);
     markup_add(page->out, "<div class=\"body\"><p class=\"narrow dim\">%s</p>",
                phrase_numbers(arena, page->result, check));
-    write_account(page->out, arena, check);
+    write_explanation(page->out, arena, check);
     if (page->rows++ < MOST_ILLUSTRATED)
         html_figures(page->out, arena, check);
     write_sides(page->out, arena, check);
     buffer_add_string(page->out, "</div></details>\n");
 }
 
-static void write_check(struct page *page, const struct check *check)
+static void write_check(struct html_page *page, const struct check *check)
 {
     struct arena arena = {0};
     if (check_is_measured(check))
@@ -204,7 +205,7 @@ static size_t count_checks(const struct result *result, check_filter *belongs, e
     return count;
 }
 
-static void write_group(struct page *page, check_filter *belongs, enum status status)
+static void write_group(struct html_page *page, check_filter *belongs, enum status status)
 {
     size_t count = count_checks(page->result, belongs, status), written = 0;
     for (size_t i = 0; written < count; i++) {
@@ -223,7 +224,7 @@ static void write_group(struct page *page, check_filter *belongs, enum status st
 }
 
 /* Writes nothing if no check belongs. `heading` is markup. */
-static void write_section(struct page *page, check_filter *belongs, const char *heading)
+static void write_section(struct html_page *page, check_filter *belongs, const char *heading)
 {
     size_t start = page->out->length;
     buffer_printf(page->out, "<section>%s\n", heading);
@@ -236,7 +237,7 @@ static void write_section(struct page *page, check_filter *belongs, const char *
         buffer_add_string(page->out, "</section>\n");
 }
 
-static void write_forest(struct page *page)
+static void write_forest(struct html_page *page)
 {
     struct buffer heading = {0};
     bool compares = page->result->baseline.count > 0;
@@ -258,27 +259,27 @@ static void write_forest(struct page *page)
     buffer_release(&heading);
 }
 
-static bool is_broken(const struct check *check)
+static bool is_failed_statement(const struct check *check)
 {
     return !check_is_measured(check) && check->status != STATUS_PASS;
 }
 
-static bool is_sound(const struct check *check)
+static bool is_passed_statement(const struct check *check)
 {
     return !check_is_measured(check) && check->status == STATUS_PASS;
 }
 
-static void write_worst_first(struct page *page)
+static void write_worst_first(struct html_page *page)
 {
-    bool forest_first = !count_checks(page->result, is_broken, page->result->verdict);
+    bool forest_first = !count_checks(page->result, is_failed_statement, page->result->verdict);
     if (forest_first)
         write_forest(page);
-    write_section(page, is_broken, "<h2>Broken rules and missing data</h2>");
+    write_section(page, is_failed_statement, "<h2>Broken rules and missing data</h2>");
     if (!forest_first)
         write_forest(page);
 }
 
-static void write_replay(struct page *page)
+static void write_replay(struct html_page *page)
 {
     const char *replay = phrase_replay(&page->arena, page->result);
     if (*replay)
@@ -288,7 +289,7 @@ static void write_replay(struct page *page)
                    replay);
 }
 
-static void write_notes(struct page *page)
+static void write_notes(struct html_page *page)
 {
     struct names notes = phrase_notes(&page->arena, page->result);
     if (page->result->run)
@@ -310,11 +311,11 @@ void report_write_html(struct buffer *out, const struct result *result,
                        const struct report_style *style)
 {
     (void)style;
-    struct page page = {.out = out, .result = result};
+    struct html_page page = {.out = out, .result = result};
     write_head(&page);
     write_header(&page);
     write_worst_first(&page);
-    write_section(&page, is_sound, "<h2>Other checks that passed</h2>");
+    write_section(&page, is_passed_statement, "<h2>Other checks that passed</h2>");
     write_replay(&page);
     write_notes(&page);
     buffer_printf(out,

@@ -3,7 +3,7 @@
 #include "base/text/text.h"
 #include "report/common/phrases.h"
 #include "report/common/top_findings.h"
-#include "report/formats.h"
+#include "report/common/writers.h"
 #include "report/markdown/markdown_text.h"
 
 /* A GitHub comment holds 65,536 characters. Each part stops at its own byte of the report, so that
@@ -12,7 +12,7 @@ enum { TABLE_END = 16000, FINDINGS_END = 44000, NOTES_END = 50000, FOLD_END = 63
 
 enum { MOST_OPEN_ROWS = 25 };
 
-struct page {
+struct markdown_page {
     struct buffer *out;
     size_t start;
     const struct result *result;
@@ -21,7 +21,7 @@ struct page {
 };
 
 /* Takes back what was written since `mark` if the report now runs past `end`. */
-static bool keep_within(const struct page *page, size_t mark, size_t end)
+static bool keep_within(const struct markdown_page *page, size_t mark, size_t end)
 {
     if (page->out->length - page->start <= end)
         return true;
@@ -35,7 +35,8 @@ static const char *emoji_of(enum status status)
     return emoji[status];
 }
 
-static void write_input(struct page *page, const char *name, const struct result_input *input)
+static void write_input(struct markdown_page *page, const char *name,
+                        const struct result_input *input)
 {
     if (!input->count)
         return;
@@ -44,43 +45,43 @@ static void write_input(struct page *page, const char *name, const struct result
     buffer_add_string(page->out, input == &page->result->baseline ? ". " : ".\n");
 }
 
-static void write_header(struct page *page)
+static void write_header(struct markdown_page *page)
 {
     const struct result *result = page->result;
     buffer_printf(page->out, "### %s stochgate %s: %s\n\n", emoji_of(result->verdict),
-                  phrase_verdict(result), phrase_tally(&page->arena, result));
+                  phrase_verdict(result), phrase_status_counts(&page->arena, result));
     write_input(page, "Baseline", &result->baseline);
     write_input(page, "Candidate", &result->candidate);
 }
 
-static void find_fields(struct page *page)
+static void find_fields(struct markdown_page *page)
 {
     for (size_t i = 0; i < page->result->check_count; i++)
-        for (enum field field = 0; field < FIELD_COUNT; field++)
+        for (enum check_field field = 0; field < FIELD_COUNT; field++)
             if (!page->has_field[field] && check_is_measured(&page->result->checks[i]))
                 page->has_field[field] =
                     *phrase_field(&page->arena, &page->result->checks[i], field) != '\0';
 }
 
-static void write_table_head(struct page *page)
+static void write_table_head(struct markdown_page *page)
 {
     buffer_add_string(page->out, "\n| status | check |");
-    for (enum field field = 0; field < FIELD_COUNT; field++)
+    for (enum check_field field = 0; field < FIELD_COUNT; field++)
         if (page->has_field[field])
             buffer_printf(page->out, " %s |", phrase_heading(&page->arena, page->result, field));
     buffer_add_string(page->out, "\n|:--|:--|");
-    for (enum field field = 0; field < FIELD_COUNT; field++)
+    for (enum check_field field = 0; field < FIELD_COUNT; field++)
         if (page->has_field[field])
             buffer_add_string(page->out, field == FIELD_TEST ? ":--|" : "--:|");
     buffer_add_string(page->out, "\n");
 }
 
-static void write_row(struct page *page, const struct check *check)
+static void write_row(struct markdown_page *page, const struct check *check)
 {
     buffer_printf(page->out, "| %s&nbsp;%s | ", emoji_of(check->status),
                   phrase_status(check->status));
     markdown_add_code(page->out, phrase_label(&page->arena, check), MARKDOWN_CELL);
-    for (enum field field = 0; field < FIELD_COUNT; field++) {
+    for (enum check_field field = 0; field < FIELD_COUNT; field++) {
         if (!page->has_field[field])
             continue;
         buffer_add_string(page->out, " | ");
@@ -91,7 +92,7 @@ static void write_row(struct page *page, const struct check *check)
 }
 
 /* Writes checks from `first` up to `last` while they fit, and returns the first one left. */
-static size_t write_table(struct page *page, size_t first, size_t last, size_t end)
+static size_t write_table(struct markdown_page *page, size_t first, size_t last, size_t end)
 {
     for (size_t i = first; i < last; i++) {
         size_t mark = page->out->length;
@@ -104,7 +105,7 @@ static size_t write_table(struct page *page, size_t first, size_t last, size_t e
     return last;
 }
 
-static void write_finding(struct page *page, const struct check *check, size_t count)
+static void write_finding(struct markdown_page *page, const struct check *check, size_t count)
 {
     struct buffer *out = page->out;
     struct arena *arena = &page->arena;
@@ -124,7 +125,7 @@ static void write_finding(struct page *page, const struct check *check, size_t c
     buffer_add_string(out, "\n");
 }
 
-static void write_findings(struct page *page)
+static void write_findings(struct markdown_page *page)
 {
     struct top_findings top = {0};
     for (size_t i = 0, alike; i < page->result->check_count; i += alike) {
@@ -140,7 +141,7 @@ static void write_findings(struct page *page)
 }
 
 /* Indented code, since nothing in the command can end that. */
-static void write_replay(struct page *page)
+static void write_replay(struct markdown_page *page)
 {
     const char *replay = phrase_replay(&page->arena, page->result);
     size_t mark = page->out->length;
@@ -150,7 +151,7 @@ static void write_replay(struct page *page)
         buffer_add_string(page->out, "\nThe JSON report has a command to replay the worst run.\n");
 }
 
-static void write_notes(struct page *page)
+static void write_notes(struct markdown_page *page)
 {
     struct names notes = phrase_notes(&page->arena, page->result);
     size_t left_out = 0;
@@ -167,7 +168,7 @@ static void write_notes(struct page *page)
     names_release(&notes);
 }
 
-static void write_fold(struct page *page, size_t first)
+static void write_fold(struct markdown_page *page, size_t first)
 {
     size_t total = page->result->check_count, count = total - first;
     if (!count)
@@ -186,7 +187,7 @@ void report_write_markdown(struct buffer *out, const struct result *result,
                            const struct report_style *style)
 {
     (void)style;
-    struct page page = {.out = out, .start = out->length, .result = result};
+    struct markdown_page page = {.out = out, .start = out->length, .result = result};
     size_t open = result->check_count - result->status_counts[STATUS_PASS];
     find_fields(&page);
     write_header(&page);

@@ -1,4 +1,4 @@
-/* Strings from report/words.h as GitHub Markdown that stays text. A backslash does not stop GitHub
+/* Strings from phrases.h as GitHub Markdown that stays text. A backslash does not stop GitHub
  * from reading @names, #numbers or :emoji:, but a code span does. */
 #ifndef STOCHGATE_REPORT_MARKDOWN_MARKDOWN_TEXT_H
 #define STOCHGATE_REPORT_MARKDOWN_MARKDOWN_TEXT_H

@@ -5,8 +5,8 @@
 
 enum { MARGIN = 12, MOST_COLUMNS = 64, COLUMNS_PER_TICK = 13, LEVELS = 8 };
 
-/* A few values get a column each. More than that look ragged unless the bins are wide, until there
- * are enough to fill narrower ones. */
+/* Bins are one column wide for few values, widest for a moderate number, which would otherwise look
+ * ragged, and half that for many. */
 enum { FEW_VALUES = 15, MANY_VALUES = 150, WIDEST_BIN = 4 };
 
 struct glyphs {

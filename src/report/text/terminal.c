@@ -13,7 +13,7 @@ const char *terminal_ink(enum status status)
 
 void terminal_paint(const struct terminal *terminal, const char *ink, const char *text)
 {
-    if (terminal->style->color && *ink && *text)
+    if (terminal->style->color && ink && *text)
         buffer_printf(terminal->out, "\033[%sm%s\033[0m", ink, text);
     else
         buffer_add_string(terminal->out, text);
@@ -87,4 +87,41 @@ void terminal_separate(const struct terminal *terminal)
     const struct buffer *out = terminal->out;
     if (out->length > 1 && out->bytes[out->length - 2] != '\n')
         buffer_add_string(terminal->out, "\n");
+}
+
+void grid_widen(struct grid *grid, size_t column, size_t widest)
+{
+    for (size_t i = 0; i < grid->count; i++) {
+        size_t width = text_width(grid->rows[i].cells[column]);
+        if (width > grid->widths[column] && width <= widest)
+            grid->widths[column] = width;
+    }
+}
+
+static void write_row(const struct terminal *terminal, const struct grid *grid,
+                      const struct grid_row *row)
+{
+    for (size_t column = 0, start = grid->indent; column < GRID_MOST_COLUMNS; column++) {
+        const char *text = row->cells[column];
+        size_t width = grid->widths[column];
+        if (!width)
+            continue;
+        terminal_pad(terminal, "", column ? GRID_GAP : grid->indent);
+        if (grid->wraps && text_width(text) > width) {
+            terminal_wrap(terminal, start, text);
+            terminal_pad(terminal, "", start + width);
+        } else {
+            terminal_pad(terminal, text, grid->flush_right[column] ? width : 0);
+            terminal_paint(terminal, row->inks[column], text);
+            terminal_pad(terminal, text, grid->flush_right[column] ? 0 : width);
+        }
+        start += width + GRID_GAP;
+    }
+    terminal_end_line(terminal);
+}
+
+void grid_write(const struct terminal *terminal, const struct grid *grid)
+{
+    for (size_t i = 0; i < grid->count; i++)
+        write_row(terminal, grid, &grid->rows[i]);
 }

@@ -2,7 +2,7 @@
 #ifndef STOCHGATE_REPORT_TEXT_TERMINAL_H
 #define STOCHGATE_REPORT_TEXT_TERMINAL_H
 
-#include "report/report.h"
+#include "report/common/writers.h"
 
 struct terminal {
     struct buffer *out;
@@ -11,8 +11,8 @@ struct terminal {
     struct arena *arena;
 };
 
-/* SGR parameters. */
-#define INK_PLAIN ""
+/* An ink is the parameters of an ANSI colour sequence. */
+#define INK_PLAIN NULL
 #define INK_FAINT "2"
 
 const char *terminal_ink(enum status status);
@@ -33,8 +33,25 @@ void terminal_end_line(const struct terminal *terminal);
 /* Leaves one blank line after whatever came before. */
 void terminal_separate(const struct terminal *terminal);
 
+enum { GRID_MOST_COLUMNS = 8, GRID_GAP = 2 };
+
+/* Text in aligned columns. The owner frees `rows`. */
+struct grid {
+    struct grid_row {
+        const char *cells[GRID_MOST_COLUMNS], *inks[GRID_MOST_COLUMNS];
+    } * rows;
+    size_t count, indent;
+    size_t widths[GRID_MOST_COLUMNS]; /* a column of width 0 is left out */
+    bool flush_right[GRID_MOST_COLUMNS];
+    bool wraps; /* after a cell that is too wide, the row goes on in a new line */
+};
+
+/* Widens the column to hold each of its cells that is no wider than `widest`. */
+void grid_widen(struct grid *grid, size_t column, size_t widest);
+void grid_write(const struct terminal *terminal, const struct grid *grid);
+
 /* A row for each check that has numbers; the rows past a screenful are counted instead. */
-void terminal_table(const struct terminal *terminal, const struct result *result);
+void terminal_check_table(const struct terminal *terminal, const struct result *result);
 
 /* Whether the check has enough different values for a picture. */
 bool terminal_can_draw(const struct check *check);

@@ -3,7 +3,7 @@
 #include "base/text/text.h"
 #include "report/common/phrases.h"
 #include "report/common/top_findings.h"
-#include "report/formats.h"
+#include "report/common/writers.h"
 #include "report/text/terminal.h"
 
 /* Sentences longer than the usual width are hard to read, so only the table uses a wider one. */
@@ -23,7 +23,7 @@ static void write_indented(const struct terminal *terminal, const char *bullet, 
     terminal_wrap(terminal, INDENT + strlen(bullet), text);
 }
 
-/* The status is wrapped with the sentence and painted afterwards, as its ink takes no room. */
+/* The status is coloured after the sentence is wrapped, since colour codes have no width. */
 static void write_headline(const struct terminal *terminal, enum status status, const char *text)
 {
     struct buffer lines = {0};
@@ -38,7 +38,7 @@ static void write_headline(const struct terminal *terminal, enum status status, 
 
 static void write_finding(const struct terminal *terminal, const struct check *check, size_t count)
 {
-    write_headline(terminal, check->status, phrase_shared_finding(terminal->arena, check, count));
+    write_headline(terminal, check->status, phrase_finding(terminal->arena, check, count));
     write_indented(terminal, "", phrase_grounds(terminal->arena, check));
     for (size_t i = 0; i < check->cases.example_count; i++)
         write_indented(terminal, "- ", phrase_example(terminal->arena, &check->cases.examples[i]));
@@ -103,7 +103,7 @@ static void write_notes(const struct terminal *terminal, const struct result *re
 static void write_verdict(const struct terminal *terminal, const struct result *result)
 {
     terminal_paint(terminal, terminal_ink(result->verdict), phrase_verdict(result));
-    buffer_printf(terminal->out, ": %s\n", phrase_tally(terminal->arena, result));
+    buffer_printf(terminal->out, ": %s\n", phrase_status_counts(terminal->arena, result));
 }
 
 void report_write_text(struct buffer *out, const struct result *result,
@@ -114,7 +114,7 @@ void report_write_text(struct buffer *out, const struct result *result,
     if (terminal.width < LEAST_WIDTH)
         terminal.width = LEAST_WIDTH;
     if (style->verbosity != VERBOSITY_QUIET) {
-        terminal_table(&terminal, result);
+        terminal_check_table(&terminal, result);
         write_held_rules(&terminal, result);
         if (terminal.width > USUAL_WIDTH)
             terminal.width = USUAL_WIDTH;
