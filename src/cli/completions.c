@@ -27,13 +27,8 @@ static bool takes_choice_and_file(const struct option_row *row)
 
 static void add_choices(struct buffer *out, const struct option_row *row, const char *suffix)
 {
-    struct arena arena = {0};
-    struct names choices = {0};
-    option_row_choices(row, &arena, &choices);
-    for (size_t i = 0; i < choices.count; i++)
-        buffer_printf(out, "%s%s%s", i ? " " : "", choices.items[i], suffix);
-    names_release(&choices);
-    arena_release(&arena);
+    for (size_t i = 0; option_choice(row, i); i++)
+        buffer_printf(out, "%s%s%s", i ? " " : "", option_choice(row, i), suffix);
 }
 
 static void add_bash_values(struct buffer *out, const struct command *command,
@@ -105,7 +100,7 @@ static void add_zsh_spelling(struct buffer *out, const struct option_row *row, c
         buffer_printf(out, ":%s:", row->argument);
     if (takes_file(row)) {
         buffer_add_string(out, "_files");
-    } else if (row->words || row->registry) {
+    } else if (option_choice(row, 0)) {
         buffer_add_string(out, takes_choice_and_file(row) ? "{_stochgate_choice_and_file " : "(");
         add_choices(out, row, "");
         buffer_add_string(out, takes_choice_and_file(row) ? "}" : ")");

@@ -51,16 +51,6 @@ static void name_other_options(struct buffer *out, unsigned command)
     buffer_add_string(out, "\n");
 }
 
-static void add_options(struct buffer *out, unsigned command, bool all)
-{
-    buffer_add_string(out, "\nOptions:\n");
-    for (const struct option_row *row = NULL; (row = option_next(row, command));)
-        if (all || (row->prominent & command))
-            explain_option(out, row);
-    if (!all)
-        name_other_options(out, command);
-}
-
 void help_write(struct buffer *out, const struct options *options)
 {
     const struct command *command = options->command;
@@ -69,7 +59,12 @@ void help_write(struct buffer *out, const struct options *options)
     buffer_add_string(out, "\nUsage:\n");
     add_lines(out, command->usage);
     buffer_printf(out, "%c%s\n", toupper((unsigned char)*command->summary), command->summary + 1);
-    add_options(out, command->bit, options->verbose);
+    buffer_add_string(out, "\nOptions:\n");
+    for (const struct option_row *row = NULL; (row = option_next(row, command->bit));)
+        if (options->verbose || (row->prominent & command->bit))
+            explain_option(out, row);
+    if (!options->verbose)
+        name_other_options(out, command->bit);
     if (!options->command_named)
         add_commands(out, options->commands);
     buffer_add_string(out, command->bit & FOR_JUDGING

@@ -1,23 +1,16 @@
 #include "run/sampler.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "base/memory/memory.h"
 #include "base/system/file.h"
 #include "run/process/pool.h"
 #include "run/process/signals.h"
-#include "run/records/rows.h"
 
 enum { MOST_ROW_BYTES = 1 << 30 };
-
-/* The runs of one look that no tape answers. */
-struct pending_runs {
-    struct sampler *sampler;
-    size_t *indexes; /* in the schedule */
-    struct sampler_progress progress;
-    double started;
-};
 
 static bool add_bans(struct redactor *redactor, const struct operands *banned, bool are_patterns,
                      struct error *error)
@@ -45,10 +38,11 @@ static bool open_redactor(struct sampler *sampler, const struct policy *policy, 
 
 bool sampler_open(struct sampler *sampler, const struct sampler_config *config, struct error *error)
 {
-    *sampler = (struct sampler){.config = *config, .output.path = config->output};
+    *sampler = (struct sampler){.config = *config};
     if (!open_redactor(sampler, config->policy, error))
         return false;
-    struct cases_source source = {config->launcher.cases_path, config->request, sampler->redactor};
+    struct cases_source source = {config->launcher.cases_path, config->request, sampler->redactor,
+                                  &sampler->arena};
     struct schedule_config *schedule = &sampler->config.schedule;
     schedule->cases = &sampler->cases;
     schedule->has_baseline = config->launcher.commands[RUN_BASELINE] != NULL;
@@ -78,6 +72,33 @@ static bool add_rows(struct buffer *rows, const struct sampler *sampler, const s
     return rows_add(rows, run, response, context);
 }
 
+static bool refuse_output(const char *path, struct error *error)
+{
+    return error_at(error, (struct place){.file = path}, "cannot write: %s", strerror(errno));
+}
+
+/* The output grows as runs finish. An earlier file is replaced only when the first run comes. */
+static bool add_to_output(struct sampler *sampler, const struct run *run, struct error *error)
+{
+    const char *path = sampler->config.output;
+    const struct buffer rows = {.bytes = (char *)run->rows.text, .length = run->rows.length};
+    if (!path)
+        return true;
+    sampler->out_of_order |= sampler->latest && run < sampler->latest;
+    sampler->latest = run;
+    if (!sampler->output) {
+        if (file_is_standard_output(path))
+            return file_write(path, &rows, error);
+        sampler->output = fopen(path, "w");
+        if (!sampler->output)
+            return refuse_output(path, error);
+        fcntl(fileno(sampler->output), F_SETFD, FD_CLOEXEC);
+    }
+    return (fwrite(rows.bytes, 1, rows.length, sampler->output) == rows.length &&
+            fflush(sampler->output) == 0) ||
+           refuse_output(path, error);
+}
+
 static bool keep_response(struct sampler *sampler, struct run *run, const struct response *response,
                           struct error *error)
 {
@@ -93,30 +114,17 @@ static bool keep_response(struct sampler *sampler, struct run *run, const struct
     sampler->row_bytes += run->rows.length;
     if (*response->error)
         config->watcher.failure(config->watcher.context, run, response);
-    return output_file_add(&sampler->output, run, error) &&
+    return add_to_output(sampler, run, error) &&
            (sampler->row_bytes <= MOST_ROW_BYTES ||
             error_set(error, "the rows are over the limit of %d MiB; print less, or use --shard",
                       MOST_ROW_BYTES >> 20));
 }
 
-static struct run *run_of_task(const struct pending_runs *pending, size_t task)
+static bool finish_run(void *context, struct run *run, const struct process_end *end,
+                       struct error *error)
 {
-    return &pending->sampler->schedule.runs[pending->indexes[task]];
-}
-
-static struct process_config prepare_task(void *context, size_t task)
-{
-    struct pending_runs *pending = context;
-    return launcher_prepare(&pending->sampler->launcher, run_of_task(pending, task));
-}
-
-static bool finish_task(void *context, size_t task, const struct process_end *end,
-                        struct error *error)
-{
-    struct pending_runs *pending = context;
-    struct sampler *sampler = pending->sampler;
-    struct run *run = run_of_task(pending, task);
-    pending->progress.done++;
+    struct sampler *sampler = context;
+    sampler->progress.done++;
     if (!run->look)
         return true;
     struct arena scratch = {0};
@@ -130,28 +138,26 @@ static bool finish_task(void *context, size_t task, const struct process_end *en
 
 static void show_progress(void *context)
 {
-    struct pending_runs *pending = context;
-    const struct sampler_watcher *watcher = &pending->sampler->config.watcher;
-    pending->progress.failed = pending->sampler->failed;
-    pending->progress.seconds = clock_seconds() - pending->started;
-    watcher->progress(watcher->context, &pending->progress);
+    const struct sampler *sampler = context;
+    sampler->config.watcher.progress(sampler->config.watcher.context);
 }
 
+/* Takes the runs of the look that no tape has answered. */
 static bool run_commands(struct sampler *sampler, size_t look, struct error *error)
 {
-    struct pending_runs pending = {
-        .sampler = sampler, .progress.look = look, .started = clock_seconds()};
+    struct pool_work work = {.launcher = &sampler->launcher,
+                             .schedule = &sampler->schedule,
+                             .width = sampler->config.jobs,
+                             .context = sampler,
+                             .finish = finish_run,
+                             .tick = show_progress};
     for (size_t i = 0; i < sampler->schedule.count; i++)
         if (sampler->schedule.runs[i].look == look && !sampler->schedule.runs[i].taken)
-            *ARRAY_APPEND(pending.indexes, pending.progress.total) = i;
-    struct pool_work work = {.count = pending.progress.total,
-                             .width = sampler->config.jobs,
-                             .context = &pending,
-                             .prepare = prepare_task,
-                             .finish = finish_task,
-                             .tick = show_progress};
+            *ARRAY_APPEND(work.indexes, work.count) = i;
+    sampler->progress =
+        (struct sampler_progress){.look = look, .total = work.count, .started = clock_seconds()};
     bool sound = pool_run(&work, error);
-    free(pending.indexes);
+    free(work.indexes);
     return sound || error_set(error, "%s",
                               redactor_string(sampler->redactor, error->message, &sampler->arena));
 }
@@ -224,7 +230,17 @@ bool sampler_take(struct sampler *sampler, size_t look, struct error *error)
 
 bool sampler_finish(struct sampler *sampler, struct error *error)
 {
-    return output_file_close(&sampler->output, &sampler->rows, error);
+    const char *path = sampler->config.output;
+    if (!sampler->output)
+        return true;
+    /* file_write() would add to such a file, not replace it. */
+    bool inherited = span_starts(span_of(path), "/dev/fd/") || strcmp(path, "/dev/stderr") == 0;
+    struct stat status;
+    bool regular = fstat(fileno(sampler->output), &status) == 0 && S_ISREG(status.st_mode);
+    if (fclose(sampler->output) != 0)
+        return refuse_output(path, error);
+    return !sampler->out_of_order || !regular || inherited ||
+           file_write(path, &sampler->rows, error);
 }
 
 /* Finds the last run that starts at or before the line. A run that was not taken has no rows, so it
@@ -248,7 +264,7 @@ void sampler_close(struct sampler *sampler)
     tape_close(&sampler->tape);
     launcher_close(&sampler->launcher);
     free(sampler->schedule.runs);
-    cases_release(&sampler->cases);
+    free(sampler->cases.items);
     redactor_close(sampler->redactor);
     buffer_release(&sampler->rows);
     arena_release(&sampler->arena);

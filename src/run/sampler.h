@@ -2,19 +2,20 @@
 #ifndef STOCHGATE_RUN_SAMPLER_H
 #define STOCHGATE_RUN_SAMPLER_H
 
+#include <stdio.h>
+
 #include "policy/policy.h"
-#include "run/output_file.h"
 #include "run/process/launcher.h"
 #include "run/tape/tape.h"
 
 struct sampler_progress {
     size_t look; /* 0 while it warms up */
-    size_t done, total, failed;
-    double seconds;
+    size_t done, total;
+    double started;
 };
 
 struct sampler_watcher {
-    void (*progress)(void *context, const struct sampler_progress *progress);
+    void (*progress)(void *context);
     void (*failure)(void *context, const struct run *run, const struct response *response);
     void *context;
 };
@@ -37,8 +38,10 @@ struct sampler {
     struct schedule schedule;
     struct launcher launcher;
     struct tape tape;
-    struct output_file output;
-    bool warmed_up;
+    struct sampler_progress progress;
+    FILE *output;
+    const struct run *latest; /* of those written to the output */
+    bool out_of_order, warmed_up;
     size_t taken, failed, row_bytes;
     size_t silent;      /* runs that succeeded and printed nothing */
     struct buffer rows; /* of all runs taken, in the order of the schedule */
@@ -55,7 +58,7 @@ bool sampler_open(struct sampler *sampler, const struct sampler_config *config,
  * signals_interruption(). */
 bool sampler_take(struct sampler *sampler, size_t look, struct error *error);
 
-/* Completes the output. */
+/* Closes the output, once. If runs finished out of turn, a regular file is put in order. */
 bool sampler_finish(struct sampler *sampler, struct error *error);
 void sampler_close(struct sampler *sampler);
 

@@ -5,20 +5,26 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include "base/system/file.h"
+#include "base/text/text.h"
 #include "cli/commands/run_options.h"
-#include "cli/commands/run_progress.h"
 #include "cli/steps/console.h"
 #include "cli/steps/output.h"
 #include "formats/run/run_file.h"
 #include "gate/sequential.h"
+#include "report/common/phrases.h"
 #include "run/process/signals.h"
 #include "run/worst_run.h"
+
+/* For each command. Further failures show only in the rows. */
+enum { MOST_FAILURES_SHOWN = 2 };
 
 struct run_session {
     const struct options *options;
     struct run_request request;
     struct sampler sampler;
-    struct run_watch watch;
+    struct progress progress;
+    size_t failures[RUN_SIDES];
     struct options judging; /* what each look is judged with */
     struct job job;         /* of the latest look */
     size_t look;
@@ -26,6 +32,76 @@ struct run_session {
     struct arena arena;
     struct error error;
 };
+
+static void add_time_left(struct buffer *line, const struct sampler_progress *progress)
+{
+    const double minute = 60, hour = 3600;
+    double spent = clock_seconds() - progress->started;
+    double left = spent / (double)progress->done * (double)(progress->total - progress->done);
+    if (left < 2 * minute)
+        buffer_printf(line, ", %.0f s left", ceil(left));
+    else if (left < 2 * hour)
+        buffer_printf(line, ", %.0f min left", left / minute);
+    else
+        buffer_printf(line, ", %.1f h left", left / hour);
+}
+
+static void show_progress(void *context)
+{
+    struct run_session *session = context;
+    const struct sampler_progress *progress = &session->sampler.progress;
+    size_t looks = session->sampler.config.schedule.looks;
+    if (!session->progress.wanted)
+        return;
+    struct buffer line = {0};
+    if (!progress->look)
+        buffer_add_string(&line, "warming up: ");
+    else if (looks > 1)
+        buffer_printf(&line, "look %zu of %zu: ", progress->look, looks);
+    buffer_printf(&line, "%zu of %zu runs", progress->done, progress->total);
+    if (session->sampler.failed)
+        buffer_printf(&line, ", %zu failed", session->sampler.failed);
+    if (progress->done)
+        add_time_left(&line, progress);
+    progress_show(&session->progress, "%s", line.bytes);
+    buffer_release(&line);
+}
+
+static void show_failure(void *context, const struct run *run, const struct response *response)
+{
+    struct run_session *session = context;
+    if (++session->failures[run->side] > MOST_FAILURES_SHOWN)
+        return;
+    struct arena arena = {0};
+    const char *input = run->input ? phrase_visible(&arena, run->input->id) : "";
+    progress_clear(&session->progress);
+    console_say("the %s failed%s with seed %lu%s%s: %s", run_side_name(run->side),
+                run->replayed ? " on the tape" : "", (unsigned long)run->seed,
+                *input ? " on case " : "", input, phrase_printf(&arena, "%s", response->error));
+    for (struct span rest = span_of(response->diagnostics); rest.length;) {
+        struct span line = span_take_line(&rest);
+        console_say("  | %s", phrase_printf(&arena, "%.*s", (int)line.length, line.text));
+    }
+    if (run->replayed && session->failures[run->side] == 1)
+        console_say(
+            "to take such a run again, delete it from the tape, or give --tape-mode record");
+    arena_release(&arena);
+}
+
+/* "60 runs, 2 failed, 30 from the tape, kept in rows.jsonl" */
+static const char *summarize(const struct sampler *sampler, struct arena *arena)
+{
+    const char *output = sampler->config.output;
+    const char *text =
+        arena_printf(arena, "%zu run%s", sampler->taken, text_plural(sampler->taken));
+    if (sampler->failed)
+        text = arena_printf(arena, "%s, %zu failed", text, sampler->failed);
+    if (sampler->tape.replayed)
+        text = arena_printf(arena, "%s, %zu from the tape", text, sampler->tape.replayed);
+    if (sampler->taken && output && !file_is_standard_output(output))
+        text = arena_printf(arena, "%s, kept in %s", text, output);
+    return text;
+}
 
 static bool is_stream(const char *path)
 {
@@ -106,7 +182,7 @@ static bool take_looks(struct run_session *session)
 {
     for (session->look = 1;; session->look++) {
         bool taken = sampler_take(&session->sampler, session->look, &session->error);
-        progress_clear(&session->watch.progress);
+        progress_clear(&session->progress);
         if (!taken || signals_interruption() || session->request.purpose == PURPOSE_SHARD)
             return taken;
         if (!judge_look(session))
@@ -157,7 +233,7 @@ static const struct result_run *describe_run(struct run_session *session)
 static void say_summary(struct run_session *session, const char *remark)
 {
     if (!session->options->quiet || session->sampler.failed)
-        console_say("%s; %s", run_watch_summary(&session->sampler, &session->arena), remark);
+        console_say("%s; %s", summarize(&session->sampler, &session->arena), remark);
 }
 
 /* Without a gate, the rows are the product, and a report is written only if one is asked for. */
@@ -185,8 +261,7 @@ static int conclude(struct run_session *session)
 /* Dies of the signal rather than exiting, since only then does a shell stop the loop it is in. */
 static int end_by_signal(struct run_session *session)
 {
-    console_say("interrupted after %s; no verdict",
-                run_watch_summary(&session->sampler, &session->arena));
+    console_say("interrupted after %s; no verdict", summarize(&session->sampler, &session->arena));
     signal(signals_interruption(), SIG_DFL);
     raise(signals_interruption());
     return EXIT_NO_VERDICT;
@@ -214,11 +289,11 @@ static bool open_session(struct run_session *session, const struct job *initial_
     if (!run_request_make(&session->request, initial_job, &session->error) ||
         !check_baseline(session->options, &session->error))
         return false;
-    session->watch = (struct run_watch){.sampler = &session->sampler,
-                                        .progress = progress_start(session->options)};
-    session->watch.progress.wanted &=
+    session->progress = progress_start(session->options);
+    session->progress.wanted &=
         !session->request.prints_rows || !console_is_terminal(STDOUT_FILENO);
-    session->request.config.watcher = run_watch_watcher(&session->watch);
+    session->request.config.watcher =
+        (struct sampler_watcher){show_progress, show_failure, session};
     return sampler_open(&session->sampler, &session->request.config, &session->error);
 }
 

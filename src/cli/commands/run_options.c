@@ -6,7 +6,6 @@
 #include "base/system/file.h"
 #include "base/text/number.h"
 #include "cli/steps/output.h"
-#include "run/process/shell.h"
 
 /* With cases, it is their number that gives a test its power. */
 enum { USUAL_RUNS = 30, USUAL_RUNS_OF_A_CASE = 1 };
@@ -183,7 +182,7 @@ static struct sampler_config config_from_options(const struct job *job)
     const struct options *options = job->options;
     size_t usual_runs = options->cases ? USUAL_RUNS_OF_A_CASE : USUAL_RUNS;
     return (struct sampler_config){
-        .launcher = {.shell = options->shell ? options->shell : SHELL_DEFAULT,
+        .launcher = {.shell = options->shell ? options->shell : "sh",
                      .cases_path = options->cases,
                      .timed = options->timed},
         .schedule = {.seed = options->seed,

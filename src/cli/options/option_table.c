@@ -8,9 +8,10 @@
 enum { LARGEST_EXIT_CODE = 255, MOST_THREADS = 1024, MOST_JOBS = 256, MOST_LOOKS = 100 };
 
 #define INTO(kind, field) .storage = STORE_##kind, .offset = offsetof(struct options, field)
+#define WORDS(...) .words = ((const char *const[]){__VA_ARGS__, NULL})
 #define POLICY_KEY .storage = STORE_POLICY_KEY
-#define ACTION POLICY_KEY, .words = "pass warn fail"
-#define BOOLEAN POLICY_KEY, .words = "true false"
+#define ACTION POLICY_KEY, WORDS("pass", "warn", "fail")
+#define BOOLEAN POLICY_KEY, WORDS("true", "false")
 
 static const char *input_format_at(size_t index)
 {
@@ -62,7 +63,7 @@ static const struct option_row rows[] = {
      INTO(ONCE, policy)},
     {"--metric", 'm', "NAME", "gate only this metric; repeats", FOR_READING, FOR_ALL, POLICY_KEY},
     {"--better", 0, "WAY", "lower, higher, or same: any change counts", FOR_CHANGES, FOR_ALL,
-     POLICY_KEY, .words = "lower higher same"},
+     POLICY_KEY, WORDS("lower", "higher", "same")},
     {"--fail", 0, "AMOUNT", "worsening allowed: 5% (default), 2pp, 3ms, off", FOR_CHANGES, FOR_ALL,
      POLICY_KEY},
     {"--warn", 0, "AMOUNT", "worsening that warns (default: half of --fail)", FOR_CHANGES,
@@ -73,11 +74,11 @@ static const struct option_row rows[] = {
      POLICY_KEY},
     {"--max-distance", 0, "D", "greatest KS distance between the sides", FOR_CHANGES, POLICY_KEY},
     {"--stat", 0, "STAT", "auto (default), mean, median, pNN, sd or rate", FOR_GATING, FOR_ALL,
-     POLICY_KEY, .words = "auto mean median p90 p95 p99 sd rate"},
+     POLICY_KEY, WORDS("auto", "mean", "median", "p90", "p95", "p99", "sd", "rate")},
     {"--test", 0, "TEST", "auto (default), t, bootstrap or ks", FOR_GATING, POLICY_KEY,
-     .words = "auto t bootstrap ks"},
+     WORDS("auto", "t", "bootstrap", "ks")},
     {"--judge", 0, "HOW", "proven by a test, or observed as it stands", FOR_GATING, FOR_CHECK,
-     POLICY_KEY, .words = "proven observed"},
+     POLICY_KEY, WORDS("proven", "observed")},
     {"--alpha", 0, "LEVEL", "false-alarm rate over all checks (default: 0.05)", FOR_GATING,
      POLICY_KEY},
 
@@ -123,7 +124,7 @@ static const struct option_row rows[] = {
     {"--format", 0, "FORMAT", "the report on standard output (default: text)", FOR_JUDGING, FOR_ALL,
      INTO(TEXT, format), .registry = report_format_name},
     {"--format", 0, "FORMAT", "text (default) or json", FOR_CALIBRATE, FOR_ALL, INTO(TEXT, format),
-     .words = "text json"},
+     WORDS("text", "json")},
     {"--report", 0, "FORMAT=FILE", "also write a report to a file; repeats", FOR_JUDGING, FOR_ALL,
      INTO(LIST, reports), .registry = report_format_name},
     {"--warn-exit", 0, "N", "exit with N instead of 3 on a warning", FOR_JUDGING, FOR_ALL,
@@ -131,7 +132,7 @@ static const struct option_row rows[] = {
     {"--fail-exit", 0, "N", "exit with N instead of 1 on a failure", FOR_JUDGING,
      INTO(NUMBER, fail_exit), .most = LARGEST_EXIT_CODE},
     {"--color", 0, "WHEN", "auto (default), always or never", FOR_ALL, INTO(TEXT, color),
-     .words = "auto always never"},
+     WORDS("auto", "always", "never")},
     {"--quiet", 'q', NULL, "say less, and show no progress", FOR_ALL, INTO(SWITCH, quiet)},
     {"--verbose", 'v', NULL, "show every check; with --help, every option", FOR_ALL, FOR_ALL,
      INTO(SWITCH, verbose)},
@@ -142,7 +143,7 @@ static const struct option_row rows[] = {
     {"--threads", 0, "N", "changes no result (default: one a processor)", FOR_ALL,
      INTO(NUMBER, threads), .least = 1, .most = MOST_THREADS},
     {"--completions", 0, "SHELL", "print completions for bash, zsh or fish", FOR_COMPARE,
-     INTO(TEXT, completions), .words = "bash zsh fish"},
+     INTO(TEXT, completions), WORDS("bash", "zsh", "fish")},
     {"--help", 'h', NULL, "explain the command", FOR_ALL, INTO(SWITCH, help)},
     {"--version", 0, NULL, "print the version", FOR_ALL, INTO(SWITCH, version)},
 };
@@ -155,13 +156,9 @@ const struct option_row *option_next(const struct option_row *row, unsigned comm
     return NULL;
 }
 
-void option_row_choices(const struct option_row *row, struct arena *arena, struct names *choices)
+const char *option_choice(const struct option_row *row, size_t index)
 {
-    for (size_t i = 0; row->registry && row->registry(i); i++)
-        names_add(choices, row->registry(i));
-    for (const char *word = row->words; word && *word; word += strspn(word, " ")) {
-        size_t length = strcspn(word, " ");
-        names_add(choices, arena_text(arena, word, length));
-        word += length;
-    }
+    if (row->registry)
+        return row->registry(index);
+    return row->words ? row->words[index] : NULL;
 }

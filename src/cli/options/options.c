@@ -73,10 +73,11 @@ static bool check_choice(struct option_parser *parser, const struct option_row *
                          const char *value)
 {
     struct names choices = {0};
-    option_row_choices(row, &parser->arena, &choices);
-    bool known = choices.count == 0;
-    for (size_t i = 0; i < choices.count; i++)
+    bool known = !option_choice(row, 0);
+    for (size_t i = 0; option_choice(row, i); i++) {
+        names_add(&choices, option_choice(row, i));
         known = known || strcmp(choices.items[i], value) == 0;
+    }
     if (!known) {
         error_format(parser->error, place_of(row), "unknown value '%s'", value);
         error_suggest(parser->error, value, "choices", choices.items, choices.count);

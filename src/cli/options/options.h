@@ -1,11 +1,43 @@
-/* The options that there are, and a command line parsed by them. */
+/* The commands and options that there are, and a command line parsed by them. */
 #ifndef STOCHGATE_CLI_OPTIONS_OPTIONS_H
 #define STOCHGATE_CLI_OPTIONS_OPTIONS_H
 
 #include <stdint.h>
 
 #include "base/text/names.h"
-#include "cli/options/command.h"
+
+enum exit_code { EXIT_PASS = 0, EXIT_FAIL = 1, EXIT_NO_VERDICT = 2, EXIT_WARN = 3 };
+
+/* How a row of the option table names the commands that take it. */
+enum command_bit {
+    FOR_COMPARE = 1 << 0,
+    FOR_CHECK = 1 << 1,
+    FOR_RUN = 1 << 2,
+    FOR_RECORD = 1 << 3,
+    FOR_CALIBRATE = 1 << 4,
+    FOR_INIT = 1 << 5,
+
+    FOR_COMPARING = FOR_COMPARE | FOR_RUN,           /* those that have a baseline */
+    FOR_JUDGING = FOR_COMPARE | FOR_CHECK | FOR_RUN, /* those that give a verdict */
+    /* `record` and `calibrate` gate samples against themselves, so they take thresholds too. */
+    FOR_CHANGES = FOR_COMPARING | FOR_RECORD | FOR_CALIBRATE, /* those that test for a change */
+    FOR_GATING = FOR_CHANGES | FOR_CHECK,                     /* those that apply a policy */
+    FOR_READING = FOR_GATING | FOR_INIT,                      /* those that read samples */
+    FOR_ALL = 0xffff,
+};
+
+struct options;
+
+/* Each is a file in cli/commands, and a row of the table in cli/main.c. */
+struct command {
+    const char *name;
+    enum command_bit bit;
+    const char *summary;
+    const char *examples, *usage; /* whole lines, for --help */
+
+    /* Prints its own diagnostics, and gives the exit code. */
+    int (*run)(const struct options *options);
+};
 
 /* What becomes of a value, and the type of the field that takes it. */
 enum option_storage {
@@ -30,17 +62,17 @@ struct option_row {
     size_t offset; /* of the field in struct options */
     uint64_t least, most;
 
-    /* The values on offer, as words with spaces between or from a registry. A text option takes
-     * no others. */
-    const char *words;
+    /* The values on offer, listed up to a NULL or from a registry. A text option takes no others.
+     */
+    const char *const *words;
     const char *(*registry)(size_t index);
 };
 
 /* The next row after `row` that any of the commands takes, or NULL. NULL gives the first. */
 const struct option_row *option_next(const struct option_row *row, unsigned commands);
 
-/* Appends the values on offer, if any. */
-void option_row_choices(const struct option_row *row, struct arena *arena, struct names *choices);
+/* The values on offer, by index; NULL after the last. */
+const char *option_choice(const struct option_row *row, size_t index);
 
 struct policy_flag {
     const char *name, *value;

@@ -6,8 +6,14 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "base/system/clock.h"
 #include "base/system/file.h"
 #include "base/text/escape.h"
+
+#define ERASE_LINE "\r\033[K"
+
+/* In seconds. Nobody wonders about a shorter wait, or reads a faster line. */
+static const double FIRST_DELAY = 0.5, REDRAW_DELAY = 0.1;
 
 /* For a terminal that does not know its size, as in many containers. */
 enum { USUAL_WIDTH = 80 };
@@ -45,7 +51,8 @@ bool console_is_terminal(int descriptor)
     return isatty(descriptor) && !(kind && strcmp(kind, "dumb") == 0);
 }
 
-size_t console_width(int descriptor)
+/* In columns; 0 if the descriptor is no terminal. */
+static size_t console_width(int descriptor)
 {
     struct winsize size;
     if (!isatty(descriptor))
@@ -74,4 +81,34 @@ struct report_style console_style(const struct options *options, const char *pat
             style.verbosity = VERBOSITY_QUIET;
     }
     return style;
+}
+
+struct progress progress_start(const struct options *options)
+{
+    return (struct progress){.wanted = !options->quiet && console_is_terminal(STDERR_FILENO),
+                             .next_time = clock_seconds() + FIRST_DELAY};
+}
+
+void progress_show(struct progress *progress, const char *format, ...)
+{
+    if (!progress->wanted || clock_seconds() < progress->next_time)
+        return;
+    struct buffer line = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&line, format, arguments);
+    va_end(arguments);
+    /* A line that wrapped could not be erased. */
+    int room = (int)console_width(STDERR_FILENO) - 1;
+    fprintf(stderr, ERASE_LINE "%.*s", room, buffer_string(&line));
+    buffer_release(&line);
+    progress->shown = true;
+    progress->next_time = clock_seconds() + REDRAW_DELAY;
+}
+
+void progress_clear(struct progress *progress)
+{
+    if (progress->shown)
+        fputs(ERASE_LINE, stderr);
+    progress->shown = false;
 }

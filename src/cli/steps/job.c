@@ -4,7 +4,6 @@
 #include "baseline/read/format.h"
 #include "cli/steps/console.h"
 #include "cli/steps/output.h"
-#include "cli/steps/progress.h"
 
 static bool build_policy(struct policy *policy, const struct options *options, struct error *error)
 {

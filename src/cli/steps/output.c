@@ -5,29 +5,19 @@
 
 static const struct place REPORT_FLAG = {.file = "--report"};
 
-struct destination {
-    const struct report_format *format;
-    const char *path;
-};
-
 static const char *path_of(const char *report)
 {
     const char *equals = strchr(report, '=');
     return equals ? equals + 1 : "";
 }
 
-static bool parse_destination(const char *report, struct destination *destination,
-                              struct error *error)
+static const struct report_format *format_of(const char *report, struct error *error)
 {
-    destination->path = path_of(report);
-    if (!*destination->path)
-        return error_at(error, REPORT_FLAG, "'%s' is not FORMAT=FILE, such as json=report.json",
-                        report);
     struct buffer name = {0};
     buffer_add(&name, report, strcspn(report, "="));
-    destination->format = report_format_find(buffer_string(&name), error);
+    const struct report_format *format = report_format_find(buffer_string(&name), error);
     buffer_release(&name);
-    return destination->format != NULL;
+    return format;
 }
 
 static const char *changed_input(const struct options *options, const char *path)
@@ -57,31 +47,29 @@ bool output_check(const struct options *options, struct error *error)
 {
     const struct names *reports = &options->reports;
     for (size_t i = 0; i < reports->count; i++) {
-        struct destination to;
-        if (!parse_destination(reports->items[i], &to, error) ||
-            !output_check_path(options, REPORT_FLAG.file, to.path, error))
+        const char *report = reports->items[i], *path = path_of(report);
+        if (!*path)
+            return error_at(error, REPORT_FLAG, "'%s' is not FORMAT=FILE, such as json=report.json",
+                            report);
+        if (!format_of(report, error) || !output_check_path(options, REPORT_FLAG.file, path, error))
             return false;
-        for (size_t j = 0; j < i && !file_is_standard_output(to.path); j++)
-            if (file_would_change(to.path, path_of(reports->items[j])))
+        for (size_t j = 0; j < i && !file_is_standard_output(path); j++)
+            if (file_would_change(path, path_of(reports->items[j])))
                 return error_at(error, REPORT_FLAG,
-                                "two reports go to '%s'; give each its own file", to.path);
+                                "two reports go to '%s'; give each its own file", path);
     }
     return true;
 }
 
 /* After a failure the other reports are still written, with the exit code that now holds. */
-static void write_report(const struct options *options, const char *report, struct result *result)
+static void write_report(const struct options *options, const char *format, const char *path,
+                         struct result *result)
 {
     struct error error;
-    struct destination to;
     struct buffer text = {0};
-    bool ok = parse_destination(report, &to, &error);
-    if (ok) {
-        struct report_style style = console_style(options, to.path);
-        to.format->write(&text, result, &style);
-        ok = file_write(to.path, &text, &error);
-    }
-    if (!ok)
+    struct report_style style = console_style(options, path);
+    format_of(format, &error)->write(&text, result, &style);
+    if (!file_write(path, &text, &error))
         result->exit_code = console_refuse(&error);
     buffer_release(&text);
 }
@@ -100,14 +88,11 @@ int output_write(const struct options *options, struct result *result)
     result->exit_code = exit_code_of(options, result->verdict);
     bool printed = false;
     for (size_t i = 0; i < options->reports.count; i++) {
-        write_report(options, options->reports.items[i], result);
-        printed = printed || file_is_standard_output(path_of(options->reports.items[i]));
+        const char *report = options->reports.items[i];
+        write_report(options, report, path_of(report), result);
+        printed = printed || file_is_standard_output(path_of(report));
     }
-    if (options->format || !printed) {
-        struct buffer report = {0};
-        buffer_printf(&report, "%s=-", options->format ? options->format : "text");
-        write_report(options, buffer_string(&report), result);
-        buffer_release(&report);
-    }
+    if (options->format || !printed)
+        write_report(options, options->format ? options->format : "text", "-", result);
     return result->exit_code;
 }

@@ -10,7 +10,7 @@
 bool output_check_path(const struct options *options, const char *flag, const char *path,
                        struct error *error);
 
-/* Checks every --report. Call it before any slow work. */
+/* Checks every --report. Call it before any slow work, and before output_write(). */
 bool output_check(const struct options *options, struct error *error);
 
 /* Sets the result's exit code, writes every report, and gives the code: EXIT_NO_VERDICT, once it

@@ -1,14 +1,65 @@
 #include "run/process/launcher.h"
 
 #include "base/text/escape.h"
-#include "run/process/shell.h"
 
 #define SEED_SETTING "STOCHGATE_SEED="
 
 extern char **environ; /* NOLINT(cppcoreguidelines-avoid-non-const-global-variables) */
 
+static const char BLANKS[] = " \t\r\n";
+static const char PLAIN[] =
+    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:,@";
 static const struct escape_style VALID_UTF8 = {
     .ranges = {{TEXT_INVALID, TEXT_INVALID, ESCAPE_HEX}}};
+
+static bool escapes(const char *at, char quote)
+{
+    return *at == '\\' && at[1] && (!quote || (quote == '"' && strchr("$`\"\\", at[1])));
+}
+
+/* Gives the end of the word, or NULL if a quote is left open. */
+static const char *take_word(const char *at, struct buffer *word)
+{
+    char quote = '\0';
+    for (; *at && (quote || !strchr(BLANKS, *at)); at++) {
+        if (escapes(at, quote))
+            buffer_add(word, ++at, 1);
+        else if (*at == quote)
+            quote = '\0';
+        else if (!quote && (*at == '\'' || *at == '"'))
+            quote = *at;
+        else
+            buffer_add(word, at, 1);
+    }
+    return quote ? NULL : at;
+}
+
+static bool split(const char *text, struct names *words, struct arena *arena)
+{
+    while (text && *(text += strspn(text, BLANKS))) {
+        struct buffer word = {0};
+        text = take_word(text, &word);
+        names_add(words, arena_take_buffer(arena, &word));
+    }
+    return text && words->count;
+}
+
+/* Appends the arguments that run `command`: the shell's own words, -c and the command; or for
+ * "none" the command's words, with quotes and backslashes undone and nothing expanded. */
+static bool add_arguments(const char *shell, const char *command, struct names *arguments,
+                          struct arena *arena, struct error *error)
+{
+    bool direct = strcmp(shell, "none") == 0;
+    if (!split(direct ? command : shell, arguments, arena))
+        return error_at(error, (struct place){.file = "--shell"},
+                        "the %s is blank or has an open quote; correct it",
+                        direct ? "command" : "shell");
+    if (!direct) {
+        names_add(arguments, "-c");
+        names_add(arguments, command);
+    }
+    return true;
+}
 
 /* The first item is a place for the seed, which launcher_prepare() fills. */
 static void copy_environment(struct names *environment)
@@ -32,7 +83,7 @@ bool launcher_open(struct launcher *launcher, const struct launcher_config *conf
             continue;
         launcher->shown[side] =
             escape_string(arena, span_of(redactor_string(redactor, command, arena)), &VALID_UTF8);
-        if (!shell_arguments(config->shell, command, &launcher->arguments[side], arena, error))
+        if (!add_arguments(config->shell, command, &launcher->arguments[side], arena, error))
             return false;
         names_add(&launcher->arguments[side], NULL);
     }
@@ -53,6 +104,56 @@ struct process_config launcher_prepare(struct launcher *launcher, const struct r
     };
 }
 
+static bool is_visible(const char *word)
+{
+    struct buffer visible = {0};
+    text_add_visible(&visible, word);
+    bool same = strcmp(buffer_string(&visible), word) == 0;
+    buffer_release(&visible);
+    return same;
+}
+
+/* The word as the output of printf: $'...' is shorter, but dash does not know it. A dash that came
+ * first would start an option. */
+static void add_printed(struct buffer *out, const char *word)
+{
+    static const struct escape_style printf_format = {
+        .ascii = {['\n'] = "\\n", ['\''] = "\\047", ['\\'] = "\\134", ['%'] = "\\045"},
+        .ranges = {{0, 0x1f, ESCAPE_OCTAL}, {0x7f, TEXT_INVALID, ESCAPE_OCTAL}},
+    };
+    buffer_printf(out, "\"$(printf '%s", *word == '-' ? "\\055" : "");
+    escape_add(out, span_of(word + (*word == '-')), &printf_format);
+    buffer_add_string(out, "')\"");
+}
+
+/* Reports alter "#[" and "[ATTACHMENT|", which CI runners take for commands. Quoting such a bracket
+ * apart from its neighbours keeps the word intact. */
+static void add_in_quotes(struct buffer *out, const char *word)
+{
+    buffer_add_string(out, "'");
+    for (const char *at = word; *at; at++) {
+        if (*at == '\'')
+            buffer_add_string(out, "'\\''");
+        else if (*at == '[' && ((at > word && at[-1] == '#') || strstr(at, "[ATTACHMENT|") == at))
+            buffer_add_string(out, "''[''");
+        else
+            buffer_add(out, at, 1);
+    }
+    buffer_add_string(out, "'");
+}
+
+/* Appends `word` so that a shell reads it back, except for line ends at its end. The result is
+ * one line, which text_add_visible() leaves as it is. */
+static void add_quoted(struct buffer *out, const char *word)
+{
+    if (*word && !word[strspn(word, PLAIN)])
+        buffer_add_string(out, word);
+    else if (is_visible(word))
+        add_in_quotes(out, word);
+    else
+        add_printed(out, word);
+}
+
 /* The case is fetched from its file, so that the report holds nothing of it. */
 static void add_case_source(struct buffer *line, const struct launcher *launcher,
                             const struct run_case *input)
@@ -60,7 +161,7 @@ static void add_case_source(struct buffer *line, const struct launcher *launcher
     buffer_printf(line, "sed -n %zup ", input->line);
     if (strcmp(launcher->config.cases_path, "-") != 0) {
         buffer_add_string(line, "<");
-        shell_add_quoted(line, launcher->config.cases_path);
+        add_quoted(line, launcher->config.cases_path);
         buffer_add_string(line, " ");
     }
     buffer_add_string(line, "| ");
@@ -76,13 +177,13 @@ const char *launcher_replay(const struct launcher *launcher, const struct run *r
     const char *command =
         redactor_string(launcher->redactor, launcher->config.commands[run->side], arena);
     const char *shell = redactor_string(launcher->redactor, launcher->config.shell, arena);
-    shell_arguments(shell, command, &words, arena, &ignored);
+    add_arguments(shell, command, &words, arena, &ignored);
     if (run->input)
         add_case_source(&line, launcher, run->input);
     buffer_printf(&line, SEED_SETTING "%lu", (unsigned long)run->seed);
     for (size_t i = 0; i < words.count; i++) {
         buffer_add_string(&line, " ");
-        shell_add_quoted(&line, words.items[i]);
+        add_quoted(&line, words.items[i]);
     }
     names_release(&words);
     return arena_take_buffer(arena, &line);

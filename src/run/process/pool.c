@@ -10,19 +10,16 @@ static const double TICK_SECONDS = 0.25;
 
 struct pool_slot {
     struct process process;
-    size_t task;
-    bool abandoned;
+    struct run *run;
+    struct pollfd *polls; /* its part of the pool's */
 };
 
 struct pool {
     const struct pool_work *work;
     struct pool_slot *slots;
-    struct pollfd *polls; /* PROCESS_STREAMS for each slot */
-    /* The open ones of those, and then the signal pipe. poll() refuses a longer list than the limit
-     * on open files. */
-    struct pollfd *open;
+    struct pollfd *polls; /* open pipes only: poll() refuses more than the limit on open files */
     size_t next, running;
-    bool failed;
+    bool failed, abandoned;
     struct error *error;
 };
 
@@ -31,67 +28,47 @@ static bool is_ending(const struct pool *pool)
     return pool->failed || signals_interruption();
 }
 
-static void start_tasks(struct pool *pool)
+static void start_runs(struct pool *pool)
 {
     const struct pool_work *work = pool->work;
     for (size_t i = 0; i < work->width && pool->next < work->count && !is_ending(pool); i++) {
         struct pool_slot *slot = &pool->slots[i];
         if (slot->process.id)
             continue;
-        slot->task = pool->next++;
-        struct process_config config = work->prepare(work->context, slot->task);
+        slot->run = &work->schedule->runs[work->indexes[pool->next++]];
+        struct process_config config = launcher_prepare(work->launcher, slot->run);
         pool->failed = !process_start(&slot->process, &config, pool->error);
         pool->running += !pool->failed;
     }
 }
 
-static void abandon_tasks(struct pool *pool)
-{
-    for (struct pool_slot *slot = pool->slots; slot < pool->slots + pool->work->width; slot++) {
-        slot->abandoned = true;
-        if (slot->process.id)
-            process_stop(&slot->process, CAUSE_SIGNAL);
-    }
-}
-
-static int milliseconds_to_wait(const struct pool *pool)
-{
-    double now = clock_seconds(), seconds = TICK_SECONDS;
-    for (size_t i = 0; i < pool->work->width; i++)
-        if (pool->slots[i].process.id)
-            seconds = fmin(seconds, pool->slots[i].process.deadline - now);
-    return (int)ceil(1000 * fmax(seconds, 0));
-}
-
 static void wait_for_events(struct pool *pool)
 {
-    size_t total = pool->work->width * PROCESS_STREAMS, count = 0;
-    for (size_t i = 0; i < pool->work->width; i++)
-        process_prepare_poll(&pool->slots[i].process, pool->polls + i * PROCESS_STREAMS);
-    for (size_t i = 0; i < total; i++)
-        if (pool->polls[i].fd >= 0)
-            pool->open[count++] = pool->polls[i];
-    pool->open[count] = (struct pollfd){.fd = signals_descriptor(), .events = POLLIN};
-    if (poll(pool->open, (nfds_t)count + 1, milliseconds_to_wait(pool)) < 0 ||
-        pool->open[count].revents)
-        signals_clear();
-    for (size_t i = total; i-- > 0;)
-        if (pool->polls[i].fd >= 0)
-            pool->polls[i].revents = pool->open[--count].revents;
+    double now = clock_seconds(), seconds = TICK_SECONDS;
+    size_t count = 0;
+    for (struct pool_slot *slot = pool->slots; slot < pool->slots + pool->work->width; slot++) {
+        if (!slot->process.id)
+            continue;
+        if (pool->abandoned)
+            process_stop(&slot->process, CAUSE_SIGNAL);
+        seconds = fmin(seconds, slot->process.deadline - now);
+        slot->polls = pool->polls + count;
+        count += process_prepare_poll(&slot->process, slot->polls);
+    }
+    signals_poll(pool->polls, count, (int)ceil(1000 * fmax(seconds, 0)));
 }
 
-static void advance_tasks(struct pool *pool)
+static void advance_runs(struct pool *pool)
 {
     const struct pool_work *work = pool->work;
     for (size_t i = 0; i < work->width; i++) {
         struct pool_slot *slot = &pool->slots[i];
         struct process_end end;
-        if (!slot->process.id ||
-            !process_advance(&slot->process, pool->polls + i * PROCESS_STREAMS, &end))
+        if (!slot->process.id || !process_advance(&slot->process, slot->polls, &end))
             continue;
         pool->running--;
-        if (!slot->abandoned && !pool->failed)
-            pool->failed = !work->finish(work->context, slot->task, &end, pool->error);
+        if (!pool->abandoned && !pool->failed)
+            pool->failed = !work->finish(work->context, slot->run, &end, pool->error);
     }
 }
 
@@ -100,21 +77,18 @@ bool pool_run(const struct pool_work *work, struct error *error)
     struct pool pool = {
         .work = work,
         .slots = memory_zeroed(work->width, sizeof *pool.slots),
-        .polls = memory_zeroed(work->width * PROCESS_STREAMS, sizeof *pool.polls),
-        .open = memory_zeroed(work->width * PROCESS_STREAMS + 1, sizeof *pool.open),
+        .polls = memory_zeroed(work->width * PROCESS_STREAMS + 1, sizeof *pool.polls),
         .error = error,
     };
-    for (start_tasks(&pool); pool.running; start_tasks(&pool)) {
-        if (is_ending(&pool))
-            abandon_tasks(&pool);
+    for (start_runs(&pool); pool.running; start_runs(&pool)) {
+        pool.abandoned = is_ending(&pool);
         wait_for_events(&pool);
-        advance_tasks(&pool);
+        advance_runs(&pool);
         work->tick(work->context);
     }
     for (size_t i = 0; i < work->width; i++)
         process_release(&pool.slots[i].process);
     free(pool.slots);
     free(pool.polls);
-    free(pool.open);
     return !pool.failed;
 }

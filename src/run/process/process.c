@@ -105,11 +105,14 @@ bool process_start(struct process *process, const struct process_config *config,
                      crowded ? "lower --jobs" : "check the command and --shell");
 }
 
-void process_prepare_poll(const struct process *process, struct pollfd polls[PROCESS_STREAMS])
+size_t process_prepare_poll(const struct process *process, struct pollfd *polls)
 {
+    size_t count = 0;
     for (int stream = 0; stream < PROCESS_STREAMS; stream++)
-        polls[stream] = (struct pollfd){.fd = process->id ? process->pipes[stream] : -1,
-                                        .events = stream == STDIN_FILENO ? POLLOUT : POLLIN};
+        if (process->pipes[stream] >= 0)
+            polls[count++] = (struct pollfd){.fd = process->pipes[stream],
+                                             .events = stream == STDIN_FILENO ? POLLOUT : POLLIN};
+    return count;
 }
 
 void process_stop(struct process *process, enum end_cause cause)
@@ -225,13 +228,12 @@ static void finish(struct process *process, struct process_end *end)
 
 /* A shell dies of SIGTERM at once. Its children still get the time to clean up, for as long as they
  * hold its pipes open. */
-bool process_advance(struct process *process, const struct pollfd polls[PROCESS_STREAMS],
-                     struct process_end *end)
+bool process_advance(struct process *process, const struct pollfd *polls, struct process_end *end)
 {
-    if (polls[STDIN_FILENO].revents)
+    if (process->pipes[STDIN_FILENO] >= 0 && (polls++)->revents)
         feed(process);
     for (int stream = STDOUT_FILENO; stream <= STDERR_FILENO; stream++)
-        if (polls[stream].revents)
+        if (process->pipes[stream] >= 0 && (polls++)->revents)
             drain(process, stream);
     if (process->exited == 0)
         look_for_exit(process);

@@ -44,12 +44,11 @@ struct process {
 bool process_start(struct process *process, const struct process_config *config,
                    struct error *error);
 
-/* What to wait for, besides SIGCHLD and the deadline. */
-void process_prepare_poll(const struct process *process, struct pollfd polls[PROCESS_STREAMS]);
+/* Lists and counts the open pipes: what to wait for, besides SIGCHLD and the deadline. */
+size_t process_prepare_poll(const struct process *process, struct pollfd *polls);
 
 /* Acts on what poll() found. True, with `end` filled, once the process and its group are gone. */
-bool process_advance(struct process *process, const struct pollfd polls[PROCESS_STREAMS],
-                     struct process_end *end);
+bool process_advance(struct process *process, const struct pollfd *polls, struct process_end *end);
 
 /* Asks the group to end; process_advance() kills it a moment later. */
 void process_stop(struct process *process, enum end_cause cause);

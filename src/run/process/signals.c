@@ -58,13 +58,11 @@ bool signals_watch(void)
     return true;
 }
 
-int signals_descriptor(void)
+void signals_poll(struct pollfd *polls, size_t count, int milliseconds)
 {
-    return watch.wake[0];
-}
-
-void signals_clear(void)
-{
+    polls[count] = (struct pollfd){.fd = watch.wake[0], .events = POLLIN};
+    if (poll(polls, (nfds_t)count + 1, milliseconds) >= 0 && !polls[count].revents)
+        return;
     char bytes[256];
     while (read(watch.wake[0], bytes, sizeof bytes) == (ssize_t)sizeof bytes)
         continue;

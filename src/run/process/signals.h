@@ -2,14 +2,15 @@
 #ifndef STOCHGATE_RUN_PROCESS_SIGNALS_H
 #define STOCHGATE_RUN_PROCESS_SIGNALS_H
 
+#include <poll.h>
 #include <stdbool.h>
+#include <stddef.h>
 
 /* Catches the end of a child, and the signals that ask a program to stop. False with errno. */
 bool signals_watch(void);
 
-/* Readable from when a signal comes until signals_clear(). */
-int signals_descriptor(void);
-void signals_clear(void);
+/* As poll(), but a signal since the last call also ends the wait. The list needs a spare item. */
+void signals_poll(struct pollfd *polls, size_t count, int milliseconds);
 
 /* The latest signal that asked to stop, or 0. It outlasts the watch. */
 int signals_interruption(void);

@@ -2,7 +2,6 @@
 
 #include "base/text/escape.h"
 #include "base/text/number.h"
-#include "formats/run/run_file.h"
 #include "read/builder/cell_text.h"
 #include "read/json/flatten.h"
 

@@ -1,9 +1,10 @@
-/* What came of one run, in the form in which it is taped and turned into rows. */
+/* What came of one run, in the form in which it is taped, and as rows of the input format "run". */
 #ifndef STOCHGATE_RUN_RECORDS_RESPONSE_H
 #define STOCHGATE_RUN_RECORDS_RESPONSE_H
 
-#include "base/redaction/redactor.h"
+#include "formats/run/run_file.h"
 #include "run/process/process.h"
+#include "run/schedule/schedule.h"
 
 /* All of it is redacted, valid UTF-8, and never NULL. */
 struct response {
@@ -19,5 +20,19 @@ struct response response_of_process(const struct process_end *end, bool timed,
 /* From a tape, which may have been edited, or recorded with fewer patterns. */
 struct response response_of_stored(const struct response *stored, struct redactor *redactor,
                                    struct arena *arena);
+
+struct row_context {
+    bool sided;  /* there are two commands */
+    bool paired; /* there are cases */
+    bool timed;
+    struct shard_claim shard; /* a run without --shard is the one part of one */
+};
+
+const char *run_side_name(enum run_side side);
+
+/* Appends at least one line. Gives whether the run is ok: it did not fail, and no record of its
+ * own says `"ok": false`. */
+bool rows_add(struct buffer *out, const struct run *run, const struct response *response,
+              struct row_context context);
 
 #endif

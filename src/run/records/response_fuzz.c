@@ -1,7 +1,7 @@
 /* Whatever a command prints makes rows, and comes back from a tape unchanged. */
 #include "base/fuzz.h"
 #include "read/json/json.h"
-#include "run/records/rows.h"
+#include "run/records/response.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -1,11 +1,9 @@
 /* A row is spliced from objects that the JSON writer has made, so no record is parsed again. */
-#include "run/records/rows.h"
-
 #include <stdlib.h>
 
 #include "base/memory/memory.h"
-#include "formats/run/run_file.h"
 #include "read/json/json.h"
+#include "run/records/response.h"
 
 #define RENAMED_PREFIX "printed_"
 

@@ -1,11 +1,9 @@
-#include "run/schedule/cases.h"
-
-#include <stdlib.h>
-
+/* The file of --cases to a list of cases. */
 #include "base/memory/memory.h"
 #include "formats/run/run_file.h"
 #include "read/builder/cell_text.h"
 #include "read/json/json.h"
+#include "run/schedule/schedule.h"
 
 /* 48 bits: two of a million cases share one with a chance of 0.2%, and are then refused. */
 enum { ID_DIGITS = 12 };
@@ -33,7 +31,7 @@ static const json_t *find_id(const json_t *value)
  * a line is added; and if its id holds a secret, since redacted ids would all be alike. */
 static void name_case(struct case_loader *loader, struct run_case *item, const json_t *id)
 {
-    struct arena *arena = &loader->cases->arena;
+    struct arena *arena = loader->source->arena;
     if (!id) {
         item->id = arena_text(arena, item->sha256.text, ID_DIGITS);
         return;
@@ -52,8 +50,7 @@ static void name_case(struct case_loader *loader, struct run_case *item, const j
 }
 
 /* A nested member is asked for by its dotted path. */
-static const char *pick_columns(const json_t *value, const struct cases_source *source,
-                                struct arena *arena)
+static const char *pick_columns(const json_t *value, const struct cases_source *source)
 {
     json_t *picked = json_object();
     for (size_t i = 0; json_is_object(value) && i < source->request->column_count; i++) {
@@ -66,7 +63,7 @@ static const char *pick_columns(const json_t *value, const struct cases_source *
         .out = &text, .compact = true, .filter = redactor_json_filter(source->redactor)};
     json_put_value(&writer, NULL, picked);
     json_decref(picked);
-    return arena_take_buffer(arena, &text);
+    return arena_take_buffer(source->arena, &text);
 }
 
 static bool add_case(struct case_loader *loader, struct span line, struct place place)
@@ -76,10 +73,11 @@ static bool add_case(struct case_loader *loader, struct span line, struct place 
     if (!value)
         return error_append(loader->error, ", and write one case a line");
     struct run_case *item = ARRAY_APPEND(cases->items, cases->count);
-    item->input = span_of(arena_printf(&cases->arena, "%.*s\n", (int)line.length, line.text));
+    item->input =
+        span_of(arena_printf(loader->source->arena, "%.*s\n", (int)line.length, line.text));
     item->sha256 = digest_of_bytes(line.text, line.length);
     item->line = place.line;
-    item->columns = pick_columns(value, loader->source, &cases->arena);
+    item->columns = pick_columns(value, loader->source);
     name_case(loader, item, find_id(value));
     json_decref(value);
     size_t first = dictionary_add(&loader->ids, item->id, strlen(item->id));
@@ -115,10 +113,4 @@ bool cases_load(struct cases *cases, const struct cases_source *source, struct e
     dictionary_release(&loader.ids);
     window_close(&text);
     return sound;
-}
-
-void cases_release(struct cases *cases)
-{
-    free(cases->items);
-    arena_release(&cases->arena);
 }

@@ -61,16 +61,6 @@ static const struct run_case *case_of_round(const struct cases *cases, size_t ro
     return cases->count ? &cases->items[round % cases->count] : NULL;
 }
 
-/* Warm-ups draw from streams and a set of their own, so that their number moves no other seed. */
-static void add_warmups(struct schedule_builder *builder)
-{
-    const struct schedule_config *config = builder->config;
-    for (size_t round = 0; round < config->warmups; round++)
-        add_round(builder, (struct run){.input = case_of_round(config->cases, round)},
-                  UINT64_MAX - round, true);
-    dictionary_release(&builder->seeds);
-}
-
 bool schedule_make(struct schedule *schedule, const struct schedule_config *config,
                    struct error *error)
 {
@@ -88,7 +78,11 @@ bool schedule_make(struct schedule *schedule, const struct schedule_config *conf
                          "empty; use fewer, or raise -n",
                          config->shards, batch);
     struct schedule_builder builder = {.schedule = schedule, .config = config};
-    add_warmups(&builder);
+    /* Warm-ups draw from streams and a set of their own, so their number moves no other seed. */
+    for (size_t round = 0; round < config->warmups; round++)
+        add_round(&builder, (struct run){.input = case_of_round(config->cases, round)},
+                  UINT64_MAX - round, true);
+    dictionary_release(&builder.seeds);
     schedule->warmups = schedule->count;
     for (size_t round = 0; round < batch * config->looks; round++) {
         struct run run = {.input = case_of_round(config->cases, round), .look = 1 + round / batch};

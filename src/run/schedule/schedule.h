@@ -2,7 +2,34 @@
 #ifndef STOCHGATE_RUN_SCHEDULE_SCHEDULE_H
 #define STOCHGATE_RUN_SCHEDULE_SCHEDULE_H
 
-#include "run/schedule/cases.h"
+#include "base/redaction/redactor.h"
+#include "base/system/dependency.h"
+#include "table/request.h"
+
+struct run_case {
+    const char *id;    /* distinct, and free of secrets */
+    bool id_is_number; /* as it was written */
+    struct span input; /* the line, with its line end */
+    struct digest_text sha256;
+    size_t line;
+    const char *columns; /* the members that the policy names, redacted, as compact JSON */
+};
+
+/* The file of --cases: one JSON value a line. A zeroed list is empty. */
+struct cases {
+    struct run_case *items;
+    size_t count;
+};
+
+struct cases_source {
+    const char *path;
+    const struct request *request; /* says which members to keep as columns */
+    struct redactor *redactor;
+    struct arena *arena; /* for the cases' texts */
+};
+
+/* The caller frees `items` whatever the outcome. */
+bool cases_load(struct cases *cases, const struct cases_source *source, struct error *error);
 
 /* Seeds are from 1 to this. They fit a signed 32-bit integer, and none is 0 modulo 2^31 - 1, which
  * would stall a Lehmer generator. */

@@ -51,14 +51,6 @@ static int compare_entries(const void *left_item, const void *right_item)
     return sign ? sign : (left->seed > right->seed) - (left->seed < right->seed);
 }
 
-static void drop_entries(struct tape *tape)
-{
-    free(tape->file.entries);
-    tape->file.entries = NULL;
-    tape->file.entry_count = 0;
-    dictionary_release(&tape->keys);
-}
-
 static bool index_entries(struct tape *tape, struct error *error)
 {
     struct arena *arena = &tape->file.arena;
@@ -176,8 +168,10 @@ bool tape_open(struct tape *tape, const struct tape_config *config, struct redac
         return error_at(error, place_of(tape, 0),
                         "the tape is stale: %s; record it again with --tape-mode once",
                         tape->stale);
-    if (tape->stale)
-        drop_entries(tape);
+    if (tape->stale) {
+        tape->file.entry_count = 0;
+        dictionary_release(&tape->keys);
+    }
     set_note(tape);
     return true;
 }
@@ -243,7 +237,6 @@ void tape_add(struct tape *tape, const char *command, const struct run *run,
     if (!tape->config.path)
         return;
     struct tape_entry entry = entry_of(command, run);
-    entry.fresh = true;
     entry.response = (struct response){arena_string(&file->arena, response->records),
                                        arena_string(&file->arena, response->error),
                                        arena_string(&file->arena, response->diagnostics)};
@@ -263,7 +256,7 @@ bool tape_save(struct tape *tape, bool complete, struct error *error)
     kept.entries = NULL;
     kept.entry_count = 0;
     for (size_t i = 0; i < tape->file.entry_count; i++)
-        if (tape->file.entries[i].fresh || !complete || tape->config.mode != TAPE_RECORD)
+        if (!tape->file.entries[i].line || !complete || tape->config.mode != TAPE_RECORD)
             *ARRAY_APPEND(kept.entries, kept.entry_count) = tape->file.entries[i];
     if (kept.entry_count)
         qsort(kept.entries, kept.entry_count, sizeof *kept.entries, compare_entries);

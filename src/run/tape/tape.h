@@ -1,9 +1,36 @@
-/* A tape in use: looking up the response to a run, adding new ones, and going stale. */
+/* A tape: what it holds, finding the response to a run, adding new ones, and going stale. */
 #ifndef STOCHGATE_RUN_TAPE_TAPE_H
 #define STOCHGATE_RUN_TAPE_TAPE_H
 
-#include "run/schedule/schedule.h"
-#include "run/tape/tape_file.h"
+#include "run/records/response.h"
+
+enum { TAPE_VERSION = 1, TAPE_MOST_BYTES = 1 << 30 };
+
+#define TAPE_VERSION_KEY "stochgate_tape"
+
+/* One run and its response. Strings are valid UTF-8, and "" where there is nothing. */
+struct tape_entry {
+    const char *command, *case_id, *case_sha256;
+    uint32_t seed;
+    struct response response;
+    size_t line; /* where it was read; 0 if this process recorded it */
+};
+
+/* A zeroed one is empty. */
+struct tape_file {
+    const char *note; /* or NULL */
+    struct dependency *depends;
+    size_t depend_count;
+    struct tape_entry *entries;
+    size_t entry_count;
+    struct arena arena;
+};
+
+/* An empty file is an empty tape. The caller frees the lists and arena whatever the outcome. */
+bool tape_file_read(struct tape_file *file, const char *path, struct error *error);
+
+/* Replaces the file in one step. */
+bool tape_file_write(const struct tape_file *file, const char *path, struct error *error);
 
 enum tape_mode { TAPE_ONCE, TAPE_REPLAY, TAPE_RECORD };
 

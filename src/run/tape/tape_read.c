@@ -4,8 +4,7 @@
 #include "base/memory/memory.h"
 #include "base/system/file.h"
 #include "base/yaml/loader.h"
-#include "run/schedule/schedule.h"
-#include "run/tape/tape_file.h"
+#include "run/tape/tape.h"
 
 #define ADVICE "; restore the tape, or delete it and record again"
 

@@ -4,7 +4,7 @@
 
 #include "base/memory/memory.h"
 #include "base/system/file.h"
-#include "run/tape/tape_file.h"
+#include "run/tape/tape.h"
 
 struct tape_writer {
     yaml_emitter_t emitter;
@@ -33,8 +33,7 @@ static void put_scalar(struct tape_writer *writer, const char *text, yaml_scalar
                                               -1, 1, 1, style));
 }
 
-/* Quoted, so that no other YAML reader takes the command `true` or the case 007 for another type.
- */
+/* Quoted, so that no YAML reader takes the command `true` or the case 007 for another type. */
 static void put_text(struct tape_writer *writer, const char *key, const char *text)
 {
     put_scalar(writer, key, YAML_PLAIN_SCALAR_STYLE);
@@ -94,14 +93,6 @@ static void put_entry(struct tape_writer *writer, const struct tape_entry *entry
     close_map(writer);
 }
 
-static void put_entries(struct tape_writer *writer, const struct tape_file *file)
-{
-    open_list(writer, "responses");
-    for (size_t i = 0; i < file->entry_count; i++)
-        put_entry(writer, &file->entries[i]);
-    close_list(writer);
-}
-
 static void put_depends(struct tape_writer *writer, const struct tape_file *file)
 {
     open_list(writer, "depends");
@@ -122,7 +113,10 @@ static void put_tape(struct tape_writer *writer, const struct tape_file *file)
     put_number(writer, TAPE_VERSION_KEY, TAPE_VERSION);
     put_text_if_any(writer, "note", file->note);
     put_depends(writer, file);
-    put_entries(writer, file);
+    open_list(writer, "responses");
+    for (size_t i = 0; i < file->entry_count; i++)
+        put_entry(writer, &file->entries[i]);
+    close_list(writer);
     close_map(writer);
     emit(writer, yaml_document_end_event_initialize(&writer->event, 1));
     emit(writer, yaml_stream_end_event_initialize(&writer->event));
