@@ -4,17 +4,12 @@
 #include <stdio.h>
 #include <string.h>
 
-PRINTF_LIKE(2, 0) static void append(struct error *error, const char *format, va_list arguments)
-{
-    size_t used = strlen(error->message);
-    vsnprintf(error->message + used, sizeof error->message - used, format, arguments);
-}
-
 bool error_append(struct error *error, const char *format, ...)
 {
+    size_t used = strlen(error->message);
     va_list arguments;
     va_start(arguments, format);
-    append(error, format, arguments);
+    vsnprintf(error->message + used, sizeof error->message - used, format, arguments);
     va_end(arguments);
     return false;
 }
@@ -30,8 +25,9 @@ void error_format(struct error *error, struct place place, const char *format, .
             error_append(error, "%zu:", place.column);
         error_append(error, " ");
     }
+    size_t used = strlen(error->message);
     va_list arguments;
     va_start(arguments, format);
-    append(error, format, arguments);
+    vsnprintf(error->message + used, sizeof error->message - used, format, arguments);
     va_end(arguments);
 }

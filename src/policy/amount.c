@@ -1,12 +1,9 @@
 /* Keys whose values are numbers: 5, 5%, 2pp, 3ms. */
 #include <ctype.h>
 #include <math.h>
-#include <string.h>
-#include <strings.h>
 
 #include "base/text/number.h"
 #include "policy/keys_private.h"
-#include "policy/settings.h"
 #include "table/table.h"
 
 enum number_form { FORM_BARE, FORM_PERCENT, FORM_POINTS, FORM_MEASURED };
@@ -36,8 +33,7 @@ static double hundredth(const char *digits, size_t length, double value)
     if (memchr(digits, 'e', length) || memchr(digits, 'E', length))
         return value / 100;
     struct buffer shifted = {0};
-    buffer_add(&shifted, digits, length);
-    buffer_add_string(&shifted, "e-2");
+    buffer_printf(&shifted, "%.*se-2", (int)length, digits);
     number_scan(shifted.bytes, shifted.length, &value);
     buffer_release(&shifted);
     return value;
@@ -165,16 +161,9 @@ bool clause_amount(const struct clause *clause, void *amount)
     return check_commas(clause);
 }
 
-/* Tools that rewrite YAML turn `off` into `false`. */
-static bool is_off(const struct clause *clause)
-{
-    bool value;
-    return word_is_boolean(clause->node->text, &value) && !value;
-}
-
 bool clause_amount_or_off(const struct clause *clause, void *amount)
 {
-    if (!is_off(clause))
+    if (!clause_is_off(clause))
         return clause_amount(clause, amount);
     struct amount *none = amount;
     *none = amount_blank("off");
@@ -185,7 +174,7 @@ bool clause_amount_or_off(const struct clause *clause, void *amount)
 bool clause_limit(const struct clause *clause, void *limit)
 {
     struct written_number figure = {.value = NAN};
-    bool off = is_off(clause);
+    bool off = clause_is_off(clause);
     if (!off && (!figure_parse(clause->node->text, &figure) || figure.form == FORM_POINTS))
         return clause_refuse_number(clause, "a value such as 0.9, 95% or 800ms");
     *(struct limit *)limit = (struct limit){off ? NULL : clause->node->text, figure.value,

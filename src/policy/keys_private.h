@@ -2,8 +2,8 @@
 #ifndef STOCHGATE_POLICY_KEYS_PRIVATE_H
 #define STOCHGATE_POLICY_KEYS_PRIVATE_H
 
-#include "base/text/names.h"
 #include "base/yaml/loader.h"
+#include "policy/policy.h"
 
 /* One `key: value` of a policy, to be read into the typed policy. What is stored lives in the
  * arena. */
@@ -22,6 +22,7 @@ struct policy_key {
     const char *const *words; /* of an enum, by value; NULL for one that cannot be written */
     size_t word_count;
     size_t source; /* the offset of a place that takes where the key stood; 0 for none */
+    bool cascades; /* it is one of setting_keys */
 };
 
 /* The `offset` and `size` of a key. */
@@ -56,19 +57,19 @@ bool section_set(const struct section *section, const struct clause *clause,
 /* The section's own key or setting of this name, or NULL. */
 const struct policy_key *section_find(const struct section *section, const char *name);
 
-/* Reads a policy file. Fills an empty buffer, which the caller releases whatever the outcome, with
- * valid UTF-8 that has no byte order mark and no control characters but tabs and line ends. */
-bool policy_file_read(const char *path, struct buffer *text, struct error *error);
-
 /* Wherever a list is taken, one value stands for a list of one. */
 size_t clause_item_count(const struct clause *clause);
 struct clause clause_item(const struct clause *clause, size_t index);
 
+/* Reads each item into a new array of items of this size; NULL on an error. */
+void *clause_list(const struct clause *clause, size_t *count, size_t size,
+                  bool (*read)(const struct clause *item, void *target));
+
 /* Says "'KEY' takes WANTED, not" what it was given, and gives false. */
 bool clause_refuse(const struct clause *clause, const char *wanted);
 
-/* Whether `text` is true, yes or on, or their opposites, in any case. */
-bool word_is_boolean(const char *text, bool *value);
+/* Off, false or no, in any case: tools that rewrite YAML turn `off` into `false`. */
+bool clause_is_off(const struct clause *clause);
 
 /* The value of "0.95" or "95%"; false for any other text. */
 bool amount_parse_plain(const char *text, double *value, bool *percent);
@@ -91,17 +92,8 @@ bool clause_limit(const struct clause *clause, void *limit);    /* `off` leaves 
 bool clause_share(const struct clause *clause, void *a_double); /* 0 to 1, or 0% to 100% */
 bool clause_count(const struct clause *clause, void *a_size);
 
-/* What a rule compares with, in operand.c. */
-bool clause_operand(const struct clause *clause, void *operands);
-/* One or a list. `a, b` is refused, as a list that lacks its brackets. */
-bool clause_listed_operands(const struct clause *clause, void *operands);
-bool clause_number_operand(const struct clause *clause, void *operands);
-bool clause_length_operand(const struct clause *clause, void *operands);
-/* None is empty, since every text holds the empty one. */
-bool clause_text_operands(const struct clause *clause, void *operands);
+/* These are in slices.c, metrics.c and rules.c. */
 bool clause_patterns(const struct clause *clause, void *operands);
-
-/* Keys that hold sections, in slices.c, metrics.c and rules.c. */
 bool clause_where(const struct clause *clause, void *where);
 bool clause_slices(const struct clause *clause, void *overrides);
 bool clause_metrics(const struct clause *clause, void *policy);

@@ -1,9 +1,6 @@
 /* `metrics`, with their scores and gaps. */
-#include <string.h>
-
 #include "base/memory/dictionary.h"
 #include "policy/keys_private.h"
-#include "policy/policy.h"
 
 #define DEFAULT_CUTOFF 0.5
 
@@ -60,8 +57,8 @@ enum better score_better(enum score_kind kind)
 }
 
 static const struct policy_key gap_keys[] = {
-    {.name = "by", .read = clause_text, KEY_MEMBER(struct gap, by)},
-    {.name = "limit", .read = clause_amount, KEY_MEMBER(struct gap, limit)},
+    {"by", clause_text, KEY_MEMBER(struct gap, by)},
+    {"limit", clause_amount, KEY_MEMBER(struct gap, limit)},
 };
 
 const struct section gap_section = {"in 'max_gap'", gap_keys, COUNT_OF(gap_keys), 0};
@@ -81,28 +78,19 @@ static bool read_gap(const struct clause *clause, void *target)
 }
 
 #define METRIC(member) KEY_MEMBER(struct metric, member)
+#define SOURCE(member) .source = offsetof(struct metric, member)
 
 static const struct policy_key metric_keys[] = {
-    {.name = "column", .read = clause_text, METRIC(column)},
-    {.name = "slices", .read = clause_slices, METRIC(slices)},
-    {.name = "score",
-     .read = clause_choice,
-     METRIC(score.kind),
-     KEY_WORDS(score_words),
-     .source = offsetof(struct metric, score.place)},
-    {.name = "label", .read = clause_text, METRIC(score.label)},
-    {.name = "prediction", .read = clause_text, METRIC(score.prediction)},
-    {.name = "positive", .read = clause_text, METRIC(score.positive)},
-    {.name = "average", .read = clause_choice, METRIC(score.average), KEY_WORDS(average_words)},
-    {.name = "cutoff",
-     .read = clause_share,
-     METRIC(score.cutoff),
-     .source = offsetof(struct metric, score.cutoff_source)},
-    {.name = "overlap", .read = clause_choice, METRIC(score.overlap), KEY_WORDS(overlap_words)},
-    {.name = "max_gap",
-     .read = read_gap,
-     METRIC(gap),
-     .source = offsetof(struct metric, gap.place)},
+    {"column", clause_text, METRIC(column)},
+    {"slices", clause_slices, METRIC(slices)},
+    {"score", clause_choice, METRIC(score.kind), KEY_WORDS(score_words), SOURCE(score.place)},
+    {"label", clause_text, METRIC(score.label)},
+    {"prediction", clause_text, METRIC(score.prediction)},
+    {"positive", clause_text, METRIC(score.positive)},
+    {"average", clause_choice, METRIC(score.average), KEY_WORDS(average_words)},
+    {"cutoff", clause_share, METRIC(score.cutoff), SOURCE(score.cutoff_source)},
+    {"overlap", clause_choice, METRIC(score.overlap), KEY_WORDS(overlap_words)},
+    {"max_gap", read_gap, METRIC(gap), SOURCE(gap.place)},
 };
 
 const struct section metric_section = {"in a metric", metric_keys, COUNT_OF(metric_keys),

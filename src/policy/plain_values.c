@@ -1,7 +1,4 @@
 /* Keys whose values are words, names or lists of names. */
-#include <string.h>
-#include <strings.h>
-
 #include "policy/keys_private.h"
 
 /* Far more than any key or crossing has, and it keeps the search for repeats quick. */
@@ -20,6 +17,19 @@ struct clause clause_item(const struct clause *clause, size_t index)
     return item;
 }
 
+void *clause_list(const struct clause *clause, size_t *count, size_t size,
+                  bool (*read)(const struct clause *item, void *target))
+{
+    *count = clause_item_count(clause);
+    char *items = arena_array(clause->arena, *count, size);
+    for (size_t i = 0; i < *count; i++) {
+        struct clause item = clause_item(clause, i);
+        if (!read(&item, items + i * size))
+            return NULL;
+    }
+    return items;
+}
+
 bool clause_refuse(const struct clause *clause, const char *wanted)
 {
     const struct yaml_node *node = clause->node;
@@ -33,18 +43,6 @@ bool clause_refuse(const struct clause *clause, const char *wanted)
     const char *colon = strchr(node->text, ':');
     if (!node->quoted && colon && colon[1] && colon[1] != ' ')
         error_append(clause->error, "; a key's colon needs a space after it");
-    return false;
-}
-
-bool word_is_boolean(const char *text, bool *value)
-{
-    static const char *const words[] = {"false", "true", "no", "yes", "off", "on"};
-    for (size_t i = 0; i < COUNT_OF(words); i++) {
-        if (strcasecmp(text, words[i]) == 0) {
-            *value = i % 2;
-            return true;
-        }
-    }
     return false;
 }
 
@@ -78,9 +76,18 @@ bool clause_choice(const struct clause *clause, void *an_enum)
     return refuse_choice(clause);
 }
 
+bool clause_is_off(const struct clause *clause)
+{
+    static const char *const words[] = {"false", "no", "off"};
+    return span_among(span_of(clause->node->text), words, COUNT_OF(words));
+}
+
 bool clause_boolean(const struct clause *clause, void *a_bool)
 {
-    return word_is_boolean(clause->node->text, a_bool) || clause_refuse(clause, "true or false");
+    static const char *const words[] = {"true", "yes", "on"};
+    bool *value = a_bool;
+    *value = span_among(span_of(clause->node->text), words, COUNT_OF(words));
+    return *value || clause_is_off(clause) || clause_refuse(clause, "true or false");
 }
 
 bool clause_text(const struct clause *clause, void *a_string)
@@ -94,16 +101,8 @@ bool clause_text(const struct clause *clause, void *a_string)
 bool clause_texts(const struct clause *clause, void *names)
 {
     struct names *list = names;
-    list->count = clause_item_count(clause);
-    if (!list->count)
-        return clause_refuse(clause, "a name or a list of names");
-    list->items = arena_array(clause->arena, list->count, sizeof *list->items);
-    for (size_t i = 0; i < list->count; i++) {
-        struct clause item = clause_item(clause, i);
-        if (!clause_text(&item, &list->items[i]))
-            return false;
-    }
-    return true;
+    list->items = clause_list(clause, &list->count, sizeof *list->items, clause_text);
+    return list->items && (list->count || clause_refuse(clause, "a name or a list of names"));
 }
 
 bool clause_columns(const struct clause *clause, void *names)

@@ -1,14 +1,17 @@
-/* The top level of a policy file. */
+/* A policy file, however an editor saved it, and its top level. */
 #include "policy/policy.h"
 
-#include <string.h>
-
+#include "base/system/file.h"
+#include "base/text/encoding.h"
+#include "base/text/text.h"
 #include "policy/keys_private.h"
 
 #define DEFAULT_ALPHA 0.05
 /* Above this, a test would raise more false alarms than not. */
 #define LARGEST_ALPHA 0.5
 enum { POLICY_VERSION = 1 };
+/* Room for some ten thousand metrics or rules. */
+enum { MOST_BYTES = 1 << 20 };
 /* Each slicing is a pass over every row, and a set of checks for every metric. */
 enum { MOST_SLICINGS = 100 };
 
@@ -84,25 +87,17 @@ static bool read_redact(const struct clause *clause, void *target)
 
 /* The reader of a key with no TOP() member gets the whole policy as its target. */
 static const struct policy_key top_keys[] = {
-    {.name = "metrics", .read = clause_metrics, SOURCE(metrics_source)},
-    {.name = "rules", .read = clause_rules, SOURCE(rules_source)},
-    {.name = "slice_by", .read = read_slice_by, SOURCE(slice_by_source)},
-    {.name = "slices", .read = clause_slices, TOP(slices)},
-    {.name = "overall", .read = clause_boolean, TOP(overall), SOURCE(overall_source)},
-    {.name = "pair_by", .read = read_key_columns, TOP(pair_by), SOURCE(pair_by.place)},
-    {.name = "cluster_by", .read = read_key_columns, TOP(cluster_by), SOURCE(cluster_by.place)},
-    {.name = "alpha", .read = read_alpha, TOP(alpha)},
-    {.name = "shape",
-     .read = clause_choice,
-     TOP(shape),
-     KEY_WORDS(action_words),
-     SOURCE(shape_source)},
-    {.name = "stale",
-     .read = clause_choice,
-     TOP(stale),
-     KEY_WORDS(action_words),
-     SOURCE(stale_source)},
-    {.name = "redact", .read = read_redact, TOP(redact)},
+    {"metrics", clause_metrics, SOURCE(metrics_source)},
+    {"rules", clause_rules, SOURCE(rules_source)},
+    {"slice_by", read_slice_by, SOURCE(slice_by_source)},
+    {"slices", clause_slices, TOP(slices)},
+    {"overall", clause_boolean, TOP(overall), SOURCE(overall_source)},
+    {"pair_by", read_key_columns, TOP(pair_by), SOURCE(pair_by.place)},
+    {"cluster_by", read_key_columns, TOP(cluster_by), SOURCE(cluster_by.place)},
+    {"alpha", read_alpha, TOP(alpha)},
+    {"shape", clause_choice, TOP(shape), KEY_WORDS(action_words), SOURCE(shape_source)},
+    {"stale", clause_choice, TOP(stale), KEY_WORDS(action_words), SOURCE(stale_source)},
+    {"redact", read_redact, TOP(redact)},
     {.name = "version", .read = read_version},
 };
 
@@ -146,14 +141,45 @@ static bool read_top(struct policy *policy, const struct yaml_node *root, struct
     return settings_check(&policy->top, error);
 }
 
+static bool is_control(uint32_t code)
+{
+    if (code == '\t' || code == '\n' || code == '\r')
+        return false;
+    return code < ' ' || (code >= 0x7f && code <= 0x9f) || code == 0xfffe || code == 0xffff;
+}
+
+static bool refuse_controls(const struct buffer *text, const char *path, struct error *error)
+{
+    struct place place = {path, 1, 1};
+    for (size_t at = 0; at < text->length;) {
+        uint32_t code;
+        at += text_decode(text->bytes + at, text->length - at, &code);
+        if (is_control(code))
+            return error_at(
+                error, place,
+                "the control character U+%04X cannot stand in a policy; save it as plain YAML text",
+                (unsigned)code);
+        bool ends_line = code == '\n' || (code == '\r' && text->bytes[at] != '\n');
+        place.line += ends_line;
+        place.column = ends_line ? 1 : place.column + 1;
+    }
+    return true;
+}
+
 bool policy_load(struct policy *policy, const char *path, struct error *error)
 {
     policy->path = arena_string(&policy->arena, path);
-    struct buffer text = {0};
+    struct buffer bytes = {0}, text = {0};
+    struct decoder decoder = {0};
     const struct yaml_node *root = NULL;
-    if (policy_file_read(path, &text, error))
+    if (file_read(path, MOST_BYTES, &bytes, error) &&
+        decoder_add(&decoder, &(struct span){buffer_string(&bytes), bytes.length}, true, &text,
+                    path, error) &&
+        refuse_controls(&text, path, error))
         root = yaml_load((struct yaml_source){.text = span_of_buffer(&text), .name = policy->path},
                          &policy->arena, error);
+    decoder_close(&decoder);
+    buffer_release(&bytes);
     buffer_release(&text);
     return root && read_top(policy, root, error);
 }

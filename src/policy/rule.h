@@ -2,8 +2,22 @@
 #ifndef STOCHGATE_POLICY_RULE_H
 #define STOCHGATE_POLICY_RULE_H
 
-#include "policy/score.h"
-#include "policy/where.h"
+#include "base/text/names.h"
+#include "policy/settings.h"
+
+/* One key of a `where`, which picks rows or slices: the column's value must fit a glob. */
+struct condition {
+    const char *column;
+    struct names patterns;
+    struct place place;
+};
+
+struct where {
+    struct condition *conditions;
+    size_t count;
+};
+
+bool condition_matches(const struct condition *condition, const char *value);
 
 enum operand_kind {
     OPERAND_LITERAL,
@@ -43,6 +57,8 @@ enum predicate {
 };
 
 enum value_type { TYPE_ANY, TYPE_NUMBER, TYPE_INTEGER, TYPE_STRING, TYPE_BOOLEAN, TYPE_JSON };
+
+enum overlap { OVERLAP_F1, OVERLAP_ROUGE_L };
 
 struct rule {
     const char *name; /* made from the rule's keys if none was given */

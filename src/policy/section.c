@@ -1,28 +1,17 @@
 /* Reads a map by its section's table of keys, and explains a key that is not there. */
 #include <ctype.h>
-#include <string.h>
 
 #include "policy/keys_private.h"
-#include "policy/settings.h"
-
-static const struct policy_key *find_key(const struct policy_key *keys, size_t count,
-                                         const char *name)
-{
-    for (size_t i = 0; i < count; i++)
-        if (strcmp(keys[i].name, name) == 0)
-            return &keys[i];
-    return NULL;
-}
-
-static const struct policy_key *find_setting(const struct section *section, const char *name)
-{
-    return section->settings ? find_key(setting_keys, SETTING_COUNT, name) : NULL;
-}
 
 const struct policy_key *section_find(const struct section *section, const char *name)
 {
-    const struct policy_key *key = find_key(section->keys, section->count, name);
-    return key ? key : find_setting(section, name);
+    for (size_t i = 0; i < section->count; i++)
+        if (strcmp(section->keys[i].name, name) == 0)
+            return &section->keys[i];
+    for (size_t i = 0; section->settings && i < SETTING_COUNT; i++)
+        if (strcmp(setting_keys[i].name, name) == 0)
+            return &setting_keys[i];
+    return NULL;
 }
 
 static bool say_where_it_belongs(const struct section *section, const struct yaml_node *key,
@@ -69,7 +58,7 @@ bool section_set(const struct section *section, const struct clause *clause,
     if (!key)
         return refuse_key(section, entry, clause->error);
     char *base = target;
-    if (key == find_setting(section, key->name)) {
+    if (key->cascades) {
         base += section->settings;
         ((struct settings *)base)->source[key - setting_keys] = entry.key->place;
     } else if (key->source) {

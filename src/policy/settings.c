@@ -2,8 +2,6 @@
 
 #include <ctype.h>
 #include <math.h>
-#include <string.h>
-#include <strings.h>
 
 #include "policy/keys_private.h"
 
@@ -50,15 +48,14 @@ static bool read_stat(const struct clause *clause, void *target)
 
 static bool read_distance(const struct clause *clause, void *target)
 {
-    bool on;
-    if (!word_is_boolean(clause->node->text, &on) || on)
+    if (!clause_is_off(clause))
         return clause_share(clause, target);
     *(double *)target = NAN;
     return true;
 }
 
 #define SETTING(member, reader)                                                                    \
-    .name = #member, .read = (reader), KEY_MEMBER(struct settings, member)
+    .name = #member, .read = (reader), KEY_MEMBER(struct settings, member), .cascades = true
 
 const struct policy_key setting_keys[SETTING_COUNT] = {
     [SETTING_BETTER] = {SETTING(better, clause_choice), KEY_WORDS(better_words)},

@@ -1,9 +1,8 @@
 /* `slices` and `where`: reading them, and resolving the settings of one metric on one slice. */
 #include "policy/keys_private.h"
-#include "policy/policy.h"
 
 static const struct policy_key slice_keys[] = {
-    {.name = "where", .read = clause_where, KEY_MEMBER(struct override, where)},
+    {"where", clause_where, KEY_MEMBER(struct override, where)},
 };
 
 const struct section slice_section = {"in an item of 'slices'", slice_keys, COUNT_OF(slice_keys),
@@ -27,8 +26,9 @@ bool clause_where(const struct clause *clause, void *where)
     return true;
 }
 
-static bool read_override(const struct clause *clause, struct override *override)
+static bool read_override(const struct clause *clause, void *target)
 {
+    struct override *override = target;
     if (clause->node->kind != NODE_MAP)
         return clause_refuse(clause, "a list of items such as {where: {region: eu}, fail: 10%}");
     override->place = clause->node->place;
@@ -44,14 +44,8 @@ static bool read_override(const struct clause *clause, struct override *override
 bool clause_slices(const struct clause *clause, void *overrides)
 {
     struct overrides *list = overrides;
-    list->count = clause_item_count(clause);
-    list->items = arena_array(clause->arena, list->count, sizeof *list->items);
-    for (size_t i = 0; i < list->count; i++) {
-        struct clause item = clause_item(clause, i);
-        if (!read_override(&item, &list->items[i]))
-            return false;
-    }
-    return true;
+    list->items = clause_list(clause, &list->count, sizeof *list->items, read_override);
+    return list->items != NULL;
 }
 
 bool condition_matches(const struct condition *condition, const char *value)

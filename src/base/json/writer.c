@@ -76,8 +76,10 @@ void json_put_literal(struct json_writer *writer, const char *key, const char *l
     buffer_add_string(writer->out, literal);
 }
 
-static void descend(struct json_writer *writer, enum json_layout layout)
+static void descend(struct json_writer *writer, const char *key, const char *bracket,
+                    enum json_layout layout)
 {
+    json_put_literal(writer, key, bracket);
     writer->depth++;
     writer->has_items = false;
     if (layout == LAYOUT_ONE_LINE && !writer->line_depth)
@@ -99,8 +101,7 @@ static void ascend(struct json_writer *writer, const char *bracket)
 
 void json_open_object(struct json_writer *writer, const char *key, enum json_layout layout)
 {
-    json_put_literal(writer, key, "{");
-    descend(writer, layout);
+    descend(writer, key, "{", layout);
 }
 
 void json_close_object(struct json_writer *writer)
@@ -110,8 +111,7 @@ void json_close_object(struct json_writer *writer)
 
 void json_open_array(struct json_writer *writer, const char *key, enum json_layout layout)
 {
-    json_put_literal(writer, key, "[");
-    descend(writer, layout);
+    descend(writer, key, "[", layout);
 }
 
 void json_close_array(struct json_writer *writer)
@@ -229,10 +229,9 @@ void json_put_value(struct json_writer *writer, const char *key, const json_t *v
         buffer_printf(writer->out, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
     } else if (json_is_real(value)) {
         json_put_number(writer, key, json_real_value(value));
+    } else if (json_is_boolean(value)) {
+        json_put_boolean(writer, key, json_is_true(value));
     } else {
-        json_put_literal(writer, key,
-                         json_is_null(value)   ? "null"
-                         : json_is_true(value) ? "true"
-                                               : "false");
+        json_put_null(writer, key);
     }
 }

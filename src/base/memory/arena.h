@@ -2,9 +2,6 @@
 #ifndef STOCHGATE_BASE_MEMORY_ARENA_H
 #define STOCHGATE_BASE_MEMORY_ARENA_H
 
-#include <stdarg.h>
-#include <stddef.h>
-
 #include "base/memory/buffer.h"
 
 struct arena {

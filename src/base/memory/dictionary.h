@@ -2,7 +2,6 @@
 #ifndef STOCHGATE_BASE_MEMORY_DICTIONARY_H
 #define STOCHGATE_BASE_MEMORY_DICTIONARY_H
 
-#include <stddef.h>
 #include <stdint.h>
 
 #include "base/memory/arena.h"

@@ -1,6 +1,7 @@
 #include "base/redaction/redactor.h"
 
 #include <stdlib.h>
+#include <zlib.h>
 
 #include "base/memory/memory.h"
 #include "base/text/escape.h"
@@ -44,6 +45,55 @@ struct redactor {
     size_t pattern_count;
     struct buffer text, spare;
 };
+
+enum { BAN_SIZE = sizeof(struct ban_marker) - 1, PREFIX_SIZE = sizeof "[redacted:" - 1 };
+
+/* A CRC-32 in the letters a to p, since rules often ban digits. */
+struct ban_marker marker_of_ban(const char *operand)
+{
+    struct ban_marker marker = {"[redacted:aaaaaaaa]"};
+    unsigned long bits = crc32_z(0, (const Bytef *)operand, strlen(operand));
+    for (size_t i = BAN_SIZE - 1; i-- > PREFIX_SIZE; bits >>= 4)
+        marker.text[i] = (char)('a' + (bits & 0xf));
+    return marker;
+}
+
+/* The size of the marker, of either kind, that starts the text; 0 if none does. */
+static size_t marker_size(const char *text, size_t length)
+{
+    if (length < PREFIX_SIZE || memcmp(text, MARKER_REDACTED, PREFIX_SIZE - 1) != 0)
+        return 0;
+    if (text[PREFIX_SIZE - 1] == ']')
+        return PREFIX_SIZE;
+    if (length < BAN_SIZE || text[PREFIX_SIZE - 1] != ':' || text[BAN_SIZE - 1] != ']')
+        return 0;
+    for (size_t i = PREFIX_SIZE; i < BAN_SIZE - 1; i++)
+        if (text[i] < 'a' || text[i] > 'p')
+            return 0;
+    return BAN_SIZE;
+}
+
+size_t marker_find(const char *text, size_t length)
+{
+    for (size_t at = 0; at < length; at++) {
+        const char *bracket = memchr(text + at, '[', length - at);
+        if (!bracket)
+            break;
+        at = (size_t)(bracket - text);
+        if (marker_size(bracket, length - at))
+            return at;
+    }
+    return length;
+}
+
+bool marker_names_ban(const char *text, size_t length, const char *operand)
+{
+    for (size_t at = 0; at < length && (at += marker_find(text + at, length - at)) < length; at++)
+        if (marker_size(text + at, length - at) == BAN_SIZE &&
+            memcmp(text + at, marker_of_ban(operand).text, BAN_SIZE) == 0)
+            return true;
+    return false;
+}
 
 static struct pattern *open_valid(const char *text)
 {
@@ -98,8 +148,7 @@ static void replace_in_piece(struct pattern *pattern, struct span piece, struct 
     buffer_add(out, piece.text + copied, piece.length - copied);
 }
 
-/* Markers are passed over, so that no pattern matches inside one. Gives whether the text changed.
- */
+/* Gives whether the text changed. Markers are passed over, so that no pattern matches in one. */
 static bool replace_matches(struct redactor *redactor, struct pattern *pattern)
 {
     struct buffer old = redactor->text, new = redactor->spare;

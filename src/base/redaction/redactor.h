@@ -1,18 +1,34 @@
-/* Takes secrets out of text before it is stored, shown or judged. */
+/* Takes secrets out of text before it is stored, shown or judged, and leaves markers. */
 #ifndef STOCHGATE_BASE_REDACTION_REDACTOR_H
 #define STOCHGATE_BASE_REDACTION_REDACTOR_H
 
 #include "base/json/writer.h"
-#include "base/redaction/marker.h"
 #include "base/text/names.h"
+
+#define MARKER_REDACTED "[redacted]"
+
+/* Taking a secret out must not hide it from a rule that bans it. So if a `not_matches` or
+ * `not_contains` operand matched only the secret, a marker that names the operand is added. */
+struct ban_marker {
+    char text[sizeof "[redacted:abcdefgh]"];
+};
+
+/* Tapes keep it, so it can never change. */
+struct ban_marker marker_of_ban(const char *operand);
+
+/* The offset of the first marker, or `length`. */
+size_t marker_find(const char *text, size_t length);
+
+/* Whether the text holds the marker of this operand. */
+bool marker_names_ban(const char *text, size_t length, const char *operand);
 
 struct redactor;
 
 /* `patterns` are known to be valid. They are tried before the built-in ones. */
 struct redactor *redactor_open(const struct names *patterns);
 
-/* Tells it of a pattern, or a plain text, that a rule bans: see marker.h. `operand` must outlive
- * the redactor. */
+/* Tells it of a pattern, or a plain text, that a rule bans: see struct ban_marker. `operand` must
+ * outlive the redactor. */
 bool redactor_add_ban(struct redactor *redactor, const char *operand, bool is_pattern,
                       struct place place, struct error *error);
 

@@ -220,12 +220,11 @@ bool file_write(const char *path, const struct buffer *contents, struct error *e
     int descriptor = inherited_descriptor(path);
     if (descriptor >= 0)
         return explain_write_failure(path, write_all(descriptor, contents), error);
-    if (!file_check_writable(path, error))
-        return false;
-    if (is_special(path))
-        return explain_write_failure(path, write_in_place(path, contents), error);
     struct arena arena = {0};
-    int failure = replace_file(&arena, path, contents);
+    int failure = foresee_failure(&arena, path);
+    if (!failure)
+        failure = is_special(path) ? write_in_place(path, contents)
+                                   : replace_file(&arena, path, contents);
     arena_release(&arena);
     return explain_write_failure(path, failure, error);
 }

@@ -2,8 +2,6 @@
 #ifndef STOCHGATE_BASE_SYSTEM_FOLDER_H
 #define STOCHGATE_BASE_SYSTEM_FOLDER_H
 
-#include "base/error.h"
-#include "base/memory/arena.h"
 #include "base/text/names.h"
 
 /* Adds the paths of a directory's entries that are not hidden, in byte order. */

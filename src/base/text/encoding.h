@@ -5,7 +5,6 @@
 #include <iconv.h>
 
 #include "base/error.h"
-#include "base/memory/buffer.h"
 #include "base/text/span.h"
 
 /* No character takes more bytes in any encoding. */

@@ -21,7 +21,7 @@ struct pattern {
     pcre2_jit_stack *stack;
 };
 
-static pcre2_code *compile(const char *text, struct place place, struct error *error)
+struct pattern *pattern_open(const char *text, struct place place, struct error *error)
 {
     int fault;
     PCRE2_SIZE offset;
@@ -36,15 +36,8 @@ static pcre2_code *compile(const char *text, struct place place, struct error *e
                      "the pattern is not valid after %zu bytes: %s; a backslash makes any of "
                      "( [ * + ? plain",
                      (size_t)offset, (const char *)reason);
-    }
-    return code;
-}
-
-struct pattern *pattern_open(const char *text, struct place place, struct error *error)
-{
-    pcre2_code *code = compile(text, place, error);
-    if (!code)
         return NULL;
+    }
     struct pattern *pattern = memory_array(1, sizeof *pattern);
     *pattern = (struct pattern){code, pcre2_match_data_create(1, NULL),
                                 pcre2_match_context_create(NULL), NULL};

@@ -2,7 +2,6 @@
 #ifndef STOCHGATE_BASE_TEXT_TEXT_H
 #define STOCHGATE_BASE_TEXT_TEXT_H
 
-#include <stddef.h>
 #include <stdint.h>
 
 #include "base/memory/buffer.h"

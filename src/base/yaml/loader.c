@@ -1,7 +1,6 @@
 #include "base/yaml/loader.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <yaml.h>
 
 #include "base/memory/dictionary.h"
@@ -129,14 +128,15 @@ static bool add_scalar(struct yaml_loader *loader, const yaml_event_t *event)
     return attach(loader, node, node->place);
 }
 
-static bool open_frame(struct yaml_loader *loader, struct yaml_node *node,
+static bool open_frame(struct yaml_loader *loader, enum node_kind kind, yaml_mark_t mark,
                        const yaml_char_t *anchor)
 {
     if (loader->depth == MOST_DEPTH)
-        return error_at(loader->error, node->place,
+        return error_at(loader->error, place_of(loader, mark),
                         "lists and maps nest over %d deep; no policy needs that", MOST_DEPTH);
     loader->frames[loader->depth++] = (struct open_node){
-        .node = node, .anchor = anchor ? arena_string(loader->arena, (const char *)anchor) : NULL};
+        .node = new_node(loader, kind, mark),
+        .anchor = anchor ? arena_string(loader->arena, (const char *)anchor) : NULL};
     return true;
 }
 
@@ -223,11 +223,9 @@ static bool add_event(struct yaml_loader *loader, const yaml_event_t *event)
     case YAML_SCALAR_EVENT:
         return add_scalar(loader, event);
     case YAML_SEQUENCE_START_EVENT:
-        return open_frame(loader, new_node(loader, NODE_LIST, event->start_mark),
-                          event->data.sequence_start.anchor);
+        return open_frame(loader, NODE_LIST, event->start_mark, event->data.sequence_start.anchor);
     case YAML_MAPPING_START_EVENT:
-        return open_frame(loader, new_node(loader, NODE_MAP, event->start_mark),
-                          event->data.mapping_start.anchor);
+        return open_frame(loader, NODE_MAP, event->start_mark, event->data.mapping_start.anchor);
     case YAML_SEQUENCE_END_EVENT:
     case YAML_MAPPING_END_EVENT:
         return !loader->depth || close_frame(loader);
@@ -298,7 +296,7 @@ const struct yaml_node *yaml_load_verbatim(struct yaml_source source, struct are
     struct error unused;
     struct yaml_loader loader = {
         .source = source, .arena = arena, .error = &unused, .verbatim = true};
-    open_frame(&loader, new_node(&loader, NODE_LIST, (yaml_mark_t){0}), NULL);
+    open_frame(&loader, NODE_LIST, (yaml_mark_t){0}, NULL);
     load(&loader);
     return loader.root;
 }

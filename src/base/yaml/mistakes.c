@@ -52,14 +52,6 @@ static const char *line_fault(const char *line)
     return NULL;
 }
 
-static const char *find_advice(const char *problem, const char *context)
-{
-    for (size_t i = 0; i < COUNT_OF(remedies); i++)
-        if (strstr(problem, remedies[i].symptom) || strstr(context, remedies[i].symptom))
-            return remedies[i].advice;
-    return NULL;
-}
-
 bool yaml_explain_syntax(const yaml_parser_t *parser, const char *text, struct place place,
                          struct error *error)
 {
@@ -69,8 +61,11 @@ bool yaml_explain_syntax(const yaml_parser_t *parser, const char *text, struct p
     error_format(error, place, "not valid YAML: %s", parser->problem);
     if (parser->context && parser->context_mark.line != parser->problem_mark.line && place.line)
         error_append(error, " (%s from line %zu)", parser->context, parser->context_mark.line + 1);
-    const char *advice = find_advice(parser->problem, parser->context ? parser->context : "");
-    return advice ? error_append(error, "; %s", advice) : false;
+    for (size_t i = 0; i < COUNT_OF(remedies); i++)
+        if (strstr(parser->problem, remedies[i].symptom) ||
+            (parser->context && strstr(parser->context, remedies[i].symptom)))
+            return error_append(error, "; %s", remedies[i].advice);
+    return false;
 }
 
 static const char *plain_fault(const char *text)

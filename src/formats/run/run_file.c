@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory/memory.h"
-#include "base/redaction/marker.h"
+#include "base/redaction/redactor.h"
 #include "formats/common/tool.h"
 
 struct run_file_row {

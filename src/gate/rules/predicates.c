@@ -3,7 +3,7 @@
 
 #include <float.h>
 
-#include "base/redaction/marker.h"
+#include "base/redaction/redactor.h"
 #include "gate/rules/bound_rule.h"
 #include "gate/rules/value.h"
 #include "stats/scores/similarity.h"

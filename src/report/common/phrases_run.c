@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "base/redaction/marker.h"
+#include "base/redaction/redactor.h"
 #include "base/text/quantity.h"
 #include "base/text/text.h"
 
