@@ -128,12 +128,12 @@ static void run_cell(void *context, size_t index)
 }
 
 /* Over the cells of one shape, or of all if `shape` is ALL_SHAPES. */
-struct selection {
+struct power_row {
     size_t shape;
     enum alternative alternative;
 };
 
-static double mean_power(const struct power_grid *grid, struct selection selection, size_t level,
+static double mean_power(const struct power_grid *grid, struct power_row selection, size_t level,
                          size_t method)
 {
     struct share all = {0, 0};
@@ -147,7 +147,7 @@ static double mean_power(const struct power_grid *grid, struct selection selecti
     return share_percent(all) / 100;
 }
 
-static void print_row(const struct power_grid *grid, const char *name, struct selection selection)
+static void print_row(const struct power_grid *grid, const char *name, struct power_row selection)
 {
     static const size_t methods[] = {GATE, PEER_WELCH, PEER_KS, PEER_MANN_WHITNEY};
     printf("| %s |", name);
@@ -178,7 +178,7 @@ static void print_worst_loss(const struct power_grid *grid, size_t level)
 
 static bool keeps_its_lead(const struct power_grid *grid, size_t level)
 {
-    struct selection all = {ALL_SHAPES, SCALED};
+    struct power_row all = {ALL_SHAPES, SCALED};
     double lead =
         mean_power(grid, all, level, GATE) - mean_power(grid, all, level, PEER_MANN_WHITNEY);
     /* The difference of two correlated shares has a standard error of under 0.4 / sqrt(runs). */
@@ -203,11 +203,11 @@ bool study_power(const struct study_options *study)
     puts("| change | stochgate | Welch | KS | Mann-Whitney |\n|---|---|---|---|---|");
     for (size_t shape = 0; shape < SMOOTH_SHAPES; shape++)
         if (study_includes(study, data_shapes[shape].name))
-            print_row(&grid, data_shapes[shape].name, (struct selection){shape, SCALED});
+            print_row(&grid, data_shapes[shape].name, (struct power_row){shape, SCALED});
     for (enum alternative alternative = 0; alternative < (study->quick ? 1 : ALTERNATIVES);
          alternative++)
         print_row(&grid, alternative_names[alternative],
-                  (struct selection){ALL_SHAPES, alternative});
+                  (struct power_row){ALL_SHAPES, alternative});
     putchar('\n');
     bool held = true;
     for (size_t level = 0; level < LEVELS; level++) {

@@ -91,15 +91,15 @@ static void open_trial(struct trial *trial, struct trial_form form, size_t (*uni
 }
 
 /* A check that could not be tested counts in neither share. */
-static void record_checks(struct kind_shares *record, const struct result *result)
+static void count_checks(struct kind_shares *shares, const struct result *result)
 {
     for (size_t i = 0; i < result->check_count; i++) {
         const struct check *check = &result->checks[i];
-        if (check->kind != record->kind || isnan(check->test.p))
+        if (check->kind != shares->kind || isnan(check->test.p))
             continue;
-        share_add(&record->alarms, check->test.p <= ALPHA);
-        share_add(&record->covered, !(check->change.low > record->truth + ROUNDING) &&
-                                        !(check->change.high < record->truth - ROUNDING));
+        share_add(&shares->alarms, check->test.p <= ALPHA);
+        share_add(&shares->covered, !(check->change.low > shares->truth + ROUNDING) &&
+                                        !(check->change.high < shares->truth - ROUNDING));
     }
 }
 
@@ -107,8 +107,8 @@ static void judge(struct experiment *experiment, struct trial *trial)
 {
     trial->options.verdict_only = false;
     const struct result *result = trial_judge(trial);
-    record_checks(&experiment->main, result);
-    record_checks(&experiment->limit, result);
+    count_checks(&experiment->main, result);
+    count_checks(&experiment->limit, result);
     if (experiment->other_verdicts.runs == TWICE_JUDGED_RUNS)
         return;
     enum status verdict = result->verdict;
@@ -234,7 +234,7 @@ static void draw_groups(struct trial *trial, enum group_values kind, double gap)
     }
 }
 
-/* A gap needs no baseline, so that side is the least that can be compared. */
+/* A gap needs no baseline, so that side has a single row. */
 static void run_gap(void *context, size_t index)
 {
     struct experiments *all = context;
@@ -259,12 +259,12 @@ static void run_gap(void *context, size_t index)
     buffer_release(&policy);
 }
 
-static bool record_holds(const struct kind_shares *record, const char *name)
+static bool shares_hold(const struct kind_shares *shares, const char *name)
 {
-    if (share_is_above(record->alarms, PROMISE))
-        return study_broken("false alarms", name, record->alarms);
-    return !share_is_below(record->covered, COVERAGE) ||
-           study_broken("coverage", name, record->covered);
+    if (share_is_above(shares->alarms, PROMISE))
+        return study_broken("false alarms", name, shares->alarms);
+    return !share_is_below(shares->covered, COVERAGE) ||
+           study_broken("coverage", name, shares->covered);
 }
 
 static struct share share_sum(struct share left, struct share right)
@@ -272,18 +272,18 @@ static struct share share_sum(struct share left, struct share right)
     return (struct share){left.hits + right.hits, left.runs + right.runs};
 }
 
-/* Prints one record over all scales, and says whether the promises held at each. */
+/* Prints one cell over all scales, and says whether the promises held at each. */
 static bool print_cell(const struct experiment *scaled, bool of_limit, const char *name)
 {
     bool held = true;
     struct share alarms = {0}, covered = {0};
     for (size_t i = 0; i < SCALES; i++) {
-        const struct kind_shares *record = of_limit ? &scaled[i].limit : &scaled[i].main;
-        held &= record_holds(record, name);
+        const struct kind_shares *shares = of_limit ? &scaled[i].limit : &scaled[i].main;
+        held &= shares_hold(shares, name);
         if (!of_limit && scaled[i].other_verdicts.hits)
             held = study_broken("another verdict with no report", name, scaled[i].other_verdicts);
-        alarms = share_sum(alarms, record->alarms);
-        covered = share_sum(covered, record->covered);
+        alarms = share_sum(alarms, shares->alarms);
+        covered = share_sum(covered, shares->covered);
     }
     if (covered.runs)
         printf(" %.1f, %.1f |", share_percent(alarms), share_percent(covered));

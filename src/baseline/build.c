@@ -25,7 +25,7 @@ static bool is_in_defaults(const struct table_defaults *defaults, const char *na
            names_contain(&defaults->cluster_by, name);
 }
 
-/* A format may keep more labels than its design names, to match them against the other side's. */
+/* A format may keep more labels than its defaults name, to match them against the other side's. */
 static bool is_kept_by_format(const struct new_baseline *stored, const struct column *column)
 {
     const struct table *table = stored->table;

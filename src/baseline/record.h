@@ -1,4 +1,4 @@
-/* Recording a baseline. It stores of a table all that the checks need, and no more. */
+/* Recording a baseline. It stores all that the checks need of a table, and no more. */
 #ifndef STOCHGATE_BASELINE_RECORD_H
 #define STOCHGATE_BASELINE_RECORD_H
 
@@ -56,7 +56,7 @@ void baseline_release(struct new_baseline *stored);
 /* Sets the groups from the columns. */
 void baseline_summarize(struct new_baseline *stored);
 
-/* Refuses a plan that needs more than each group's count, mean and sd. `advice` ends the message.
+/* Refuses a plan that needs more than each group's n, mean and sd. `advice` ends the message.
  */
 bool baseline_summary_fits(const struct plan *plan, const char *advice, struct error *error);
 

@@ -1,6 +1,5 @@
 /* What one side lacks: metrics, slices and values. */
 #include "base/memory/buffer.h"
-#include "base/text/text.h"
 #include "gate/checks/kinds.h"
 #include "gate/grouping/columns.h"
 #include "gate/samples/finding.h"

@@ -125,12 +125,10 @@ const char *group_index_label(const struct group_index *keys, uint32_t key, size
 
 const char *group_index_text(const struct group_index *keys, uint32_t key, struct arena *arena)
 {
-    struct buffer text = {0};
+    const char *text = "";
     for (size_t i = 0; i < keys->column_count; i++)
-        buffer_printf(&text, "%s%s", i ? "/" : "", group_index_label(keys, key, i));
-    const char *kept = arena_string(arena, buffer_string(&text));
-    buffer_release(&text);
-    return kept;
+        text = arena_printf(arena, "%s%s%s", text, i ? "/" : "", group_index_label(keys, key, i));
+    return text;
 }
 
 /* A key's digit is `key >> shift & mask`, which is below `count`. */

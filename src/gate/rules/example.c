@@ -1,7 +1,6 @@
 /* A broken row in words. A value is quoted only if no rule of the policy bans anything in it. */
 #include <strings.h>
 
-#include "base/text/number.h"
 #include "base/text/text.h"
 #include "gate/rules/rule_set.h"
 #include "gate/rules/value.h"

@@ -10,9 +10,8 @@ struct rule_set {
     const struct request *request;
     struct bound_rule *bound_rules; /* one for each of the policy's rules */
     size_t rows_seen;
-    struct cell_indexes
-        ids; /* all of `pair_by`, or else columns of which the first found is the id */
-    size_t seed;
+    struct cell_indexes ids;     /* all of `pair_by`, or else the usual names of an id column */
+    size_t seed;                 /* the index of the cell `seed` */
     struct pattern **redactions; /* one for each of the policy's `redact` */
     struct arena arena;
 };
@@ -33,7 +32,8 @@ void rule_set_release(struct rule_set *rules);
 bool rule_try_row(struct rule_set *rules, struct bound_rule *bound, const struct rule_row *row,
                   struct error *error);
 
-/* Tallies anew a rule that has a {baseline: X}, from the columns that both tables kept. */
+/* Tries a rule that has a {baseline: X} afresh on every row, from the columns that both tables
+ * kept. */
 bool rule_try_paired(struct rule_set *rules, struct bound_rule *bound,
                      const struct table *const *tables, struct error *error);
 

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/memory/memory.h"
-#include "base/text/quantity.h"
 #include "base/text/text.h"
 #include "gate/grouping/columns.h"
 

@@ -192,10 +192,14 @@ const char *phrase_stat(struct arena *arena, const struct check *check)
     return phrase_visible(arena, stat);
 }
 
+static const char *show_test(struct arena *arena, const struct check *check)
+{
+    const char *test = method_name(check->test.method), *stat = phrase_stat(arena, check);
+    return *stat ? arena_printf(arena, "%s (%s)", test, stat) : test;
+}
+
 const char *phrase_field(struct arena *arena, const struct check *check, enum check_field field)
 {
-    const char *test = method_name(check->test.method),
-               *stat = field == FIELD_TEST ? phrase_stat(arena, check) : "";
     bool is_limit = check->kind->shows == SHOWS_VALUE;
     switch (field) {
     case FIELD_BASELINE:
@@ -211,6 +215,6 @@ const char *phrase_field(struct arena *arena, const struct check *check, enum ch
     case FIELD_LIMIT:
         return show_limit(arena, check);
     default:
-        return *stat ? arena_printf(arena, "%s (%s)", test, stat) : test;
+        return show_test(arena, check);
     }
 }

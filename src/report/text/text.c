@@ -1,6 +1,5 @@
 /* The report for a terminal or a log: a table, the findings, notes, and the verdict last, where it
  * stays on the screen. */
-#include "base/text/text.h"
 #include "report/common/phrases.h"
 #include "report/common/top_findings.h"
 #include "report/common/writers.h"
