@@ -14,13 +14,6 @@ static void add_lines(struct buffer *out, const char *lines)
     }
 }
 
-static void add_commands(struct buffer *out, const struct command *const *commands)
-{
-    buffer_add_string(out, "\nOther commands, each with its own --help:\n");
-    for (size_t i = 1; commands[i]; i++)
-        buffer_printf(out, "  %-10s %s\n", commands[i]->name, commands[i]->summary);
-}
-
 static void explain_option(struct buffer *out, const struct option_row *row)
 {
     size_t start = out->length;
@@ -65,8 +58,11 @@ void help_write(struct buffer *out, const struct options *options)
             explain_option(out, row);
     if (!options->verbose)
         name_other_options(out, command->bit);
-    if (!options->command_named)
-        add_commands(out, options->commands);
+    if (!options->command_named) {
+        buffer_add_string(out, "\nOther commands, each with its own --help:\n");
+        for (const struct command *const *other = options->commands + 1; *other; other++)
+            buffer_printf(out, "  %-10s %s\n", (*other)->name, (*other)->summary);
+    }
     buffer_add_string(out, command->bit & FOR_JUDGING
                                ? "\nExit status: 0 pass, 1 fail, 2 no verdict, 3 warn."
                                : "\nExit status: 0 done, 2 error.");

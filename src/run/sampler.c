@@ -48,13 +48,10 @@ bool sampler_open(struct sampler *sampler, const struct sampler_config *config, 
     schedule->has_baseline = config->launcher.commands[RUN_BASELINE] != NULL;
     return (!source.path || cases_load(&sampler->cases, &source, error)) &&
            schedule_make(&sampler->schedule, schedule, error) &&
-           launcher_open(&sampler->launcher, &config->launcher, sampler->redactor, error) &&
-           tape_open(&sampler->tape, &config->tape, sampler->redactor, error);
-}
-
-static const char *command_of(const struct sampler *sampler, const struct run *run)
-{
-    return sampler->launcher.shown[run->side];
+           launcher_open(&sampler->launcher, &config->launcher, sampler->redactor, &sampler->arena,
+                         error) &&
+           tape_open(&sampler->tape, &config->tape, sampler->launcher.shown, sampler->redactor,
+                     error);
 }
 
 static bool add_rows(struct buffer *rows, const struct sampler *sampler, const struct run *run,
@@ -130,16 +127,10 @@ static bool finish_run(void *context, struct run *run, const struct process_end 
     struct arena scratch = {0};
     struct response response =
         response_of_process(end, sampler->config.launcher.timed, sampler->redactor, &scratch);
-    tape_add(&sampler->tape, command_of(sampler, run), run, &response);
+    tape_add(&sampler->tape, run, &response);
     bool kept = keep_response(sampler, run, &response, error);
     arena_release(&scratch);
     return kept;
-}
-
-static void show_progress(void *context)
-{
-    const struct sampler *sampler = context;
-    sampler->config.watcher.progress(sampler->config.watcher.context);
 }
 
 /* Takes the runs of the look that no tape has answered. */
@@ -150,7 +141,8 @@ static bool run_commands(struct sampler *sampler, size_t look, struct error *err
                              .width = sampler->config.jobs,
                              .context = sampler,
                              .finish = finish_run,
-                             .tick = show_progress};
+                             .tick = sampler->config.watcher.progress,
+                             .tick_context = sampler->config.watcher.context};
     for (size_t i = 0; i < sampler->schedule.count; i++)
         if (sampler->schedule.runs[i].look == look && !sampler->schedule.runs[i].taken)
             *ARRAY_APPEND(work.indexes, work.count) = i;
@@ -166,7 +158,7 @@ static const struct run *first_not_on_tape(struct sampler *sampler, size_t look)
 {
     for (size_t i = 0; i < sampler->schedule.count; i++) {
         const struct run *run = &sampler->schedule.runs[i];
-        if (run->look == look && !tape_find(&sampler->tape, command_of(sampler, run), run))
+        if (run->look == look && !tape_find(&sampler->tape, run))
             return run;
     }
     return NULL;
@@ -176,8 +168,7 @@ static bool take_from_tape(struct sampler *sampler, size_t look, struct error *e
 {
     for (size_t i = 0; i < sampler->schedule.count; i++) {
         struct run *run = &sampler->schedule.runs[i];
-        const struct response *response =
-            run->look == look ? tape_find(&sampler->tape, command_of(sampler, run), run) : NULL;
+        const struct response *response = run->look == look ? tape_find(&sampler->tape, run) : NULL;
         run->replayed |= response != NULL;
         sampler->tape.replayed += response != NULL;
         if (response && !keep_response(sampler, run, response, error))
@@ -193,7 +184,7 @@ static bool take_runs(struct sampler *sampler, size_t look, struct error *error)
     if (!miss)
         return take_from_tape(sampler, look, error);
     if (tape->mode == TAPE_REPLAY)
-        return tape_explain_miss(&sampler->tape, command_of(sampler, miss), miss, error);
+        return tape_explain_miss(&sampler->tape, miss, error);
     if ((tape->path && !file_check_writable(tape->path, error)) ||
         !take_from_tape(sampler, look, error) ||
         (!sampler->warmed_up && !run_commands(sampler, 0, error)))
@@ -241,22 +232,6 @@ bool sampler_finish(struct sampler *sampler, struct error *error)
         return refuse_output(path, error);
     return !sampler->out_of_order || !regular || inherited ||
            file_write(path, &sampler->rows, error);
-}
-
-/* Finds the last run that starts at or before the line. A run that was not taken has no rows, so it
- * has the same first line as the next, and is passed over. */
-const struct run *sampler_run_at(const struct sampler *sampler, size_t line)
-{
-    const struct run *runs = sampler->schedule.runs;
-    size_t low = 0, high = sampler->schedule.count;
-    while (high - low > 1) {
-        size_t middle = low + (high - low) / 2;
-        if (runs[middle].first_line <= line)
-            low = middle;
-        else
-            high = middle;
-    }
-    return line && runs[low].taken ? &runs[low] : NULL;
 }
 
 void sampler_close(struct sampler *sampler)

@@ -62,7 +62,4 @@ bool sampler_take(struct sampler *sampler, size_t look, struct error *error);
 bool sampler_finish(struct sampler *sampler, struct error *error);
 void sampler_close(struct sampler *sampler);
 
-/* The run that a line of `rows` is from, or NULL. */
-const struct run *sampler_run_at(const struct sampler *sampler, size_t line);
-
 #endif

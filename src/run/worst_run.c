@@ -34,6 +34,22 @@ static double worse_direction(const struct check *check)
     return check->stat.better == BETTER_HIGHER ? -1 : 1;
 }
 
+/* Finds the last run that starts at or before the line. A run that was not taken has no rows, so it
+ * has the same first line as the next, and is passed over. */
+static const struct run *run_at_line(const struct sampler *sampler, size_t line)
+{
+    const struct run *runs = sampler->schedule.runs;
+    size_t low = 0, high = sampler->schedule.count;
+    while (high - low > 1) {
+        size_t middle = low + (high - low) / 2;
+        if (runs[middle].first_line <= line)
+            low = middle;
+        else
+            high = middle;
+    }
+    return line && runs[low].taken ? &runs[low] : NULL;
+}
+
 /* Among the runs of one case, or of all if `input` is NULL. */
 static const struct run *find_extreme(const struct run_records *records, const struct check *check,
                                       const struct run_case *input)
@@ -46,7 +62,7 @@ static const struct run *find_extreme(const struct run_records *records, const s
         if (!(direction * column->numbers[row] > extreme) ||
             !is_in_slice(table, &check->subject.slice, row))
             continue;
-        const struct run *run = sampler_run_at(records->sampler, table_place(table, row).line);
+        const struct run *run = run_at_line(records->sampler, table_place(table, row).line);
         if (run && (!input || run->input == input)) {
             worst = run;
             extreme = direction * column->numbers[row];
@@ -61,7 +77,7 @@ static const struct run *find_example(const struct run_records *records, const s
     const struct place *place = check->cases.example_count ? &check->cases.examples[0].place : NULL;
     if (!place || !place->file || strcmp(place->file, records->candidate->files[0].path) != 0)
         return NULL;
-    return sampler_run_at(records->sampler, place->line);
+    return run_at_line(records->sampler, place->line);
 }
 
 static const struct run *find_worst_of_check(const struct run_records *records,

@@ -11,18 +11,9 @@ static bool study(struct job *job, struct calibration *calibration, struct error
     struct request request = *gate_request(job->gate);
     request.observer = (struct row_observer){0};
     struct calibrate_options terms = {.seed = options->seed, .threads = (size_t)options->threads};
-    return job_read(job, &(struct job_files){.candidate = options->operands}, &request, error) &&
+    return job_read(job, &(struct input_options){.candidate = options->operands}, &request,
+                    error) &&
            calibrate(calibration, &job->policy, &job->candidate, &terms, error);
-}
-
-static int print(const struct options *options, const struct calibration *calibration)
-{
-    struct buffer text = {0};
-    if (options->format && strcmp(options->format, "json") == 0)
-        calibration_write_json(&text, calibration);
-    else
-        calibration_write_text(&text, calibration);
-    return console_print(&text);
 }
 
 static int run(const struct options *options)
@@ -30,11 +21,15 @@ static int run(const struct options *options)
     struct error error;
     struct job job;
     struct calibration calibration = {0};
+    struct buffer text = {0};
     bool done = job_open(&job, options, &error) && study(&job, &calibration, &error);
-    int code = done ? print(options, &calibration) : console_refuse(&error);
+    if (done && options->format && strcmp(options->format, "json") == 0)
+        calibration_write_json(&text, &calibration);
+    else if (done)
+        calibration_write_text(&text, &calibration);
     calibration_release(&calibration);
     job_close(&job);
-    return code;
+    return done ? console_print(&text) : console_refuse(&error);
 }
 
 const struct command command_calibrate = {

@@ -4,19 +4,16 @@
 
 static int run(const struct options *options)
 {
+    const struct names *given = options->operands.count ? &options->operands : &options->candidate;
     size_t sides = options->operands.count + (options->candidate.count > 0);
-    if (sides == 0) {
+    if (sides == 1)
+        return job_run(options, &(struct input_options){.candidate = *given});
+    if (sides == 0)
         console_say("no candidate; give a file, or see 'stochgate check --help'");
-        return EXIT_NO_VERDICT;
-    }
-    if (sides > 1) {
+    else
         console_say("too many files; 'check' has no baseline. For shards, give a directory or -c "
                     "before each file");
-        return EXIT_NO_VERDICT;
-    }
-    struct job_files files = {.candidate =
-                                  options->operands.count ? options->operands : options->candidate};
-    return job_run(options, &files);
+    return EXIT_NO_VERDICT;
 }
 
 const struct command command_check = {

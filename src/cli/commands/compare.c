@@ -9,10 +9,11 @@ static struct names one_of(const struct names *names, size_t index)
 
 /* An operand fills only a side that no flag gave. Were it added to one, "-b old/x* new" would
  * put most of the baseline into the candidate. */
-static bool find_sides(const struct options *options, struct job_files *files, struct error *error)
+static bool find_sides(const struct options *options, struct input_options *files,
+                       struct error *error)
 {
     const struct names *operands = &options->operands;
-    *files = (struct job_files){.baseline = options->baseline, .candidate = options->candidate};
+    *files = (struct input_options){.baseline = options->baseline, .candidate = options->candidate};
     size_t left = operands->count;
     if (left && !files->candidate.count)
         files->candidate = one_of(operands, --left);
@@ -32,7 +33,7 @@ static bool find_sides(const struct options *options, struct job_files *files, s
 static int run(const struct options *options)
 {
     struct error error;
-    struct job_files files;
+    struct input_options files;
     return find_sides(options, &files, &error) ? job_run(options, &files) : console_refuse(&error);
 }
 

@@ -19,7 +19,7 @@ static bool can_be_read_again(const struct names *paths)
 /* The first reading finds the columns, and the second keeps those that might arrange the rows. */
 static bool read_samples(struct job *job, struct starter *starter, struct error *error)
 {
-    const struct job_files files = {.candidate = job->options->operands};
+    const struct input_options files = {.candidate = job->options->operands};
     const struct request *gates = gate_request(job->gate);
     struct request request = {.discover = gates->discover, .survey = true};
     for (size_t i = 0; i < gates->column_count; i++)

@@ -119,7 +119,7 @@ static bool prepare(struct record_job *record, struct error *error)
     make_request(record);
     return baseline_set_dependencies(&record->stored, &options->depends, record->old.recording,
                                      error) &&
-           job_read(job, &(struct job_files){.candidate = options->operands}, &record->request,
+           job_read(job, &(struct input_options){.candidate = options->operands}, &record->request,
                     error) &&
            baseline_inherit_dependencies(&record->stored, error) &&
            job_judge_against(job, &job->candidate, &job->result, error) &&

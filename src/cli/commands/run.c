@@ -130,7 +130,7 @@ static bool check_baseline(const struct options *options, struct error *error)
     if (!options->baseline.count || !readable_twice || options->timed)
         return true;
     struct job probe = {.options = options};
-    bool sound = job_read(&probe, &(struct job_files){.candidate = options->baseline},
+    bool sound = job_read(&probe, &(struct input_options){.candidate = options->baseline},
                           &(struct request){0}, error);
     job_close(&probe);
     return sound;
@@ -154,7 +154,7 @@ static bool judge_look(struct run_session *session)
     const struct sampler *sampler = &session->sampler;
     const char *output = sampler->config.output;
     struct job *job = &session->job;
-    struct job_files files = {
+    struct input_options files = {
         .baseline = session->options->baseline,
         .held = {output && !session->request.prints_rows ? output : "(runs)",
                  {sampler->rows.bytes, sampler->rows.length}},

@@ -20,15 +20,13 @@ enum { USUAL_WIDTH = 80 };
 
 void console_say(const char *format, ...)
 {
-    struct buffer message = {0}, visible = {0};
+    struct arena arena = {0};
     va_list arguments;
     va_start(arguments, format);
-    buffer_vprintf(&message, format, arguments);
+    struct span message = span_of(arena_vprintf(&arena, format, arguments));
     va_end(arguments);
-    text_add_visible(&visible, buffer_string(&message));
-    fprintf(stderr, "stochgate: %s\n", buffer_string(&visible));
-    buffer_release(&message);
-    buffer_release(&visible);
+    fprintf(stderr, "stochgate: %s\n", escape_string(&arena, message, &ESCAPE_FOR_TERMINAL));
+    arena_release(&arena);
 }
 
 int console_refuse(const struct error *error)

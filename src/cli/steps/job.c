@@ -37,25 +37,20 @@ static void show_reading(void *progress, uint64_t bytes_read, uint64_t total)
         progress_show(progress, "reading: %s", done.text);
 }
 
-bool job_read(struct job *job, const struct job_files *files, const struct request *request,
+bool job_read(struct job *job, const struct input_options *files, const struct request *request,
               struct error *error)
 {
     const struct options *options = job->options;
     struct progress progress = progress_start(options);
-    struct input_options input = {
-        .baseline = files->baseline,
-        .candidate = files->candidate,
-        .held = files->held,
-        .extra_formats = baseline_formats,
-        .split = files->split,
-        .split_by = options->split_by,
-        .where = options->where,
-        .format = options->input_format,
-        .rows = options->rows,
-        .ignore_procs = options->ignore_procs,
-        .threads = (size_t)options->threads,
-        .progress = {.show = progress.wanted ? show_reading : NULL, .context = &progress},
-    };
+    struct input_options input = *files;
+    input.extra_formats = baseline_formats;
+    input.split_by = options->split_by;
+    input.where = options->where;
+    input.format = options->input_format;
+    input.rows = options->rows;
+    input.ignore_procs = options->ignore_procs;
+    input.threads = (size_t)options->threads;
+    input.progress = (struct input_progress){progress.wanted ? show_reading : NULL, &progress};
     bool ok = input_read(&input, request, &job->baseline, &job->candidate, error);
     progress_clear(&progress);
     return ok;
@@ -85,7 +80,7 @@ void job_close(struct job *job)
     policy_release(&job->policy);
 }
 
-int job_run(const struct options *options, const struct job_files *files)
+int job_run(const struct options *options, const struct input_options *files)
 {
     struct error error;
     if (!output_check(options, &error))

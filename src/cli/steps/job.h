@@ -14,19 +14,13 @@ struct job {
     struct result result;
 };
 
-/* Where the samples are. The lists are borrowed. */
-struct job_files {
-    struct names baseline, candidate;
-    struct input_text held; /* if it has a name, it stands for `candidate` */
-    bool split;             /* `candidate` holds both sides */
-};
-
 /* Builds the policy from --policy and the flags, and opens the gate. Call job_close() whatever
  * the outcome, and do not move the job until then. */
 bool job_open(struct job *job, const struct options *options, struct error *error);
 
-/* Fills the tables with what `request` asks for, usually gate_request(job->gate). */
-bool job_read(struct job *job, const struct job_files *files, const struct request *request,
+/* Fills the tables with what `request` asks for, usually gate_request(job->gate). `files` need only
+ * say where the samples are: the options supply the rest. */
+bool job_read(struct job *job, const struct input_options *files, const struct request *request,
               struct error *error);
 
 /* Fills the result, by limits and rules alone if no baseline was read. */
@@ -39,6 +33,6 @@ bool job_judge_against(struct job *job, const struct table *baseline, struct res
 void job_close(struct job *job);
 
 /* Every step, and then the reports. Prints any error, and gives the exit code. */
-int job_run(const struct options *options, const struct job_files *files);
+int job_run(const struct options *options, const struct input_options *files);
 
 #endif

@@ -1,8 +1,8 @@
 #include "run/process/launcher.h"
 
-#include "base/text/escape.h"
+#include <stdio.h>
 
-#define SEED_SETTING "STOCHGATE_SEED="
+#include "base/text/escape.h"
 
 extern char **environ; /* NOLINT(cppcoreguidelines-avoid-non-const-global-variables) */
 
@@ -34,23 +34,19 @@ static const char *take_word(const char *at, struct buffer *word)
     return quote ? NULL : at;
 }
 
-static bool split(const char *text, struct names *words, struct arena *arena)
-{
-    while (text && *(text += strspn(text, BLANKS))) {
-        struct buffer word = {0};
-        text = take_word(text, &word);
-        names_add(words, arena_take_buffer(arena, &word));
-    }
-    return text && words->count;
-}
-
 /* Appends the arguments that run `command`: the shell's own words, -c and the command; or for
  * "none" the command's words, with quotes and backslashes undone and nothing expanded. */
 static bool add_arguments(const char *shell, const char *command, struct names *arguments,
                           struct arena *arena, struct error *error)
 {
     bool direct = strcmp(shell, "none") == 0;
-    if (!split(direct ? command : shell, arguments, arena))
+    const char *text = direct ? command : shell;
+    while (text && *(text += strspn(text, BLANKS))) {
+        struct buffer word = {0};
+        text = take_word(text, &word);
+        names_add(arguments, arena_take_buffer(arena, &word));
+    }
+    if (!text || !arguments->count)
         return error_at(error, (struct place){.file = "--shell"},
                         "the %s is blank or has an open quote; correct it",
                         direct ? "command" : "shell");
@@ -61,22 +57,15 @@ static bool add_arguments(const char *shell, const char *command, struct names *
     return true;
 }
 
-/* The first item is a place for the seed, which launcher_prepare() fills. */
-static void copy_environment(struct names *environment)
-{
-    names_add(environment, SEED_SETTING);
-    for (char **setting = environ; setting && *setting; setting++)
-        if (!span_starts(span_of(*setting), SEED_SETTING))
-            names_add(environment, *setting);
-    names_add(environment, NULL);
-}
-
 bool launcher_open(struct launcher *launcher, const struct launcher_config *config,
-                   struct redactor *redactor, struct error *error)
+                   struct redactor *redactor, struct arena *arena, struct error *error)
 {
     *launcher = (struct launcher){.config = *config, .redactor = redactor};
-    struct arena *arena = &launcher->arena;
-    copy_environment(&launcher->environment);
+    names_add(&launcher->environment, launcher->seed_setting);
+    for (char **setting = environ; setting && *setting; setting++)
+        if (!span_starts(span_of(*setting), SEED_SETTING))
+            names_add(&launcher->environment, *setting);
+    names_add(&launcher->environment, NULL);
     for (size_t side = 0; side < RUN_SIDES; side++) {
         const char *command = config->commands[side];
         if (!command)
@@ -92,9 +81,8 @@ bool launcher_open(struct launcher *launcher, const struct launcher_config *conf
 
 struct process_config launcher_prepare(struct launcher *launcher, const struct run *run)
 {
-    buffer_truncate(&launcher->seed_setting, 0);
-    buffer_printf(&launcher->seed_setting, SEED_SETTING "%lu", (unsigned long)run->seed);
-    launcher->environment.items[0] = launcher->seed_setting.bytes;
+    snprintf(launcher->seed_setting, sizeof launcher->seed_setting, SEED_SETTING "%lu",
+             (unsigned long)run->seed);
     return (struct process_config){
         .arguments = (char *const *)launcher->arguments[run->side].items,
         .environment = (char *const *)launcher->environment.items,
@@ -102,15 +90,6 @@ struct process_config launcher_prepare(struct launcher *launcher, const struct r
         .discards_output = launcher->config.timed,
         .timeout = launcher->config.timeout,
     };
-}
-
-static bool is_visible(const char *word)
-{
-    struct buffer visible = {0};
-    text_add_visible(&visible, word);
-    bool same = strcmp(buffer_string(&visible), word) == 0;
-    buffer_release(&visible);
-    return same;
 }
 
 /* The word as the output of printf: $'...' is shorter, but dash does not know it. A dash that came
@@ -144,27 +123,26 @@ static void add_in_quotes(struct buffer *out, const char *word)
 
 /* Appends `word` so that a shell reads it back, except for line ends at its end. The result is
  * one line, which text_add_visible() leaves as it is. */
-static void add_quoted(struct buffer *out, const char *word)
+static void add_quoted(struct buffer *out, const char *word, struct arena *arena)
 {
     if (*word && !word[strspn(word, PLAIN)])
         buffer_add_string(out, word);
-    else if (is_visible(word))
+    else if (strcmp(escape_string(arena, span_of(word), &ESCAPE_FOR_TERMINAL), word) == 0)
         add_in_quotes(out, word);
     else
         add_printed(out, word);
 }
 
 /* The case is fetched from its file, so that the report holds nothing of it. */
-static void add_case_source(struct buffer *line, const struct launcher *launcher,
-                            const struct run_case *input)
+static void add_case_source(struct buffer *line, const char *path, size_t number,
+                            struct arena *arena)
 {
-    buffer_printf(line, "sed -n %zup ", input->line);
-    if (strcmp(launcher->config.cases_path, "-") != 0) {
-        buffer_add_string(line, "<");
-        add_quoted(line, launcher->config.cases_path);
-        buffer_add_string(line, " ");
+    buffer_printf(line, "sed -n %zup", number);
+    if (strcmp(path, "-") != 0) {
+        buffer_add_string(line, " <");
+        add_quoted(line, path, arena);
     }
-    buffer_add_string(line, "| ");
+    buffer_add_string(line, " | ");
 }
 
 /* The command is redacted before it is split, as a pattern may span its words. */
@@ -179,11 +157,11 @@ const char *launcher_replay(const struct launcher *launcher, const struct run *r
     const char *shell = redactor_string(launcher->redactor, launcher->config.shell, arena);
     add_arguments(shell, command, &words, arena, &ignored);
     if (run->input)
-        add_case_source(&line, launcher, run->input);
+        add_case_source(&line, launcher->config.cases_path, run->input->line, arena);
     buffer_printf(&line, SEED_SETTING "%lu", (unsigned long)run->seed);
     for (size_t i = 0; i < words.count; i++) {
         buffer_add_string(&line, " ");
-        add_quoted(&line, words.items[i]);
+        add_quoted(&line, words.items[i], arena);
     }
     names_release(&words);
     return arena_take_buffer(arena, &line);
@@ -194,6 +172,4 @@ void launcher_close(struct launcher *launcher)
     for (size_t side = 0; side < RUN_SIDES; side++)
         names_release(&launcher->arguments[side]);
     names_release(&launcher->environment);
-    buffer_release(&launcher->seed_setting);
-    arena_release(&launcher->arena);
 }

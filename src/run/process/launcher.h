@@ -5,6 +5,8 @@
 #include "run/process/process.h"
 #include "run/schedule/schedule.h"
 
+#define SEED_SETTING "STOCHGATE_SEED="
+
 struct launcher_config {
     const char *commands[RUN_SIDES]; /* the baseline's may be NULL */
     const char *shell;
@@ -18,13 +20,12 @@ struct launcher {
     struct redactor *redactor;
     const char *shown[RUN_SIDES];                   /* the commands, redacted, as valid UTF-8 */
     struct names arguments[RUN_SIDES], environment; /* each ends with NULL */
-    struct buffer seed_setting;
-    struct arena arena;
+    char seed_setting[sizeof SEED_SETTING "4294967295"];
 };
 
-/* Call launcher_close() whatever the outcome. */
+/* Call launcher_close() whatever the outcome, and do not move the launcher until then. */
 bool launcher_open(struct launcher *launcher, const struct launcher_config *config,
-                   struct redactor *redactor, struct error *error);
+                   struct redactor *redactor, struct arena *arena, struct error *error);
 
 /* It holds until the next call. */
 struct process_config launcher_prepare(struct launcher *launcher, const struct run *run);

@@ -69,6 +69,7 @@ static void advance_runs(struct pool *pool)
         pool->running--;
         if (!pool->abandoned && !pool->failed)
             pool->failed = !work->finish(work->context, slot->run, &end, pool->error);
+        process_release(&slot->process);
     }
 }
 
@@ -84,10 +85,8 @@ bool pool_run(const struct pool_work *work, struct error *error)
         pool.abandoned = is_ending(&pool);
         wait_for_events(&pool);
         advance_runs(&pool);
-        work->tick(work->context);
+        work->tick(work->tick_context);
     }
-    for (size_t i = 0; i < work->width; i++)
-        process_release(&pool.slots[i].process);
     free(pool.slots);
     free(pool.polls);
     return !pool.failed;

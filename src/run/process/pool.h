@@ -9,7 +9,7 @@ struct pool_work {
     struct schedule *schedule;
     size_t *indexes, count; /* of the schedule's runs to take, which start in order */
     size_t width;           /* how many may run at once */
-    void *context;
+    void *context, *tick_context;
 
     /* Returning false stops the work. */
     bool (*finish)(void *context, struct run *run, const struct process_end *end,

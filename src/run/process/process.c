@@ -86,10 +86,7 @@ static int spawn(struct process *process, const struct process_config *config,
 bool process_start(struct process *process, const struct process_config *config,
                    struct error *error)
 {
-    *process = (struct process){
-        .input = config->input, .output = process->output, .diagnostics = process->diagnostics};
-    buffer_truncate(&process->output, 0);
-    buffer_truncate(&process->diagnostics, 0);
+    *process = (struct process){.input = config->input};
     int theirs[PROCESS_STREAMS];
     int failure = open_pipes(process, config, theirs);
     if (!failure)

@@ -20,7 +20,7 @@ struct process_config {
 
 enum end_cause { CAUSE_EXIT, CAUSE_SIGNAL, CAUSE_TIMEOUT, CAUSE_FLOOD, CAUSE_TERMINAL };
 
-/* The spans hold until the process is started again or released. */
+/* The spans hold until the process is released. */
 struct process_end {
     enum end_cause cause;
     int code; /* the exit status, or the signal */
@@ -53,7 +53,7 @@ bool process_advance(struct process *process, const struct pollfd *polls, struct
 /* Asks the group to end; process_advance() kills it a moment later. */
 void process_stop(struct process *process, enum end_cause cause);
 
-/* Of an idle process. */
+/* Once it has ended, and before it is started again. */
 void process_release(struct process *process);
 
 #endif

@@ -19,9 +19,9 @@ static struct place place_of(const struct tape *tape, size_t line)
     return (struct place){.file = tape->config.path, .line = line};
 }
 
-static struct tape_entry entry_of(const char *command, const struct run *run)
+static struct tape_entry entry_of(const struct tape *tape, const struct run *run)
 {
-    return (struct tape_entry){.command = command,
+    return (struct tape_entry){.command = tape->commands[run->side],
                                .case_id = run->input ? run->input->id : "",
                                .case_sha256 = run->input ? run->input->sha256.text : "",
                                .seed = run->seed};
@@ -156,10 +156,10 @@ static bool load(struct tape *tape, struct error *error)
     return tape_file_read(&tape->file, tape->config.path, error) && index_entries(tape, error);
 }
 
-bool tape_open(struct tape *tape, const struct tape_config *config, struct redactor *redactor,
-               struct error *error)
+bool tape_open(struct tape *tape, const struct tape_config *config, const char *const *commands,
+               struct redactor *redactor, struct error *error)
 {
-    *tape = (struct tape){.config = *config, .redactor = redactor};
+    *tape = (struct tape){.config = *config, .commands = commands, .redactor = redactor};
     if (!config->path)
         return true;
     if (!load(tape, error) || !renew_depends(tape, error) || !add_depends(tape, error))
@@ -176,9 +176,9 @@ bool tape_open(struct tape *tape, const struct tape_config *config, struct redac
     return true;
 }
 
-const struct response *tape_find(struct tape *tape, const char *command, const struct run *run)
+const struct response *tape_find(struct tape *tape, const struct run *run)
 {
-    struct tape_entry wanted = entry_of(command, run);
+    struct tape_entry wanted = entry_of(tape, run);
     const struct buffer *key = key_of(tape, &wanted);
     uint32_t index = dictionary_find(&tape->keys, key->bytes, key->length);
     if (index == NO_CODE || tape->config.mode == TAPE_RECORD ||
@@ -215,10 +215,9 @@ static void explain_difference(const struct tape_entry *nearest, const struct ta
             (unsigned long)wanted->seed);
 }
 
-bool tape_explain_miss(const struct tape *tape, const char *command, const struct run *run,
-                       struct error *error)
+bool tape_explain_miss(const struct tape *tape, const struct run *run, struct error *error)
 {
-    const struct tape_entry wanted = entry_of(command, run), *nearest = tape->file.entries;
+    const struct tape_entry wanted = entry_of(tape, run), *nearest = tape->file.entries;
     for (size_t i = 1; i < tape->file.entry_count; i++)
         if (likeness(&tape->file.entries[i], &wanted) > likeness(nearest, &wanted))
             nearest = &tape->file.entries[i];
@@ -230,13 +229,12 @@ bool tape_explain_miss(const struct tape *tape, const char *command, const struc
     return error_append(error, "; record it with --tape-mode once");
 }
 
-void tape_add(struct tape *tape, const char *command, const struct run *run,
-              const struct response *response)
+void tape_add(struct tape *tape, const struct run *run, const struct response *response)
 {
     struct tape_file *file = &tape->file;
     if (!tape->config.path)
         return;
-    struct tape_entry entry = entry_of(command, run);
+    struct tape_entry entry = entry_of(tape, run);
     entry.response = (struct response){arena_string(&file->arena, response->records),
                                        arena_string(&file->arena, response->error),
                                        arena_string(&file->arena, response->diagnostics)};

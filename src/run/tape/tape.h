@@ -46,6 +46,7 @@ struct tape_config {
 
 struct tape {
     struct tape_config config;
+    const char *const *commands; /* by side, redacted */
     struct redactor *redactor;
     struct tape_file file;
     struct dictionary keys; /* each entry's seed, command and case; its code is the entry's index */
@@ -56,18 +57,16 @@ struct tape {
 };
 
 /* Call tape_close() whatever the outcome. A stale tape is an error in TAPE_REPLAY alone. */
-bool tape_open(struct tape *tape, const struct tape_config *config, struct redactor *redactor,
-               struct error *error);
+bool tape_open(struct tape *tape, const struct tape_config *config, const char *const *commands,
+               struct redactor *redactor, struct error *error);
 
-/* `command` is redacted, here and below. NULL if the run must be taken afresh. */
-const struct response *tape_find(struct tape *tape, const char *command, const struct run *run);
+/* NULL if the run must be taken afresh. */
+const struct response *tape_find(struct tape *tape, const struct run *run);
 
 /* Says what has changed since the tape was recorded, and gives false. */
-bool tape_explain_miss(const struct tape *tape, const char *command, const struct run *run,
-                       struct error *error);
+bool tape_explain_miss(const struct tape *tape, const struct run *run, struct error *error);
 
-void tape_add(struct tape *tape, const char *command, const struct run *run,
-              const struct response *response);
+void tape_add(struct tape *tape, const struct run *run, const struct response *response);
 
 /* Writes the tape if it has changed. TAPE_RECORD drops the old responses only once the sampling
  * is `complete`. */

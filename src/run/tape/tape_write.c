@@ -93,8 +93,13 @@ static void put_entry(struct tape_writer *writer, const struct tape_entry *entry
     close_map(writer);
 }
 
-static void put_depends(struct tape_writer *writer, const struct tape_file *file)
+static void put_tape(struct tape_writer *writer, const struct tape_file *file)
 {
+    emit(writer, yaml_stream_start_event_initialize(&writer->event, YAML_UTF8_ENCODING));
+    emit(writer, yaml_document_start_event_initialize(&writer->event, NULL, NULL, NULL, 1));
+    open_map(writer);
+    put_number(writer, TAPE_VERSION_KEY, TAPE_VERSION);
+    put_text_if_any(writer, "note", file->note);
     open_list(writer, "depends");
     for (size_t i = 0; i < file->depend_count; i++) {
         open_map(writer);
@@ -103,16 +108,6 @@ static void put_depends(struct tape_writer *writer, const struct tape_file *file
         close_map(writer);
     }
     close_list(writer);
-}
-
-static void put_tape(struct tape_writer *writer, const struct tape_file *file)
-{
-    emit(writer, yaml_stream_start_event_initialize(&writer->event, YAML_UTF8_ENCODING));
-    emit(writer, yaml_document_start_event_initialize(&writer->event, NULL, NULL, NULL, 1));
-    open_map(writer);
-    put_number(writer, TAPE_VERSION_KEY, TAPE_VERSION);
-    put_text_if_any(writer, "note", file->note);
-    put_depends(writer, file);
     open_list(writer, "responses");
     for (size_t i = 0; i < file->entry_count; i++)
         put_entry(writer, &file->entries[i]);
