@@ -82,7 +82,8 @@ bool amount_parse_plain(const char *text, double *value, bool *percent)
     if (!figure_parse(text, &figure) || (figure.form != FORM_BARE && figure.form != FORM_PERCENT))
         return false;
     *value = figure.value;
-    *percent = figure.form == FORM_PERCENT;
+    if (percent)
+        *percent = figure.form == FORM_PERCENT;
     return true;
 }
 
@@ -165,9 +166,8 @@ bool clause_amount_or_off(const struct clause *clause, void *amount)
 {
     if (!clause_is_off(clause))
         return clause_amount(clause, amount);
-    struct amount *none = amount;
-    *none = amount_blank("off");
-    none->off = true;
+    *(struct amount *)amount = amount_blank("off");
+    ((struct amount *)amount)->off = true;
     return true;
 }
 

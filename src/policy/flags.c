@@ -33,66 +33,51 @@ static void list_add(const struct flag_value *flag, struct yaml_node *list,
     list->entries = entries;
 }
 
-static struct yaml_node *list_of_names(const struct flag_value *flag, const struct names *names)
-{
-    struct yaml_node *list = new_list(flag);
-    for (size_t i = 0; i < names->count; i++)
-        list_add(flag, list, new_text(flag, names->items[i], strlen(names->items[i])));
-    return list;
-}
-
-/* Adds each name of "a,b", and none for "". */
+/* Adds each name of "a,b". */
 static struct yaml_node *add_parts(const struct flag_value *flag, struct yaml_node *list)
 {
-    for (const char *part = flag->value; *flag->value; part++) {
+    for (const char *part = flag->value;; part++) {
         part += strspn(part, " ");
         size_t length = strcspn(part, ",");
         list_add(flag, list, new_text(flag, part, length));
         part += length;
         if (!*part)
-            break;
+            return list;
     }
-    return list;
 }
 
-static bool is_from_flag(struct place place)
-{
-    return place.file && !place.line;
-}
-
-/* The first flag replaces the policy's key, and later ones add to it. */
-static const struct yaml_node *key_columns_node(const struct flag_value *flag,
-                                                const struct key_columns *key)
-{
-    bool adds = is_from_flag(key->place) && *flag->value;
-    return add_parts(flag, adds ? list_of_names(flag, &key->names) : new_list(flag));
-}
-
-static const struct yaml_node *slice_by_node(const struct flag_value *flag,
-                                             const struct policy *policy)
+/* The first flag replaces the policy's key, later ones add to it, and an empty one clears it. */
+static const struct yaml_node *extend_list(const struct flag_value *flag,
+                                           const struct yaml_node *earlier, bool crossed)
 {
     struct yaml_node *list = new_list(flag);
     if (!*flag->value)
         return list;
-    for (size_t i = 0; is_from_flag(policy->slice_by_source) && i < policy->slicing_count; i++)
-        list_add(flag, list, list_of_names(flag, &policy->slicings[i].names));
+    if (earlier)
+        *list = *earlier;
+    if (!crossed)
+        return add_parts(flag, list);
     list_add(flag, list, add_parts(flag, new_list(flag)));
     return list;
 }
 
 static const struct yaml_node *value_node(const struct flag_value *flag, const char *key,
-                                          const struct policy *policy, struct error *error)
+                                          struct policy *policy, struct error *error)
 {
+    bool crossed = strcmp(key, "slice_by") == 0;
+    const struct yaml_node **list = crossed                          ? &policy->slice_by_flags
+                                    : strcmp(key, "pair_by") == 0    ? &policy->pair_by_flags
+                                    : strcmp(key, "cluster_by") == 0 ? &policy->cluster_by_flags
+                                                                     : NULL;
+    const struct yaml_node *node = new_text(flag, flag->value, strlen(flag->value));
     if (*flag->value == '[')
-        return yaml_load((struct yaml_source){span_of(flag->value), flag->place.file, true},
+        node = yaml_load((struct yaml_source){span_of(flag->value), flag->place.file, true},
                          flag->arena, error);
-    if (strcmp(key, "slice_by") == 0)
-        return slice_by_node(flag, policy);
-    if (strcmp(key, "pair_by") == 0)
-        return key_columns_node(flag, &policy->pair_by);
-    if (strcmp(key, "cluster_by") == 0)
-        return key_columns_node(flag, &policy->cluster_by);
-    return new_text(flag, flag->value, strlen(flag->value));
+    else if (list)
+        node = extend_list(flag, *list, crossed);
+    if (list)
+        *list = node;
+    return node;
 }
 
 static bool choose_metric(struct policy *policy, const struct flag_value *flag, struct error *error)

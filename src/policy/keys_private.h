@@ -71,7 +71,7 @@ bool clause_refuse(const struct clause *clause, const char *wanted);
 /* Off, false or no, in any case: tools that rewrite YAML turn `off` into `false`. */
 bool clause_is_off(const struct clause *clause);
 
-/* The value of "0.95" or "95%"; false for any other text. */
+/* The value of "0.95" or "95%"; false for any other text. `percent` may be NULL. */
 bool amount_parse_plain(const char *text, double *value, bool *percent);
 
 /* clause_refuse(), with advice on commas. */

@@ -51,8 +51,6 @@ const char *score_name(enum score_kind kind)
 enum better score_better(enum score_kind kind)
 {
     const unsigned rising = OF_DECISIONS | 1 << SCORE_AUC | 1 << SCORE_SIMILARITY;
-    if (kind == SCORE_NONE)
-        return BETTER_SAME;
     return rising >> kind & 1 ? BETTER_HIGHER : BETTER_LOWER;
 }
 

@@ -28,8 +28,7 @@ static bool read_version(const struct clause *clause, void *unused)
 static bool read_alpha(const struct clause *clause, void *target)
 {
     double *alpha = target;
-    bool percent;
-    if (amount_parse_plain(clause->node->text, alpha, &percent) && *alpha > 0 &&
+    if (amount_parse_plain(clause->node->text, alpha, NULL) && *alpha > 0 &&
         *alpha <= LARGEST_ALPHA)
         return true;
     return clause_refuse_number(clause, "the share of false alarms allowed, above 0 and at most "

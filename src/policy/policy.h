@@ -62,7 +62,7 @@ struct gap {
 
 /* As a policy spells it; NULL for SCORE_NONE. */
 const char *score_name(enum score_kind kind);
-enum better score_better(enum score_kind kind);
+enum better score_better(enum score_kind kind); /* not for SCORE_NONE */
 
 struct metric {
     const char *name;
@@ -94,6 +94,7 @@ struct policy {
     bool overall;
     struct place overall_source; /* the same for `overall` */
     struct key_columns pair_by, cluster_by;
+    const struct yaml_node *slice_by_flags, *pair_by_flags, *cluster_by_flags; /* given so far */
 
     struct metric *metrics; /* with none, see policy_discovers() */
     size_t metric_count;

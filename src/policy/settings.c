@@ -22,24 +22,18 @@ static const char *const stat_words[] = {[STAT_AUTO] = "auto",
                                          [STAT_SD] = "sd",
                                          [STAT_RATE] = "rate"};
 
-static bool read_percentile(const struct clause *clause, struct question *question)
-{
-    const char *digits = clause->node->text + 1;
-    bool percent;
-    question->kind = STAT_QUANTILE;
-    if (amount_parse_plain(arena_printf(clause->arena, "%s%%", digits), &question->quantile,
-                           &percent) &&
-        question->quantile > 0 && question->quantile < 1)
-        return true;
-    return clause_refuse(clause, "a percentile above p0 and below p100, such as p99 or p99.9");
-}
-
 static bool read_stat(const struct clause *clause, void *target)
 {
     struct question *question = target;
     const char *text = clause->node->text;
-    if (tolower((unsigned char)text[0]) == 'p' && isdigit((unsigned char)text[1]))
-        return read_percentile(clause, question);
+    if (tolower((unsigned char)text[0]) == 'p' && isdigit((unsigned char)text[1])) {
+        const char *share = arena_printf(clause->arena, "%s%%", text + 1);
+        question->kind = STAT_QUANTILE;
+        if (amount_parse_plain(share, &question->quantile, NULL) && question->quantile > 0 &&
+            question->quantile < 1)
+            return true;
+        return clause_refuse(clause, "a percentile above p0 and below p100, such as p99 or p99.9");
+    }
     if (!clause_choice(clause, &question->kind))
         return error_append(clause->error, " (or a percentile, such as p99)");
     question->quantile = question->kind == STAT_QUANTILE ? MEDIAN : 0;

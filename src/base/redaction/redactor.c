@@ -75,10 +75,8 @@ static size_t marker_size(const char *text, size_t length)
 
 size_t marker_find(const char *text, size_t length)
 {
-    for (size_t at = 0; at < length; at++) {
-        const char *bracket = memchr(text + at, '[', length - at);
-        if (!bracket)
-            break;
+    const char *bracket;
+    for (size_t at = 0; at < length && (bracket = memchr(text + at, '[', length - at)); at++) {
         at = (size_t)(bracket - text);
         if (marker_size(bracket, length - at))
             return at;

@@ -26,19 +26,6 @@ static void *work(void *argument)
 }
 
 /* A thread that cannot start leaves its share to the others. */
-static size_t start_workers(pthread_t *workers, size_t wanted, struct job_queue *queue)
-{
-    pthread_attr_t attributes;
-    if (!wanted || pthread_attr_init(&attributes) != 0)
-        return 0;
-    pthread_attr_setstacksize(&attributes, STACK_SIZE);
-    size_t started = 0;
-    while (started < wanted && pthread_create(&workers[started], &attributes, work, queue) == 0)
-        started++;
-    pthread_attr_destroy(&attributes);
-    return started;
-}
-
 void parallel_for(size_t count, size_t threads, void (*job)(void *context, size_t index),
                   void *context)
 {
@@ -46,7 +33,15 @@ void parallel_for(size_t count, size_t threads, void (*job)(void *context, size_
     if (threads > count)
         threads = count;
     pthread_t *workers = memory_array(threads, sizeof *workers);
-    size_t started = start_workers(workers, threads ? threads - 1 : 0, &queue);
+    size_t started = 0;
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) == 0) {
+        pthread_attr_setstacksize(&attributes, STACK_SIZE);
+        while (started + 1 < threads &&
+               !pthread_create(&workers[started], &attributes, work, &queue))
+            started++;
+        pthread_attr_destroy(&attributes);
+    }
     work(&queue);
     while (started)
         pthread_join(workers[--started], NULL);

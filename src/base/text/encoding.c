@@ -39,13 +39,13 @@ struct encoding {
     size_t low_byte;
 };
 
-static const struct encoding wide_encodings[] = {{"UCS-4LE", 4, "\xff\xfe\0\0", 0},
-                                                 {"UCS-4BE", 4, "\0\0\xfe\xff", 3},
-                                                 {"UTF-16LE", 2, "\xff\xfe", 0},
-                                                 {"UTF-16BE", 2, "\xfe\xff", 1}};
-
-/* Any other file is UTF-8, and this is the encoding of each byte in it that is not. */
-static const struct encoding narrow_encoding = {.name = "WINDOWS-1252", .width = 1};
+/* Any file that is none of the wide ones is UTF-8, and the last is the encoding of each byte in it
+ * that is not. */
+static const struct encoding encodings[] = {{"UCS-4LE", 4, "\xff\xfe\0\0", 0},
+                                            {"UCS-4BE", 4, "\0\0\xfe\xff", 3},
+                                            {"UTF-16LE", 2, "\xff\xfe", 0},
+                                            {"UTF-16BE", 2, "\xfe\xff", 1},
+                                            {.name = "WINDOWS-1252", .width = 1}};
 
 static bool starts_in(struct span head, const struct encoding *encoding)
 {
@@ -58,14 +58,6 @@ static bool starts_in(struct span head, const struct encoding *encoding)
                        : !byte;
     }
     return is_ascii || (head.length >= width && memcmp(head.text, encoding->mark, width) == 0);
-}
-
-static const struct encoding *find_encoding(struct span head)
-{
-    for (size_t i = 0; i < COUNT_OF(wide_encodings); i++)
-        if (starts_in(head, &wide_encodings[i]))
-            return &wide_encodings[i];
-    return &narrow_encoding;
 }
 
 /* As decoder_add(), by iconv. An invalid wide unit becomes U+FFFD. Each of the five bytes that
@@ -133,8 +125,9 @@ static bool copy_utf8(struct decoder *decoder, struct span *bytes, bool last, st
 bool decoder_add(struct decoder *decoder, struct span *bytes, bool last, struct buffer *out,
                  const char *path, struct error *error)
 {
-    if (!decoder->encoding)
-        decoder->encoding = find_encoding(*bytes);
+    for (const struct encoding *encoding = encodings; !decoder->encoding; encoding++)
+        if (encoding->width == 1 || starts_in(*bytes, encoding))
+            decoder->encoding = encoding;
     struct buffer converted = {0};
     bool done =
         decoder->encoding->width == 1

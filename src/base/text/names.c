@@ -68,17 +68,11 @@ bool name_matches(const char *pattern, const char *value)
     return strcmp(pattern, value) == 0 || fnmatch(pattern, value, 0) == 0;
 }
 
-struct folded_name {
-    char text[LONGEST_COMPARED + 1];
-    size_t length;
-};
-
-static struct folded_name fold_name(const char *name)
+/* `folded` starts zeroed. */
+static void fold_name(char folded[static LONGEST_COMPARED + 1], const char *name)
 {
-    struct folded_name folded = {0};
-    for (; name[folded.length] && folded.length < LONGEST_COMPARED; folded.length++)
-        folded.text[folded.length] = fold(name[folded.length]);
-    return folded;
+    for (size_t i = 0; name[i] && i < LONGEST_COMPARED; i++)
+        folded[i] = fold(name[i]);
 }
 
 static unsigned smaller(unsigned left, unsigned right)
@@ -87,39 +81,41 @@ static unsigned smaller(unsigned left, unsigned right)
 }
 
 /* Optimal string alignment: insertions, deletions, changes and swaps of neighbours. */
-static unsigned edit_distance(const struct folded_name *a, const struct folded_name *b)
+static unsigned edit_distance(const char *a, const char *b)
 {
+    size_t a_length = strlen(a), b_length = strlen(b);
     uint8_t d[LONGEST_COMPARED + 1][LONGEST_COMPARED + 1] = {{0}};
-    for (size_t i = 0; i <= a->length; i++) {
-        for (size_t j = 0; j <= b->length; j++) {
+    for (size_t i = 0; i <= a_length; i++) {
+        for (size_t j = 0; j <= b_length; j++) {
             unsigned best = (unsigned)(i + j);
             if (i && j)
                 best = smaller(smaller(d[i - 1][j], d[i][j - 1]) + 1,
-                               d[i - 1][j - 1] + (a->text[i - 1] != b->text[j - 1]));
-            if (i > 1 && j > 1 && a->text[i - 1] == b->text[j - 2] &&
-                a->text[i - 2] == b->text[j - 1])
+                               d[i - 1][j - 1] + (a[i - 1] != b[j - 1]));
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
                 best = smaller(best, d[i - 2][j - 2] + 1U);
             d[i][j] = (uint8_t)best;
         }
     }
-    return d[a->length][b->length];
+    return d[a_length][b_length];
 }
 
-static bool is_part(const struct folded_name *part, const struct folded_name *whole)
+static bool is_part(const char *part, const char *whole)
 {
-    return part->length >= SHORTEST_PART && strstr(whole->text, part->text);
+    return strlen(part) >= SHORTEST_PART && strstr(whole, part);
 }
 
 const char *name_nearest(const char *wrong, const char *const *names, size_t count)
 {
-    struct folded_name typed = fold_name(wrong);
-    unsigned allowed = typed.length < SHORTEST_PART ? 0 : (unsigned)(typed.length + 1) / 3;
+    char typed[LONGEST_COMPARED + 1] = "";
+    fold_name(typed, wrong);
+    unsigned allowed = strlen(typed) < SHORTEST_PART ? 0 : (unsigned)(strlen(typed) + 1) / 3;
     unsigned best = UINT8_MAX;
     const char *nearest = NULL;
     for (size_t i = 0; i < count; i++) {
-        struct folded_name name = fold_name(names[i]);
-        unsigned distance = edit_distance(&typed, &name);
-        if (is_part(&typed, &name) || is_part(&name, &typed))
+        char name[LONGEST_COMPARED + 1] = "";
+        fold_name(name, names[i]);
+        unsigned distance = edit_distance(typed, name);
+        if (is_part(typed, name) || is_part(name, typed))
             distance = smaller(distance, PART_DISTANCE);
         else if (distance > allowed)
             continue;

@@ -6,11 +6,14 @@
 #include <stddef.h>
 
 enum dimension { DIMENSION_TIME, DIMENSION_SIZE };
+enum { MOST_SPELLINGS = 6 };
 
 struct unit {
     const char *name;
     enum dimension dimension;
     double size; /* in nanoseconds or bytes */
+    bool shown;  /* whether unit_fitting() may choose it */
+    const char *spellings[MOST_SPELLINGS];
 };
 
 /* By any usual spelling, such as "ms", "msec" or "milliseconds"; NULL if unknown. */

@@ -1,6 +1,6 @@
 #include "base/yaml/mistakes.h"
 
-#include <string.h>
+#include "base/text/span.h"
 
 #define NO_BREAK_SPACE "\xc2\xa0"
 
@@ -33,21 +33,16 @@ static const char *line_start(const char *text, size_t line)
     return text;
 }
 
-static bool starts_with(const char *text, const char *start)
+static const char *line_fault(struct span line)
 {
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
-static const char *line_fault(const char *line)
-{
-    if (starts_with(line, "<<<<<<<") || starts_with(line, "======="))
+    if (span_starts(line, "<<<<<<<") || span_starts(line, "======="))
         return "this is the mark of a merge conflict; resolve it";
-    if (starts_with(line, "```"))
+    if (span_starts(line, "```"))
         return "this is a Markdown code fence; remove it, and the one that closes it";
-    line += strspn(line, " -");
-    if (*line == '\t')
+    line = span_after(line, strspn(line.text, " -"));
+    if (*line.text == '\t')
         return "a tab indents this line, which YAML forbids; indent with spaces";
-    if (starts_with(line, NO_BREAK_SPACE))
+    if (span_starts(line, NO_BREAK_SPACE))
         return "a no-break space indents this line; indent with plain spaces";
     return NULL;
 }
@@ -55,7 +50,7 @@ static const char *line_fault(const char *line)
 bool yaml_explain_syntax(const yaml_parser_t *parser, const char *text, struct place place,
                          struct error *error)
 {
-    const char *fault = line_fault(line_start(text, parser->problem_mark.line));
+    const char *fault = line_fault(span_of(line_start(text, parser->problem_mark.line)));
     if (fault)
         return error_at(error, place, "%s", fault);
     error_format(error, place, "not valid YAML: %s", parser->problem);
@@ -68,12 +63,12 @@ bool yaml_explain_syntax(const yaml_parser_t *parser, const char *text, struct p
     return false;
 }
 
-static const char *plain_fault(const char *text)
+static const char *plain_fault(struct span text)
 {
-    if (starts_with(text, "\xe2\x80\x9c") || starts_with(text, "\xe2\x80\x98") ||
-        starts_with(text, "\xe2\x80\x9e"))
+    if (span_starts(text, "\xe2\x80\x9c") || span_starts(text, "\xe2\x80\x98") ||
+        span_starts(text, "\xe2\x80\x9e"))
         return "YAML does not take curly quotes for quotes; retype them as \" or '";
-    if (starts_with(text, NO_BREAK_SPACE) || strstr(text, ":" NO_BREAK_SPACE))
+    if (span_starts(text, NO_BREAK_SPACE) || strstr(text.text, ":" NO_BREAK_SPACE))
         return "YAML does not take a no-break space for a space; retype it as a plain one";
     return NULL;
 }
@@ -91,6 +86,6 @@ bool yaml_check_scalar(const yaml_event_t *event, struct place place, struct err
         return error_at(error, place, "a value cannot hold a NUL character; remove it");
     if (!*text && (style == YAML_FOLDED_SCALAR_STYLE || style == YAML_LITERAL_SCALAR_STYLE))
         return error_at(error, place, "%s", comparison_advice);
-    const char *fault = style == YAML_PLAIN_SCALAR_STYLE ? plain_fault(text) : NULL;
+    const char *fault = style == YAML_PLAIN_SCALAR_STYLE ? plain_fault(span_of(text)) : NULL;
     return !fault || error_at(error, place, "%s", fault);
 }
