@@ -4,6 +4,7 @@
 
 #include "base/text/number.h"
 #include "policy/keys_private.h"
+#include "policy/settings.h"
 #include "table/table.h"
 
 enum number_form { FORM_BARE, FORM_PERCENT, FORM_POINTS, FORM_MEASURED };

@@ -1,5 +1,6 @@
 /* A flag becomes the YAML that would say the same, so that one table of keys reads both. */
 #include "policy/keys_private.h"
+#include "policy/policy.h"
 
 struct flag_value {
     struct place place;

@@ -2,8 +2,8 @@
 #ifndef STOCHGATE_POLICY_KEYS_PRIVATE_H
 #define STOCHGATE_POLICY_KEYS_PRIVATE_H
 
+#include "base/text/names.h"
 #include "base/yaml/loader.h"
-#include "policy/policy.h"
 
 /* One `key: value` of a policy, to be read into the typed policy. What is stored lives in the
  * arena. */

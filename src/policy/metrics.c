@@ -1,6 +1,7 @@
 /* `metrics`, with their scores and gaps. */
 #include "base/memory/dictionary.h"
 #include "policy/keys_private.h"
+#include "policy/policy.h"
 
 #define DEFAULT_CUTOFF 0.5
 

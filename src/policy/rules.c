@@ -3,6 +3,7 @@
 
 #include "base/text/pattern.h"
 #include "policy/keys_private.h"
+#include "policy/policy.h"
 
 static const char *const type_words[] = {[TYPE_NUMBER] = "number",
                                          [TYPE_INTEGER] = "integer",

@@ -2,6 +2,7 @@
 #include <ctype.h>
 
 #include "policy/keys_private.h"
+#include "policy/settings.h"
 
 const struct policy_key *section_find(const struct section *section, const char *name)
 {

@@ -1,5 +1,6 @@
 /* `slices` and `where`: reading them, and resolving the settings of one metric on one slice. */
 #include "policy/keys_private.h"
+#include "policy/policy.h"
 
 static const struct policy_key slice_keys[] = {
     {"where", clause_where, KEY_MEMBER(struct override, where)},
