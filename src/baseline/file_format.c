@@ -1,10 +1,8 @@
 #include "baseline/file_format.h"
 
 #include <limits.h>
-#include <stdlib.h>
 
-#include "base/memory/buffer.h"
-#include "read/json/json.h"
+#include "formats/common/tool.h"
 
 const char *const stored_types[] = {[CELL_ABSENT] = "absent",
                                     [CELL_MISSING] = "missing",
@@ -53,35 +51,16 @@ static void add_scalar(struct buffer *out, struct cell cell)
         buffer_add_string(out, cell.type == CELL_MISSING ? "n" : number != 0 ? "t" : "f");
 }
 
-static int compare_keys(const void *left, const void *right)
-{
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
-static void add_value(struct buffer *out, json_t *value);
-
-static void add_object(struct buffer *out, json_t *object, bool is_top)
-{
-    struct names keys = {0};
-    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
-        const char *key = json_object_iter_key(at);
-        if (!is_top || (strcmp(key, "note") != 0 && strcmp(key, "checksum") != 0))
-            names_add(&keys, key);
-    }
-    if (keys.count)
-        qsort(keys.items, keys.count, sizeof *keys.items, compare_keys);
-    add_word(out, 'o', keys.count);
-    for (size_t i = 0; i < keys.count; i++) {
-        add_text(out, keys.items[i], strlen(keys.items[i]));
-        add_value(out, json_object_get(object, keys.items[i]));
-    }
-    names_release(&keys);
-}
-
-static void add_value(struct buffer *out, json_t *value)
+static void add_value(struct buffer *out, const json_t *value)
 {
     if (json_is_object(value)) {
-        add_object(out, value, false);
+        struct names keys = tool_sorted_keys(value);
+        add_word(out, 'o', keys.count);
+        for (size_t i = 0; i < keys.count; i++) {
+            add_text(out, keys.items[i], strlen(keys.items[i]));
+            add_value(out, json_object_get(value, keys.items[i]));
+        }
+        names_release(&keys);
     } else if (json_is_array(value)) {
         add_word(out, 'a', json_array_size(value));
         for (size_t i = 0; i < json_array_size(value); i++)
@@ -94,7 +73,13 @@ static void add_value(struct buffer *out, json_t *value)
 struct digest_text stored_checksum(json_t *document)
 {
     struct buffer canonical = {0};
-    add_object(&canonical, document, true);
+    json_t *covered = json_copy(document);
+    if (!covered)
+        memory_exhausted();
+    json_object_del(covered, "note");
+    json_object_del(covered, "checksum");
+    add_value(&canonical, covered);
+    json_decref(covered);
     struct digest_text digest = digest_of_bytes(canonical.bytes, canonical.length);
     buffer_release(&canonical);
     return digest;

@@ -1,4 +1,4 @@
-#include "formats/detect.h"
+#include "formats/registry.h"
 
 #include "formats/common/tool.h"
 #include "read/stream/limits.h"
@@ -94,9 +94,9 @@ static bool file_fits(const struct reading *reading, const struct refusal *refus
     return true;
 }
 
-static bool check_refusals(const struct reading *reading, const struct refusal *refusal)
+static bool check_refusals(const struct reading *reading, const struct format *format)
 {
-    for (; refusal && refusal->what; refusal++)
+    for (const struct refusal *refusal = format->refusals; refusal && refusal->what; refusal++)
         if (file_fits(reading, refusal))
             return reading_fail(reading, 0, "this is %s, which cannot be gated; %s", refusal->what,
                                 refusal->advice);
@@ -107,27 +107,25 @@ static const struct format *detect_text(const struct reading *reading,
                                         const struct format *const *extra)
 {
     const struct format *format;
-    for (size_t i = 0; (format = format_at(extra, i)); i++)
-        if (format->has_priority && !check_refusals(reading, format->refusals))
-            return NULL;
-    for (size_t i = 0; (format = format_at(extra, i)); i++)
-        if (!format->has_priority && !check_refusals(reading, format->refusals))
-            return NULL;
+    for (int priority = 1; priority >= 0; priority--)
+        for (size_t i = 0; (format = format_at(extra, i)); i++)
+            if (format->has_priority == priority && !check_refusals(reading, format))
+                return NULL;
     for (size_t i = 0; (format = format_at(extra, i)); i++)
         if (format->detect && format->detect(reading))
-            break;
-    return format;
+            return format;
+    return &csv_format;
 }
 
 const struct format *format_detect(struct reading *reading, struct text_window *window,
-                                   const struct format *named, const struct format *const *extra)
+                                   const struct format *const *extra)
 {
+    const struct format *named = reading->named, *format;
     struct span head;
     if (!stream_peek(reading->stream, &head, reading->error))
         return NULL;
     if (named && !named->read)
         return named;
-    const struct format *format;
     for (size_t i = 0; (format = format_at(extra, i)); i++)
         if ((!named || format == named) && format->detect_bytes && format->detect_bytes(head))
             return format;

@@ -3,12 +3,9 @@
 
 #include <pthread.h>
 #include <stdatomic.h>
-#include <stdlib.h>
 #include <zlib.h>
 
-#include "base/memory/memory.h"
 #include "base/system/parallel.h"
-#include "formats/detect.h"
 #include "formats/input_files.h"
 #include "read/stream/limits.h"
 
@@ -106,13 +103,10 @@ static bool read_rows(struct side_reader *side, const struct format *format,
 }
 
 /* Closes the stream. If the text could not be read, that error replaces the format's. */
-static bool read_stream(struct side_reader *side, const struct format *named,
-                        struct reading *reading, const char *label)
+static bool read_stream(struct side_reader *side, struct reading *reading, const char *label)
 {
     struct text_window window = {0};
-    reading->forced = named != NULL;
-    const struct format *format =
-        format_detect(reading, &window, named, side->reader->options->extra_formats);
+    const struct format *format = format_detect(reading, &window, side->files.extra);
     bool sound = format && read_rows(side, format, reading, label) && !window.failed;
     if (window.failed)
         side->error = window.error;
@@ -132,6 +126,7 @@ static bool read_file(struct side_reader *side, const struct input_file *file)
                               .request = side->reader->request,
                               .error = &side->error,
                               .arena = &side->scratch,
+                              .named = file->bytes ? NULL : side->files.format,
                               .rows = file->bytes ? NULL : side->reader->options->rows};
     if (file->directory_format)
         return read_rows(side, file->directory_format, &reading, file->label);
@@ -140,8 +135,7 @@ static bool read_file(struct side_reader *side, const struct input_file *file)
                          ? stream_of(*file->bytes, file->name)
                          : stream_open(file->path, file->name,
                                        (struct stream_watcher){see_block, side}, &side->error);
-    bool sound = reading.stream && read_stream(side, file->bytes ? NULL : side->reader->format,
-                                               &reading, file->label);
+    bool sound = reading.stream && read_stream(side, &reading, file->label);
     if (sound)
         notice_copy(side, file);
     return sound;
@@ -209,17 +203,19 @@ static bool add_side(struct input_reader *reader, const struct names *paths,
     struct side_reader *side = &reader->sides[reader->side_count++];
     side->reader = reader;
     side->builder = builder_create(reader->request, tables, &side->error);
-    side->states = memory_zeroed(reader->format_count, sizeof *side->states);
+    side->files =
+        (struct input_files){reader->format, options->extra_formats, .error = &side->error};
+    struct arena *arena = &side->files.arena;
+    side->states = arena_array(arena, reader->format_count, sizeof *side->states);
     for (size_t i = 0; i < reader->format_count; i++)
         if (registered(reader, i)->side_state_size)
-            side->states[i] = memory_zeroed(1, registered(reader, i)->side_state_size);
+            side->states[i] = arena_array(arena, 1, registered(reader, i)->side_state_size);
     side->failed = !builder_select(side->builder, &options->where, options->split_by);
     if (tables[1] && held->name)
         *ARRAY_APPEND(side->files.items, side->files.count) =
             (struct input_file){.bytes = &held->bytes, .name = held->name, .label = held->name};
     else if (!side->failed)
-        side->failed = !input_files_find(&side->files, paths, reader->format,
-                                         options->extra_formats, &side->error);
+        side->failed = !input_files_find(&side->files, paths);
     return !side->failed;
 }
 
@@ -227,12 +223,12 @@ static bool add_side(struct input_reader *reader, const struct names *paths,
 static uint64_t total_size(const struct input_reader *reader)
 {
     uint64_t total = 0;
-    for (const struct side_reader *side = reader->sides; side < reader->sides + reader->side_count;
-         side++) {
-        for (size_t i = 0; i < side->files.count; i++) {
-            if (!side->files.items[i].size && !side->files.items[i].bytes)
+    for (size_t side = 0; side < reader->side_count; side++) {
+        const struct input_files *files = &reader->sides[side].files;
+        for (size_t i = 0; i < files->count; i++) {
+            if (!files->items[i].size && !files->items[i].bytes)
                 return 0;
-            total += side->files.items[i].size;
+            total += files->items[i].size;
         }
     }
     return total;
@@ -247,12 +243,10 @@ static bool finish_side(struct side_reader *side)
     return builder_finish(side->builder);
 }
 
-static const struct side_reader *first_failure(const struct input_reader *reader)
+static struct side_reader *first_failure(struct input_reader *reader)
 {
-    for (size_t i = 0; i < reader->side_count; i++)
-        if (reader->sides[i].failed)
-            return &reader->sides[i];
-    return NULL;
+    struct side_reader *sides = reader->sides;
+    return sides[0].failed ? &sides[0] : sides[1].failed ? &sides[1] : NULL;
 }
 
 static void read_sides(struct input_reader *reader)
@@ -270,12 +264,9 @@ static void read_sides(struct input_reader *reader)
 
 static void release_side(struct side_reader *side)
 {
-    for (size_t i = 0; i < side->reader->format_count; i++) {
+    for (size_t i = 0; i < side->reader->format_count; i++)
         if (side->states[i])
             registered(side->reader, i)->release_side(side->states[i]);
-        free(side->states[i]);
-    }
-    free(side->states);
     builder_free(side->builder);
     input_files_release(&side->files);
     dictionary_release(&side->contents);

@@ -13,8 +13,11 @@ struct input_file {
     uint64_t size;                         /* 0 if unknown */
 };
 
-/* A zeroed list is empty. */
 struct input_files {
+    /* The caller sets these three, and zeroes the rest. Only `format` may claim a directory, or if
+     * it is NULL any, `extra` ones too. */
+    const struct format *format, *const *extra;
+    struct error *error;
     struct input_file *items;
     size_t count;
     struct dictionary identities; /* device and inode, of directories too */
@@ -23,11 +26,8 @@ struct input_files {
 };
 
 /* Lists the paths in their order, and a directory's files at any depth in byte order, but for
- * hidden ones. Only `format` may claim a directory, or if it is NULL any, `extra` ones too. */
-bool input_files_find(struct input_files *files, const struct names *paths,
-                      const struct format *format, const struct format *const *extra,
-                      struct error *error);
-
+ * hidden ones. */
+bool input_files_find(struct input_files *files, const struct names *paths);
 void input_files_release(struct input_files *files);
 
 #endif

@@ -1,4 +1,4 @@
-/* The input formats, in the order in which they are tried. */
+/* The input formats, in the order in which they are tried, and which of them a file is in. */
 #ifndef STOCHGATE_FORMATS_REGISTRY_H
 #define STOCHGATE_FORMATS_REGISTRY_H
 
@@ -7,7 +7,13 @@
 /* NULL past the last. `extra` is NULL, or a list ended by NULL of formats that come first. */
 const struct format *format_at(const struct format *const *extra, size_t index);
 
-/* The only format that --rows applies to. */
-extern const struct format json_format;
+/* Looks at the start of the reading's stream, and takes nothing. Gives the reading's named format,
+ * or else the one detected; NULL on failure. If the file is to be read as text, it starts `window`
+ * on the stream, and fills the reading's members for detect(). */
+const struct format *format_detect(struct reading *reading, struct text_window *window,
+                                   const struct format *const *extra);
+
+/* The only format that --rows applies to, and the one that takes the text that no other detects. */
+extern const struct format json_format, csv_format;
 
 #endif

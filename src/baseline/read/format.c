@@ -1,12 +1,35 @@
+/* A recorded baseline on its way into a builder. It restores what an earlier builder concluded. */
 #include "baseline/read/format.h"
 
-#include <stdlib.h>
-
-#include "baseline/read/reader.h"
+#include "baseline/file_format.h"
+#include "baseline/recording.h"
+#include "formats/common/format.h"
 
 static const char FORMAT_NAME[] = "baseline", quoted_mark[] = "\"" STORED_MARK "\"";
 
-bool baseline_refuse_damage(const struct baseline_reader *reader, const char *part)
+struct stored_column {
+    struct field *field;
+    unsigned keep;              /* what the rows hold of it */
+    unsigned types[SIDE_COUNT]; /* what the field is to have once the rows are in */
+    bool binary;                /* summarized, and all 0 or 1 */
+};
+
+struct baseline_reader {
+    struct reading *reading;
+    json_t *document;
+    struct recording *recording;
+    struct stored_column *columns;
+    size_t column_count, width; /* the second counts those that the rows hold */
+    struct field *weight;       /* the `count_column` of summarized metrics, or NULL */
+    double counted;             /* rows that summaries have stood for so far */
+};
+
+static const char *text_at(const json_t *object, const char *key)
+{
+    return json_string_value(json_object_get(object, key));
+}
+
+static bool refuse_damage(const struct baseline_reader *reader, const char *part)
 {
     return reading_fail(reader->reading, 0,
                         "this baseline is damaged (see its '%s'); restore it, or record it again "
@@ -14,8 +37,7 @@ bool baseline_refuse_damage(const struct baseline_reader *reader, const char *pa
                         part);
 }
 
-/* A baseline that is cut short or holds a merge conflict does not parse, so its start counts too.
- */
+/* A baseline that is cut short or holds a merge conflict does not parse, so its start counts. */
 static bool detect(const struct reading *reading)
 {
     struct span head = span_trim(reading->head);
@@ -34,12 +56,12 @@ static bool check_version(const struct baseline_reader *reader)
                             "this baseline has format version %g, and this stochgate reads up to "
                             "%d; upgrade stochgate, or record the baseline again with this one",
                             json_number_value(mark), STORED_VERSION);
-    return json_number_value(mark) == STORED_VERSION || baseline_refuse_damage(reader, STORED_MARK);
+    return json_number_value(mark) == STORED_VERSION || refuse_damage(reader, STORED_MARK);
 }
 
 static bool check_checksum(const struct baseline_reader *reader)
 {
-    const char *stated = json_string_value(json_object_get(reader->document, "checksum"));
+    const char *stated = text_at(reader->document, "checksum");
     if (stated && strcmp(stated, stored_checksum(reader->document).text) == 0)
         return true;
     return reading_fail(reader->reading, 0,
@@ -57,7 +79,7 @@ static bool read_dependencies(const struct baseline_reader *reader, struct arena
         const char *path, *digest;
         if (json_unpack(json_array_get(list, i), "{ss ss}", "path", &path, "sha256", &digest) ||
             !digest_parse(&dependency->sha256, digest))
-            return baseline_refuse_damage(reader, "depends");
+            return refuse_damage(reader, "depends");
         dependency->path = arena_string(arena, path);
         recording->dependency_count++;
     }
@@ -70,8 +92,8 @@ static bool read_recording(struct baseline_reader *reader)
     const char *format, *contents;
     if (json_unpack(reader->document, "{ss ss}", "format", &format, "contents", &contents) ||
         (strcmp(contents, "values") != 0 && strcmp(contents, "summary") != 0))
-        return baseline_refuse_damage(reader, "contents");
-    const char *note = json_string_value(json_object_get(reader->document, "note"));
+        return refuse_damage(reader, "contents");
+    const char *note = text_at(reader->document, "note");
     reader->recording = arena_array(&table->arena, 1, sizeof *reader->recording);
     *reader->recording = (struct recording){
         .path = arena_string(&table->arena, reader->reading->path),
@@ -91,6 +113,301 @@ static bool read_recording(struct baseline_reader *reader)
     return read_dependencies(reader, &table->arena);
 }
 
+/* Marks a metric as summarized. It holds ones, since each row stands for one value. */
+static const char weight_column[] = "(n)";
+
+/* The index of `word`; 0 if it is NULL, and -1 if it is unknown. */
+static int find_word(const char *const *words, const char *word)
+{
+    for (int i = 0; word && words[i]; i++)
+        if (strcmp(words[i], word) == 0)
+            return i;
+    return word ? -1 : 0;
+}
+
+static unsigned read_types(const json_t *list)
+{
+    unsigned types = 0;
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        int type = find_word(stored_types, json_string_value(json_array_get(list, i)));
+        types |= type < 0 ? 0 : 1U << type;
+    }
+    return types;
+}
+
+static bool declare_metric(struct baseline_reader *reader, struct stored_column *column,
+                           const json_t *entry, enum column_role role)
+{
+    const char *const directions[] = {better_name(BETTER_SAME), better_name(BETTER_LOWER),
+                                      better_name(BETTER_HIGHER), NULL};
+    int better = find_word(directions, text_at(entry, "better"));
+    int exactness = find_word(stored_exactness, text_at(entry, "exact"));
+    if (better < 0 || exactness < 0)
+        return refuse_damage(reader, "columns");
+    struct table_builder *builder = reader->reading->builder;
+    column->binary = json_is_true(json_object_get(entry, "binary"));
+    bool weighted = reader->recording->summary && !column->binary;
+    builder_metric(builder,
+                   &(struct metric_form){
+                       .name = text_at(entry, "name"),
+                       .unit = text_at(entry, "unit"),
+                       .better = (enum better)better,
+                       .exactness = (enum exactness)exactness,
+                       .on_request = role != ROLE_METRIC,
+                       .success = role == ROLE_SUCCESS,
+                       .count_column = weighted ? weight_column : text_at(entry, "count_column"),
+                       .sd_column = text_at(entry, "sd_column"),
+                   });
+    if (weighted)
+        reader->weight = builder_field(builder, span_of(weight_column));
+    return true;
+}
+
+static bool refuse_unstored(const struct baseline_reader *reader, const char *name, unsigned keep)
+{
+    return reading_fail(reader->reading, 0,
+                        "the policy and options need the %s of '%s', which were not recorded; "
+                        "record the baseline again with the same policy and options%s",
+                        keep & KEEP_NUMBERS ? "values" : "labels", name,
+                        reader->recording->summary ? ", if need be without --summary" : "");
+}
+
+static unsigned needs_of(const struct field *field)
+{
+    return field->keep | (field->selects ? KEEP_LABELS : 0);
+}
+
+static bool check_stored(const struct baseline_reader *reader, const struct stored_column *column,
+                         enum column_role role)
+{
+    const struct field *field = column->field;
+    unsigned lacking = needs_of(field) & ~column->keep;
+    if (lacking)
+        return refuse_unstored(reader, field->name, lacking);
+    if (role != ROLE_METRIC || needs_of(field) || !reader->reading->request->discover)
+        return true;
+    return reading_fail(reader->reading, 0,
+                        "no metric is named, so '%s' is one, but its values were not recorded; "
+                        "give the policy or --metric that the baseline was recorded with, or "
+                        "record it again without",
+                        field->name);
+}
+
+static bool read_column(struct baseline_reader *reader, const json_t *entry)
+{
+    struct table_builder *builder = reader->reading->builder;
+    const char *name = text_at(entry, "name");
+    int keep = find_word(stored_keeps, text_at(entry, "stored"));
+    int role = find_word(stored_roles, text_at(entry, "role"));
+    if (!name || keep < 0 || role < 0)
+        return refuse_damage(reader, "columns");
+    struct stored_column *column = ARRAY_APPEND(reader->columns, reader->column_count);
+    column->keep = (unsigned)keep;
+    reader->width += keep != 0;
+    /* A column that the samples never had must not become part of their shape. */
+    if (json_is_true(json_object_get(entry, "implied")) && !builder_find(builder, name))
+        column->field = builder_ignored_field(builder);
+    else
+        column->field = builder_field(builder, span_of(name));
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        column->types[side] =
+            *builder_types(column->field, side) | read_types(json_object_get(entry, "types"));
+    if (keep & KEEP_NUMBERS && !declare_metric(reader, column, entry, (enum column_role)role))
+        return false;
+    if (role == ROLE_IDENTIFIER && !needs_of(column->field))
+        builder_mark_identifier(column->field);
+    if (!check_stored(reader, column, (enum column_role)role))
+        return false;
+    /* A tool's format may want these labels once it has seen both sides. */
+    if (keep & KEEP_LABELS)
+        builder_want(builder, column->field, KEEP_LABELS);
+    return true;
+}
+
+static void read_design(struct table_builder *builder, const json_t *grouping)
+{
+    static const struct {
+        const char *key;
+        void (*declare)(struct table_builder *builder, const char *name);
+    } parts[] = {{"identity", builder_identity},
+                 {"slice_by", builder_slice_by},
+                 {"pair_by", builder_pair_by},
+                 {"cluster_by", builder_cluster_by}};
+    for (size_t part = 0; part < COUNT_OF(parts); part++) {
+        const json_t *names = json_object_get(grouping, parts[part].key);
+        for (size_t i = 0; i < json_array_size(names); i++)
+            if (json_is_string(json_array_get(names, i)))
+                parts[part].declare(builder, json_string_value(json_array_get(names, i)));
+    }
+}
+
+/* If the column `file` was not recorded, the baseline's own path fills it. That is right for the
+ * values of one file, but would merge several. */
+static bool check_file_column(const struct baseline_reader *reader)
+{
+    const struct field *file = builder_find(reader->reading->builder, FILE_COLUMN);
+    if (!file || strcmp(file->name, FILE_COLUMN) != 0 || !needs_of(file) ||
+        (!reader->recording->summary &&
+         json_array_size(json_object_get(reader->document, "files")) == 1))
+        return true;
+    for (size_t i = 0; i < reader->column_count; i++)
+        if (reader->columns[i].field == file)
+            return true;
+    return refuse_unstored(reader, file->name, KEEP_LABELS);
+}
+
+/* The design comes first, so that an implied column is known to be wanted; then the columns of
+ * the design lead the table, as they do when a tool's format declares them. */
+static bool read_columns(struct baseline_reader *reader)
+{
+    const json_t *columns = json_object_get(reader->document, "columns");
+    read_design(reader->reading->builder, json_object_get(reader->document, "design"));
+    for (size_t i = 0; i < json_array_size(columns); i++)
+        if (!read_column(reader, json_array_get(columns, i)))
+            return false;
+    return check_file_column(reader);
+}
+
+static void restore_types(const struct baseline_reader *reader)
+{
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        for (size_t i = 0; i < reader->column_count; i++)
+            *builder_types(reader->columns[i].field, side) = reader->columns[i].types[side];
+        if (reader->weight)
+            *builder_types(reader->weight, side) = 0;
+    }
+}
+
+/* A summary's row is read back as one row for each value that it counts, so that the gate weighs
+ * slices, clusters and missing values as it would the samples. The stand-ins have the recorded mean
+ * and sd and keep within the recorded range: they are the most spread-out sample of that mean and
+ * range (all at the two ends but one), shrunk about the mean. For 0 and 1 they are the sample. */
+struct stored_cell { /* one cell of a stored row */
+    const struct stored_column *column;
+    const json_t *label;
+    double count, missing; /* rows that have a value, and rows after them that lack one */
+    double mean, least, greatest;
+    double highs, scale; /* the stand-ins' sum on a range of 0 to 1, and what stretches it */
+};
+
+static void shape_stand_ins(struct stored_cell *cells, double sd)
+{
+    double n = cells->count, range = cells->greatest - cells->least;
+    if (!(range > 0 && sd > 0))
+        return;
+    double share = (cells->mean - cells->least) / range;
+    cells->highs = n * share;
+    double ones = floor(cells->highs), between = cells->highs - ones;
+    double squares = ones * (1 - share) * (1 - share) + (between - share) * (between - share) +
+                     (n - ones - 1) * share * share;
+    cells->scale = squares > 0 ? sd * sqrt((n - 1) / squares) : 0;
+}
+
+/* In a column of 0 and 1 the ones are spread evenly, or their order would look like drift. */
+static double stand_in(const struct stored_cell *cells, double index)
+{
+    if (index >= cells->count)
+        return index < cells->count + cells->missing ? NAN : table_not_applicable();
+    if (!(cells->scale > 0))
+        return cells->mean;
+    if (cells->column->binary) {
+        double ones = round(cells->highs);
+        return floor((index + 1) * ones / cells->count) - floor(index * ones / cells->count);
+    }
+    double unit = fmin(fmax(cells->highs - index, 0), 1);
+    double value = cells->mean + cells->scale * (unit - cells->highs / cells->count);
+    return fmin(fmax(value, cells->least), cells->greatest);
+}
+
+static double number_at(const json_t *object, const char *key)
+{
+    return json_to_number(json_object_get(object, key));
+}
+
+static bool read_aggregate(struct stored_cell *cells, const json_t *aggregate)
+{
+    cells->count = number_at(aggregate, "n");
+    cells->missing = number_at(aggregate, "missing");
+    cells->mean = number_at(aggregate, "mean");
+    cells->least = number_at(aggregate, "min");
+    cells->greatest = number_at(aggregate, "max");
+    shape_stand_ins(cells, number_at(aggregate, "sd"));
+    return cells->count >= 0 && cells->missing >= 0;
+}
+
+static bool read_number(struct stored_cell *cells, const json_t *value)
+{
+    struct cell cell = json_cell(value);
+    cells->count = cell.type == CELL_NUMBER;
+    cells->missing = cell.type == CELL_MISSING;
+    cells->mean = cell.number;
+    return cell.type == CELL_NUMBER || cell.type == CELL_MISSING ||
+           (cell.type == CELL_TEXT && span_is(cell_span(&cell), STORED_NOT_APPLICABLE));
+}
+
+static bool read_cells(struct stored_cell *cells, const json_t *item, bool summary)
+{
+    unsigned keep = cells->column->keep;
+    bool both = keep == (KEEP_NUMBERS | KEEP_LABELS);
+    const json_t *value = both ? json_array_get(item, 0) : item;
+    if (keep & KEEP_LABELS) {
+        cells->label = both ? json_array_get(item, 1) : item;
+        if (!json_is_string(cells->label) && !json_is_null(cells->label))
+            return false;
+    }
+    return !(keep & KEEP_NUMBERS) || (summary ? read_aggregate : read_number)(cells, value);
+}
+
+static void put_cell(const struct stored_cell *cells, double index)
+{
+    struct cell cell = {.type = CELL_MISSING};
+    if (json_is_string(cells->label))
+        cell = cell_of_text(
+            (struct span){json_string_value(cells->label), json_string_length(cells->label)});
+    else if (cells->label)
+        cell.text = "";
+    if (cells->column->keep & KEEP_NUMBERS) {
+        cell.type = CELL_NUMBER;
+        cell.number = stand_in(cells, index);
+    }
+    field_put(cells->column->field, cell);
+}
+
+static bool put_rows(struct baseline_reader *reader, const struct stored_cell *cells)
+{
+    double count = 1;
+    for (size_t i = 0; i < reader->width; i++)
+        count = fmax(count, cells[i].count + cells[i].missing);
+    reader->counted += count;
+    if (reader->counted > STORED_MOST_COUNTED)
+        return refuse_damage(reader, "rows");
+    for (size_t row = 0; row < (size_t)count; row++) {
+        for (size_t i = 0; i < reader->width; i++)
+            put_cell(&cells[i], (double)row);
+        if (reader->weight)
+            field_put_number(reader->weight, 1);
+        if (!builder_row(reader->reading->builder, 0))
+            return false;
+    }
+    return true;
+}
+
+static bool read_row(struct baseline_reader *reader, json_t *row)
+{
+    struct stored_cell *cells = memory_zeroed(reader->width, sizeof *cells);
+    bool sound = json_is_array(row) && json_array_size(row) == reader->width;
+    for (size_t i = 0, at = 0; sound && i < reader->column_count; i++) {
+        if (!reader->columns[i].keep)
+            continue;
+        cells[at].column = &reader->columns[i];
+        sound = read_cells(&cells[at], json_array_get(row, at), reader->recording->summary);
+        at++;
+    }
+    sound = sound ? put_rows(reader, cells) : refuse_damage(reader, "rows");
+    free(cells);
+    return sound;
+}
+
 /* Each file that was recorded stays a file of its own, since a warm-up starts with each. */
 static bool read_files(struct baseline_reader *reader)
 {
@@ -101,10 +418,10 @@ static bool read_files(struct baseline_reader *reader)
         if (file)
             builder_add_file(reading->builder, reading->path, FORMAT_NAME, NULL);
         for (size_t i = 0; i < json_array_size(rows); i++)
-            if (!baseline_read_row(reader, json_array_get(rows, i)))
+            if (!read_row(reader, json_array_get(rows, i)))
                 return false;
     }
-    baseline_restore_types(reader);
+    restore_types(reader);
     return true;
 }
 
@@ -124,7 +441,7 @@ static bool read_baseline(struct reading *reading)
         return error_append(reading->error, " (this is a recorded baseline: restore it, or record "
                                             "it again with --update)");
     bool sound = check_version(&reader) && check_checksum(&reader) && refuse_observer(reading) &&
-                 read_recording(&reader) && baseline_read_columns(&reader) && read_files(&reader);
+                 read_recording(&reader) && read_columns(&reader) && read_files(&reader);
     free(reader.columns);
     return sound;
 }

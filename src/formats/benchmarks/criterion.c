@@ -1,9 +1,7 @@
 /* criterion.rs: a sample.json, a raw.csv, or a tree such as target/criterion, in which each
  * benchmark has a directory for each saved baseline. A value is a batch's time over its size. */
-#include <stdlib.h>
 #include <sys/stat.h>
 
-#include "base/memory/memory.h"
 #include "base/system/folder.h"
 #include "base/text/unit.h"
 #include "formats/common/benchmark.h"
@@ -37,13 +35,15 @@ static bool detect(const struct reading *reading)
            csv_table_has_header(reading, raw_columns);
 }
 
-static bool check_batch(double total, double size, struct place place, struct error *error)
+static bool end_batch(struct reading *reading, struct field *metric, double total, double size,
+                      struct place place)
 {
     if (isnan(total) || !(size > 0))
         return error_at(
-            error, place,
+            reading->error, place,
             "a batch lacks its time or its number of iterations; run cargo bench again");
-    return true;
+    field_put_number(metric, total / size);
+    return builder_row(reading->builder, place.line);
 }
 
 /* Joins a group, a function and a value, leaving out any that is empty or tells the sides apart. */
@@ -61,21 +61,16 @@ static void put_name(struct table_builder *builder, const struct span parts[3],
     buffer_release(&name);
 }
 
-struct sample_file {
-    const char *path, *baseline;
-    const char *fallback; /* the benchmark's name, if there is no description */
-    json_t *description;  /* benchmark.json, or NULL */
-};
-
-static bool add_batches(struct reading *reading, const struct sample_file *file,
-                        const json_t *sample)
+/* `about` is benchmark.json. Where that is NULL, `fallback` names the benchmark. */
+static bool add_batches(struct reading *reading, const char *path, const json_t *sample,
+                        const json_t *about, const char *fallback)
 {
     const json_t *sizes = json_at(sample, json_is_array(sample) ? "0" : "iters");
     const json_t *totals = json_at(sample, json_is_array(sample) ? "1" : "times");
-    const json_t *about = file->description;
+    const char *baseline = folder_leaf(folder_of(path, reading->arena));
     struct span parts[] = {tool_span(about, "group_id"), tool_span(about, "function_id"),
                            tool_span(about, "value_str")};
-    struct place place = {.file = file->path};
+    struct place place = {.file = path};
     if (!json_array_size(sizes) || json_array_size(sizes) != json_array_size(totals))
         return error_at(reading->error, place,
                         "criterion writes as many times as iteration counts, and this file does "
@@ -83,13 +78,13 @@ static bool add_batches(struct reading *reading, const struct sample_file *file,
     for (size_t i = 0; i < json_array_size(sizes); i++) {
         double size = json_to_number(json_array_get(sizes, i));
         double total = json_to_number(json_array_get(totals, i));
-        put_name(reading->builder, parts, file->fallback);
-        builder_put_string(reading->builder, BASELINE_COLUMN, file->baseline);
+        put_name(reading->builder, parts, fallback);
+        builder_put_string(reading->builder, BASELINE_COLUMN, baseline);
         json_flatten(reading->builder, "group", json_at(about, "group_id"));
         json_flatten(reading->builder, "function", json_at(about, "function_id"));
         json_flatten(reading->builder, "value", json_at(about, "value_str"));
-        field_put_number(benchmark_time(reading->builder, "ns"), total / size);
-        if (!check_batch(total, size, place, reading->error) || !builder_row(reading->builder, 0))
+        struct field *time = tool_declare(reading->builder, "time", "ns", BETTER_LOWER);
+        if (!end_batch(reading, time, total, size, place))
             return false;
     }
     return true;
@@ -101,10 +96,9 @@ static bool read_sample(struct reading *reading, const char *path, const json_t 
     bool in_place = strcmp(folder_leaf(path), SAMPLE_FILE) == 0;
     const char *folder = folder_of(path, reading->arena);
     const char *beside = in_place ? folder_find(folder, "benchmark.json", reading->arena) : NULL;
-    struct sample_file file = {path, folder_leaf(folder), fallback,
-                               beside ? json_parse_file(beside, reading->error) : NULL};
-    bool sound = (!beside || file.description) && add_batches(reading, &file, sample);
-    json_decref(file.description);
+    json_t *about = beside ? json_parse_file(beside, reading->error) : NULL;
+    bool sound = (!beside || about) && add_batches(reading, path, sample, about, fallback);
+    json_decref(about);
     return sound;
 }
 
@@ -118,18 +112,15 @@ static double cell_number(struct span cell)
 static struct field *declare_raw_metric(struct table_builder *builder, struct span label)
 {
     const struct unit *unit = unit_find(label.text, label.length);
+    struct metric_form time = {.name = "time", .unit = "ns", .better = BETTER_LOWER};
     if (!label.length || (unit && unit->dimension == DIMENSION_TIME))
-        return tool_metric(
-            builder, (struct metric_form){.name = "time", .unit = "ns", .better = BETTER_LOWER},
-            unit ? unit->name : "ns");
-    return builder_metric(
-        builder,
-        &(struct metric_form){.name = builder_field(builder, label)->name, .better = BETTER_LOWER});
+        return tool_metric(builder, time, unit ? unit->name : "ns");
+    return tool_declare(builder, builder_field(builder, label)->name, NULL, BETTER_LOWER);
 }
 
-static bool read_raw_row(struct csv_table *table)
+static bool read_raw_row(void *context, struct csv_table *table)
 {
-    struct reading *reading = table->reading;
+    struct reading *reading = context;
     struct span measured = csv_table_cell(table, "sample_measured_value");
     double total =
         cell_number(measured.length ? measured : csv_table_cell(table, "sample_time_nanos"));
@@ -138,20 +129,9 @@ static bool read_raw_row(struct csv_table *table)
                            csv_table_cell(table, "value")};
     csv_table_put(table);
     put_name(reading->builder, parts, "");
-    field_put_number(declare_raw_metric(reading->builder, csv_table_cell(table, "unit")),
-                     total / size);
-    return check_batch(total, size, (struct place){reading->path, table->csv.line, 0},
-                       reading->error) &&
-           builder_row(reading->builder, table->csv.line);
-}
-
-static bool read_raw(struct reading *reading)
-{
-    struct csv_table table = csv_table_start(reading);
-    if (csv_table_read_header(&table, raw_columns))
-        while (csv_table_next(&table) && read_raw_row(&table))
-            continue;
-    return csv_table_finish(&table);
+    struct field *metric = declare_raw_metric(reading->builder, csv_table_cell(table, "unit"));
+    return end_batch(reading, metric, total, size,
+                     (struct place){reading->path, table->csv.line, 0});
 }
 
 /* The directory above the baseline's, or the name of a file that was renamed. */
@@ -166,7 +146,7 @@ static bool read_criterion(struct reading *reading)
 {
     benchmark_start(reading->builder);
     if (!reading->is_array && !span_starts(reading->first_line, "{"))
-        return read_raw(reading);
+        return csv_table_each(reading, raw_columns, read_raw_row, reading);
     const json_t *sample = reading_document(reading);
     return sample &&
            read_sample(reading, reading->path, sample, name_by_path(reading->path, reading->arena));

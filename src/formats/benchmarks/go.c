@@ -1,9 +1,7 @@
 /* The text of `go test -bench`: results, `key: value` settings and `Unit` lines among any other
  * output. Each unit is a metric. */
 #include <ctype.h>
-#include <stdlib.h>
 
-#include "base/memory/memory.h"
 #include "base/text/number.h"
 #include "formats/common/benchmark.h"
 
@@ -22,7 +20,7 @@ struct go_reader {
     struct metric_form *forms; /* by code in `units` */
 
     /* A benchmark that prints has its name on one line and its results on a later one. */
-    struct buffer running;
+    struct span running;
     size_t running_line;
     bool package_failed;
 };
@@ -205,14 +203,9 @@ static bool add_failure(struct go_reader *go, struct span name, size_t line)
     return end_row(go, false, line);
 }
 
-static struct span running_name(const struct go_reader *go)
-{
-    return span_of(buffer_string(&go->running));
-}
-
 static bool end_running(struct go_reader *go)
 {
-    return !go->running_line || add_failure(go, running_name(go), go->running_line);
+    return !go->running_line || add_failure(go, go->running, go->running_line);
 }
 
 static bool refuse_mixed_line(struct go_reader *go, size_t line)
@@ -236,8 +229,7 @@ static bool read_named_line(struct go_reader *go, struct line line)
         return refuse_mixed_line(go, line.number);
     struct span after = rest;
     if (span_count(rest, '\t') || is_whole_number(take_word(&after))) {
-        buffer_truncate(&go->running, 0);
-        buffer_add(&go->running, name.text, name.length);
+        go->running = span_of(arena_text(go->reading->arena, name.text, name.length));
         go->running_line = line.number;
     }
     return true;
@@ -275,7 +267,7 @@ static bool read_line(struct go_reader *go, struct line line)
     if (named)
         return read_named_line(go, line);
     if (go->running_line && is_result(line.span))
-        return read_result(go, running_name(go), line.span, line.number);
+        return read_result(go, go->running, line.span, line.number);
     if (go->running_line ? tool_find(line.span, " ns/op") != NULL : hides_result(line.span))
         return refuse_mixed_line(go, line.number);
     /* A test binary that is run by itself prints no FAIL after a panic. */
@@ -306,7 +298,6 @@ static bool read_go(struct reading *reading)
     free(go.settings);
     free(go.forms);
     dictionary_release(&go.units);
-    buffer_release(&go.running);
     return sound;
 }
 
@@ -328,18 +319,20 @@ static void drop_procs(struct buffer *label, size_t row, const void *context)
 static void ignore_procs(struct table *table)
 {
     struct column *names = labels_find(table, BENCHMARK_COLUMN);
-    for (size_t i = 1; names && i < names->texts.count; i++) {
-        if (strcmp(procs_of(names->texts.entries[i].text), procs_of(names->texts.entries->text)) !=
-            0) {
-            table_note(table,
-                       "--ignore-procs leaves the names in %s alone, as they do not all end "
-                       "in the same -N",
-                       table->files->path);
-            return;
-        }
-    }
-    if (names)
+    if (!names)
+        return;
+    const struct dictionary_entry *entries = names->texts.entries;
+    size_t alike = 0;
+    while (alike < names->texts.count &&
+           strcmp(procs_of(entries[alike].text), procs_of(entries->text)) == 0)
+        alike++;
+    if (alike == names->texts.count)
         labels_rewrite(table, names, drop_procs, NULL);
+    else
+        table_note(
+            table,
+            "--ignore-procs leaves the names in %s alone, as they do not all end in the same -N",
+            table->files->path);
 }
 
 /* Benchmarks of one name in several packages get the package added to their names. */
@@ -393,9 +386,7 @@ static bool reconcile(const struct sides *sides)
     for (size_t side = 0; side < SIDE_COUNT && sides->ignore_procs; side++)
         ignore_procs(sides->tables[side]);
     qualify_by_package(sides);
-    const struct column *before = labels_find(sides->tables[0], "cpu");
-    const struct column *after = labels_find(sides->tables[1], "cpu");
-    if (labels_lone(before, after) && labels_lone(after, before))
+    if (sides_lone_label(sides, 0, "cpu") && sides_lone_label(sides, 1, "cpu"))
         table_note(sides->tables[1], "the sides ran on different CPUs, which alone can move times");
     return true;
 }

@@ -1,6 +1,5 @@
 /* Google Benchmark's JSON. A row is one repetition, or an aggregate of them. Aggregates are used
  * only for a benchmark that has nothing else. */
-#include "base/memory/memory.h"
 #include "formats/common/benchmark.h"
 
 static const struct metric_form metrics[] = {
@@ -19,7 +18,6 @@ struct suite_reader {
     struct reading *reading;
     json_t *by_name;           /* each row, under its `name` */
     struct dictionary settled; /* benchmarks that have given a row */
-    struct buffer key;
 };
 
 static bool detect(const struct reading *reading)
@@ -32,10 +30,9 @@ static bool detect(const struct reading *reading)
 static const json_t *find_aggregate(struct suite_reader *suite, struct span benchmark,
                                     const char *kind)
 {
-    buffer_truncate(&suite->key, 0);
-    buffer_add(&suite->key, benchmark.text, benchmark.length);
-    buffer_printf(&suite->key, "_%s", kind);
-    return json_object_get(suite->by_name, buffer_string(&suite->key));
+    const char *key =
+        arena_printf(suite->reading->arena, "%.*s_%s", (int)benchmark.length, benchmark.text, kind);
+    return json_object_get(suite->by_name, key);
 }
 
 static struct span without_suffix(const char *name)
@@ -189,7 +186,6 @@ static bool read_google_benchmark(struct reading *reading)
     bool sound = rows && index_rows(&suite, rows) && read_rows(&suite, rows);
     json_decref(suite.by_name);
     dictionary_release(&suite.settled);
-    buffer_release(&suite.key);
     return sound;
 }
 

@@ -3,12 +3,6 @@
 
 #include "formats/common/benchmark.h"
 
-struct timed_command {
-    const json_t *result;
-    const char *name;
-    size_t position;
-};
-
 static bool detect(const struct reading *reading)
 {
     const json_t *result = json_at(reading->document, "results.0");
@@ -32,29 +26,31 @@ static bool always_exits_alike(const json_t *codes)
     return json_is_integer(first);
 }
 
-static bool read_runs(struct reading *reading, const struct timed_command *command)
+static bool read_runs(struct reading *reading, const json_t *result, const char *name,
+                      size_t position)
 {
     struct table_builder *builder = reading->builder;
-    const json_t *times = json_at(command->result, "times");
-    const json_t *codes = json_at(command->result, "exit_codes");
-    const json_t *memory = json_at(command->result, "memory_usage_byte");
+    const json_t *times = json_at(result, "times");
+    const json_t *codes = json_at(result, "exit_codes");
+    const json_t *memory = json_at(result, "memory_usage_byte");
     struct metric_form memory_form = {
         .name = "memory", .unit = "B", .better = BETTER_LOWER, .on_request = true};
     bool alike = always_exits_alike(codes);
     bool expected = alike && builder_field(builder, span_of("exit_code"))->selects;
+    double code = json_to_number(json_array_get(codes, 0));
     if (alike && !expected && !succeeded(json_array_get(codes, 0)))
-        builder_note(
-            builder, "every run of '%s' exits with %g; if that is meant, say --where exit_code=%g",
-            cell_excerpt(span_of(command->name)).text, json_to_number(json_array_get(codes, 0)),
-            json_to_number(json_array_get(codes, 0)));
+        builder_note(builder,
+                     "every run of '%s' exits with %g; if that is meant, say --where exit_code=%g",
+                     cell_excerpt(span_of(name)).text, code, code);
     for (size_t i = 0; i < json_array_size(times); i++) {
         bool success = expected || succeeded(json_array_get(codes, i));
-        builder_put_string(builder, BENCHMARK_COLUMN, command->name);
-        builder_put_number(builder, "position", (double)command->position);
-        json_flatten(builder, "command", json_at(command->result, "command"));
-        json_flatten(builder, "parameters", json_at(command->result, "parameters"));
+        builder_put_string(builder, BENCHMARK_COLUMN, name);
+        builder_put_number(builder, "position", (double)position);
+        json_flatten(builder, "command", json_at(result, "command"));
+        json_flatten(builder, "parameters", json_at(result, "parameters"));
         json_flatten(builder, "exit_code", json_array_get(codes, i));
-        tool_put(benchmark_time(builder, "s"), success || alike ? json_array_get(times, i) : NULL);
+        tool_put(tool_declare(builder, "time", "s", BETTER_LOWER),
+                 success || alike ? json_array_get(times, i) : NULL);
         if (json_array_size(memory))
             tool_put(builder_metric(builder, &memory_form), json_array_get(memory, i));
         benchmark_put_success(builder, success);
@@ -85,31 +81,23 @@ static void add_command(struct buffer *name, const struct table_builder *builder
     }
 }
 
-/* One command may be timed twice, as with two --prepare steps. */
-static void make_distinct(struct buffer *name, struct dictionary *seen, size_t position)
-{
-    size_t count = seen->count;
-    if (dictionary_add(seen, buffer_string(name), name->length) < count)
-        buffer_printf(name, " #%zu", position);
-}
-
-static bool read_command(struct reading *reading, struct timed_command command,
+static bool read_command(struct reading *reading, const json_t *result, size_t position,
                          struct dictionary *seen)
 {
-    if (!tool_text(command.result, "command") || !json_array_size(json_at(command.result, "times")))
+    if (!tool_text(result, "command") || !json_array_size(json_at(result, "times")))
         return reading_fail(reading, 0,
                             "result %zu lacks its 'command' or 'times'; use the file as hyperfine "
                             "--export-json writes it",
-                            command.position);
+                            position);
     struct buffer name = {0};
     const char *column = builder_split_column(reading->builder);
-    add_command(&name, reading->builder, command.result);
-    if (!column || name_same(column, BENCHMARK_COLUMN))
-        make_distinct(&name, seen, command.position);
-    command.name = buffer_string(&name);
-    bool sound = read_runs(reading, &command);
-    buffer_release(&name);
-    return sound;
+    add_command(&name, reading->builder, result);
+    /* One command may be timed twice, as with two --prepare steps. */
+    size_t count = seen->count;
+    if ((!column || name_same(column, BENCHMARK_COLUMN)) &&
+        dictionary_add(seen, buffer_string(&name), name.length) < count)
+        buffer_printf(&name, " #%zu", position);
+    return read_runs(reading, result, arena_take_buffer(reading->arena, &name), position);
 }
 
 static bool read_hyperfine(struct reading *reading)
@@ -120,9 +108,7 @@ static bool read_hyperfine(struct reading *reading)
     builder_default_split(reading->builder, BENCHMARK_COLUMN);
     bool sound = results != NULL;
     for (size_t i = 0; sound && i < json_array_size(results); i++)
-        sound = read_command(
-            reading,
-            (struct timed_command){.result = json_array_get(results, i), .position = i + 1}, &seen);
+        sound = read_command(reading, json_array_get(results, i), i + 1, &seen);
     dictionary_release(&seen);
     return sound;
 }

@@ -112,9 +112,8 @@ static bool declare_primary(struct jmh_series *series, const char *label)
                             "'%s' is scored in '%s', which is no known unit; run JMH with -tu ms",
                             cell_excerpt(span_of(series->name)).text,
                             cell_excerpt(span_of(label)).text);
-    struct metric_form throughput = {
-        .name = "throughput", .unit = "ops/s", .better = BETTER_HIGHER};
-    series->field = is_rate ? builder_metric(builder, &throughput) : benchmark_time(builder, "ns");
+    series->field = is_rate ? tool_declare(builder, "throughput", "ops/s", BETTER_HIGHER)
+                            : tool_declare(builder, "time", "ns", BETTER_LOWER);
     return true;
 }
 
@@ -123,7 +122,6 @@ static bool read_primary(struct jmh_series series)
     const json_t *metric = json_at(series.entry, "primaryMetric");
     const json_t *histograms = json_at(metric, "rawDataHistogram");
     const json_t *forks = histograms ? histograms : json_at(metric, "rawData");
-    const char *label = tool_text(metric, "scoreUnit");
     if (!json_at(forks, "0.0"))
         return reading_fail(series.reading, 0,
                             "'%s' has a score but no raw data; run JMH with -rf json and "
@@ -134,7 +132,8 @@ static bool read_primary(struct jmh_series series)
             series.reading->builder,
             "one fork counts as one value, since forks differ more than iterations do; run "
             "JMH with -f 5 or more, or accept false alarms with --cluster-by ''");
-    return declare_primary(&series, label ? label : "") && add_forks(series, forks);
+    return declare_primary(&series, tool_span(metric, "scoreUnit").text) &&
+           add_forks(series, forks);
 }
 
 /* Older versions start a profiler's metrics with a middle dot. A rate, such as of allocation, has
@@ -142,12 +141,11 @@ static bool read_primary(struct jmh_series series)
 static bool read_secondary(struct jmh_series series, const char *key, const json_t *metric)
 {
     static const char dot[] = "\xc2\xb7";
-    const char *label = tool_text(metric, "scoreUnit");
     struct metric_form form = {.name = span_starts(span_of(key), dot) ? key + strlen(dot) : key,
                                .on_request = true};
     if (span_is(span_of(form.name), "time") || span_is(span_of(form.name), "throughput"))
         return true;
-    benchmark_read_unit(&form, label ? label : "");
+    benchmark_read_unit(&form, tool_span(metric, "scoreUnit").text);
     if (form.better == BETTER_HIGHER)
         form.better = BETTER_SAME;
     const char *values_unit = form.unit;
@@ -195,7 +193,8 @@ static bool read_jmh(struct reading *reading)
 {
     const json_t *entries = tool_array(reading, "", "JMH");
     benchmark_start(reading->builder);
-    benchmark_cluster(reading->builder, "fork");
+    builder_cluster_by(reading->builder, FILE_COLUMN);
+    builder_cluster_by(reading->builder, "fork");
     for (size_t i = 0; i < json_array_size(entries); i++)
         if (!read_entry(reading, json_array_get(entries, i)))
             return false;

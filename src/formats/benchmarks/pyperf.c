@@ -24,23 +24,17 @@ static const char *inherited(const struct pyperf_run *run, const char *path)
 static struct field *declare_metric(struct table_builder *builder, const char *unit)
 {
     if (!unit || strcmp(unit, "second") == 0)
-        return benchmark_time(builder, "s");
+        return tool_declare(builder, "time", "s", BETTER_LOWER);
     if (strcmp(unit, "byte") == 0)
-        return builder_metric(
-            builder, &(struct metric_form){.name = "memory", .unit = "B", .better = BETTER_LOWER});
-    return builder_metric(builder, &(struct metric_form){.name = VALUE_COLUMN});
-}
-
-/* Before version 0.9.6 of the format, values were called samples. */
-static const json_t *values_of(const json_t *run)
-{
-    return json_at(run, "values") ? json_at(run, "values") : json_at(run, "samples");
+        return tool_declare(builder, "memory", "B", BETTER_LOWER);
+    return tool_declare(builder, VALUE_COLUMN, NULL, BETTER_SAME);
 }
 
 static bool read_run(struct reading *reading, const struct pyperf_run *run)
 {
     struct table_builder *builder = reading->builder;
-    const json_t *values = values_of(run->run);
+    /* Before version 0.9.6 of the format, values were called samples. */
+    const json_t *values = json_at(run->run, json_at(run->run, "values") ? "values" : "samples");
     const char *name = inherited(run, "metadata.name");
     if (!name)
         return reading_fail(reading, 0,
@@ -80,7 +74,8 @@ static bool read_pyperf(struct reading *reading)
 {
     const json_t *benchmarks = tool_array(reading, "benchmarks", "pyperf");
     benchmark_start(reading->builder);
-    benchmark_cluster(reading->builder, "run");
+    builder_cluster_by(reading->builder, FILE_COLUMN);
+    builder_cluster_by(reading->builder, "run");
     for (size_t i = 0; i < json_array_size(benchmarks); i++)
         if (!read_benchmark(reading, json_array_get(benchmarks, i)))
             return false;

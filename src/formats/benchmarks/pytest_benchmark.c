@@ -8,17 +8,18 @@ static bool detect(const struct reading *reading)
 }
 
 /* The [id] that ends a name spells its parameters, one of which may tell the sides apart. */
-static void add_name(struct buffer *name, const struct table_builder *builder,
-                     const json_t *benchmark)
+static const char *name_of(const struct reading *reading, const json_t *benchmark)
 {
-    const char *full = tool_text(benchmark, "fullname"), *column = builder_split_column(builder);
-    if (column && (span_starts(span_of(column), "params.") || name_same(column, "param"))) {
-        buffer_add(name, full, strcspn(full, "["));
-        if (!name_same(column, "param"))
-            benchmark_add_parameters(name, builder, "params.", json_at(benchmark, "params"));
-    } else {
-        buffer_add_string(name, full);
-    }
+    const char *full = tool_text(benchmark, "fullname");
+    const char *column = builder_split_column(reading->builder);
+    if (!full || !column ||
+        !(span_starts(span_of(column), "params.") || name_same(column, "param")))
+        return full;
+    struct buffer name = {0};
+    buffer_add(&name, full, strcspn(full, "["));
+    if (!name_same(column, "param"))
+        benchmark_add_parameters(&name, reading->builder, "params.", json_at(benchmark, "params"));
+    return arena_take_buffer(reading->arena, &name);
 }
 
 static bool end_row(struct table_builder *builder, const json_t *benchmark, const char *name)
@@ -30,11 +31,17 @@ static bool end_row(struct table_builder *builder, const json_t *benchmark, cons
     return builder_row(builder, 0);
 }
 
-static bool read_stats(struct reading *reading, const json_t *benchmark, const char *name)
+static bool read_benchmark(struct reading *reading, const json_t *benchmark)
 {
+    const char *name = name_of(reading, benchmark);
+    if (!name)
+        return reading_fail(reading, 0,
+                            "a benchmark has no 'fullname'; write the file with pytest "
+                            "--benchmark-json=FILE");
     struct table_builder *builder = reading->builder;
     const json_t *stats = json_at(benchmark, "stats"), *data = json_at(stats, "data");
-    struct field *time = benchmark_time(builder, "s");
+    struct metric_form form = {.name = "time", .unit = "s", .better = BETTER_LOWER};
+    struct field *time = builder_metric(builder, &form);
     for (size_t i = 0; i < json_array_size(data); i++) {
         tool_put(time, json_array_get(data, i));
         if (!end_row(builder, benchmark, name))
@@ -50,23 +57,9 @@ static bool read_stats(struct reading *reading, const json_t *benchmark, const c
                             cell_excerpt(span_of(name)).text);
     builder_note(builder, "to keep each round rather than a summary, run pytest with "
                           "--benchmark-save-data or --benchmark-json");
-    benchmark_put_summary(
-        builder, (struct metric_form){.name = time->name, .unit = "s", .better = BETTER_LOWER}, "s",
-        summary);
+    form.name = time->name;
+    benchmark_put_summary(builder, form, "s", summary);
     return end_row(builder, benchmark, name);
-}
-
-static bool read_benchmark(struct reading *reading, const json_t *benchmark)
-{
-    if (!tool_text(benchmark, "fullname"))
-        return reading_fail(reading, 0,
-                            "a benchmark has no 'fullname'; write the file with pytest "
-                            "--benchmark-json=FILE");
-    struct buffer name = {0};
-    add_name(&name, reading->builder, benchmark);
-    bool sound = read_stats(reading, benchmark, buffer_string(&name));
-    buffer_release(&name);
-    return sound;
 }
 
 static bool read_pytest_benchmark(struct reading *reading)

@@ -1,8 +1,5 @@
 #include "formats/common/benchmark.h"
 
-#include <stdlib.h>
-
-#include "base/memory/memory.h"
 #include "base/text/unit.h"
 
 void benchmark_start(struct table_builder *builder)
@@ -11,24 +8,10 @@ void benchmark_start(struct table_builder *builder)
     builder_sparse(builder);
 }
 
-struct field *benchmark_time(struct table_builder *builder, const char *unit)
-{
-    return builder_metric(
-        builder, &(struct metric_form){.name = "time", .unit = unit, .better = BETTER_LOWER});
-}
-
 void benchmark_put_success(struct table_builder *builder, bool success)
 {
     struct metric_form form = {.name = "success", .better = BETTER_HIGHER, .success = true};
     field_put_boolean(builder_metric(builder, &form), success);
-}
-
-/* A cell that is set already is a measurement, which a parameter of its name must not replace. */
-static void put_parameter(struct table_builder *builder, struct span key, struct span value)
-{
-    struct field *field = builder_field(builder, key);
-    if (field->cell.type == CELL_ABSENT)
-        field_put_copy(field, cell_of_text(value));
 }
 
 void benchmark_put_path(struct table_builder *builder, struct span path, char mark,
@@ -41,7 +24,10 @@ void benchmark_put_path(struct table_builder *builder, struct span path, char ma
         next = next ? next : end;
         const char *at = memchr(start, mark, (size_t)(next - start));
         if (*start == '/' && at) {
-            put_parameter(builder, span_between(start + 1, at), span_between(at + 1, next));
+            /* A cell that is set already is a measurement, which a parameter must not replace. */
+            struct field *field = builder_field(builder, span_between(start + 1, at));
+            if (field->cell.type == CELL_ABSENT)
+                field_put_copy(field, cell_of_text(span_between(at + 1, next)));
             if (tool_splits_by(builder, "", span_between(start + 1, at)))
                 continue;
         }
@@ -50,11 +36,6 @@ void benchmark_put_path(struct table_builder *builder, struct span path, char ma
     buffer_add(&name, suffix.text, suffix.length);
     builder_put_string(builder, BENCHMARK_COLUMN, buffer_string(&name));
     buffer_release(&name);
-}
-
-static int compare_names(const void *left, const void *right)
-{
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
 }
 
 static void add_value(struct buffer *name, const json_t *value)
@@ -73,17 +54,10 @@ static void add_value(struct buffer *name, const json_t *value)
 void benchmark_add_parameters(struct buffer *name, const struct table_builder *builder,
                               const char *prefix, const json_t *parameters)
 {
-    struct names keys = {0};
-    const char *key;
-    json_t *value;
-    json_object_foreach((json_t *)parameters, key, value)
-    {
-        if (!tool_splits_by(builder, prefix, span_of(key)))
-            names_add(&keys, key);
-    }
-    if (keys.count)
-        qsort(keys.items, keys.count, sizeof *keys.items, compare_names);
+    struct names keys = tool_sorted_keys(parameters);
     for (size_t i = 0; i < keys.count; i++) {
+        if (tool_splits_by(builder, prefix, span_of(keys.items[i])))
+            continue;
         buffer_printf(name, "/%s=", keys.items[i]);
         add_value(name, json_object_get(parameters, keys.items[i]));
     }
@@ -104,12 +78,6 @@ void benchmark_read_unit(struct metric_form *form, const char *label)
         form->unit = amount->name;
         form->better = BETTER_LOWER;
     }
-}
-
-void benchmark_cluster(struct table_builder *builder, const char *column)
-{
-    builder_cluster_by(builder, FILE_COLUMN);
-    builder_cluster_by(builder, column);
 }
 
 void benchmark_put_summary(struct table_builder *builder, struct metric_form form,

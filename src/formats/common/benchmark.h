@@ -9,9 +9,6 @@
 /* Declares the identity, and that a metric which a row leaves unset does not apply to it. */
 void benchmark_start(struct table_builder *builder);
 
-/* Declares `time`, for which lower is better. */
-struct field *benchmark_time(struct table_builder *builder, const char *unit);
-
 /* Says whether the row's run finished as it should. */
 void benchmark_put_success(struct table_builder *builder, bool success);
 
@@ -28,9 +25,6 @@ void benchmark_add_parameters(struct buffer *name, const struct table_builder *b
 
 /* Fills the form's unit and direction from a label such as ns/op, gc-bytes/op or MB/s. */
 void benchmark_read_unit(struct metric_form *form, const char *label);
-
-/* Makes each process, numbered in `column`, one value of a test. */
-void benchmark_cluster(struct table_builder *builder, const char *column);
 
 /* A group of values that the file gives only as a summary. */
 struct json_summary {

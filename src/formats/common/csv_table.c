@@ -66,12 +66,6 @@ bool csv_table_read_header(struct csv_table *table, const char *const *names)
     return true;
 }
 
-void csv_table_add_column(struct csv_table *table, const char *name)
-{
-    dictionary_add(&table->names, name, strlen(name));
-    table->width++;
-}
-
 NOT_INLINE static bool is_filler(const struct csv_table *table)
 {
     const struct csv *csv = &table->csv;
@@ -133,6 +127,16 @@ void csv_table_put(struct csv_table *table)
         if (table->fields[i] && table->fields[i]->wanted &&
             (table->layout || table->csv.cells[i].length))
             field_put_untyped(table->fields[i], table->csv.cells[i]);
+}
+
+bool csv_table_each(const struct reading *reading, const char *const *names,
+                    bool (*see)(void *context, struct csv_table *table), void *context)
+{
+    struct csv_table table = csv_table_start(reading);
+    if (csv_table_read_header(&table, names))
+        while (csv_table_next(&table) && see(context, &table))
+            continue;
+    return csv_table_finish(&table);
 }
 
 bool csv_table_finish(struct csv_table *table)

@@ -1,11 +1,4 @@
-/* The reader of delimited tables: a header, then rows of as many cells. A tool's table is read so:
- *
- *     struct csv_table table = csv_table_start(reading);
- *     if (csv_table_read_header(&table, needed))
- *         while (csv_table_next(&table) && use(&table))
- *             continue;
- *     return csv_table_finish(&table);
- *
+/* The reader of delimited tables: a header, then rows of as many cells.
  * For a table that people made, formats/plain/text.c finds the layout and the fields itself. */
 #ifndef STOCHGATE_FORMATS_COMMON_CSV_TABLE_H
 #define STOCHGATE_FORMATS_COMMON_CSV_TABLE_H
@@ -38,9 +31,6 @@ bool csv_table_has_header(const struct reading *reading, const char *const *name
 /* Takes the header, which must have each of the names. */
 bool csv_table_read_header(struct csv_table *table, const char *const *names);
 
-/* For a file without a header: names the next column. */
-void csv_table_add_column(struct csv_table *table, const char *name);
-
 bool csv_table_has_column(const struct csv_table *table, const char *name);
 
 /* Takes the next record, passing over a rule or a repeat of the header. False at the end or on a
@@ -52,6 +42,10 @@ struct span csv_table_cell(const struct csv_table *table, const char *name);
 
 /* Puts each of the record's cells in its column. A tool's empty cells are left unset. */
 void csv_table_put(struct csv_table *table);
+
+/* Reads a tool's whole table, whose header must have the names, and shows `see` each record. */
+bool csv_table_each(const struct reading *reading, const char *const *names,
+                    bool (*see)(void *context, struct csv_table *table), void *context);
 
 /* Releases the table, and says whether all of it was read. */
 bool csv_table_finish(struct csv_table *table);

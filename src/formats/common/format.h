@@ -3,6 +3,9 @@
 #ifndef STOCHGATE_FORMATS_COMMON_FORMAT_H
 #define STOCHGATE_FORMATS_COMMON_FORMAT_H
 
+#include <stdlib.h>
+
+#include "base/memory/memory.h"
 #include "read/builder/table_builder.h"
 #include "read/json/json.h"
 
@@ -14,10 +17,10 @@ struct reading {
     struct table_builder *builder;
     const struct request *request;
     struct error *error;
-    struct arena *arena; /* for what must last only until the reading ends */
-    const char *rows;    /* --rows, or NULL */
-    bool forced;         /* --input-format named the format, so detect() may not have agreed */
-    void *side_state;    /* see struct format */
+    struct arena *arena;        /* for what must last only until the reading ends */
+    const char *rows;           /* --rows, or NULL */
+    const struct format *named; /* by --input-format, so detect() may not agree; or NULL */
+    void *side_state;           /* see struct format */
 
     /* For detect(). The spans hold only until the window is read. */
     struct span head;       /* the first 64 KiB or more; it may end within a line */
@@ -32,8 +35,7 @@ struct reading {
 enum { MOST_SIGNS = 3 };
 
 /* A file that a tool writes and that cannot be gated. Read as a plain table, it would pool
- * different benchmarks, or pass summaries off as samples. It is recognised by having all the signs.
- */
+ * different benchmarks, or pass summaries off as samples. It is known by having all the signs. */
 struct refusal {
     enum {
         JSON_KEYS,  /* the signs are paths in the first JSON record */
@@ -78,8 +80,7 @@ struct format {
     bool (*check_side)(const void *state, struct error *error);
     void (*release_side)(void *state);
 
-    /* If either side has a file of this format: matches up the sides' names, or refuses the pair.
-     */
+    /* If either side has a file of this format: matches up their names, or refuses them. */
     bool (*reconcile)(const struct sides *sides);
     const char *join_hint; /* as in struct table_defaults */
 

@@ -1,4 +1,4 @@
-#include "formats/common/sides.h"
+#include "formats/common/tool.h"
 
 struct column *labels_find(const struct table *table, const char *name)
 {
@@ -25,8 +25,10 @@ void labels_rewrite(const struct table *table, struct column *column,
     column->texts = texts;
 }
 
-const char *labels_lone(const struct column *column, const struct column *other)
+const char *sides_lone_label(const struct sides *sides, size_t side, const char *name)
 {
+    const struct column *column = labels_find(sides->tables[side], name);
+    const struct column *other = labels_find(sides->tables[1 - side], name);
     const char *lone = NULL;
     for (size_t i = 0; column && other && i < column->texts.count; i++) {
         const struct dictionary_entry *label = &column->texts.entries[i];
@@ -55,15 +57,13 @@ static void rename_label(struct buffer *label, size_t row, const void *context)
 
 void sides_join_lone_labels(const struct sides *sides, const char *name)
 {
-    struct column *before = labels_find(sides->tables[0], name);
-    const struct column *after = labels_find(sides->tables[1], name);
-    struct renaming renaming = {labels_lone(before, after), labels_lone(after, before)};
+    struct renaming renaming = {sides_lone_label(sides, 0, name), sides_lone_label(sides, 1, name)};
     if (!renaming.from || !renaming.to)
         return;
     table_note(sides->tables[1], "the baseline's %s '%s' is compared with the candidate's '%s'",
                name, cell_excerpt(span_of(renaming.from)).text,
                cell_excerpt(span_of(renaming.to)).text);
-    labels_rewrite(sides->tables[0], before, rename_label, &renaming);
+    labels_rewrite(sides->tables[0], labels_find(sides->tables[0], name), rename_label, &renaming);
 }
 
 bool sides_have_one_label(const struct sides *sides, const char *name)

@@ -19,6 +19,22 @@ struct span tool_span(const json_t *value, const char *path)
     return span_of(text ? text : "");
 }
 
+static int compare_keys(const void *left, const void *right)
+{
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+struct names tool_sorted_keys(const json_t *object)
+{
+    struct names keys = {0};
+    json_t *members = (json_t *)object;
+    for (void *at = json_object_iter(members); at; at = json_object_iter_next(members, at))
+        names_add(&keys, json_object_iter_key(at));
+    if (keys.count)
+        qsort(keys.items, keys.count, sizeof *keys.items, compare_keys);
+    return keys;
+}
+
 const char *tool_find(struct span text, const char *part)
 {
     for (; text.length; text = span_after(text, 1))
@@ -55,6 +71,13 @@ bool tool_each_record(const struct reading *reading, tool_line_test *skips, tool
     return sound;
 }
 
+struct field *tool_declare(struct table_builder *builder, const char *name, const char *unit,
+                           enum better better)
+{
+    struct metric_form form = {.name = name, .unit = unit, .better = better};
+    return builder_metric(builder, &form);
+}
+
 struct field *tool_metric(struct table_builder *builder, struct metric_form form,
                           const char *values_unit)
 {
@@ -76,6 +99,15 @@ bool tool_splits_by(const struct table_builder *builder, const char *prefix, str
     return column && strlen(column) == length + name.length &&
            strncasecmp(column, prefix, length) == 0 &&
            strncasecmp(column + length, name.text, name.length) == 0;
+}
+
+void tool_note_failures(const struct reading *reading, size_t failed, size_t total)
+{
+    if (failed)
+        builder_note(reading->builder,
+                     "%zu of %zu request%s in %s failed; they count in the failure rate, and their "
+                     "times are left out",
+                     failed, total, text_plural(total), reading->path);
 }
 
 static int hash_bytes(const char *bytes, size_t size, void *context)

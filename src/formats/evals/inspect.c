@@ -1,8 +1,5 @@
 /* Inspect's JSON log: a sample for each id and epoch. Each scorer is a metric, or each key of one
  * whose value is a dictionary. */
-#include <stdlib.h>
-
-#include "base/memory/memory.h"
 #include "formats/common/tool.h"
 
 /* Correct, partly correct, incorrect and no answer, as Inspect's own metrics count them. */
@@ -14,8 +11,6 @@ static const struct {
 struct inspect_log {
     struct reading *reading;
     struct dictionary metrics;
-    struct field **fields; /* by code in `metrics` */
-    struct buffer name;
 };
 
 static bool detect(const struct reading *reading)
@@ -45,32 +40,20 @@ static bool measures_accuracy(const json_t *document, const char *scorer)
     return span_among(span_of(scorer), built_in, COUNT_OF(built_in));
 }
 
-/* `key` is NULL unless the scorer's value is a dictionary. */
+/* `source` is the scorer, or the key in a scorer's dictionary. */
 struct sample_score {
-    const char *scorer, *key;
+    const char *name, *source;
     const json_t *value;
 };
-
-static uint32_t code_of(struct inspect_log *log, struct sample_score score)
-{
-    buffer_truncate(&log->name, 0);
-    buffer_printf(&log->name, "%s%s%s", score.scorer, score.key ? "." : "",
-                  score.key ? score.key : "");
-    return dictionary_add(&log->metrics, log->name.bytes, log->name.length);
-}
 
 static void declare_score(struct inspect_log *log, struct sample_score score)
 {
     size_t count = log->metrics.count;
     bool graded = !isnan(grade_of(score.value));
-    if (code_of(log, score) < count && !graded)
+    if (dictionary_add(&log->metrics, score.name, strlen(score.name)) < count && !graded)
         return;
-    struct metric_form form = {.name = buffer_string(&log->name)};
-    if (graded || measures_accuracy(log->reading->document, score.key ? score.key : score.scorer))
-        form.better = BETTER_HIGHER;
-    struct field *field = builder_metric(log->reading->builder, &form);
-    if (log->metrics.count > count)
-        *ARRAY_APPEND(log->fields, count) = field;
+    bool rises = graded || measures_accuracy(log->reading->document, score.source);
+    tool_declare(log->reading->builder, score.name, NULL, rises ? BETTER_HIGHER : BETTER_SAME);
 }
 
 /* Inspect counts a value that it cannot read as 0, which would hide a broken scorer. */
@@ -78,7 +61,7 @@ static void put_score(struct inspect_log *log, struct sample_score score)
 {
     double grade = grade_of(score.value);
     double number = isnan(grade) ? json_to_number(score.value) : grade;
-    struct field *field = log->fields[code_of(log, score)];
+    struct field *field = builder_field(log->reading->builder, span_of(score.name));
     field_put_number(field, number);
     if (isnan(number) && field->wanted && !json_is_null(score.value))
         builder_note(
@@ -96,10 +79,11 @@ static void visit_scores(struct inspect_log *log, const json_t *sample,
     {
         json_t *value = json_at(entry, "value");
         if (!json_is_object(value))
-            visit(log, (struct sample_score){scorer, NULL, value});
+            visit(log, (struct sample_score){scorer, scorer, value});
         json_object_foreach(value, key, member)
         {
-            visit(log, (struct sample_score){scorer, key, member});
+            const char *name = arena_printf(log->reading->arena, "%s.%s", scorer, key);
+            visit(log, (struct sample_score){name, key, member});
         }
     }
 }
@@ -126,14 +110,15 @@ static bool read_samples(struct inspect_log *log, const json_t *samples)
     struct reading *reading = log->reading;
     for (size_t i = 0; i < json_array_size(samples); i++)
         visit_scores(log, json_array_get(samples, i), declare_score);
-    if (!log->fields)
+    if (!log->metrics.count)
         return reading_fail(reading, 0,
                             "no sample has a score; see whether they ended in errors, or score "
                             "them with `inspect score`");
     for (size_t i = 0; i < json_array_size(samples); i++) {
         put_columns(reading->builder, reading->document, json_array_get(samples, i));
         for (size_t j = 0; j < log->metrics.count; j++)
-            field_put_missing(log->fields[j]);
+            field_put_missing(
+                builder_field(reading->builder, span_of(log->metrics.entries[j].text)));
         visit_scores(log, json_array_get(samples, i), put_score);
         if (!builder_row(reading->builder, 0))
             return false;
@@ -169,8 +154,6 @@ static bool read_inspect(struct reading *reading)
     bool sound = reading_document(reading) && check_complete(reading) &&
                  read_samples(&log, json_at(reading->document, "samples"));
     dictionary_release(&log.metrics);
-    free(log.fields);
-    buffer_release(&log.name);
     return sound;
 }
 

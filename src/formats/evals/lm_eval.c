@@ -24,8 +24,7 @@ static const char *const weighted_metrics[] = {"word_perplexity", "byte_perplexi
                                                "bits_per_byte"};
 
 struct samples_log {
-    struct reading file; /* the samples, which may be one file of a directory */
-    bool in_directory;
+    struct reading *reading; /* of the samples; it has no stream if they are in a directory */
     const char *task;
     json_t *results;          /* or NULL */
     const json_t *directions; /* in `results` */
@@ -46,17 +45,17 @@ static bool is_samples_name(const char *name)
 
 static bool find_task(struct samples_log *log)
 {
-    const char *name = folder_leaf(log->file.path);
+    struct arena *arena = log->reading->arena;
+    const char *name = folder_leaf(log->reading->path);
     if (!is_samples_name(name))
         return true;
     const char *task = name + strlen(SAMPLES_PREFIX), *time = strrchr(name, '_');
     const char *ending = strstr(time, SAMPLES_ENDING);
-    log->task = arena_text(log->file.arena, task, (size_t)(time - task));
+    log->task = arena_text(arena, task, (size_t)(time - task));
     const char *results = folder_find(
-        folder_of(log->file.path, log->file.arena),
-        arena_printf(log->file.arena, "results%.*s.json", ending ? (int)(ending - time) : 0, time),
-        log->file.arena);
-    log->results = results ? json_parse_file(results, log->file.error) : NULL;
+        folder_of(log->reading->path, arena),
+        arena_printf(arena, "results%.*s.json", ending ? (int)(ending - time) : 0, time), arena);
+    log->results = results ? json_parse_file(results, log->reading->error) : NULL;
     log->directions = json_object_get(json_at(log->results, "higher_is_better"), log->task);
     return !results || log->results;
 }
@@ -70,12 +69,6 @@ static enum better direction_of(const struct samples_log *log, const char *name)
                                                                                : BETTER_SAME;
 }
 
-static void put_cost(struct table_builder *builder, const char *name, double cost)
-{
-    field_put_number(
-        builder_metric(builder, &(struct metric_form){.name = name, .better = BETTER_LOWER}), cost);
-}
-
 static void put_weighted(struct table_builder *builder, const char *name, const json_t *pair)
 {
     double nats =
@@ -84,7 +77,7 @@ static void put_weighted(struct table_builder *builder, const char *name, const 
     builder_note(builder,
                  "perplexities are taken for each document, so their mean is not the harness's "
                  "figure for the whole corpus");
-    put_cost(builder, name, isfinite(cost) ? cost : NAN);
+    field_put_number(tool_declare(builder, name, NULL, BETTER_LOWER), isfinite(cost) ? cost : NAN);
 }
 
 /* The share of a list of checks that passed; NaN for any other list. */
@@ -101,12 +94,13 @@ static double share_true(const json_t *list)
 /* Under `perplexity` the harness logs a log-likelihood, which rises as perplexity falls. */
 static void put_score(const struct samples_log *log, const char *name, const json_t *score)
 {
-    struct table_builder *builder = log->file.builder;
+    struct table_builder *builder = log->reading->builder;
     struct metric_form form = {.name = name, .better = direction_of(log, name)};
     if (span_among(span_of(name), weighted_metrics, COUNT_OF(weighted_metrics)))
         put_weighted(builder, name, score);
     else if (strcmp(name, "perplexity") == 0)
-        put_cost(builder, "log_perplexity", -json_to_number(score));
+        field_put_number(tool_declare(builder, "log_perplexity", NULL, BETTER_LOWER),
+                         -json_to_number(score));
     else if (json_cell(score).type != CELL_NESTED)
         tool_put(builder_metric(builder, &form), score);
     else if (!isnan(share_true(score)))
@@ -140,9 +134,9 @@ static void put_scores(const struct samples_log *log, const json_t *record)
 static bool read_record(void *context, json_t *record, size_t line)
 {
     struct samples_log *log = context;
-    struct table_builder *builder = log->file.builder;
+    struct table_builder *builder = log->reading->builder;
     if (!json_object_get(record, "doc_id"))
-        return reading_fail(&log->file, line,
+        return reading_fail(log->reading, line,
                             "this row has no 'doc_id'; use the file as lm_eval --log_samples "
                             "writes it");
     json_flatten(builder, "", record);
@@ -153,26 +147,22 @@ static bool read_record(void *context, json_t *record, size_t line)
         builder_put_string(builder, "doc_hash",
                            tool_fingerprint(json_object_get(record, "doc")).text);
     put_scores(log, record);
-    return builder_row(builder, log->in_directory ? 0 : line);
+    return builder_row(builder, log->reading->stream ? line : 0);
 }
 
 /* The hash keeps apart the documents of different tasks, and those that a data set has changed. */
-static bool read_log(struct samples_log log)
+static bool read_lm_eval(struct reading *reading)
 {
-    struct table_builder *builder = log.file.builder;
+    struct samples_log log = {.reading = reading};
+    struct table_builder *builder = reading->builder;
     builder_identity(builder, "filter");
     builder_slice_by(builder, "task");
     builder_pair_by(builder, "doc_id");
     builder_pair_by(builder, "doc_hash");
     builder_sparse(builder);
-    bool sound = find_task(&log) && tool_each_record(&log.file, NULL, read_record, &log);
+    bool sound = find_task(&log) && tool_each_record(reading, NULL, read_record, &log);
     json_decref(log.results);
     return sound;
-}
-
-static bool read_lm_eval(struct reading *reading)
-{
-    return read_log((struct samples_log){.file = *reading});
 }
 
 static bool read_member(const struct reading *directory, const char *path)
@@ -180,13 +170,10 @@ static bool read_member(const struct reading *directory, const char *path)
     struct text_window window;
     if (!window_open(&window, path, directory->error))
         return false;
-    struct reading file = {.path = path,
-                           .window = &window,
-                           .builder = directory->builder,
-                           .error = directory->error,
-                           .arena = directory->arena};
-    bool sound =
-        read_log((struct samples_log){.file = file, .in_directory = true}) && !window.failed;
+    struct reading file = *directory;
+    file.path = path;
+    file.window = &window;
+    bool sound = read_lm_eval(&file) && !window.failed;
     if (window.failed)
         *directory->error = window.error;
     window_close(&window);
@@ -233,9 +220,7 @@ static bool read_directory(struct reading *reading)
 /* Filters need to be kept apart only if there are several, or the sides have different ones. */
 static bool reconcile(const struct sides *sides)
 {
-    const struct column *before = labels_find(sides->tables[0], "filter");
-    const struct column *after = labels_find(sides->tables[1], "filter");
-    if (sides_have_one_label(sides, "filter") && !labels_lone(before, after))
+    if (sides_have_one_label(sides, "filter") && !sides_lone_label(sides, 0, "filter"))
         sides->tables[0]->defaults.identity = sides->tables[1]->defaults.identity = NULL;
     return sides_drop_single_slices(sides);
 }

@@ -1,7 +1,4 @@
 /* promptfoo's --output, as JSON or JSON Lines: a row for each test, prompt, provider and repeat. */
-#include <stdlib.h>
-
-#include "base/memory/memory.h"
 #include "formats/common/tool.h"
 
 enum {
@@ -18,7 +15,6 @@ struct promptfoo_reader {
     struct reading *reading;
     struct promptfoo_row *results;
     size_t count;
-    struct buffer prompt;
 };
 
 static bool is_result(const json_t *row)
@@ -45,18 +41,17 @@ static const char *provider_of(const json_t *row)
     return label ? label : tool_text(row, "provider.id");
 }
 
-static const char *prompt_of(struct promptfoo_reader *evaluation, const json_t *row)
+static const char *prompt_of(const json_t *row, struct arena *arena)
 {
     const char *path = tool_text(row, "prompt.label") ? "prompt.label" : "prompt.display";
     const char *label = tool_text(row, path);
-    struct buffer *prompt = &evaluation->prompt;
     if (!label)
         return NULL;
-    buffer_truncate(prompt, 0);
-    text_add_shortened(prompt, label, strlen(label), LONGEST_LABEL);
-    if (strcmp(buffer_string(prompt), label) != 0)
-        buffer_printf(prompt, " #%.8s", tool_fingerprint(json_at(row, path)).text);
-    return buffer_string(prompt);
+    struct buffer prompt = {0};
+    text_add_shortened(&prompt, label, strlen(label), LONGEST_LABEL);
+    if (strcmp(buffer_string(&prompt), label) != 0)
+        buffer_printf(&prompt, " #%.8s", tool_fingerprint(json_at(row, path)).text);
+    return arena_take_buffer(arena, &prompt);
 }
 
 /* A row's id is random and its index changes with --repeat, so a test is known by its content. */
@@ -78,25 +73,21 @@ static bool is_error(const json_t *row)
            !json_at(row, "response.output");
 }
 
-static void put_score(struct table_builder *builder, const char *name, const json_t *score)
-{
-    tool_put(builder_metric(builder, &(struct metric_form){.name = name, .better = BETTER_HIGHER}),
-             score);
-}
-
 static void put_scores(struct reading *reading, const json_t *row)
 {
     struct table_builder *builder = reading->builder;
     bool graded = !is_error(row);
-    put_score(builder, "success", graded ? json_at(row, "success") : NULL);
+    tool_put(tool_declare(builder, "success", NULL, BETTER_HIGHER),
+             graded ? json_at(row, "success") : NULL);
     if (json_at(row, "score"))
-        put_score(builder, "score", graded ? json_at(row, "score") : NULL);
+        tool_put(tool_declare(builder, "score", NULL, BETTER_HIGHER),
+                 graded ? json_at(row, "score") : NULL);
     const char *key;
     json_t *score;
     json_object_foreach(json_at(row, "namedScores"), key, score)
     {
         const char *name = arena_printf(reading->arena, "namedScores.%s", key);
-        put_score(builder, name, graded ? score : NULL);
+        tool_put(tool_declare(builder, name, NULL, BETTER_HIGHER), graded ? score : NULL);
     }
 }
 
@@ -117,19 +108,19 @@ static void put_costs(struct table_builder *builder, const json_t *row)
         builder_note(builder, "cached replies have no latency; run promptfoo eval with --no-cache");
 }
 
-static bool read_result(struct promptfoo_reader *evaluation, const struct promptfoo_row *result)
+static bool read_result(struct reading *reading, const struct promptfoo_row *result)
 {
-    struct table_builder *builder = evaluation->reading->builder;
+    struct table_builder *builder = reading->builder;
     if (!is_result(result->row))
-        return reading_fail(evaluation->reading, result->line,
+        return reading_fail(reading, result->line,
                             "result %zu lacks its 'success', 'prompt' or 'vars'; use the file as "
                             "promptfoo eval --output writes it",
                             result->order + 1);
     json_flatten(builder, "", result->row);
     builder_put_string(builder, "case", case_of(result->row).text);
     builder_put_string(builder, "provider", provider_of(result->row));
-    builder_put_string(builder, "prompt", prompt_of(evaluation, result->row));
-    put_scores(evaluation->reading, result->row);
+    builder_put_string(builder, "prompt", prompt_of(result->row, reading->arena));
+    put_scores(reading, result->row);
     put_costs(builder, result->row);
     return builder_row(builder, result->line);
 }
@@ -167,7 +158,7 @@ static bool read_results(struct promptfoo_reader *evaluation)
     if (evaluation->count)
         qsort(evaluation->results, evaluation->count, sizeof *evaluation->results, compare_results);
     for (size_t i = 0; i < evaluation->count; i++)
-        if (!read_result(evaluation, &evaluation->results[i]))
+        if (!read_result(evaluation->reading, &evaluation->results[i]))
             return false;
     return true;
 }
@@ -198,7 +189,6 @@ static bool read_promptfoo(struct reading *reading)
     for (size_t i = 0; i < evaluation.count; i++)
         json_decref(evaluation.results[i].row);
     free(evaluation.results);
-    buffer_release(&evaluation.prompt);
     return sound;
 }
 

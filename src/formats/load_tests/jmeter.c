@@ -1,6 +1,6 @@
 /* JMeter's results as CSV, one sample a row. A transaction's row sums those of its parts, so labels
  * are never pooled. */
-#include "formats/load_tests/load.h"
+#include "formats/common/csv_table.h"
 
 static const char *const needed_columns[] = {"elapsed", "label", NULL};
 static const char *const telling_columns[] = {"timeStamp", "elapsed", "label", NULL};
@@ -47,11 +47,12 @@ static bool detect(const struct reading *reading)
 
 static void assume_header(struct csv_table *table)
 {
-    size_t count = table->csv.count;
+    size_t count = table->width = table->csv.count;
     for (size_t i = 0; i < count; i++) {
         const char *numbered = arena_printf(table->reading->arena, "column%zu", i + 1);
         bool known = i < COMMON_COLUMNS || count == COUNT_OF(default_columns);
-        csv_table_add_column(table, known ? default_columns[i] : numbered);
+        const char *name = known ? default_columns[i] : numbered;
+        dictionary_add(&table->names, name, strlen(name));
     }
     builder_note(table->reading->builder,
                  "%s has no header, so JMeter's default columns are assumed", table->reading->path);
@@ -69,8 +70,7 @@ static bool read_header(struct jmeter_reader *jmeter)
         if (csv_table_has_column(table, times[i].name))
             jmeter->times[i] = builder_metric(builder, &times[i]);
     if (csv_table_has_column(table, "success"))
-        jmeter->failed = builder_metric(
-            builder, &(struct metric_form){.name = "failed", .better = BETTER_LOWER});
+        jmeter->failed = tool_declare(builder, "failed", NULL, BETTER_LOWER);
     else
         builder_note(builder,
                      "%s does not say which requests failed; set "
@@ -105,7 +105,7 @@ static bool read_jmeter(struct reading *reading)
     if (read_header(&jmeter))
         while (csv_table_next(&jmeter.table) && read_sample(&jmeter))
             continue;
-    load_note_failures(reading, jmeter.failures, builder_file_rows(reading->builder));
+    tool_note_failures(reading, jmeter.failures, builder_file_rows(reading->builder));
     return csv_table_finish(&jmeter.table);
 }
 

@@ -1,9 +1,6 @@
 /* k6's --out json and --out csv. Both list points, each one value of one metric with its tags. A
  * point of a metric that is gated becomes a row. */
-#include <stdlib.h>
-
-#include "base/memory/memory.h"
-#include "formats/load_tests/load.h"
+#include "formats/common/csv_table.h"
 
 static const char ENDPOINT_COLUMN[] = "endpoint", DURATION[] = "http_req_duration";
 static const char *const csv_columns[] = {"metric_name", "timestamp", "metric_value", NULL};
@@ -57,8 +54,7 @@ static struct metric_form form_of(const char *name, bool is_time)
         if (strcmp(name, known_metrics[i].name) == 0)
             return known_metrics[i];
     if (is_time || span_among(span_of(name), other_times, COUNT_OF(other_times)))
-        return (struct metric_form){
-            .name = name, .unit = "ms", .better = BETTER_LOWER, .on_request = true};
+        return (struct metric_form){name, "ms", BETTER_LOWER, .on_request = true};
     return (struct metric_form){.name = name, .on_request = true};
 }
 
@@ -101,18 +97,12 @@ static void put_endpoint(struct k6_reader *k6, const struct k6_point *point)
     struct span name = point->name.length ? point->name : point->group;
     const char *query = span_starts(name, "http") ? memchr(name.text, '?', name.length) : NULL;
     buffer_truncate(endpoint, 0);
-    if (point->check.length) {
+    if (point->check.length)
         buffer_add_string(endpoint, "check: ");
-        name = point->check;
-    } else if (query) {
-        name = span_between(name.text, query);
-    }
-    if (point->method.length && !point->check.length) {
-        buffer_add(endpoint, point->method.text, point->method.length);
-        buffer_add_string(endpoint, " ");
-    }
-    if (name.length)
-        add_name(endpoint, name);
+    else if (point->method.length)
+        buffer_printf(endpoint, "%.*s ", (int)point->method.length, point->method.text);
+    name = query ? span_between(name.text, query) : name;
+    add_name(endpoint, point->check.length ? point->check : name);
     builder_put_string(k6->reading->builder, ENDPOINT_COLUMN,
                        endpoint->length ? buffer_string(endpoint) : "(none)");
 }
@@ -181,8 +171,9 @@ static void put_extra_tags(struct table_builder *builder, struct span tags)
     }
 }
 
-static bool read_csv_row(struct k6_reader *k6, struct csv_table *table)
+static bool read_csv_row(void *context, struct csv_table *table)
 {
+    struct k6_reader *k6 = context;
     struct field *metric = declare(k6, csv_table_cell(table, "metric_name"), false);
     if (!is_kept(metric))
         return true;
@@ -193,15 +184,6 @@ static bool read_csv_row(struct k6_reader *k6, struct csv_table *table)
                              metric, csv_table_cell(table, "method"), csv_table_cell(table, "name"),
                              csv_table_cell(table, "check"), csv_table_cell(table, "group"),
                              csv_table_cell(table, "expected_response"), table->csv.line});
-}
-
-static bool read_csv(struct k6_reader *k6)
-{
-    struct csv_table table = csv_table_start(k6->reading);
-    if (csv_table_read_header(&table, csv_columns))
-        while (csv_table_next(&table) && read_csv_row(k6, &table))
-            continue;
-    return csv_table_finish(&table);
 }
 
 static bool refuse_no_points(const struct k6_reader *k6)
@@ -224,10 +206,10 @@ static bool read_k6(struct reading *reading)
     builder_sparse(reading->builder);
     bool sound = span_starts(reading->first_line, "{")
                      ? tool_each_record(reading, can_pass_over, read_record, &k6)
-                     : read_csv(&k6);
+                     : csv_table_each(reading, csv_columns, read_csv_row, &k6);
     if (sound && !builder_file_rows(reading->builder))
         sound = refuse_no_points(&k6);
-    load_note_failures(reading, k6.failures, k6.requests);
+    tool_note_failures(reading, k6.failures, k6.requests);
     dictionary_release(&k6.names);
     free(k6.fields);
     buffer_release(&k6.endpoint);

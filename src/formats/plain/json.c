@@ -1,8 +1,5 @@
 /* Plain JSON: an array of numbers or records, an object of named arrays, or JSON Lines. Arrays and
  * lines are read an item at a time, so their size does not matter. */
-#include <stdlib.h>
-
-#include "base/memory/memory.h"
 #include "formats/common/format.h"
 #include "read/fast/flat_json.h"
 #include "read/json/flatten.h"
@@ -132,12 +129,10 @@ static bool read_items(struct reading *reading, bool (*read)(struct item_reader 
 
 /* The arrays of an object, at any depth, that are not inside another array. */
 struct named_arrays {
-    struct named_array {
-        const char *name;
-        const json_t *items;
-    } * items;
-    size_t count;
+    struct names names;
+    const json_t **items;    /* by position in `names` */
     bool has_rows;           /* one of them holds objects or arrays */
+    bool has_samples;        /* one of them does not start with a word */
     const char *lone_number; /* the key of a number that is in none of them, or NULL */
     struct arena *arena;
 };
@@ -156,21 +151,14 @@ static void find_arrays(struct named_arrays *arrays, const char *prefix, const j
         if (json_is_object(member)) {
             find_arrays(arrays, name, member);
         } else {
-            *ARRAY_APPEND(arrays->items, arrays->count) = (struct named_array){name, member};
-            arrays->has_rows |= json_cell(json_array_get(member, 0)).type == CELL_NESTED;
+            const json_t *first = json_array_get(member, 0);
+            size_t count = arrays->names.count;
+            *ARRAY_APPEND(arrays->items, count) = member;
+            names_add(&arrays->names, name);
+            arrays->has_rows |= json_cell(first).type == CELL_NESTED;
+            arrays->has_samples |= !json_is_string(first) || !isnan(json_to_number(first));
         }
     }
-}
-
-static bool suggest_rows(struct reading *reading, const struct named_arrays *arrays,
-                         const char *wrong)
-{
-    struct names names = {0};
-    for (size_t i = 0; i < arrays->count; i++)
-        names_add(&names, arrays->items[i].name);
-    error_suggest(reading->error, wrong, "arrays", names.items, names.count);
-    names_release(&names);
-    return false;
 }
 
 /* An array that has run out is dropped from the list, so that long and short ones mix cheaply. */
@@ -184,16 +172,16 @@ static bool read_columns(struct reading *reading, struct named_arrays *arrays)
                      reading->path, cell_excerpt(span_of(arrays->lone_number)).text);
     for (size_t row = 0;; row++) {
         size_t left = 0;
-        for (size_t i = 0; i < arrays->count; i++) {
-            struct named_array array = arrays->items[i];
-            const json_t *item = json_array_get(array.items, row);
+        for (size_t i = 0; i < arrays->names.count; i++) {
+            const json_t *item = json_array_get(arrays->items[i], row);
             if (item || !row)
-                field_put_json(builder_field(reading->builder, span_of(array.name)),
+                field_put_json(builder_field(reading->builder, span_of(arrays->names.items[i])),
                                item ? item : json_null());
-            if (item)
-                arrays->items[left++] = array;
+            arrays->names.items[left] = arrays->names.items[i];
+            arrays->items[left] = arrays->items[i];
+            left += item != NULL;
         }
-        arrays->count = left;
+        arrays->names.count = left;
         if (!left)
             return true;
         if (!builder_row(reading->builder, 0))
@@ -207,43 +195,24 @@ static bool read_parsed_row(struct reading *reading, const json_t *row)
     return builder_row(reading->builder, 0);
 }
 
-static bool has_samples(const struct named_arrays *arrays)
+/* `rows` is an object, or else a value that --rows should not have named. */
+static bool read_object(struct reading *reading, const json_t *rows, struct named_arrays *arrays)
 {
-    for (size_t i = 0; i < arrays->count; i++)
-        if (!json_is_string(json_array_get(arrays->items[i].items, 0)) ||
-            !isnan(json_to_number(json_array_get(arrays->items[i].items, 0))))
-            return true;
-    return false;
-}
-
-static bool read_object(struct reading *reading, const json_t *object)
-{
-    struct named_arrays arrays = {.arena = reading->arena};
-    bool sound;
-    find_arrays(&arrays, "", object);
-    if (arrays.has_rows) {
-        (void)reading_fail(reading, 0, "this JSON is no known tool's; name its rows with --rows");
-        sound = suggest_rows(reading, &arrays, "");
-        if (arrays.lone_number)
-            error_append(reading->error, "; --input-format jsonl reads it as one row");
-    } else if (has_samples(&arrays)) {
-        sound = read_columns(reading, &arrays);
-    } else {
-        sound =
-            reading->rows ? read_parsed_row(reading, object) : read_items(reading, read_sequence);
+    const struct names *names = &arrays->names;
+    if (!json_is_object(rows)) {
+        (void)reading_fail(reading, 0, "--rows names '%s', but no array is there", reading->rows);
+        return error_suggest(reading->error, reading->rows, "arrays", names->items, names->count);
     }
-    free(arrays.items);
-    return sound;
-}
-
-static bool refuse_rows(struct reading *reading)
-{
-    struct named_arrays arrays = {.arena = reading->arena};
-    find_arrays(&arrays, "", reading->document);
-    (void)reading_fail(reading, 0, "--rows names '%s', but no array is there", reading->rows);
-    suggest_rows(reading, &arrays, reading->rows);
-    free(arrays.items);
-    return false;
+    if (arrays->has_rows) {
+        (void)reading_fail(reading, 0, "this JSON is no known tool's; name its rows with --rows");
+        error_suggest(reading->error, "", "arrays", names->items, names->count);
+        if (arrays->lone_number)
+            error_append(reading->error, "; --input-format jsonl reads it as one row");
+        return false;
+    }
+    if (arrays->has_samples)
+        return read_columns(reading, arrays);
+    return reading->rows ? read_parsed_row(reading, rows) : read_items(reading, read_sequence);
 }
 
 static bool read_json(struct reading *reading)
@@ -256,14 +225,19 @@ static bool read_json(struct reading *reading)
     if (reading->rows)
         rows = json_at(rows, reading->rows);
     builder_discover(reading->builder);
-    if (json_is_object(rows))
-        return read_object(reading, rows);
-    if (!json_is_array(rows))
-        return reading->rows ? refuse_rows(reading) : read_parsed_row(reading, rows);
-    for (size_t i = 0; i < json_array_size(rows); i++)
-        if (!read_parsed_row(reading, json_array_get(rows, i)))
-            return false;
-    return true;
+    if (!json_is_object(rows) && !json_is_array(rows) && !reading->rows)
+        return read_parsed_row(reading, rows);
+    bool sound = true;
+    for (size_t i = 0; sound && i < json_array_size(rows); i++)
+        sound = read_parsed_row(reading, json_array_get(rows, i));
+    if (json_is_array(rows))
+        return sound;
+    struct named_arrays arrays = {.arena = reading->arena};
+    find_arrays(&arrays, "", json_is_object(rows) ? rows : reading->document);
+    sound = read_object(reading, rows, &arrays);
+    names_release(&arrays.names);
+    free(arrays.items);
+    return sound;
 }
 
 /* Not all that starts with [ is JSON: "[ms]" may be a header, and "[INFO] ..." a title. */

@@ -6,6 +6,8 @@
 #include "read/fast/plain_rows.h"
 #include "read/stream/limits.h"
 
+extern const struct format numbers_format, tsv_format;
+
 /* A table's rows on their way into the builder. A nameless column has no field until it has a
  * value. */
 struct text_rows {
@@ -177,8 +179,7 @@ static bool read_rows(struct text_rows *rows)
         }
         plain_rows_close(&fast);
         sound = read_row(rows);
-        /* footer_watch() needs two rows counted, and the fast path counts its rows only on closing.
-         */
+        /* footer_watch() needs two rows counted, and the fast path counts only on closing. */
         if (sound && is_plain && builder_file_rows(reading->builder) > 1 &&
             plain_rows_is_due(&fast))
             plain_rows_open(&fast, table->fields, table->width, reading->window->line);
@@ -220,15 +221,18 @@ static struct span peek_rows(struct text_window *window)
     return window->unread;
 }
 
-static bool read_text(struct reading *reading, char delimiter)
+static bool read_text(struct reading *reading)
 {
     struct span head = peek_rows(reading->window);
-    if (!reading->forced)
-        delimiter = ANY_DELIMITER;
+    char delimiter = ANY_DELIMITER;
+    if (reading->named == &tsv_format)
+        delimiter = '\t';
+    if (reading->named == &numbers_format)
+        delimiter = NO_DELIMITER;
     struct layout layout = layout_detect(head, reading->window->ended, delimiter);
     skip_to_start(reading, &layout);
     builder_discover(reading->builder);
-    if (layout.ambiguous && !reading->forced)
+    if (layout.ambiguous && !reading->named)
         return reading_fail(reading, reading->window->line,
                             "each line may be one number or several columns; add a header, or "
                             "pass --input-format numbers or --input-format csv");
@@ -242,21 +246,6 @@ static bool read_text(struct reading *reading, char delimiter)
     bool sound = layout.is_one_row ? read_one_row(&table) : read_table(&table);
     csv_table_finish(&table);
     return sound;
-}
-
-static bool read_numbers(struct reading *reading)
-{
-    return read_text(reading, NO_DELIMITER);
-}
-
-static bool read_tsv(struct reading *reading)
-{
-    return read_text(reading, '\t');
-}
-
-static bool read_csv(struct reading *reading)
-{
-    return read_text(reading, ANY_DELIMITER);
 }
 
 static struct layout layout_of(const struct reading *reading)
@@ -276,13 +265,7 @@ static bool detect_tsv(const struct reading *reading)
            layout_of(reading).delimiter == '\t';
 }
 
-static bool detect_anything(const struct reading *reading)
-{
-    (void)reading;
-    return true;
-}
-
 const struct format numbers_format = {
-    .name = "numbers", .detect = detect_numbers, .read = read_numbers};
-const struct format tsv_format = {.name = "tsv", .detect = detect_tsv, .read = read_tsv};
-const struct format csv_format = {.name = "csv", .detect = detect_anything, .read = read_csv};
+    .name = "numbers", .detect = detect_numbers, .read = read_text};
+const struct format tsv_format = {.name = "tsv", .detect = detect_tsv, .read = read_text};
+const struct format csv_format = {.name = "csv", .read = read_text};

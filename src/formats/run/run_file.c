@@ -1,8 +1,5 @@
 #include "formats/run/run_file.h"
 
-#include <stdlib.h>
-
-#include "base/memory/memory.h"
 #include "base/redaction/redactor.h"
 #include "formats/common/tool.h"
 
@@ -38,11 +35,8 @@ struct shard_counts {
 
 bool run_column_is_reserved(const char *name)
 {
-    static const char *const reserved[] = {RUN_SIDE, RUN_SEED, RUN_CASE, RUN_OK, RUN_DETAILS};
-    for (size_t i = 0; i < COUNT_OF(reserved); i++)
-        if (name_same(reserved[i], name))
-            return true;
-    return false;
+    const char *reserved[] = {RUN_SIDE, RUN_SEED, RUN_CASE, RUN_OK, RUN_DETAILS};
+    return names_contain(&(struct names){reserved, COUNT_OF(reserved)}, name);
 }
 
 static bool check_version(struct reading *reading, const json_t *row, size_t line)
@@ -76,17 +70,6 @@ static bool declare_sides(struct reading *reading, size_t line)
         "=" RUN_CANDIDATE_NAME);
 }
 
-static void declare_timings(struct table_builder *builder)
-{
-    static const struct metric_form forms[] = {
-        {.name = RUN_WALL_TIME, .unit = "s", .better = BETTER_LOWER},
-        {.name = RUN_CPU_TIME, .unit = "s", .better = BETTER_LOWER},
-        {.name = RUN_PEAK_MEMORY, .unit = "B", .better = BETTER_LOWER},
-    };
-    for (size_t i = 0; i < COUNT_OF(forms); i++)
-        builder_metric(builder, &forms[i]);
-}
-
 /* With cases, rows are paired by case. Without, the records of one run form a cluster. */
 static void declare_design(struct run_file_reader *rows, const json_t *details)
 {
@@ -96,7 +79,9 @@ static void declare_design(struct run_file_reader *rows, const json_t *details)
     else if (json_object_get(details, RUN_RECORD))
         builder_cluster_by(builder, RUN_SEED);
     if (!rows->timed && json_is_true(json_object_get(details, RUN_TIMED))) {
-        declare_timings(builder);
+        tool_declare(builder, RUN_WALL_TIME, "s", BETTER_LOWER);
+        tool_declare(builder, RUN_CPU_TIME, "s", BETTER_LOWER);
+        tool_declare(builder, RUN_PEAK_MEMORY, "B", BETTER_LOWER);
         rows->timed = true;
     }
 }
@@ -197,16 +182,6 @@ static bool count_run(struct run_file_reader *rows, const json_t *details, size_
     return true;
 }
 
-/* The rows of an interrupted `run` are meant to be usable, so too few runs is only a note. */
-static void note_shortfall(const struct run_file_reader *rows)
-{
-    if (rows->counted < rows->planned)
-        builder_note(rows->reading->builder,
-                     "%s has only %" JSON_INTEGER_FORMAT " of its %" JSON_INTEGER_FORMAT
-                     " runs: the sampling was interrupted, or rows were removed",
-                     rows->reading->path, rows->counted, rows->planned);
-}
-
 static bool take_row(void *context, json_t *cells, size_t line)
 {
     struct run_file_reader *rows = context;
@@ -267,7 +242,12 @@ static bool read_rows(struct reading *reading)
     builder_discover(reading->builder);
     bool sound =
         tool_each_record(reading, note_redaction, take_row, &rows) && put_failed_rows(&rows);
-    note_shortfall(&rows);
+    /* The rows of an interrupted `run` are meant to be usable, so too few runs is only a note. */
+    if (rows.counted < rows.planned)
+        builder_note(reading->builder,
+                     "%s has only %" JSON_INTEGER_FORMAT " of its %" JSON_INTEGER_FORMAT
+                     " runs: the sampling was interrupted, or rows were removed",
+                     reading->path, rows.counted, rows.planned);
     for (size_t i = 0; i < rows.failed_count; i++)
         json_decref(rows.failed[i].cells);
     free(rows.failed);
