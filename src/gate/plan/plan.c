@@ -15,14 +15,17 @@ static void count_rows(struct task *tasks, const struct slicing *slicing,
             (struct row_counts){.rows = (uint32_t)row_count, .values = (uint32_t)own->values};
         return;
     }
+    /* Copies, so that the loop need not reload them. */
+    const struct slicing cut = *slicing;
+    const double *numbers = own->column ? own->column->numbers : NULL;
     for (uint32_t row = 0; row < row_count; row++) {
-        struct row_counts *counts = &tasks[slicing_key(slicing, side, row)].sides[side];
+        struct row_counts *counts = &tasks[slicing_key(&cut, side, row)].sides[side];
         counts->rows++;
-        if (!own->column)
+        if (!numbers)
             continue;
-        if (!isnan(own->column->numbers[row]))
+        if (!isnan(numbers[row]))
             counts->values++;
-        else if (table_applies(own->column->numbers[row]) && !counts->missing++)
+        else if (table_applies(numbers[row]) && !counts->missing++)
             counts->first_missing = row;
     }
     for (size_t key = 1; key < slicing->slice_count; key++) {

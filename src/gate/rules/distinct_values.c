@@ -18,7 +18,8 @@ struct distinct_value *distinct_add(struct distinct_values *seen, struct distinc
     uint32_t code = dictionary_add(&seen->values, key.bytes, key.length);
     if (code < seen->count)
         return &seen->items[code];
-    uint32_t group = dictionary_add(&seen->groups, key.bytes, key.group_length);
+    uint32_t group =
+        key.group_length ? dictionary_add(&seen->groups, key.bytes, key.group_length) : 0;
     if (group == seen->group_count)
         (void)ARRAY_APPEND(seen->group_sizes, seen->group_count);
     seen->group_sizes[group]++;
