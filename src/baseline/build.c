@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "baseline/file_format.h"
-#include "read/builder/find_metrics.h"
+#include "read/builder/cell_text.h"
 
 /* A summary keeps a label only if its values average this many rows; with fewer, the groups would
  * give away the samples. */

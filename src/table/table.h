@@ -4,7 +4,6 @@
 #define STOCHGATE_TABLE_TABLE_H
 
 #include <math.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 

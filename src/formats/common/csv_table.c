@@ -1,7 +1,5 @@
 #include "formats/common/csv_table.h"
 
-#include "read/csv/list.h"
-
 struct csv_table csv_table_start(const struct reading *reading)
 {
     struct csv_table table = {.reading = (struct reading *)reading, .csv.delimiter = ','};

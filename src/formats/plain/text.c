@@ -1,8 +1,6 @@
 /* Bare numbers, and tables of delimited text. */
 #include "formats/common/csv_table.h"
-#include "read/csv/decimal_marks.h"
 #include "read/csv/footer.h"
-#include "read/csv/list.h"
 #include "read/fast/plain_rows.h"
 #include "read/stream/limits.h"
 

@@ -234,19 +234,12 @@ static struct meaning read_word(struct span text)
     return (struct meaning){.type = CELL_TEXT};
 }
 
-static bool is_all_digits(struct span text)
-{
-    for (size_t i = 0; i < text.length; i++)
-        if (!byte_is_digit(text.text[i]))
-            return false;
-    return true;
-}
-
 struct meaning cell_interpret(struct span text, enum decimal_mark mark)
 {
     double plain;
-    /* Whole numbers are common, and need none of the work below. */
-    if (is_all_digits(text) && number_scan(text.text, text.length, &plain))
+    /* Numbers without a mark are common, and need none of the work below. */
+    if (text.length && !memchr(text.text, '.', text.length) &&
+        number_scan(text.text, text.length, &plain) == text.length)
         return (struct meaning){.type = CELL_NUMBER, .number = plain};
     text = without_spaces(span_trim(text));
     struct meaning meaning = {.type = CELL_TEXT};

@@ -23,6 +23,9 @@ struct meaning cell_interpret(struct span text, enum decimal_mark mark);
 /* Whether the text starts with the like of #DIV/0!, which is a cell and not a comment. */
 bool cell_is_spreadsheet_error(struct span text);
 
+/* Whether numbers under this name plainly measure nothing: id, seed, timestamp and the like. */
+bool name_is_identifier(const char *name);
+
 static inline struct span cell_span(const struct cell *cell)
 {
     return (struct span){cell->text, cell->length};

@@ -1,10 +1,36 @@
-#include "read/builder/column_builder_private.h"
+/* Types the cells that are put in a column's field, and stores them. */
+#include "read/builder/table_builder_private.h"
 
 #include <stdlib.h>
 
 #include "base/memory/memory.h"
 #include "base/text/number.h"
 #include "base/text/unit.h"
+
+void field_put_copy(struct field *field, struct cell cell)
+{
+    if (cell.text && field->wanted) {
+        buffer_truncate(&field->copy, 0);
+        buffer_add(&field->copy, cell.text, cell.length);
+        cell.text = buffer_string(&field->copy);
+    }
+    field_put(field, cell);
+}
+
+struct span field_text(struct field *field)
+{
+    struct cell *cell = &field->cell;
+    if (cell->text)
+        return cell_span(cell);
+    buffer_truncate(&field->copy, 0);
+    if (cell->type == CELL_BOOLEAN)
+        buffer_add_string(&field->copy, cell->number != 0 ? "true" : "false");
+    else if (cell->type == CELL_NUMBER && !isnan(cell->number))
+        buffer_add_string(&field->copy, number_exact(cell->number).text);
+    cell->text = buffer_string(&field->copy);
+    cell->length = field->copy.length;
+    return cell_span(cell);
+}
 
 static void start_numbers(struct column *kept, struct row_cursor *to)
 {
@@ -61,23 +87,20 @@ static bool refuse_cell(struct field *field, const struct meaning *meaning, stru
                         meaning->type == CELL_NUMBER ? "infinite or too large" : "not a number");
 }
 
+/* In a column that has both seconds and milliseconds, a number with no unit could be either. */
 static bool convert_unit(struct column_builder *column, struct meaning *meaning, struct place place,
                          struct error *error)
 {
-    double factor;
+    const char *unit = meaning->unit;
+    double factor = column->scale;
     if (!column->form.unit)
-        column->form.unit = meaning->unit;
-    if (!unit_factor(meaning->unit, column->form.unit, &factor))
+        column->form.unit = unit;
+    if (unit && !unit_factor(unit, column->form.unit, &factor))
         return error_at(error, place, "column '%s' is in %s here but in %s above; use one of them",
-                        column->field.name, meaning->unit, column->form.unit);
+                        column->field.name, unit, column->form.unit);
     meaning->number *= factor;
-    return true;
-}
-
-/* In a column that has both seconds and milliseconds, a number with no unit could be either. */
-static bool check_unit_use(struct column_builder *column, const char *unit, struct place place,
-                           struct error *error)
-{
+    if (isinf(meaning->number))
+        return refuse_cell(&column->field, meaning, place, error);
     column->notations.has_bare_numbers |= !unit;
     column->notations.has_mixed_units |= unit && strcmp(unit, column->form.unit) != 0;
     if (column->notations.has_bare_numbers && column->notations.has_mixed_units &&
@@ -107,13 +130,7 @@ static bool convert_number(struct column_builder *column, struct meaning *meanin
     if (meaning->percent && !column->notations.first_percent.file)
         column->notations.first_percent = place;
     column->notations.large_percents += meaning->percent && meaning->number > 1;
-    if (!meaning->unit)
-        meaning->number *= column->scale;
-    else if (!convert_unit(column, meaning, place, error))
-        return false;
-    if (isinf(meaning->number))
-        return refuse_cell(&column->field, meaning, place, error);
-    return check_unit_use(column, meaning->unit, place, error);
+    return convert_unit(column, meaning, place, error);
 }
 
 /* A bad cell is an error only if the column proves to be a metric, so its error is saved. */
@@ -121,10 +138,10 @@ static void count_for_discovery(struct column_builder *column, struct meaning *m
                                 struct place place)
 {
     struct discovery *seen = &column->discovery;
-    bool is_text = meaning->type == CELL_TEXT || meaning->type == CELL_NESTED;
     seen->numbers += meaning->type == CELL_NUMBER || meaning->ambiguous;
     seen->booleans += meaning->type == CELL_BOOLEAN;
-    seen->texts += is_text && !meaning->ambiguous;
+    seen->texts +=
+        (meaning->type == CELL_TEXT || meaning->type == CELL_NESTED) && !meaning->ambiguous;
     struct error error;
     if (!seen->first_fault && !convert_number(column, meaning, place, &error)) {
         seen->first_fault = memory_array(1, sizeof error);
@@ -275,6 +292,5 @@ void column_release(struct column_builder *column)
         dictionary_release(&column->kept[side].texts);
     }
     free(column->discovery.first_fault);
-    free(column->label_cache);
     buffer_release(&column->field.copy);
 }

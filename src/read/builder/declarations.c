@@ -1,22 +1,8 @@
 /* What a format tells the builder about its columns. */
+#include "read/builder/table_builder.h"
 #include "read/builder/table_builder_private.h"
 
-#include <stdarg.h>
-
 #include "base/text/unit.h"
-
-static void declare_unit(struct table_builder *builder, struct column_builder *column,
-                         const char *unit)
-{
-    column->scale = 1;
-    if (!unit)
-        return;
-    if (!column->form.unit)
-        column->form.unit = arena_string(&builder_table(builder)->arena, unit);
-    if (!unit_factor(unit, column->form.unit, &column->scale) && column->field.keep & KEEP_NUMBERS)
-        builder_fail(builder, 0, "'%s' is in both %s and %s, which do not convert; gate them apart",
-                     column->field.name, column->form.unit, unit);
-}
 
 /* Gives the name as the builder keeps it. */
 static const char *declare_numbers(struct table_builder *builder, struct field *field,
@@ -32,7 +18,12 @@ static const char *declare_numbers(struct table_builder *builder, struct field *
     column->discovery.undecided = false;
     if (keep)
         builder_want(builder, field, keep);
-    declare_unit(builder, column, unit);
+    column->scale = 1;
+    if (unit && !column->form.unit)
+        column->form.unit = arena_string(&builder_table(builder)->arena, unit);
+    if (unit && !unit_factor(unit, column->form.unit, &column->scale) && field->keep & KEEP_NUMBERS)
+        builder_fail(builder, 0, "'%s' is in both %s and %s, which do not convert; gate them apart",
+                     field->name, column->form.unit, unit);
     return field->name;
 }
 
@@ -118,7 +109,7 @@ void builder_default_sides(struct table_builder *builder, const char *name, cons
 {
     struct row_filter *filter = &builder->filter;
     builder_default_split(builder, name);
-    if (!row_filter_splits_by(filter, name) || filter->sides->value)
+    if (!builder_splits_by(builder, name) || filter->sides->value)
         return;
     filter->sides[0].value = baseline;
     filter->sides[1].value = candidate;

@@ -3,7 +3,6 @@
 #ifndef STOCHGATE_READ_BUILDER_FIELD_H
 #define STOCHGATE_READ_BUILDER_FIELD_H
 
-#include "base/memory/buffer.h"
 #include "read/builder/cell_text.h"
 
 /* Arrays by side hold the baseline's item, then the candidate's. */

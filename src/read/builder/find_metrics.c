@@ -1,9 +1,9 @@
-#include "read/builder/find_metrics.h"
+/* Which columns of a plain table are metrics, when nobody names any. */
+#include "read/builder/table_builder.h"
+#include "read/builder/table_builder_private.h"
 
 #include <ctype.h>
-
-#include "base/memory/buffer.h"
-#include "base/text/span.h"
+#include <stdlib.h>
 
 /* Matched without case, spaces or punctuation. Words that may also name a measurement, such as
  * time, n, count, steps and iterations, are left out: a metric skipped is the worse mistake. */
@@ -46,4 +46,72 @@ bool name_is_identifier(const char *name)
                  span_among(last_word(name), last_words, COUNT_OF(last_words));
     buffer_release(&letters);
     return found;
+}
+
+/* An identifier counts only if it is mostly true and false, as `status` may be. */
+static bool looks_like_metric(const struct column_builder *column)
+{
+    if (!column || !column->discovery.undecided)
+        return column && column->form.role == ROLE_METRIC;
+    const struct discovery *seen = &column->discovery;
+    if (seen->identifier)
+        return seen->booleans > seen->numbers + seen->texts;
+    return seen->numbers + seen->booleans >= (seen->texts ? seen->texts : 1);
+}
+
+static void pass_over(struct table_builder *builder, struct column_builder *column)
+{
+    const struct discovery *seen = &column->discovery;
+    const char *name = column->field.name, *path = builder_table(builder)->files->path;
+    if (seen->identifier)
+        column->form.role = seen->numbers > seen->texts ? ROLE_IDENTIFIER : ROLE_NONE;
+    else if (seen->numbers)
+        builder_note(
+            builder,
+            "column '%s' of %s is not compared: it has %zu cells of text and %zu of numbers", name,
+            path, seen->texts, seen->numbers);
+    else if (!seen->texts && (column->kept[0].types | column->kept[1].types) & 1U << CELL_MISSING)
+        builder_note(builder, "column '%s' of %s is not compared: it has no values", name, path);
+    column->form.unit = NULL;
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        free(column->kept[side].numbers);
+        column->kept[side].numbers = NULL;
+    }
+}
+
+static bool decide_role(struct table_builder *builder, struct column_builder *column,
+                        const struct column_builder *namesake)
+{
+    const struct discovery *seen = &column->discovery;
+    bool has_ids = seen->identifier && seen->numbers;
+    if (column->field.keep & KEEP_NUMBERS) {
+        column->form.role = seen->identifier ? ROLE_IDENTIFIER : ROLE_METRIC;
+    } else if (!looks_like_metric(column) && (has_ids || !looks_like_metric(namesake))) {
+        pass_over(builder, column);
+    } else if (seen->first_fault) {
+        *builder->error = *seen->first_fault;
+        return builder->all.count > 1 &&
+               error_append(builder->error, ", or name the columns to compare with --metric");
+    } else if (has_ids) {
+        return error_at(builder->error, (struct place){.file = builder_table(builder)->files->path},
+                        "column '%s' has numbers among true and false; write it one way, or name "
+                        "the columns to compare with --metric",
+                        column->field.name);
+    } else {
+        column->form.role = ROLE_METRIC;
+        column->field.keep |= KEEP_NUMBERS;
+    }
+    return true;
+}
+
+bool builder_find_metrics(struct table_builder *builder, const struct table_builder *other)
+{
+    for (size_t i = 0; i < builder->all.count; i++) {
+        struct column_builder *column = builder->all.items[i];
+        if (column->discovery.undecided &&
+            !decide_role(builder, column,
+                         other ? column_of(builder_find(other, column->field.name)) : NULL))
+            return false;
+    }
+    return true;
 }

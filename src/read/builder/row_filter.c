@@ -1,29 +1,28 @@
-#include "read/builder/row_filter.h"
+/* Which rows count, and for which side: --where and --split-by. */
+#include "read/builder/table_builder.h"
+#include "read/builder/table_builder_private.h"
 
-#include <stdlib.h>
-
-#include "base/memory/memory.h"
 #include "base/text/text.h"
 
-bool row_filter_add_filter(struct row_filter *filter, const char *argument, struct error *error)
+static bool parse_where(struct table_builder *builder, const char *argument)
 {
     const char *equals = strchr(argument, '=');
     bool negated = equals && equals > argument && equals[-1] == '!';
     if (!equals || equals - negated == argument)
-        return error_set(error, "--where takes COLUMN=VALUE or COLUMN!=VALUE, not '%s'", argument);
-    *ARRAY_APPEND(filter->filters, filter->filter_count) = (struct row_condition){
-        .column = arena_text(&filter->arena, argument, (size_t)(equals - argument) - negated),
+        return error_set(builder->error, "--where takes COLUMN=VALUE or COLUMN!=VALUE, not '%s'",
+                         argument);
+    builder->filter.filters[builder->filter.filter_count++] = (struct row_condition){
+        .column = arena_text(&builder->arena, argument, (size_t)(equals - argument) - negated),
         .value = equals + 1,
         .negated = negated};
     return true;
 }
 
-bool row_filter_split(struct row_filter *filter, const char *argument, struct error *error)
+static bool parse_split(struct row_filter *filter, char *column, struct error *error)
 {
-    char *column = arena_string(&filter->arena, argument);
     char *equals = strchr(column, '='), *comma = equals ? strchr(equals, ',') : NULL;
     if (!*column || equals == column || (equals && !comma))
-        return error_set(error, "--split-by takes COLUMN or COLUMN=BASE,CAND, not '%s'", argument);
+        return error_set(error, "--split-by takes COLUMN or COLUMN=BASE,CAND, not '%s'", column);
     filter->sides[0].column = filter->sides[1].column = column;
     if (!equals)
         return true;
@@ -33,6 +32,21 @@ bool row_filter_split(struct row_filter *filter, const char *argument, struct er
     filter->sides_named = true;
     if (strcmp(equals + 1, comma + 1) == 0)
         return error_set(error, "--split-by needs two different values, not '%s' twice", comma + 1);
+    return true;
+}
+
+bool builder_select(struct table_builder *builder, const struct names *where, const char *split_by)
+{
+    struct row_filter *filter = &builder->filter;
+    filter->filters = arena_array(&builder->arena, where->count, sizeof *filter->filters);
+    for (size_t i = 0; i < where->count; i++)
+        if (!parse_where(builder, where->items[i]))
+            return false;
+    if (builder->tables[1] && split_by &&
+        !parse_split(filter, arena_string(&builder->arena, split_by), builder->error))
+        return false;
+    if (builder_needs(builder, FILE_COLUMN))
+        builder_field(builder, span_of(FILE_COLUMN));
     return true;
 }
 
@@ -92,36 +106,36 @@ static bool passes(struct row_filter *filter, const struct row_condition *condit
     return false;
 }
 
-static bool choose_named(struct row_filter *filter, struct place place, size_t *side,
-                         struct error *error)
+static bool choose_named(struct table_builder *builder, struct place place, size_t *side)
 {
+    struct row_filter *filter = &builder->filter;
     const struct row_condition *sides = filter->sides;
     bool baseline = matches(filter, &sides[0]), candidate = matches(filter, &sides[1]);
     if (baseline && candidate)
-        return error_at(error, place, "this row fits both '%s' and '%s'; narrow --split-by",
-                        sides[0].value, sides[1].value);
+        return error_at(builder->error, place,
+                        "this row fits both '%s' and '%s'; narrow --split-by", sides[0].value,
+                        sides[1].value);
     *side = baseline ? 0 : candidate ? 1 : SIDE_COUNT;
     filter->unsided += *side == SIDE_COUNT;
     return true;
 }
 
-static bool choose_as_seen(struct row_filter *filter, struct place place, size_t *side,
-                           struct error *error)
+static bool choose_as_seen(struct table_builder *builder, struct place place, size_t *side)
 {
-    struct row_condition *sides = filter->sides;
+    struct row_condition *sides = builder->filter.sides;
     struct span text = text_of(sides);
     if (!text.length) {
         *side = SIDE_COUNT;
-        filter->unsided++;
+        builder->filter.unsided++;
         return true;
     }
     for (*side = 0; *side < SIDE_COUNT; ++*side) {
         if (!sides[*side].value)
-            sides[*side].value = arena_text(&filter->arena, text.text, text.length);
+            sides[*side].value = arena_text(&builder->arena, text.text, text.length);
         if (span_is(text, sides[*side].value))
             return true;
     }
-    return error_at(error, place,
+    return error_at(builder->error, place,
                     "'%s' has a third value, '%s', after '%s' and '%s'; name the two to compare "
                     "with --split-by '%s=BASE,CAND'",
                     sides->column, cell_excerpt(text).text,
@@ -129,10 +143,14 @@ static bool choose_as_seen(struct row_filter *filter, struct place place, size_t
                     cell_excerpt(span_of(sides[1].value)).text, sides->column);
 }
 
-bool row_filter_choose(struct row_filter *filter, struct place place, size_t *side,
-                       struct error *error)
+bool row_filter_choose(struct table_builder *builder, size_t line, size_t *side)
 {
-    *side = 0;
+    struct row_filter *filter = &builder->filter;
+    struct place place = {.file = builder->cursors->place.file};
+    if (builder->tables[1] && !filter->sides->column)
+        return error_at(builder->error, place,
+                        "this is one sample, and two are needed; give a baseline and a candidate, "
+                        "or name the column that tells them apart with --split-by");
     for (size_t i = 0; i < filter->filter_count; i++) {
         if (!passes(filter, &filter->filters[i])) {
             filter->filtered++;
@@ -142,7 +160,8 @@ bool row_filter_choose(struct row_filter *filter, struct place place, size_t *si
     }
     if (!filter->sides->column)
         return true;
-    return (filter->sides_named ? choose_named : choose_as_seen)(filter, place, side, error);
+    place.line = line;
+    return (filter->sides_named ? choose_named : choose_as_seen)(builder, place, side);
 }
 
 static bool check_column(const struct row_condition *condition, const char *flag,
@@ -197,24 +216,17 @@ static void add_notes(const struct row_filter *filter, struct table *table)
                    cell_excerpt(span_of(sides[1].value)).text);
 }
 
-bool row_filter_conclude(const struct row_filter *filter, struct table *const tables[SIDE_COUNT],
-                         struct error *error)
+bool row_filter_conclude(const struct table_builder *builder)
 {
+    const struct row_filter *filter = &builder->filter;
     for (size_t i = 0; i < filter->filter_count; i++)
-        if (!check_column(&filter->filters[i], "--where", tables[0], error))
+        if (!check_column(&filter->filters[i], "--where", builder->tables[0], builder->error))
             return false;
-    if (!check_column(filter->sides, "--split-by", tables[0], error))
+    if (!check_column(filter->sides, "--split-by", builder->tables[0], builder->error))
         return false;
-    if (!check_side(filter, tables[0], 0, error) ||
-        (tables[1] && !check_side(filter, tables[1], 1, error)))
-        return false;
-    add_notes(filter, tables[1] ? tables[1] : tables[0]);
+    for (size_t side = 0; side < SIDE_COUNT && builder->tables[side]; side++)
+        if (!check_side(filter, builder->tables[side], side, builder->error))
+            return false;
+    add_notes(filter, builder_table(builder));
     return true;
-}
-
-void row_filter_release(struct row_filter *filter)
-{
-    free(filter->filters);
-    buffer_release(&filter->scratch);
-    arena_release(&filter->arena);
 }

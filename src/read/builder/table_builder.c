@@ -1,7 +1,7 @@
 /* The builder's columns and rows. What formats say about them is in declarations.c. */
+#include "read/builder/table_builder.h"
 #include "read/builder/table_builder_private.h"
 
-#include <stdarg.h>
 #include <stdlib.h>
 
 #include "base/memory/memory.h"
@@ -59,16 +59,15 @@ void builder_want(struct table_builder *builder, struct field *field, unsigned k
         builder->file_field = field;
 }
 
-static bool is_needed(const struct table_builder *builder, const char *name)
+bool builder_needs(const struct table_builder *builder, const char *name)
 {
-    const struct row_filter *filter = &builder->filter;
     for (size_t i = 0; i < builder->request->column_count; i++)
         if (name_same(builder->request->columns[i].name, name))
             return true;
-    for (size_t i = 0; i < filter->filter_count; i++)
-        if (name_same(filter->filters[i].column, name))
+    for (size_t i = 0; i < builder->filter.filter_count; i++)
+        if (name_same(builder->filter.filters[i].column, name))
             return true;
-    return row_filter_splits_by(filter, name);
+    return builder_splits_by(builder, name);
 }
 
 static void apply_request(struct table_builder *builder, struct field *field)
@@ -94,7 +93,7 @@ static void apply_request(struct table_builder *builder, struct field *field)
 
 static struct column_builder *add_column(struct table_builder *builder, const char *name)
 {
-    struct column_builder *column = memory_array(1, sizeof *column);
+    struct column_builder *column = arena_array(&builder->arena, 1, sizeof *column);
     *column = (struct column_builder){
         .field.name = name, .scale = 1, .discovery.identifier = name_is_identifier(name)};
     *ARRAY_APPEND(builder->all.items, builder->all.count) = column;
@@ -134,7 +133,7 @@ static bool may_add(struct table_builder *builder, struct span name)
     struct buffer *copy = &builder->ignored.field.copy;
     buffer_truncate(copy, 0);
     buffer_add(copy, name.text, name.length);
-    if (is_needed(builder, buffer_string(copy)))
+    if (builder_needs(builder, buffer_string(copy)))
         return true;
     if (builder->file.discovers || builder->request->survey)
         builder_refuse_column(builder);
@@ -150,9 +149,8 @@ struct field *builder_field(struct table_builder *builder, struct span name)
         code = dictionary_add(&builder->names, name.text, name.length);
         const char *copy = arena_text(&builder_table(builder)->arena, name.text, name.length);
         struct column_builder *column = find_respelt(builder, copy);
-        if (!column)
-            column = add_column(builder, copy);
-        *ARRAY_APPEND(builder->by_name.items, builder->by_name.count) = column;
+        *ARRAY_APPEND(builder->by_name.items, builder->by_name.count) =
+            column ? column : add_column(builder, copy);
     }
     builder->by_name.items[code]->last_file = builder->file_count;
     return &builder->by_name.items[code]->field;
@@ -206,23 +204,11 @@ struct table_builder *builder_create(const struct request *request,
         .error = error,
         .ignored.field.name = "",
         .observed_side = tables[1] && request->observer.see ? splits : SIDE_COUNT,
-        .observed_fields = memory_zeroed(request->column_count, sizeof(struct field *)),
-        .observed_cells = memory_zeroed(request->column_count, sizeof(struct cell)),
     };
+    size_t count = request->column_count;
+    builder->observed_fields = arena_array(&builder->arena, count, sizeof(struct field *));
+    builder->observed_cells = arena_array(&builder->arena, count, sizeof(struct cell));
     return builder;
-}
-
-bool builder_select(struct table_builder *builder, const struct names *where, const char *split_by)
-{
-    for (size_t i = 0; i < where->count; i++)
-        if (!row_filter_add_filter(&builder->filter, where->items[i], builder->error))
-            return false;
-    if (builder->tables[1] && split_by &&
-        !row_filter_split(&builder->filter, split_by, builder->error))
-        return false;
-    if (is_needed(builder, FILE_COLUMN))
-        builder_field(builder, span_of(FILE_COLUMN));
-    return true;
 }
 
 void builder_add_file(struct table_builder *builder, const char *path, const char *format,
@@ -294,17 +280,6 @@ static bool store_row(struct table_builder *builder, struct row_cursor *to, size
     return to->side != builder->observed_side || observe(builder, to->place);
 }
 
-NOT_INLINE static bool choose_side(struct table_builder *builder, size_t line, size_t *side)
-{
-    struct place place = {.file = builder->cursors->place.file};
-    if (builder->tables[1] && !builder->filter.sides->column)
-        return error_at(builder->error, place,
-                        "this is one sample, and two are needed; give a baseline and a candidate, "
-                        "or name the column that tells them apart with --split-by");
-    place.line = line;
-    return row_filter_choose(&builder->filter, place, side, builder->error);
-}
-
 bool builder_row(struct table_builder *builder, size_t line)
 {
     size_t side = 0;
@@ -312,7 +287,8 @@ bool builder_row(struct table_builder *builder, size_t line)
         return false;
     if (builder->file_field)
         put_file(builder);
-    if ((builder->tables[1] || builder->filter.filter_count) && !choose_side(builder, line, &side))
+    if ((builder->tables[1] || builder->filter.filter_count) &&
+        !row_filter_choose(builder, line, &side))
         return false;
     if (side < SIDE_COUNT && !store_row(builder, &builder->cursors[side], line))
         return false;
@@ -322,23 +298,51 @@ bool builder_row(struct table_builder *builder, size_t line)
     return true;
 }
 
+static void copy_names(const struct table_builder *builder, struct table *table,
+                       const struct names *from, struct names *to)
+{
+    for (size_t i = 0; i < from->count; i++)
+        if (!builder_splits_by(builder, from->items[i]))
+            names_add(to, arena_string(&table->arena, from->items[i]));
+}
+
+static void copy_defaults(const struct table_builder *builder, struct table *table)
+{
+    const struct table_defaults *defaults = &builder->defaults;
+    if (defaults->identity && !builder_splits_by(builder, defaults->identity))
+        table->defaults.identity = arena_string(&table->arena, defaults->identity);
+    copy_names(builder, table, &defaults->slice_by, &table->defaults.slice_by);
+    copy_names(builder, table, &defaults->pair_by, &table->defaults.pair_by);
+    copy_names(builder, table, &defaults->cluster_by, &table->defaults.cluster_by);
+}
+
+bool builder_finish(struct table_builder *builder)
+{
+    for (size_t i = 0; i < builder->all.count; i++)
+        if (!column_check_notations(builder->all.items[i], builder->cursors, builder->error))
+            return false;
+    for (size_t side = 0; side < SIDE_COUNT && builder->tables[side]; side++) {
+        for (size_t i = 0; i < builder->all.count; i++)
+            column_move(builder->all.items[i], &builder->cursors[side], builder->tables[side]);
+        copy_defaults(builder, builder->tables[side]);
+    }
+    return row_filter_conclude(builder);
+}
+
 void builder_free(struct table_builder *builder)
 {
-    for (size_t i = 0; i < builder->all.count; i++) {
+    for (size_t i = 0; i < builder->all.count; i++)
         column_release(builder->all.items[i]);
-        free(builder->all.items[i]);
-    }
     column_release(&builder->ignored);
     free(builder->all.items);
     free(builder->by_name.items);
     free(builder->wanted.items);
-    free(builder->observed_fields);
-    free(builder->observed_cells);
     names_release(&builder->defaults.slice_by);
     names_release(&builder->defaults.pair_by);
     names_release(&builder->defaults.cluster_by);
     dictionary_release(&builder->names);
     dictionary_release(&builder->notes);
-    row_filter_release(&builder->filter);
+    buffer_release(&builder->filter.scratch);
+    arena_release(&builder->arena);
     free(builder);
 }

@@ -110,9 +110,6 @@ void builder_mark_identifier(struct field *field);
 /* A sentence for the report, without a full stop. The same sentence is kept once. */
 void builder_note(struct table_builder *builder, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* After a file's last row: adds a note if that row is the sum of those above. */
-void builder_note_bare_sum(struct table_builder *builder, const char *path);
-
 /* The table of this builder's side, or the candidate's if it splits, for what a format has to say
  * beyond rows. Its columns exist only once the reading is over. */
 struct table *builder_table(const struct table_builder *builder);

@@ -33,16 +33,6 @@ static const char *find_delimiter(const char *at, char delimiter)
     return at + strcspn(at, (char[]){delimiter, '\n', '\0'});
 }
 
-/* The quote that closes a cell whose text starts at `at`, or NULL. */
-static const char *find_closing_quote(const char *at, bool *doubled)
-{
-    while ((at = strchr(at, '"')) && at[1] == '"') {
-        *doubled = true;
-        at += 2;
-    }
-    return at;
-}
-
 /* Appends the cell to `unquoted` with each "" as one quote. That buffer may yet move, so the cell
  * gets only its length here, and its text from place_unquoted(). */
 static struct span undouble(struct csv *csv, struct span cell)
@@ -69,15 +59,16 @@ static void place_unquoted(struct csv *csv)
 static const char *split_quoted(struct csv *csv, const char *at, struct span *cell,
                                 struct csv_extent *extent)
 {
-    bool doubled = false;
-    const char *quote = find_closing_quote(at + 1, &doubled);
+    const char *first_quote = strchr(at + 1, '"'), *quote = first_quote;
+    while (quote && quote[1] == '"')
+        quote = strchr(quote + 2, '"');
     if (!quote) {
         extent->outcome = CSV_UNCLOSED;
         return at;
     }
     *cell = span_between(at + 1, quote);
     extent->lines += span_count(*cell, '\n');
-    *cell = doubled ? undouble(csv, span_trim(*cell)) : span_trim(*cell);
+    *cell = quote == first_quote ? span_trim(*cell) : undouble(csv, span_trim(*cell));
     at = csv->delimiter == ' ' ? quote + 1 : skip_padding(csv, quote + 1);
     if (*at && *at != csv->delimiter && *at != '\n' && !is_padding(csv, *at))
         extent->outcome = CSV_TEXT_AFTER_QUOTE;
@@ -88,10 +79,7 @@ static const char *split_bare(const struct csv *csv, const char *at, struct span
 {
     const char *stop =
         csv->delimiter == ' ' ? find_gap(csv, at) : find_delimiter(at, csv->delimiter);
-    const char *end = stop;
-    while (end > at && byte_is_blank(end[-1]))
-        end--;
-    *cell = span_between(at, end);
+    *cell = span_trim(span_between(at, stop));
     return stop;
 }
 

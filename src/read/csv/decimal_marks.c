@@ -1,9 +1,9 @@
-#include "read/csv/decimal_marks.h"
+/* Whether each column of a text table has decimal points or decimal commas. */
+#include "read/csv/layout.h"
 
 #include <stdlib.h>
 
 #include "base/memory/memory.h"
-#include "read/csv/list.h"
 
 /* More than LAYOUT_SAMPLE_ROWS, as a fraction such as 12,5 may be rare among whole numbers. */
 enum { SAMPLE_ROWS = 500 };

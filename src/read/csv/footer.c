@@ -1,5 +1,7 @@
 #include "read/csv/footer.h"
 
+#include "read/builder/table_builder_private.h"
+
 static const char *const summary_words[] = {
     "total",    "totals",   "grand total", "subtotal", "sum",    "mean",    "average",
     "avg",      "median",   "min",         "minimum",  "max",    "maximum", "count",
@@ -9,7 +11,7 @@ static const char *const summary_words[] = {
 /* These could also be the name of a case, so they continue a footer but never start one. */
 static const char *const lesser_words[] = {"n", "se", "sem", "ci", "cv", "iqr", "range", "mode"};
 
-enum { LONGEST_LABEL = 32 };
+enum { LONGEST_LABEL = 32, FEWEST_SUMMED = 4 };
 
 /* "Mean (ms):" and "Avg." without what follows the word. */
 static struct span bare_label(struct span text)
@@ -42,8 +44,8 @@ static bool continues_footer(const struct csv *row, struct span text)
            span_among(bare_label(text), lesser_words, COUNT_OF(lesser_words));
 }
 
-void footer_watch(struct footer *footer, const struct csv *row, struct field *const *fields,
-                  const struct table_builder *builder)
+void footer_examine(struct footer *footer, const struct csv *row, struct field *const *fields,
+                    const struct table_builder *builder)
 {
     size_t column = 0;
     while (!row->cells[column].length)
@@ -69,4 +71,38 @@ bool footer_check(const struct footer *footer, const char *path, struct error *e
                     "such rows, or choose the samples with --where '%s=PATTERN', where * "
                     "keeps every row",
                     summary_words[footer->word], footer->column);
+}
+
+/* A total printed to five digits is this near to the sum. */
+static const double SUM_TOLERANCE = 1e-4;
+
+/* Among real samples the sum passes the last value within a few rows, which ends the search. */
+static bool ends_in_sum(const double *numbers, size_t count)
+{
+    double last = numbers[count - 1], sum = 0, margin = SUM_TOLERANCE * last;
+    size_t summed = 0;
+    for (size_t row = 0; row + 1 < count && sum <= last + margin; row++) {
+        if (numbers[row] > 0) {
+            sum += numbers[row];
+            summed++;
+        }
+    }
+    return summed >= FEWEST_SUMMED && fabs(sum - last) <= margin;
+}
+
+void builder_note_bare_sum(struct table_builder *builder, const char *path)
+{
+    const struct table *table = builder_table(builder);
+    size_t rows = table->files[table->file_count - 1].rows;
+    for (size_t i = 0; rows && !builder_split_column(builder) && i < builder->wanted.count; i++) {
+        const struct column_builder *column = builder->wanted.items[i];
+        const double *numbers = column->kept->numbers;
+        if (numbers && ends_in_sum(numbers + table->row_count - rows, rows)) {
+            builder_note(builder,
+                         "the last '%s' of %s is the sum of those above; if that row is a total, "
+                         "delete it",
+                         column->field.name, path);
+            return;
+        }
+    }
 }

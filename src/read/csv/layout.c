@@ -2,9 +2,7 @@
  * number of cells wins. The header is then the row whose cells are unlike those below it. */
 #include "read/csv/layout.h"
 
-#include "base/memory/arena.h"
 #include "base/text/number.h"
-#include "read/csv/list.h"
 
 /* A record that holds more than decoration. One with a fault holds the cells before the fault. */
 struct sampled_row {

@@ -1,6 +1,5 @@
-#include "read/csv/list.h"
-
-#include "read/builder/cell_text.h"
+/* Lines that each hold one value, and the text that may stand above them. */
+#include "read/csv/layout.h"
 
 enum { SHORTEST_RULE = 3, MOST_WORDS_IN_NAME = 4 };
 

@@ -5,11 +5,9 @@
 #define STOCHGATE_READ_FAST_DIGITS_H
 
 #include <float.h>
-#include <limits.h>
 #include <math.h>
 
 #include "base/text/number.h"
-#include "base/text/span.h"
 #include "read/fast/word.h"
 
 enum { DIGITS_SEEN = 2 * WORD_SIZE };

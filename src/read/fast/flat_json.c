@@ -1,19 +1,6 @@
 #include "read/fast/flat_json.h"
 
-#include <stdlib.h>
-
-#include "base/memory/memory.h"
 #include "read/builder/table_builder_private.h"
-
-/* The search for a repeated key takes quadratic time, and a longer line would gain little. */
-enum { MOST_VALUES = 128 };
-
-/* The text between two values, with any quotes around them. It is the same on every line. */
-struct fixed_text {
-    struct span text;
-    uint64_t last_mask; /* the bytes of its last word that belong to it */
-    bool before_string;
-};
 
 /* The end of a value, or NULL to leave the line to the scanner, as for -0, which is the integer 0.
  * An exponent is not skipped, so the text after it does not match, with the same effect. */
@@ -29,43 +16,25 @@ static inline const char *skip_value(const char *at, bool is_string)
     return byte_is_digit(end[1]) ? digits_skip(end + 1) : NULL;
 }
 
-/* This cannot run past the window's padding, since the NULs there match no fixed text. */
-static inline const char *skip_fixed(const struct fixed_text *fixed, const char *at)
-{
-    size_t done = 0;
-    for (; fixed->text.length - done > WORD_SIZE; done += WORD_SIZE)
-        if (word_load(at + done) != word_load(fixed->text.text + done))
-            return NULL;
-    uint64_t differences = word_load(at + done) ^ word_load(fixed->text.text + done);
-    return differences & fixed->last_mask ? NULL : at + fixed->text.length;
-}
-
 /* Sets the cells, and returns the start of the next line; NULL if this one does not fit. */
 static const char *match_line(struct flat_json *flat, const char *at)
 {
-    const struct fixed_text *fixed = flat->fixed;
+    const struct flat_part *part = flat->parts;
     struct span *cell = flat->cells;
-    for (size_t left = flat->width; left; left--, fixed++) {
-        const char *start = skip_fixed(fixed, at);
-        if (!start || !(at = skip_value(start, fixed->before_string)))
+    for (size_t left = flat->width; left; left--, part++) {
+        const char *start = fixed_text_skip(&part->fixed, at);
+        if (!start || !(at = skip_value(start, part->before_string)))
             return NULL;
         *cell++ = span_between(start, at);
     }
-    return skip_fixed(fixed, at);
-}
-
-static struct fixed_text make_fixed(const char *start, const char *end, bool before_string)
-{
-    size_t spare = (WORD_SIZE - (size_t)(end - start) % WORD_SIZE) % WORD_SIZE;
-    return (struct fixed_text){span_between(start, end), UINT64_MAX >> CHAR_BIT * spare,
-                               before_string};
+    return fixed_text_skip(&part->fixed, at);
 }
 
 /* `at` is at a key's opening quote. Returns the end of its value, without any quote, or NULL. */
 static const char *learn_member(struct flat_json *flat, const char *start, const char *at)
 {
     const char *quote = word_skip_plain(at + 1);
-    if (*quote != '"' || flat->width == MOST_VALUES)
+    if (*quote != '"' || flat->width == MOST_FLAT_VALUES)
         return NULL;
     const struct table_builder *builder = flat->rows.builder;
     uint32_t code = dictionary_find(&builder->names, at + 1, (size_t)(quote - at - 1));
@@ -82,7 +51,8 @@ static const char *learn_member(struct flat_json *flat, const char *start, const
         (field->wanted && !column_is_skipped(column_of(field), 0) && is_string != is_label))
         return NULL;
     flat->fields[flat->width] = field;
-    flat->fixed[flat->width++] = make_fixed(start, at + is_string, is_string);
+    flat->parts[flat->width++] =
+        (struct flat_part){fixed_text_of(span_between(start, at + is_string)), is_string};
     return end;
 }
 
@@ -91,7 +61,7 @@ static bool learn(struct flat_json *flat, struct span model)
 {
     buffer_truncate(&flat->model, 0);
     buffer_add(&flat->model, model.text, model.length);
-    buffer_add(&flat->model, (char[WINDOW_PADDING]){0}, WINDOW_PADDING);
+    buffer_add_repeated(&flat->model, '\0', WINDOW_PADDING);
     const char *start = flat->model.bytes, *end = start + model.length, *at = start;
     if (*at != '{')
         return false;
@@ -102,21 +72,14 @@ static bool learn(struct flat_json *flat, struct span model)
         at = start + (*start == '"');
         at += strspn(at, " \t");
     }
-    flat->fixed[flat->width] = make_fixed(start, end, false);
+    flat->parts[flat->width].fixed = fixed_text_of(span_between(start, end));
     return *at == '}' && end[-1] == '\n';
 }
 
 void flat_json_take(struct flat_json *flat, struct span model, struct text_window *window)
 {
     struct plain_rows *rows = &flat->rows;
-    if (!plain_rows_is_due(rows))
-        return;
-    if (!flat->fixed) {
-        flat->fixed = memory_array(MOST_VALUES + 1, sizeof *flat->fixed);
-        flat->fields = memory_array(MOST_VALUES, sizeof(struct field *));
-        flat->cells = memory_array(MOST_VALUES, sizeof *flat->cells);
-    }
-    if (!learn(flat, model))
+    if (!plain_rows_is_due(rows) || !learn(flat, model))
         return;
     plain_rows_open(rows, flat->fields, flat->width, window->line);
     for (const char *next; (next = match_line(flat, window->unread.text)) &&
@@ -128,8 +91,5 @@ void flat_json_take(struct flat_json *flat, struct span model, struct text_windo
 void flat_json_release(struct flat_json *flat)
 {
     plain_rows_release(&flat->rows);
-    free(flat->fixed);
-    free(flat->fields);
-    free(flat->cells);
     buffer_release(&flat->model);
 }

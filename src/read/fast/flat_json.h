@@ -6,12 +6,18 @@
 
 #include "read/fast/plain_rows.h"
 
+/* The search for a repeated key takes quadratic time, and a longer line would gain little. */
+enum { MOST_FLAT_VALUES = 128 };
+
 /* Zero it but for `rows.builder`. */
 struct flat_json {
     struct plain_rows rows;
-    struct fixed_text *fixed; /* before each value, and after the last */
-    struct field **fields;
-    struct span *cells;
+    struct flat_part {
+        struct fixed_text fixed; /* with any quotes around the values */
+        bool before_string;
+    } parts[MOST_FLAT_VALUES + 1]; /* before each value, and after the last */
+    struct field *fields[MOST_FLAT_VALUES];
+    struct span cells[MOST_FLAT_VALUES];
     size_t width;
     struct buffer model;
 };

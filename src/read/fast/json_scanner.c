@@ -3,13 +3,10 @@
  * UTF-8. */
 #include "read/fast/json_scanner.h"
 
-#include <ctype.h>
-#include <limits.h>
 #include <stdlib.h>
 
 #include "base/memory/memory.h"
-#include "base/text/number.h"
-#include "read/fast/word.h"
+#include "read/fast/digits.h"
 #include "read/stream/limits.h"
 
 /* Keys inside arrays are remembered too, though they are no columns. */
@@ -17,7 +14,7 @@ enum { MOST_KEYS = 4 * MOST_COLUMNS };
 
 /* A key at one place in the records, with what came after it last time, to be tried first. */
 struct known_key {
-    struct span text;        /* with its closing quote */
+    struct fixed_text fixed; /* with its closing quote */
     const char *name;        /* dotted; NULL inside an array */
     struct field *field;     /* NULL inside an array */
     struct known_key *first; /* the first key inside its value */
@@ -32,7 +29,6 @@ struct json_scanner {
     json_fallback *fallback;
     struct known_key root;
     struct field *bare; /* for records that are no objects */
-    const char *end;
     uint64_t objects;
     size_t depth;
     struct dictionary paths; /* the parent's address, then the text */
@@ -57,11 +53,7 @@ static const char *scan_escape(const char *at)
     enum { HEX_DIGITS = 4 };
     if (at[1] != 'u')
         return at[1] && strchr("\"\\/bfnrt", at[1]) ? at + 2 : NULL;
-    at += 2;
-    for (size_t i = 0; i < HEX_DIGITS; i++)
-        if (!isxdigit((unsigned char)*at++))
-            return NULL;
-    return at;
+    return strspn(at + 2, "0123456789abcdefABCDEF") >= HEX_DIGITS ? at + 2 + HEX_DIGITS : NULL;
 }
 
 static const char *scan_string(const struct json_scanner *scanner, const char *start,
@@ -85,11 +77,7 @@ static const char *scan_string(const struct json_scanner *scanner, const char *s
 
 static const char *scan_digits(const char *at)
 {
-    if (!byte_is_digit(*at))
-        return NULL;
-    while (byte_is_digit(*at))
-        at++;
-    return at;
+    return byte_is_digit(*at) ? digits_skip(at) : NULL;
 }
 
 static const char *scan_number(const struct json_scanner *scanner, const char *start,
@@ -129,7 +117,7 @@ static void add_key(struct json_scanner *scanner, const struct known_key *parent
 {
     struct known_key *key = arena_array(&scanner->arena, 1, sizeof *key);
     char *padded = arena_array(&scanner->arena, text.length + WORD_SIZE, 1);
-    key->text = (struct span){memcpy(padded, text.text, text.length), text.length};
+    key->fixed = fixed_text_of((struct span){memcpy(padded, text.text, text.length), text.length});
     if (parent->name) {
         key->name =
             arena_printf(&scanner->arena, "%s%s%.*s", parent->name,
@@ -164,19 +152,6 @@ static struct known_key *find_key(struct json_scanner *scanner, const char *at,
     return scanner->keys[code]->is_twin ? NULL : scanner->keys[code];
 }
 
-static bool is_key_at(const struct json_scanner *scanner, const struct known_key *key,
-                      const char *at)
-{
-    if (!key || scanner->end - at <= (ptrdiff_t)key->text.length)
-        return false;
-    size_t done = 0;
-    for (; key->text.length - done > WORD_SIZE; done += WORD_SIZE)
-        if (word_load(at + done) != word_load(key->text.text + done))
-            return false;
-    uint64_t differences = word_load(at + done) ^ word_load(key->text.text + done);
-    return !(differences << CHAR_BIT * (WORD_SIZE - (key->text.length - done)));
-}
-
 static const char *scan_object(struct json_scanner *scanner, const char *at,
                                struct known_key *parent)
 {
@@ -185,14 +160,14 @@ static const char *scan_object(struct json_scanner *scanner, const char *at,
     if (*at == '}')
         return at + 1;
     for (struct known_key **expected = &parent->first; *at++ == '"'; at = skip_blanks(at + 1)) {
-        if (!is_key_at(scanner, *expected, at))
+        if (!*expected || !fixed_text_skip(&(*expected)->fixed, at))
             *expected = find_key(scanner, at, parent);
         struct known_key *key = *expected;
         if (!key || key->last_object == object)
             return NULL;
         key->last_object = object;
         expected = &key->next;
-        at = skip_blanks(at + key->text.length);
+        at = skip_blanks(at + key->fixed.text.length);
         if (*at != ':' || !(at = scan_value(scanner, skip_blanks(at + 1), key)))
             return NULL;
         at = skip_blanks(at);
@@ -261,10 +236,9 @@ size_t json_scanner_read(struct json_scanner *scanner, struct span text)
     if (*text.text != '{' && !scanner->bare)
         scanner->bare = builder_field(scanner->builder, span_of(VALUE_COLUMN));
     scanner->root.field = *text.text == '{' ? NULL : scanner->bare;
-    scanner->end = text.text + text.length;
     scanner->depth = 0;
     const char *end = scan_value(scanner, text.text, &scanner->root);
-    return end && end <= scanner->end ? (size_t)(end - text.text) : 0;
+    return end && end <= text.text + text.length ? (size_t)(end - text.text) : 0;
 }
 
 struct json_scanner *json_scanner_create(struct table_builder *builder, json_fallback *fallback)

@@ -5,7 +5,6 @@
 #define STOCHGATE_READ_FAST_LABEL_CACHE_H
 
 #include "base/memory/dictionary.h"
-#include "base/text/span.h"
 #include "read/fast/word.h"
 
 enum { LABEL_CACHE_BITS = 9 };
@@ -13,33 +12,12 @@ enum { LABEL_CACHE_BITS = 9 };
 /* A zeroed cache is empty. It serves one dictionary. */
 struct label_cache {
     struct cached_label {
-        uint64_t head, tail;
+        uint64_t head, tail; /* they may overlap, and between them hold every byte */
         uint32_t length, code;
     } labels[1 << LABEL_CACHE_BITS];
 };
 
-/* The head and tail overlap, and between them hold every byte. */
-static inline struct cached_label label_pack(struct span text)
-{
-    const unsigned char *bytes = (const unsigned char *)text.text;
-    struct cached_label label = {.length = (uint32_t)text.length};
-    uint32_t half;
-    if (text.length >= WORD_SIZE) {
-        label.head = word_load(text.text);
-        label.tail = word_load(text.text + text.length - WORD_SIZE);
-    } else if (text.length >= sizeof half) {
-        memcpy(&half, bytes, sizeof half);
-        label.head = half;
-        memcpy(&half, bytes + text.length - sizeof half, sizeof half);
-        label.tail = half;
-    } else {
-        label.head = bytes[0] | (uint64_t)bytes[text.length / 2] << 8;
-        label.tail = bytes[text.length - 1];
-    }
-    return label;
-}
-
-/* The same as dictionary_find(), for text that is not empty. */
+/* The same as dictionary_find(), for text that is in a text window and is not empty. */
 static inline uint32_t label_cache_find(struct label_cache *cache,
                                         const struct dictionary *dictionary, struct span text)
 {
@@ -47,7 +25,11 @@ static inline uint32_t label_cache_find(struct label_cache *cache,
     const uint64_t spread = UINT64_C(0x9e3779b97f4a7c15);
     if (text.length > 2 * WORD_SIZE)
         return dictionary_find(dictionary, text.text, text.length);
-    struct cached_label label = label_pack(text);
+    struct cached_label label = {.head = word_load(text.text), .length = (uint32_t)text.length};
+    if (text.length > WORD_SIZE)
+        label.tail = word_load(text.text + text.length - WORD_SIZE);
+    else
+        label.head <<= CHAR_BIT * (WORD_SIZE - text.length);
     uint64_t hash = label.head * spread + label.tail;
     struct cached_label *slot =
         &cache->labels[(hash ^ hash >> 32) * spread >> (64 - LABEL_CACHE_BITS)];

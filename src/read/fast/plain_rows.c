@@ -45,7 +45,7 @@ static bool add_step(struct plain_rows *rows, struct column_builder *column, siz
     else
         return false;
     if (step.labels && !column->label_cache)
-        column->label_cache = memory_zeroed(1, sizeof *column->label_cache);
+        column->label_cache = arena_array(&rows->builder->arena, 1, sizeof *column->label_cache);
     step.cache = column->label_cache;
     rows->steps[rows->step_count++] = step;
     return true;
@@ -57,10 +57,7 @@ void plain_rows_open(struct plain_rows *rows, struct field *const *fields, size_
     const struct table_builder *builder = rows->builder;
     if (!only_stores(builder))
         return;
-    if (rows->step_capacity < width) {
-        rows->steps = memory_resize(rows->steps, width, sizeof *rows->steps);
-        rows->step_capacity = width;
-    }
+    rows->steps = memory_resize(rows->steps, width, sizeof *rows->steps);
     size_t covered = rows->step_count = 0;
     for (size_t i = 0; i < width; i++) {
         if (!fields[i])

@@ -31,7 +31,7 @@ struct plain_rows_step {
 struct plain_rows {
     struct table_builder *builder;
     struct plain_rows_step *steps;
-    size_t step_count, step_capacity;
+    size_t step_count;
     size_t first_line, taken, room;
     size_t pause, wait; /* rows between attempts, and until the next */
 };

@@ -2,9 +2,10 @@
 #ifndef STOCHGATE_READ_FAST_WORD_H
 #define STOCHGATE_READ_FAST_WORD_H
 
-#include <stddef.h>
+#include <limits.h>
 #include <stdint.h>
-#include <string.h>
+
+#include "base/text/span.h"
 
 enum { WORD_SIZE = 8 };
 
@@ -33,12 +34,6 @@ static inline uint64_t word_equal(uint64_t word, char byte)
     return word_below(word ^ (WORD_ONES * (unsigned char)byte), 1);
 }
 
-/* The index of the first marked byte. There must be one. */
-static inline size_t word_first(uint64_t marks)
-{
-    return (size_t)__builtin_ctzll(marks) / 8;
-}
-
 /* The first quote, backslash or control character, which ends the plain part of a JSON string. */
 static inline const char *word_skip_plain(const char *at)
 {
@@ -46,8 +41,34 @@ static inline const char *word_skip_plain(const char *at)
         uint64_t word = word_load(at);
         uint64_t marks = word_equal(word, '"') | word_equal(word, '\\') | word_below(word, ' ');
         if (marks)
-            return at + word_first(marks);
+            return at + __builtin_ctzll(marks) / CHAR_BIT;
     }
+}
+
+/* Text that is expected to recur. It is not empty, has no NUL, and is followed by a word of
+ * padding. */
+struct fixed_text {
+    struct span text;
+    size_t last;        /* the offset of its last word */
+    uint64_t last_word; /* without the bytes that follow the text */
+    uint64_t last_mask; /* the bytes of that word that belong to it */
+};
+
+static inline struct fixed_text fixed_text_of(struct span text)
+{
+    size_t last = (text.length - 1) / WORD_SIZE * WORD_SIZE;
+    uint64_t mask = UINT64_MAX >> CHAR_BIT * (-text.length % WORD_SIZE);
+    return (struct fixed_text){text, last, word_load(text.text + last) & mask, mask};
+}
+
+/* The end of the text if it is at `at`, else NULL. The NULs after a window match no text. */
+static inline const char *fixed_text_skip(const struct fixed_text *fixed, const char *at)
+{
+    for (size_t done = 0; done < fixed->last; done += WORD_SIZE)
+        if (word_load(at + done) != word_load(fixed->text.text + done))
+            return NULL;
+    bool same = (word_load(at + fixed->last) & fixed->last_mask) == fixed->last_word;
+    return same ? at + fixed->text.length : NULL;
 }
 
 /* Lanes compare LANES bytes at once, and give one bit for each. Every x86-64 has SSE2. */

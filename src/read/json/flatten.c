@@ -38,13 +38,12 @@ struct flat_record {
 /* {"a.b": 1, "a": {"b": 2}} has two values for one column. */
 static void put_member(struct flat_record *record, const json_t *member)
 {
-    struct table_builder *builder = record->builder;
-    struct span name = {buffer_string(&record->name), record->name.length};
-    struct field *field = builder_field(builder, name);
+    struct span name = span_of_buffer(&record->name);
+    struct field *field = builder_field(record->builder, name);
     size_t count = record->filled.count;
     if (field->wanted && strchr(name.text, '.') &&
         dictionary_add(&record->filled, name.text, name.length) < count)
-        builder_fail(builder, record->line,
+        builder_fail(record->builder, record->line,
                      "'%s' is both a key with a dot and a key inside an object; rename one",
                      cell_excerpt(name).text);
     field_put_json(field, member);

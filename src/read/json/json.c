@@ -34,11 +34,6 @@ static bool opens(char byte)
     return byte == '{' || byte == '[';
 }
 
-static bool closes(char byte)
-{
-    return byte == '}' || byte == ']';
-}
-
 /* The size of the string, array or object that starts `text`; 0 if it is not closed. It stops
  * early, and sets `*too_deep`, just past a bracket that nests deeper than the limit. */
 static size_t nested_extent(struct span text, bool *too_deep)
@@ -51,7 +46,7 @@ static size_t nested_extent(struct span text, bool *too_deep)
             return 0;
         at += size;
         depth += opens(byte);
-        depth -= closes(byte);
+        depth -= byte == '}' || byte == ']';
         *too_deep = depth > DEEPEST_NESTING;
         if (!depth || *too_deep)
             return at;
@@ -183,22 +178,17 @@ static json_t *parse_mended(struct span text, struct place place, struct error *
     return value;
 }
 
-static bool check_depth(struct span text, struct place place, struct error *error)
-{
-    struct span value = span_trim(text);
-    bool too_deep = false;
-    size_t size = value.length && opens(*value.text) ? nested_extent(value, &too_deep) : 0;
-    if (too_deep)
-        return error_at(error, place_of_end(place, span_between(text.text, value.text + size)),
-                        "the JSON nests deeper than the limit of %d levels; flatten it",
-                        DEEPEST_NESTING);
-    return true;
-}
-
 json_t *json_parse(struct span text, struct place place, struct error *error)
 {
-    if (!check_depth(text, place, error))
+    struct span trimmed = span_trim(text);
+    bool too_deep = false;
+    size_t size = trimmed.length && opens(*trimmed.text) ? nested_extent(trimmed, &too_deep) : 0;
+    if (too_deep) {
+        error_format(error, place_of_end(place, span_between(text.text, trimmed.text + size)),
+                     "the JSON nests deeper than the limit of %d levels; flatten it",
+                     DEEPEST_NESTING);
         return NULL;
+    }
     json_t *value = json_loadb(text.text, text.length, PARSE_FLAGS, NULL);
     return value ? value : parse_mended(text, place, error);
 }

@@ -133,11 +133,12 @@ static size_t move_bytes(struct span *from, char *to, size_t size)
 static bool read_onward(struct byte_stream *stream, char *bytes, size_t size, size_t *count,
                         struct error *error)
 {
-    if (stream->compressed)
-        return read_compressed(stream, bytes, size, count, error);
-    size_t moved = move_bytes(&stream->unread, bytes, size);
-    bool sound = read_block(stream, bytes + moved, size - moved, count, error);
-    *count += moved;
+    size_t moved = move_bytes(&stream->peeked, bytes, size), more = 0;
+    if (!stream->compressed)
+        moved += move_bytes(&stream->unread, bytes + moved, size - moved);
+    bool sound = (stream->compressed ? read_compressed : read_block)(stream, bytes + moved,
+                                                                     size - moved, &more, error);
+    *count = moved + more;
     return sound;
 }
 
@@ -161,13 +162,7 @@ bool stream_read(struct byte_stream *stream, char *bytes, size_t size, size_t *c
                  struct error *error)
 {
     struct span head;
-    if (!stream_peek(stream, &head, error))
-        return false;
-    size_t moved = move_bytes(&stream->peeked, bytes, size);
-    if (!read_onward(stream, bytes + moved, size - moved, count, error))
-        return false;
-    *count += moved;
-    return true;
+    return stream_peek(stream, &head, error) && read_onward(stream, bytes, size, count, error);
 }
 
 void stream_close(struct byte_stream *stream)
