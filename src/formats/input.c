@@ -46,17 +46,6 @@ static const struct format *registered(const struct input_reader *reader, size_t
     return format_at(reader->options->extra_formats, index);
 }
 
-static void report_progress(struct input_reader *reader, size_t size)
-{
-    const struct input_progress *progress = &reader->options->progress;
-    pthread_mutex_lock(&reader->progress_lock);
-    uint64_t steps = reader->bytes_read / PROGRESS_STEP;
-    reader->bytes_read += size;
-    if (reader->bytes_read / PROGRESS_STEP > steps)
-        progress->show(progress->context, reader->bytes_read, reader->total);
-    pthread_mutex_unlock(&reader->progress_lock);
-}
-
 static bool see_block(void *context, struct span block)
 {
     struct side_reader *side = context;
@@ -64,22 +53,15 @@ static bool see_block(void *context, struct span block)
     if (side->files.count > 1)
         side->content.checksum =
             crc32((uLong)side->content.checksum, (const Bytef *)block.text, (uInt)block.length);
-    if (side->reader->options->progress.show)
-        report_progress(side->reader, block.length);
-    return !atomic_load(&side->reader->first_failed);
-}
-
-/* Two real runs of a deterministic job may be identical, so a copy gets a note and no error. */
-static void notice_copy(struct side_reader *side, const struct input_file *file)
-{
-    uint32_t code = dictionary_add(&side->contents, &side->content, sizeof side->content);
-    if (code == side->originals.count)
-        names_add(&side->originals, file->name);
-    else
-        builder_note(side->builder,
-                     "%s has the same content as %s; if it is a copy, remove it, or its rows count "
-                     "twice",
-                     file->name, side->originals.items[code]);
+    struct input_reader *reader = side->reader;
+    const struct input_progress *progress = &reader->options->progress;
+    pthread_mutex_lock(&reader->progress_lock);
+    uint64_t steps = reader->bytes_read / PROGRESS_STEP;
+    reader->bytes_read += block.length;
+    if (progress->show && reader->bytes_read / PROGRESS_STEP > steps)
+        progress->show(progress->context, reader->bytes_read, reader->total);
+    pthread_mutex_unlock(&reader->progress_lock);
+    return !atomic_load(&reader->first_failed);
 }
 
 static bool read_rows(struct side_reader *side, const struct format *format,
@@ -135,10 +117,18 @@ static bool read_file(struct side_reader *side, const struct input_file *file)
                          ? stream_of(*file->bytes, file->name)
                          : stream_open(file->path, file->name,
                                        (struct stream_watcher){see_block, side}, &side->error);
-    bool sound = reading.stream && read_stream(side, &reading, file->label);
-    if (sound)
-        notice_copy(side, file);
-    return sound;
+    if (!reading.stream || !read_stream(side, &reading, file->label))
+        return false;
+    /* Two real runs of a deterministic job may be identical, so a copy is no error. */
+    uint32_t code = dictionary_add(&side->contents, &side->content, sizeof side->content);
+    if (code == side->originals.count)
+        names_add(&side->originals, file->name);
+    else
+        builder_note(side->builder,
+                     "%s has the same content as %s; if it is a copy, remove it, or its rows count "
+                     "twice",
+                     file->name, side->originals.items[code]);
+    return true;
 }
 
 static void read_side(void *context, size_t index)

@@ -21,10 +21,12 @@ static bool add_file(struct input_files *files, struct input_file file)
 static const struct format *find_claimant(const struct input_files *files, const char *path)
 {
     const struct format *format;
+    struct arena scratch = {0};
     for (size_t i = 0; (format = format_at(files->extra, i)); i++)
         if (format->claims_directory && (!files->format || files->format == format) &&
-            format->claims_directory(path))
+            format->claims_directory(path, &scratch))
             break;
+    arena_release(&scratch);
     return format;
 }
 

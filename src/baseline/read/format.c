@@ -7,21 +7,30 @@
 
 static const char FORMAT_NAME[] = "baseline", quoted_mark[] = "\"" STORED_MARK "\"";
 
+/* One cell of a stored row. In a summary it stands for many values. */
+struct stored_cell {
+    const json_t *label;
+    double count, missing; /* rows that have a value, and rows after them that lack one */
+    double mean, least, greatest;
+    double highs, scale; /* the stand-ins' sum on a range of 0 to 1, and what stretches it */
+};
+
 struct stored_column {
     struct field *field;
     unsigned keep;              /* what the rows hold of it */
     unsigned types[SIDE_COUNT]; /* what the field is to have once the rows are in */
     bool binary;                /* summarized, and all 0 or 1 */
+    struct stored_cell cells;   /* of the row being read */
 };
 
 struct baseline_reader {
     struct reading *reading;
     json_t *document;
     struct recording *recording;
-    struct stored_column *columns;
-    size_t column_count, width; /* the second counts those that the rows hold */
-    struct field *weight;       /* the `count_column` of summarized metrics, or NULL */
-    double counted;             /* rows that summaries have stood for so far */
+    struct stored_column *columns, **held; /* all of them, and those that the rows hold */
+    size_t column_count, width;            /* of each list */
+    struct field *weight;                  /* the `count_column` of summarized metrics, or NULL */
+    double counted;                        /* rows that summaries have stood for so far */
 };
 
 static const char *text_at(const json_t *object, const char *key)
@@ -201,9 +210,10 @@ static bool read_column(struct baseline_reader *reader, const json_t *entry)
     int role = find_word(stored_roles, text_at(entry, "role"));
     if (!name || keep < 0 || role < 0)
         return refuse_damage(reader, "columns");
-    struct stored_column *column = ARRAY_APPEND(reader->columns, reader->column_count);
+    struct stored_column *column = &reader->columns[reader->column_count++];
     column->keep = (unsigned)keep;
-    reader->width += keep != 0;
+    if (keep)
+        reader->held[reader->width++] = column;
     /* A column that the samples never had must not become part of their shape. */
     if (json_is_true(json_object_get(entry, "implied")) && !builder_find(builder, name))
         column->field = builder_ignored_field(builder);
@@ -261,6 +271,9 @@ static bool check_file_column(const struct baseline_reader *reader)
 static bool read_columns(struct baseline_reader *reader)
 {
     const json_t *columns = json_object_get(reader->document, "columns");
+    struct arena *arena = reader->reading->arena;
+    reader->columns = arena_array(arena, json_array_size(columns), sizeof *reader->columns);
+    reader->held = arena_array(arena, json_array_size(columns), sizeof(struct stored_column *));
     read_design(reader->reading->builder, json_object_get(reader->document, "design"));
     for (size_t i = 0; i < json_array_size(columns); i++)
         if (!read_column(reader, json_array_get(columns, i)))
@@ -282,14 +295,6 @@ static void restore_types(const struct baseline_reader *reader)
  * slices, clusters and missing values as it would the samples. The stand-ins have the recorded mean
  * and sd and keep within the recorded range: they are the most spread-out sample of that mean and
  * range (all at the two ends but one), shrunk about the mean. For 0 and 1 they are the sample. */
-struct stored_cell { /* one cell of a stored row */
-    const struct stored_column *column;
-    const json_t *label;
-    double count, missing; /* rows that have a value, and rows after them that lack one */
-    double mean, least, greatest;
-    double highs, scale; /* the stand-ins' sum on a range of 0 to 1, and what stretches it */
-};
-
 static void shape_stand_ins(struct stored_cell *cells, double sd)
 {
     double n = cells->count, range = cells->greatest - cells->least;
@@ -304,13 +309,13 @@ static void shape_stand_ins(struct stored_cell *cells, double sd)
 }
 
 /* In a column of 0 and 1 the ones are spread evenly, or their order would look like drift. */
-static double stand_in(const struct stored_cell *cells, double index)
+static double stand_in(const struct stored_cell *cells, bool binary, double index)
 {
     if (index >= cells->count)
         return index < cells->count + cells->missing ? NAN : table_not_applicable();
     if (!(cells->scale > 0))
         return cells->mean;
-    if (cells->column->binary) {
+    if (binary) {
         double ones = round(cells->highs);
         return floor((index + 1) * ones / cells->count) - floor(index * ones / cells->count);
     }
@@ -345,9 +350,9 @@ static bool read_number(struct stored_cell *cells, const json_t *value)
            (cell.type == CELL_TEXT && span_is(cell_span(&cell), STORED_NOT_APPLICABLE));
 }
 
-static bool read_cells(struct stored_cell *cells, const json_t *item, bool summary)
+static bool read_cells(struct stored_cell *cells, unsigned keep, const json_t *item, bool summary)
 {
-    unsigned keep = cells->column->keep;
+    *cells = (struct stored_cell){0};
     bool both = keep == (KEEP_NUMBERS | KEEP_LABELS);
     const json_t *value = both ? json_array_get(item, 0) : item;
     if (keep & KEEP_LABELS) {
@@ -358,54 +363,46 @@ static bool read_cells(struct stored_cell *cells, const json_t *item, bool summa
     return !(keep & KEEP_NUMBERS) || (summary ? read_aggregate : read_number)(cells, value);
 }
 
-static void put_cell(const struct stored_cell *cells, double index)
+static void put_cell(const struct stored_column *column, double index)
 {
+    const struct stored_cell *cells = &column->cells;
     struct cell cell = {.type = CELL_MISSING};
     if (json_is_string(cells->label))
         cell = cell_of_text(
             (struct span){json_string_value(cells->label), json_string_length(cells->label)});
     else if (cells->label)
         cell.text = "";
-    if (cells->column->keep & KEEP_NUMBERS) {
+    if (column->keep & KEEP_NUMBERS) {
         cell.type = CELL_NUMBER;
-        cell.number = stand_in(cells, index);
+        cell.number = stand_in(cells, column->binary, index);
     }
-    field_put(cells->column->field, cell);
+    field_put(column->field, cell);
 }
 
-static bool put_rows(struct baseline_reader *reader, const struct stored_cell *cells)
+static bool read_row(struct baseline_reader *reader, const json_t *items)
 {
+    if (!json_is_array(items) || json_array_size(items) != reader->width)
+        return refuse_damage(reader, "rows");
     double count = 1;
-    for (size_t i = 0; i < reader->width; i++)
-        count = fmax(count, cells[i].count + cells[i].missing);
+    for (size_t i = 0; i < reader->width; i++) {
+        struct stored_column *column = reader->held[i];
+        if (!read_cells(&column->cells, column->keep, json_array_get(items, i),
+                        reader->recording->summary))
+            return refuse_damage(reader, "rows");
+        count = fmax(count, column->cells.count + column->cells.missing);
+    }
     reader->counted += count;
     if (reader->counted > STORED_MOST_COUNTED)
         return refuse_damage(reader, "rows");
     for (size_t row = 0; row < (size_t)count; row++) {
         for (size_t i = 0; i < reader->width; i++)
-            put_cell(&cells[i], (double)row);
+            put_cell(reader->held[i], (double)row);
         if (reader->weight)
             field_put_number(reader->weight, 1);
         if (!builder_row(reader->reading->builder, 0))
             return false;
     }
     return true;
-}
-
-static bool read_row(struct baseline_reader *reader, json_t *row)
-{
-    struct stored_cell *cells = memory_zeroed(reader->width, sizeof *cells);
-    bool sound = json_is_array(row) && json_array_size(row) == reader->width;
-    for (size_t i = 0, at = 0; sound && i < reader->column_count; i++) {
-        if (!reader->columns[i].keep)
-            continue;
-        cells[at].column = &reader->columns[i];
-        sound = read_cells(&cells[at], json_array_get(row, at), reader->recording->summary);
-        at++;
-    }
-    sound = sound ? put_rows(reader, cells) : refuse_damage(reader, "rows");
-    free(cells);
-    return sound;
 }
 
 /* Each file that was recorded stays a file of its own, since a warm-up starts with each. */
@@ -425,25 +422,20 @@ static bool read_files(struct baseline_reader *reader)
     return true;
 }
 
-/* Rules watch the cells as they are read, and most of those are not stored. */
-static bool refuse_observer(struct reading *reading)
-{
-    return !builder_is_observed(reading->builder) ||
-           reading_fail(reading, 0,
-                        "this is a recorded baseline, and rules need the candidate's samples "
-                        "themselves; give the baseline first and the samples second");
-}
-
 static bool read_baseline(struct reading *reading)
 {
     struct baseline_reader reader = {.reading = reading, .document = reading_document(reading)};
     if (!reader.document)
         return error_append(reading->error, " (this is a recorded baseline: restore it, or record "
                                             "it again with --update)");
-    bool sound = check_version(&reader) && check_checksum(&reader) && refuse_observer(reading) &&
-                 read_recording(&reader) && read_columns(&reader) && read_files(&reader);
-    free(reader.columns);
-    return sound;
+    if (!check_version(&reader) || !check_checksum(&reader))
+        return false;
+    /* Rules watch the cells as they are read, and most of those are not stored. */
+    if (builder_is_observed(reading->builder))
+        return reading_fail(reading, 0,
+                            "this is a recorded baseline, and rules need the candidate's samples "
+                            "themselves; give the baseline first and the samples second");
+    return read_recording(&reader) && read_columns(&reader) && read_files(&reader);
 }
 
 static const struct format format = {.name = FORMAT_NAME, .detect = detect, .read = read_baseline};

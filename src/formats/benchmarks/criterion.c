@@ -181,15 +181,13 @@ static bool find_samples(struct names *samples, const char *folder, size_t depth
     return sound;
 }
 
-static bool claims_directory(const char *path)
+static bool claims_directory(const char *path, struct arena *scratch)
 {
-    struct arena arena = {0};
     struct names samples = {0};
     struct error ignored;
-    find_samples(&samples, path, 0, &arena, &ignored);
+    find_samples(&samples, path, 0, scratch, &ignored);
     bool found = samples.count;
     names_release(&samples);
-    arena_release(&arena);
     return found;
 }
 
@@ -228,24 +226,21 @@ static bool read_samples(struct reading *reading, const struct names *samples, b
     return sound;
 }
 
-/* The order of saved baselines is not in their names, so no default could be trusted. */
-static bool refuse_unnamed_sides(struct reading *reading)
-{
-    builder_default_split(reading->builder, BASELINE_COLUMN);
-    return !builder_split_column(reading->builder) ||
-           reading_fail(reading, 0,
-                        "name the two baselines to compare, as in --split-by baseline=main,new; "
-                        "`cargo bench -- --save-baseline main` saves one");
-}
-
 static bool read_directory(struct reading *reading)
 {
     struct names samples = {0};
     benchmark_start(reading->builder);
     bool sound = find_samples(&samples, reading->path, 0, reading->arena, reading->error);
     bool every_baseline = builder_field(reading->builder, span_of(BASELINE_COLUMN))->selects;
-    if (!every_baseline && !builder_split_column(reading->builder))
-        sound = sound && refuse_unnamed_sides(reading);
+    if (sound && !every_baseline && !builder_split_column(reading->builder)) {
+        /* The order of saved baselines is not in their names, so no default could be trusted. */
+        builder_default_split(reading->builder, BASELINE_COLUMN);
+        if (builder_split_column(reading->builder))
+            sound = reading_fail(
+                reading, 0,
+                "name the two baselines to compare, as in --split-by baseline=main,new; "
+                "`cargo bench -- --save-baseline main` saves one");
+    }
     sound = sound && read_samples(reading, &samples, every_baseline);
     names_release(&samples);
     return sound;

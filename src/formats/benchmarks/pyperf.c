@@ -1,12 +1,6 @@
 /* pyperf's JSON. A run is one process, whose values are already divided by its loops. */
 #include "formats/common/benchmark.h"
 
-/* A run inherits the metadata of its benchmark and of the file. */
-struct pyperf_run {
-    const json_t *file, *benchmark, *run;
-    size_t number;
-};
-
 static bool detect(const struct reading *reading)
 {
     const json_t *run = json_at(reading->document, "benchmarks.0.runs.0");
@@ -14,11 +8,15 @@ static bool detect(const struct reading *reading)
            (json_at(run, "values") || json_at(run, "warmups") || json_at(run, "samples"));
 }
 
-static const char *inherited(const struct pyperf_run *run, const char *path)
+/* A run inherits the metadata of the file and of its benchmark. */
+enum { LEVEL_COUNT = 3 };
+
+static const char *inherited(const json_t *const levels[LEVEL_COUNT], const char *path)
 {
-    const char *text = tool_text(run->run, path);
-    text = text ? text : tool_text(run->benchmark, path);
-    return text ? text : tool_text(run->file, path);
+    const char *text = NULL;
+    for (size_t i = LEVEL_COUNT; i > 0 && !text; i--)
+        text = tool_text(levels[i - 1], path);
+    return text;
 }
 
 static struct field *declare_metric(struct table_builder *builder, const char *unit)
@@ -30,24 +28,25 @@ static struct field *declare_metric(struct table_builder *builder, const char *u
     return tool_declare(builder, VALUE_COLUMN, NULL, BETTER_SAME);
 }
 
-static bool read_run(struct reading *reading, const struct pyperf_run *run)
+static bool read_run(struct reading *reading, const json_t *benchmark, const json_t *run,
+                     size_t number)
 {
+    const json_t *levels[LEVEL_COUNT] = {reading->document, benchmark, run};
     struct table_builder *builder = reading->builder;
     /* Before version 0.9.6 of the format, values were called samples. */
-    const json_t *values = json_at(run->run, json_at(run->run, "values") ? "values" : "samples");
-    const char *name = inherited(run, "metadata.name");
+    const json_t *values = json_at(run, json_at(run, "values") ? "values" : "samples");
+    const char *name = inherited(levels, "metadata.name");
     if (!name)
         return reading_fail(reading, 0,
                             "a benchmark has no name; use the file as pyperf --output writes it");
-    if (json_array_size(json_at(run->run, "warmups")))
+    if (json_array_size(json_at(run, "warmups")))
         builder_note(builder, "warm-ups and calibration runs are left out");
     for (size_t i = 0; i < json_array_size(values); i++) {
         builder_put_string(builder, BENCHMARK_COLUMN, name);
-        builder_put_number(builder, "run", (double)run->number);
-        json_flatten(builder, "metadata", json_at(run->file, "metadata"));
-        json_flatten(builder, "metadata", json_at(run->benchmark, "metadata"));
-        json_flatten(builder, "metadata", json_at(run->run, "metadata"));
-        tool_put(declare_metric(builder, inherited(run, "metadata.unit")),
+        builder_put_number(builder, "run", (double)number);
+        for (size_t level = 0; level < LEVEL_COUNT; level++)
+            json_flatten(builder, "metadata", json_at(levels[level], "metadata"));
+        tool_put(declare_metric(builder, inherited(levels, "metadata.unit")),
                  json_array_get(values, i));
         if (!builder_row(builder, 0))
             return false;
@@ -60,8 +59,7 @@ static bool read_benchmark(struct reading *reading, const json_t *benchmark)
     const json_t *runs = json_at(benchmark, "runs");
     size_t before = builder_file_rows(reading->builder);
     for (size_t i = 0; i < json_array_size(runs); i++)
-        if (!read_run(reading, &(struct pyperf_run){reading->document, benchmark,
-                                                    json_array_get(runs, i), i + 1}))
+        if (!read_run(reading, benchmark, json_array_get(runs, i), i + 1))
             return false;
     if (builder_file_rows(reading->builder) == before)
         return reading_fail(reading, 0,

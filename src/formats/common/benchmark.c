@@ -38,19 +38,6 @@ void benchmark_put_path(struct table_builder *builder, struct span path, char ma
     buffer_release(&name);
 }
 
-static void add_value(struct buffer *name, const json_t *value)
-{
-    if (json_is_string(value)) {
-        buffer_add_string(name, json_string_value(value));
-        return;
-    }
-    char *text = json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY);
-    if (!text)
-        memory_exhausted();
-    buffer_add_string(name, text);
-    free(text);
-}
-
 void benchmark_add_parameters(struct buffer *name, const struct table_builder *builder,
                               const char *prefix, const json_t *parameters)
 {
@@ -58,8 +45,13 @@ void benchmark_add_parameters(struct buffer *name, const struct table_builder *b
     for (size_t i = 0; i < keys.count; i++) {
         if (tool_splits_by(builder, prefix, span_of(keys.items[i])))
             continue;
-        buffer_printf(name, "/%s=", keys.items[i]);
-        add_value(name, json_object_get(parameters, keys.items[i]));
+        const json_t *value = json_object_get(parameters, keys.items[i]);
+        char *text = json_is_string(value) ? memory_string(json_string_value(value))
+                                           : json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY);
+        if (!text)
+            memory_exhausted();
+        buffer_printf(name, "/%s=%s", keys.items[i], text);
+        free(text);
     }
     names_release(&keys);
 }

@@ -11,7 +11,7 @@
 
 /* One file, or one directory that a format claimed, on its way into a builder. */
 struct reading {
-    const char *path;           /* for messages, and to find files beside this one */
+    const char *path;           /* for messages and to find files; it outlives `side_state` */
     struct byte_stream *stream; /* for read_bytes(); NULL for a directory */
     struct text_window *window; /* for detect() and read(), before which nothing is taken from it */
     struct table_builder *builder;
@@ -68,7 +68,7 @@ struct format {
     bool (*read_bytes)(struct reading *reading);
 
     /* A directory tree that is one input, rather than a folder of shards. */
-    bool (*claims_directory)(const char *path);
+    bool (*claims_directory)(const char *path, struct arena *scratch);
     bool (*read_directory)(struct reading *reading);
 
     /* Tried before any detect(), and ended by one with no `what`. */

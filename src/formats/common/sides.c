@@ -76,13 +76,12 @@ bool sides_have_one_label(const struct sides *sides, const char *name)
 bool sides_drop_single_slices(const struct sides *sides)
 {
     for (size_t side = 0; side < SIDE_COUNT; side++) {
-        struct table_defaults *defaults = &sides->tables[side]->defaults;
-        struct names kept = {0};
-        for (size_t i = 0; i < defaults->slice_by.count; i++)
-            if (!sides_have_one_label(sides, defaults->slice_by.items[i]))
-                names_add(&kept, defaults->slice_by.items[i]);
-        names_release(&defaults->slice_by);
-        defaults->slice_by = kept;
+        struct names *slices = &sides->tables[side]->defaults.slice_by;
+        size_t kept = 0;
+        for (size_t i = 0; i < slices->count; i++)
+            if (!sides_have_one_label(sides, slices->items[i]))
+                slices->items[kept++] = slices->items[i];
+        slices->count = kept;
     }
     return true;
 }

@@ -181,19 +181,17 @@ static bool read_member(const struct reading *directory, const char *path)
 }
 
 /* A results file tells the harness's directory from any other with such names. */
-static bool claims_directory(const char *path)
+static bool claims_directory(const char *path, struct arena *scratch)
 {
-    struct arena arena = {0};
     struct names entries = {0};
     struct error ignored;
     bool has_samples = false, has_results = false;
-    folder_list(path, &entries, &arena, &ignored);
+    folder_list(path, &entries, scratch, &ignored);
     for (size_t i = 0; i < entries.count; i++) {
         has_samples |= is_samples_name(folder_leaf(entries.items[i]));
         has_results |= span_starts(span_of(folder_leaf(entries.items[i])), "results_");
     }
     names_release(&entries);
-    arena_release(&arena);
     return has_samples && has_results;
 }
 

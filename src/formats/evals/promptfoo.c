@@ -171,20 +171,15 @@ static bool take_row(void *context, json_t *row, size_t line)
     return true;
 }
 
-static bool take_document(struct promptfoo_reader *evaluation)
-{
-    struct reading *reading = evaluation->reading;
-    const json_t *rows = tool_array(reading, results_path(reading->document), "promptfoo");
-    for (size_t i = 0; i < json_array_size(rows); i++)
-        take_row(evaluation, json_array_get(rows, i), 0);
-    return rows != NULL;
-}
-
 static bool read_promptfoo(struct reading *reading)
 {
     struct promptfoo_reader evaluation = {.reading = reading};
-    bool sound = is_result(reading->first) ? tool_each_record(reading, NULL, take_row, &evaluation)
-                                           : take_document(&evaluation);
+    bool has_lines = is_result(reading->first);
+    const json_t *rows =
+        has_lines ? NULL : tool_array(reading, results_path(reading->document), "promptfoo");
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        take_row(&evaluation, json_array_get(rows, i), 0);
+    bool sound = has_lines ? tool_each_record(reading, NULL, take_row, &evaluation) : rows != NULL;
     sound = sound && read_results(&evaluation);
     for (size_t i = 0; i < evaluation.count; i++)
         json_decref(evaluation.results[i].row);

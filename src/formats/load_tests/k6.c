@@ -79,10 +79,8 @@ static bool is_kept(const struct field *metric)
 static void add_name(struct buffer *endpoint, struct span name)
 {
     const char *end = name.text + name.length;
-    const char *host = span_starts(name, "http://")    ? name.text + strlen("http://")
-                       : span_starts(name, "https://") ? name.text + strlen("https://")
-                                                       : end;
-    const char *rest = host;
+    bool is_url = span_starts(name, "http://") || span_starts(name, "https://");
+    const char *host = is_url ? tool_find(name, "//") + strlen("//") : end, *rest = host;
     for (const char *at = host; at < end && *at != '/'; at++)
         if (*at == '@')
             rest = at + 1;

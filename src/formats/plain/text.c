@@ -14,16 +14,6 @@ struct text_rows {
     struct footer footer;
 };
 
-static void skip_to_start(struct reading *reading, const struct layout *layout)
-{
-    struct text_window *window = reading->window;
-    window_take(window, layout->start,
-                span_count((struct span){window->unread.text, layout->start}, '\n'));
-    if (layout->titles)
-        builder_note(reading->builder, "%s is read from line %zu, below %zu line%s of other text",
-                     reading->path, window->line, layout->titles, text_plural(layout->titles));
-}
-
 static void skip_rule(struct text_window *window)
 {
     struct span rest = window->unread;
@@ -126,20 +116,20 @@ static bool start_table(struct csv_table *table)
     return true;
 }
 
-static void find_marks(struct text_rows *rows)
+static enum decimal_mark *find_marks(const struct csv_table *table)
 {
-    const struct csv_table *table = rows->table;
     struct reading *reading = table->reading;
-    rows->marks = arena_array(reading->arena, table->width, sizeof *rows->marks);
+    enum decimal_mark *marks = arena_array(reading->arena, table->width, sizeof *marks);
     bool undecided =
-        decimal_find_marks(reading->window->unread, table->layout, rows->marks, table->width);
+        decimal_find_marks(reading->window->unread, table->layout, marks, table->width);
     for (size_t i = 0; i < table->width; i++)
         if (table->fields[i])
-            table->fields[i]->mark = rows->marks[i];
+            table->fields[i]->mark = marks[i];
     if (undecided && table->layout->delimiter == ';')
         builder_note(reading->builder,
                      "took the point in numbers such as 1.234 in %s for a decimal point",
                      reading->path);
+    return marks;
 }
 
 static bool read_row(struct text_rows *rows)
@@ -198,8 +188,7 @@ static bool read_table(struct csv_table *table)
     else if (table->named_width > 1)
         builder_note(reading->builder, "%s has no header, so its columns are column1 to column%zu",
                      reading->path, table->named_width);
-    struct text_rows rows = {.table = table};
-    find_marks(&rows);
+    struct text_rows rows = {.table = table, .marks = find_marks(table)};
     bool sound = read_rows(&rows) && footer_check(&rows.footer, reading->path, reading->error);
     if (table->csv.comments)
         builder_note(reading->builder, "left out %zu line%s of %s starting with #",
@@ -221,14 +210,18 @@ static struct span peek_rows(struct text_window *window)
 
 static bool read_text(struct reading *reading)
 {
-    struct span head = peek_rows(reading->window);
+    struct text_window *window = reading->window;
+    struct span head = peek_rows(window);
     char delimiter = ANY_DELIMITER;
     if (reading->named == &tsv_format)
         delimiter = '\t';
     if (reading->named == &numbers_format)
         delimiter = NO_DELIMITER;
     struct layout layout = layout_detect(head, reading->window->ended, delimiter);
-    skip_to_start(reading, &layout);
+    window_take(window, layout.start, span_count((struct span){head.text, layout.start}, '\n'));
+    if (layout.titles)
+        builder_note(reading->builder, "%s is read from line %zu, below %zu line%s of other text",
+                     reading->path, window->line, layout.titles, text_plural(layout.titles));
     builder_discover(reading->builder);
     if (layout.ambiguous && !reading->named)
         return reading_fail(reading, reading->window->line,

@@ -30,7 +30,6 @@ struct shard_count {
 struct shard_counts {
     struct dictionary keys;
     struct shard_count *items; /* by code in `keys` */
-    struct arena arena;
 };
 
 bool run_column_is_reserved(const char *name)
@@ -111,13 +110,12 @@ static void count_shard_run(struct shard_counts *counts, struct shard_claim clai
     size_t known = counts->keys.count, code = dictionary_add(&counts->keys, key.bytes, key.length);
     buffer_release(&key);
     if (code == known) {
-        claim.plan = arena_string(&counts->arena, claim.plan);
-        *ARRAY_APPEND(counts->items, known) = (struct shard_count){claim, "", 0};
+        /* The key ends in the plan, and outlives the row. */
+        claim.plan = strchr(counts->keys.entries[code].text, ' ') + 1;
+        ARRAY_APPEND(counts->items, known)->claim = claim;
     }
-    struct shard_count *shard = &counts->items[code];
-    if (strcmp(shard->path, path) != 0)
-        shard->path = arena_string(&counts->arena, path);
-    shard->runs++;
+    counts->items[code].path = path;
+    counts->items[code].runs++;
 }
 
 /* Each shard checks that the next is there, and the last checks the first, which covers all. */
@@ -159,7 +157,6 @@ static void release_shards(void *state)
     struct shard_counts *counts = state;
     dictionary_release(&counts->keys);
     free(counts->items);
-    arena_release(&counts->arena);
 }
 
 static bool count_run(struct run_file_reader *rows, const json_t *details, size_t line)
