@@ -112,11 +112,13 @@ script = runpy.run_path(sys.argv[1])
 old = script["Outcome"](0, {"checks": [{"p": 0.5}]}, "")
 for new in (old._replace(status=1), old._replace(report={"checks": [{"p": 0.4}]}),
             old._replace(report={"checks": [{}]}), old._replace(report={**old.report, "more": 1})):
-    print(script["judge"]({"case": [old, new]}, [], False))
-print(script["judge"]({"case": [old, old._replace(status=1)]}, ["ca*"], False))
+    print(script["judge"]({"case": [old, new]}, [], False),
+          script["judge"]({"case": [old, new]}, [("checks.*", "ca*")], False))
+print(script["judge"]({"case": [old, old._replace(status=1)]}, [("exit:0>1", "ca*")], False))
 PYTHON
-    assert_output "exit 0 became 1" "report.checks[0].p was 0.5, and is 0.4" "p is gone"
-    assert_equal "$(grep -x 'True\|False' <<<"$output" | xargs)" "False False False True True"
+    assert_output "exit 0 became 1" "checks.p was 0.5, and is 0.4" "p is gone"
+    assert_equal "$(grep '^True\|^False' <<<"$output" | xargs)" \
+        "False False False True False False True True True"
 }
 
 @test "the test runner fails when nothing ran" {
