@@ -238,7 +238,7 @@ struct meaning cell_interpret(struct span text, enum decimal_mark mark)
 {
     double plain;
     /* Numbers without a mark are common, and need none of the work below. */
-    if (text.length && !memchr(text.text, '.', text.length) &&
+    if (text.length && byte_is_digit(*text.text) && !memchr(text.text, '.', text.length) &&
         number_scan(text.text, text.length, &plain) == text.length)
         return (struct meaning){.type = CELL_NUMBER, .number = plain};
     text = without_spaces(span_trim(text));

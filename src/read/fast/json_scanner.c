@@ -6,7 +6,8 @@
 #include <stdlib.h>
 
 #include "base/memory/memory.h"
-#include "read/fast/digits.h"
+#include "base/text/number.h"
+#include "read/fast/word.h"
 #include "read/stream/limits.h"
 
 /* Keys inside arrays are remembered too, though they are no columns. */
@@ -77,7 +78,11 @@ static const char *scan_string(const struct json_scanner *scanner, const char *s
 
 static const char *scan_digits(const char *at)
 {
-    return byte_is_digit(*at) ? digits_skip(at) : NULL;
+    if (!byte_is_digit(*at))
+        return NULL;
+    while (byte_is_digit(*at))
+        at++;
+    return at;
 }
 
 static const char *scan_number(const struct json_scanner *scanner, const char *start,
