@@ -2,8 +2,10 @@
 
 #include <stdlib.h>
 
+#include "base/memory/memory.h"
 #include "baseline/file_format.h"
 #include "read/builder/cell_text.h"
+#include "stats/fast/radix_sort.h"
 
 /* A summary keeps a label only if its values average this many rows; with fewer, the groups would
  * give away the samples. */
@@ -105,6 +107,74 @@ static void choose_columns(struct new_baseline *stored)
     }
 }
 
+static struct aggregate aggregate_rows(struct stored_column *column, struct rows rows,
+                                       double *values)
+{
+    struct aggregate aggregate = {0};
+    for (size_t i = 0; i < rows.count; i++) {
+        double value = column->column->numbers[rows_at(rows, i)];
+        if (isnan(value))
+            aggregate.missing += table_applies(value);
+        else
+            values[aggregate.count++] = value;
+    }
+    sort_values(values, aggregate.count);
+    struct sample sample = sample_describe(values, aggregate.count);
+    column->binary &= sample_is_binary(&sample);
+    aggregate.mean = sample.mean;
+    aggregate.sd = sample.sd;
+    aggregate.least = sample_quantile(&sample, 0);
+    aggregate.greatest = sample_quantile(&sample, 1);
+    return aggregate;
+}
+
+static void add_group(struct new_baseline *stored, struct rows rows, size_t metric_count)
+{
+    struct stored_group *group = &stored->groups[stored->group_count++];
+    double *values = memory_array(rows.count, sizeof *values);
+    group->first_row = rows_at(rows, 0);
+    group->aggregates = arena_array(&stored->arena, metric_count, sizeof *group->aggregates);
+    for (size_t i = 0, at = 0; i < stored->table->column_count; i++)
+        if (stored->columns[i].keep & KEEP_NUMBERS)
+            group->aggregates[at++] = aggregate_rows(&stored->columns[i], rows, values);
+    free(values);
+}
+
+static void add_labelled_groups(struct new_baseline *stored, const struct names *labels,
+                                size_t metric_count)
+{
+    size_t count = stored->table->row_count;
+    struct group_index keys;
+    group_index_make(&keys, (const struct table *[]){stored->table, NULL}, labels);
+    stored->groups = arena_array(&stored->arena, keys.count, sizeof *stored->groups);
+    uint32_t *ordered = group_index_order_rows(&keys, BASELINE, (struct rows){NULL, count});
+    for (struct rows left = {ordered, count}; left.count;)
+        add_group(stored, group_index_take_group(&keys, BASELINE, &left), metric_count);
+    free(ordered);
+    group_index_release(&keys);
+}
+
+/* The groups cross every stored label, so any slice or cluster of those is a sum of whole ones. */
+static void summarize(struct new_baseline *stored)
+{
+    struct names labels = {0};
+    size_t metric_count = 0;
+    for (size_t i = 0; i < stored->table->column_count; i++) {
+        struct stored_column *column = &stored->columns[i];
+        if (column->keep & KEEP_LABELS)
+            names_add(&labels, column->column->name);
+        column->binary = column->keep & KEEP_NUMBERS;
+        metric_count += column->binary;
+    }
+    if (labels.count) {
+        add_labelled_groups(stored, &labels, metric_count);
+    } else {
+        stored->groups = arena_array(&stored->arena, 1, sizeof *stored->groups);
+        add_group(stored, (struct rows){NULL, stored->table->row_count}, metric_count);
+    }
+    names_release(&labels);
+}
+
 static bool holds_summaries(const struct table *table)
 {
     for (size_t i = 0; i < table->column_count; i++)
@@ -154,8 +224,53 @@ bool baseline_prepare(struct new_baseline *stored, const struct policy *policy, 
     for (size_t i = 0; i < table->column_count; i++)
         stored->stored_count += stored->columns[i].keep != 0;
     if (stored->recording.summary)
-        baseline_summarize(stored);
+        summarize(stored);
     return check_size(stored, error);
+}
+
+/* Gives the dependency, which may be one that was there already, or NULL on an error. */
+static struct dependency *add_dependency(struct new_baseline *stored, const char *path,
+                                         struct error *error)
+{
+    struct recording *recording = &stored->recording;
+    struct dependency added;
+    if (!dependency_make(&added, path, recording->path, &stored->arena, error))
+        return NULL;
+    for (size_t i = 0; i < recording->dependency_count; i++)
+        if (strcmp(recording->dependencies[i].path, added.path) == 0)
+            return &recording->dependencies[i];
+    *ARRAY_APPEND(recording->dependencies, recording->dependency_count) = added;
+    return &recording->dependencies[recording->dependency_count - 1];
+}
+
+bool baseline_inherit_dependencies(struct new_baseline *stored, struct error *error)
+{
+    for (const struct recording *from = stored->table->recording; from; from = from->next) {
+        for (size_t i = 0; i < from->dependency_count; i++) {
+            const struct dependency *old = &from->dependencies[i];
+            struct dependency *kept =
+                add_dependency(stored, dependency_locate(old, from->path, &stored->arena), error);
+            if (!kept)
+                return error_append(error, "; %s depends on it", from->path);
+            kept->sha256 = old->sha256;
+        }
+    }
+    return true;
+}
+
+bool baseline_set_dependencies(struct new_baseline *stored, const struct names *named,
+                               const struct recording *replaced, struct error *error)
+{
+    const struct recording *old = named->count ? NULL : replaced;
+    size_t count = old ? old->dependency_count : named->count;
+    for (size_t i = 0; i < count; i++) {
+        const char *path = old ? dependency_locate(&old->dependencies[i], old->path, &stored->arena)
+                               : named->items[i];
+        if (!add_dependency(stored, path, error))
+            return old && error_append(error, "; name the files anew with --depends, or remove "
+                                              "the old baseline to depend on none");
+    }
+    return true;
 }
 
 void baseline_release(struct new_baseline *stored)

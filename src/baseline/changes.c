@@ -4,7 +4,6 @@
 #include "base/text/quantity.h"
 #include "base/text/text.h"
 #include "report/common/phrases.h"
-#include "stats/numeric/sample.h"
 
 enum { MOST_MOVES = 20 };
 
@@ -60,17 +59,15 @@ void baseline_describe_moves(struct buffer *out, const struct result *result, bo
     arena_release(&arena);
 }
 
-static void add_line(struct buffer *out, const char *opening, const char *rest)
+static void add_line(struct buffer *out, struct arena *arena, const char *opening, const char *rest)
 {
-    struct arena arena = {0};
-    buffer_printf(out, "  %s\n", phrase_printf(&arena, "%s%s", opening, rest));
-    arena_release(&arena);
+    buffer_printf(out, "  %s\n", phrase_printf(arena, "%s%s", opening, rest));
 }
 
 void baseline_describe_no_moves(struct buffer *out, const struct error *error)
 {
     struct arena arena = {0};
-    add_line(out, "what moved is not known: ", without_advice(&arena, error->message));
+    add_line(out, &arena, "what moved is not known: ", without_advice(&arena, error->message));
     arena_release(&arena);
 }
 
@@ -87,12 +84,13 @@ void baseline_describe_header(struct buffer *out, struct new_baseline *stored,
                            ? "has the new digest of "
                            : NULL;
         if (news)
-            add_line(out, news, dependency_locate(was, old->path, &stored->arena));
+            add_line(out, &stored->arena, news, dependency_locate(was, old->path, &stored->arena));
     }
     if (old->note && !new->note)
-        add_line(out, "no longer has the note: ", old->note);
+        add_line(out, &stored->arena, "no longer has the note: ", old->note);
     if (old->summary != new->summary)
-        add_line(out, "now holds ", new->summary ? "only a summary" : "every value");
+        add_line(out, &stored->arena, "now holds ",
+                 new->summary ? "only a summary" : "every value");
 }
 
 void baseline_describe(struct buffer *out, struct new_baseline *stored)

@@ -2,7 +2,6 @@
 #ifndef STOCHGATE_BASELINE_RECORD_H
 #define STOCHGATE_BASELINE_RECORD_H
 
-#include "base/memory/buffer.h"
 #include "baseline/recording.h"
 #include "gate/gate.h"
 
@@ -53,11 +52,7 @@ bool baseline_prepare(struct new_baseline *stored, const struct policy *policy,
                       struct error *error);
 void baseline_release(struct new_baseline *stored);
 
-/* Sets the groups from the columns. */
-void baseline_summarize(struct new_baseline *stored);
-
-/* Refuses a plan that needs more than each group's n, mean and sd. `advice` ends the message.
- */
+/* Refuses a plan that needs more than each group's n, mean and sd. `advice` ends the message. */
 bool baseline_summary_fits(const struct plan *plan, const char *advice, struct error *error);
 
 /* Fills an empty buffer. `itself` is the result of gating the table against itself. The text is

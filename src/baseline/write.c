@@ -174,14 +174,6 @@ static void put_aggregate(struct json_writer *writer, const struct aggregate *ag
     json_close_object(writer);
 }
 
-static void put_value(struct json_writer *writer, double value)
-{
-    if (table_applies(value))
-        json_put_number(writer, NULL, value);
-    else
-        json_put_string(writer, NULL, STORED_NOT_APPLICABLE);
-}
-
 /* A plain row is passed as a group with no aggregates. */
 static void put_row(struct json_writer *writer, const struct new_baseline *stored,
                     struct stored_group group)
@@ -189,13 +181,16 @@ static void put_row(struct json_writer *writer, const struct new_baseline *store
     json_open_array(writer, NULL, LAYOUT_ONE_LINE);
     for (size_t i = 0; i < stored->table->column_count; i++) {
         const struct stored_column *chosen = &stored->columns[i];
+        const double *numbers = chosen->column->numbers;
         bool both = chosen->keep == (KEEP_NUMBERS | KEEP_LABELS);
         if (both)
             json_open_array(writer, NULL, LAYOUT_ONE_LINE);
         if (chosen->keep & KEEP_NUMBERS && group.aggregates)
             put_aggregate(writer, group.aggregates++);
+        else if (chosen->keep & KEEP_NUMBERS && table_applies(numbers[group.first_row]))
+            json_put_number(writer, NULL, numbers[group.first_row]);
         else if (chosen->keep & KEEP_NUMBERS)
-            put_value(writer, chosen->column->numbers[group.first_row]);
+            json_put_string(writer, NULL, STORED_NOT_APPLICABLE);
         if (chosen->keep & KEEP_LABELS)
             json_put_string(writer, NULL, table_label(chosen->column, group.first_row));
         if (both)

@@ -9,7 +9,6 @@
 #include "gate/rules/rule_set.h"
 #include "gate/verdict/decide.h"
 #include "gate/verdict/explain.h"
-#include "gate/verdict/notes.h"
 
 struct gate {
     const struct policy *policy;

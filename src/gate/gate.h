@@ -3,7 +3,6 @@
 #define STOCHGATE_GATE_GATE_H
 
 #include "gate/plan/plan.h"
-#include "table/request.h"
 
 enum { GATE_DEFAULT_SEED = 1 };
 

@@ -34,20 +34,6 @@ static bool allows(const struct settings *settings, struct run_counts runs)
     return rate > 0 && (!settings->min.text || rate >= settings->min.value);
 }
 
-static void describe(struct check *check, const struct table *baseline, struct run_counts runs,
-                     struct arena *arena)
-{
-    check->test.why = "failed runs";
-    check->cases.violations = runs.failed;
-    check_cite_row(check, table_place(baseline, runs.first_failed), "the first that failed", arena);
-    check->message = arena_printf(
-        arena, "%zu of the baseline's %zu run%s failed, so %s", runs.failed, runs.total,
-        text_plural(runs.total),
-        runs.failed == runs.total
-            ? "it has nothing to compare with; mend its command"
-            : "only the others are compared; mend its command, or give this metric a lower 'min'");
-}
-
 static void judge_column(const struct table *baseline, const struct column *column,
                          const struct policy *policy, struct result *result)
 {
@@ -64,7 +50,16 @@ static void judge_column(const struct table *baseline, const struct column *colu
     check->status = action_status(settings.missing_values);
     check->raised_by = setting_name(SETTING_MISSING_VALUES);
     check->threshold.source = settings.source[SETTING_MISSING_VALUES];
-    describe(check, baseline, runs, &result->arena);
+    check->test.why = "failed runs";
+    check->cases.violations = runs.failed;
+    check_cite_row(check, table_place(baseline, runs.first_failed), "the first that failed",
+                   &result->arena);
+    check->message = arena_printf(
+        &result->arena, "%zu of the baseline's %zu run%s failed, so %s", runs.failed, runs.total,
+        text_plural(runs.total),
+        runs.failed == runs.total
+            ? "it has nothing to compare with; mend its command"
+            : "only the others are compared; mend its command, or give this metric a lower 'min'");
 }
 
 static void judge(const struct plan *plan, struct result *result)

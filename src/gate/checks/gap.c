@@ -9,7 +9,6 @@
 #include "base/memory/memory.h"
 #include "base/text/text.h"
 #include "gate/checks/kinds.h"
-#include "gate/grouping/columns.h"
 #include "gate/plan/amounts.h"
 #include "gate/samples/gap_groups.h"
 #include "gate/verdict/explain.h"
@@ -248,9 +247,7 @@ static const char *tell_gap(const struct gap_search *search, const struct check 
         buffer_add_string(&text, ", and is clearest between ");
         tell_pair(&text, proven, check->stat.unit);
     }
-    const char *kept = arena_string(&search->work->findings->arena, buffer_string(&text));
-    buffer_release(&text);
-    return kept;
+    return arena_take_buffer(&search->work->findings->arena, &text);
 }
 
 static struct finding *add_finding(const struct gap_search *search)
@@ -314,8 +311,7 @@ static void add_left_out(const struct gap_search *search)
                       search->observed ? 1 : (size_t)fmax((double)work->settings.min_samples, 2));
     buffer_add_string(&text, "; add rows, or set 'too_few: pass'");
     check->test.why = count ? "groups left out" : "one group";
-    check->message = arena_string(&work->findings->arena, buffer_string(&text));
-    buffer_release(&text);
+    check->message = arena_take_buffer(&work->findings->arena, &text);
 }
 
 static void measure(struct work *work)

@@ -1,18 +1,35 @@
-/* What one side lacks: metrics, slices and values. */
-#include "base/memory/buffer.h"
+/* What one side lacks: metrics, slices and values; paired cases, and clusters with too few rows. */
+#include "base/text/text.h"
 #include "gate/checks/kinds.h"
-#include "gate/grouping/columns.h"
-#include "gate/samples/finding.h"
+#include "gate/samples/build_samples.h"
 #include "stats/numeric/distributions.h"
 
 /* Each suggestion looks at every new slice, so only the first few missing slices get one. */
 enum { MOST_SUGGESTIONS = 50 };
 
+/* A finding with the status that `key` asks for, and each side's counts of values. */
 static struct finding *add_missing(struct work *work, enum absence absence, enum setting key,
                                    enum action action)
 {
-    struct finding *finding = work_add_finding(work, &missing_check, key);
-    finding_set_absence(finding, absence, key, action);
+    static const char *const reasons[] = {
+        [ABSENT_METRIC] = "missing metric",           [ABSENT_SLICE] = "missing slice",
+        [ABSENT_NEW_METRIC] = "new metric",           [ABSENT_NEW_SLICE] = "new slice",
+        [ABSENT_NAMED_SLICE] = "named by the policy", [ABSENT_LABELS] = "missing labels",
+        [ABSENT_VALUES] = "missing values",           [ABSENT_CASES] = "lost cases",
+        [ABSENT_CLUSTERS] = "short clusters",
+    };
+    bool dropped = absence == ABSENT_CASES || absence == ABSENT_CLUSTERS;
+    struct finding *finding = work_add_finding(work, dropped ? &lost_check : &missing_check, key);
+    finding->grounds.absence = absence;
+    finding->check.test.why = reasons[absence];
+    check_raise(&finding->check, key, action);
+    struct side *sides[] = {&finding->check.baseline, &finding->check.candidate};
+    for (enum side_index side = BASELINE; absence != ABSENT_CASES && side < SIDE_COUNT; side++) {
+        const struct row_counts *counts = &finding->grounds.task->sides[side];
+        sides[side]->present = counts->rows;
+        sides[side]->n = sides[side]->rows = counts->values;
+        sides[side]->missing = counts->missing;
+    }
     return finding;
 }
 
@@ -73,15 +90,6 @@ static void add_new(struct work *work)
                                    : "only the candidate has this slice, so it is not compared";
 }
 
-static void add_lost_slice(struct work *work)
-{
-    struct finding *finding =
-        add_missing(work, ABSENT_SLICE, SETTING_MISSING_SLICE, work->settings.missing_slice);
-    finding->check.message = work->task->sides[CANDIDATE].rows
-                                 ? "the candidate has no values for this slice"
-                                 : "the candidate lacks this slice";
-}
-
 static void find_lacking_side(struct work *work)
 {
     const struct row_counts *b = &work->task->sides[BASELINE], *c = &work->task->sides[CANDIDATE];
@@ -93,7 +101,11 @@ static void find_lacking_side(struct work *work)
     } else if (!bound->sides[CANDIDATE].values && c->rows && gated) {
         add_lost_metric(work);
     } else if (b->values) {
-        add_lost_slice(work);
+        struct finding *finding =
+            add_missing(work, ABSENT_SLICE, SETTING_MISSING_SLICE, work->settings.missing_slice);
+        finding->check.message = work->task->sides[CANDIDATE].rows
+                                     ? "the candidate has no values for this slice"
+                                     : "the candidate lacks this slice";
     }
 }
 
@@ -275,14 +287,13 @@ static void suggest_names(const struct plan *plan, struct findings *findings)
             check->subject.slice.count == 1)
             names_add(&added, check->subject.slice.values[0]);
     }
-    const struct names none = {0};
     for (size_t i = 0, made = 0; i < findings->count; i++) {
         struct check *check = &findings->items[i].check;
         if (findings->items[i].grounds.absence != ABSENT_SLICE || !check->subject.slice.count)
             continue;
         bool looks = check->subject.slice.count == 1 && !check->candidate.present &&
                      made++ < MOST_SUGGESTIONS;
-        suggest_name(plan, check, looks ? &added : &none, &findings->arena);
+        suggest_name(plan, check, looks ? &added : &(struct names){0}, &findings->arena);
     }
     names_release(&added);
 }
@@ -294,3 +305,47 @@ const struct check_kind missing_check = {
     .measure_plan = find_named_slices,
     .advise = suggest_names,
 };
+
+static void find_lost_cases(struct work *work)
+{
+    struct check_cases lost = cases_list_lost(work);
+    if (!lost.violations)
+        return;
+    size_t total = work->samples->sides[BASELINE].cases.count;
+    const char *them = lost.violations == 1 ? "it" : "them";
+    struct finding *finding =
+        add_missing(work, ABSENT_CASES, SETTING_MISSING_SLICE, work->settings.missing_slice);
+    finding->check.cases = lost;
+    finding->check.message = arena_printf(
+        &work->findings->arena,
+        "the candidate lacks %zu of the baseline's %zu case%s, so the comparison cannot see %s; "
+        "run %s again, or set 'missing_slice: pass'",
+        lost.violations, total, text_plural(total), them, them);
+}
+
+static void find_short_clusters(struct work *work)
+{
+    size_t emptied = work->samples->sides[CANDIDATE].emptied;
+    if (!emptied)
+        return;
+    struct finding *finding =
+        add_missing(work, ABSENT_CLUSTERS, SETTING_TOO_FEW, work->settings.too_few);
+    finding->check.cases.violations = emptied;
+    finding->check.message = arena_printf(
+        &work->findings->arena,
+        "%zu of the candidate's clusters %s too few rows%s to count, and %s left out; find why, or "
+        "set 'too_few: pass'",
+        emptied, emptied == 1 ? "has" : "have", work->settings.warmup ? " after the warm-up" : "",
+        emptied == 1 ? "is" : "are");
+}
+
+static void measure_lost(struct work *work)
+{
+    if (task_is_compared(work->task))
+        find_lost_cases(work);
+    if (!work_is_resampled(work))
+        find_short_clusters(work);
+}
+
+const struct check_kind lost_check = {
+    .name = "missing", .shares_sentence = true, .measure = measure_lost};

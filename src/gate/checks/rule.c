@@ -106,18 +106,16 @@ static const char *copy(const char *text, struct arena *arena)
     return text ? arena_string(arena, text) : NULL;
 }
 
-static void copy_examples(struct check *check, const struct rule_counts *found, struct arena *arena)
+static void copy_examples(struct check_cases *cases, const struct rule_counts *found,
+                          struct arena *arena)
 {
-    check->cases.example_count = found->example_count;
-    check->cases.examples =
-        arena_array(arena, check->cases.example_count, sizeof *check->cases.examples);
-    for (size_t i = 0; i < check->cases.example_count; i++) {
-        const struct example *kept = &found->examples[i];
-        check->cases.examples[i] = (struct example){.place = kept->place,
-                                                    .id = copy(kept->id, arena),
-                                                    .seed = copy(kept->seed, arena),
-                                                    .text = copy(kept->text, arena)};
-        check->cases.examples[i].place.file = copy(kept->place.file, arena);
+    cases->example_count = found->example_count;
+    cases->examples = arena_array(arena, found->example_count, sizeof *cases->examples);
+    for (size_t i = 0; i < found->example_count; i++) {
+        struct example kept = found->examples[i];
+        kept.place.file = copy(kept.place.file, arena);
+        cases->examples[i] = (struct example){kept.place, copy(kept.id, arena),
+                                              copy(kept.seed, arena), copy(kept.text, arena)};
     }
 }
 
@@ -148,7 +146,7 @@ static void add_check(const struct policy *policy, const struct bound_rule *boun
     check->cases.violations = totals.violations;
     set_numbers(check, bound, &result->arena);
     set_status(check, policy, bound);
-    copy_examples(check, &bound->found, &result->arena);
+    copy_examples(&check->cases, &bound->found, &result->arena);
     struct buffer message = {0};
     if (bound->found.rows)
         add_count(&message, bound, &totals);
@@ -156,8 +154,7 @@ static void add_check(const struct policy *policy, const struct bound_rule *boun
         buffer_printf(&message, "met no rows, so nothing was checked; look at %s",
                       bound->found.pairing.candidate_only ? "'pair_by'" : "its 'where'");
     add_pairing(&message, &bound->found);
-    check->message = arena_string(&result->arena, buffer_string(&message));
-    buffer_release(&message);
+    check->message = arena_take_buffer(&result->arena, &message);
 }
 
 static void judge(const struct plan *plan, struct result *result)

@@ -4,7 +4,6 @@
 
 #include <stdlib.h>
 
-#include "base/memory/buffer.h"
 #include "base/memory/memory.h"
 
 enum { DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS };
@@ -48,14 +47,14 @@ static void spell_row(struct buffer *spelling, const struct group_index *keys, e
     }
 }
 
-static uint32_t add_key(struct group_index *keys)
+static void add_key(struct group_index *keys)
 {
     for (enum side_index side = BASELINE; side < SIDE_COUNT; side++) {
         uint32_t **first_row = &keys->sides[side].first_row;
         *first_row = memory_extend(*first_row, keys->count, sizeof **first_row);
         (*first_row)[keys->count] = NO_ROW;
     }
-    return (uint32_t)keys->count++;
+    keys->count++;
 }
 
 /* A single column's labels are numbered already, so the baseline's dictionary matches them. */

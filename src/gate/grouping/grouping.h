@@ -4,6 +4,7 @@
 
 #include "gate/grouping/group_index.h"
 #include "policy/policy.h"
+#include "table/request.h"
 
 /* One way to cut the rows. With no columns, it has the one slice of all rows. */
 struct slicing {
@@ -53,5 +54,23 @@ static inline uint32_t slicing_key(const struct slicing *slicing, enum side_inde
 const char *grouping_unit_name(const struct grouping *grouping);
 
 void grouping_release(struct grouping *grouping);
+
+/* NULL unless there is such a table and column, kept as `keep`: KEEP_NUMBERS or KEEP_LABELS. */
+const struct column *columns_find(const struct table *table, const char *name, unsigned keep);
+
+/* "baseline" or "candidate". */
+const char *side_name(enum side_index side);
+
+/* The path of a table's first file. */
+const char *side_path(const struct table *table);
+
+/* Adds the nearest column name, or a list of them, to the error, and gives false. Either table may
+ * be NULL. */
+bool columns_suggest(const struct table *const tables[SIDE_COUNT], const char *wrong,
+                     struct error *error);
+
+/* Checks that each side has all the columns as labels. `key` is the policy key that wants them. */
+bool columns_require_labels(const struct table *const tables[SIDE_COUNT], const struct names *names,
+                            const char *key, struct place place, struct error *error);
 
 #endif

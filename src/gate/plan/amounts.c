@@ -1,7 +1,6 @@
 #include "gate/plan/amounts.h"
 
 #include "base/text/number.h"
-#include "gate/grouping/columns.h"
 
 /* The default `warn` where `fail` is off: half of the default `fail`. */
 static const double WARN_ONLY_SHARE = 0.025;

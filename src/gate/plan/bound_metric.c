@@ -3,8 +3,6 @@
 #include <stdlib.h>
 
 #include "base/memory/memory.h"
-#include "base/text/unit.h"
-#include "gate/grouping/columns.h"
 #include "stats/numeric/sample.h"
 
 struct metric_search {
@@ -14,12 +12,6 @@ struct metric_search {
     struct result *result;
     struct error *error;
 };
-
-static const struct column *find_numbers(const struct table *table, const char *name)
-{
-    const struct column *column = table && name ? table_find(table, name) : NULL;
-    return column && column->numbers ? column : NULL;
-}
 
 static void scan_values(struct metric_side *side, const struct table *table)
 {
@@ -74,27 +66,22 @@ static bool match_units(const struct metric_search *search, struct bound_metric 
                     candidate->name, from, to);
 }
 
-static const struct column *find_values(const struct bound_metric *bound, const struct table *table,
-                                        enum side_index side)
-{
-    if (!bound->scoring)
-        return find_numbers(table, bound->metric->column);
-    return bound->scoring->sides[side].lacking ? NULL : &bound->scoring->sides[side].derived;
-}
-
 /* Under cluster_by each summary is one run's value, like any other. */
 static void bind_side(struct bound_metric *bound, const struct grouping *grouping,
                       enum side_index side)
 {
     const struct table *table = grouping->tables[side];
     struct metric_side *own = &bound->sides[side];
-    *own = (struct metric_side){
-        .column = find_values(bound, table, side), .factor = 1, .not_binary = NO_ROW};
+    *own = (struct metric_side){.factor = 1, .not_binary = NO_ROW};
+    if (!bound->scoring)
+        own->column = columns_find(table, bound->metric->column, KEEP_NUMBERS);
+    else if (!bound->scoring->sides[side].lacking)
+        own->column = &bound->scoring->sides[side].derived;
     if (!own->column)
         return;
     if (!grouping->clustered) {
-        own->count = find_numbers(table, own->column->count_column);
-        own->sd = find_numbers(table, own->column->sd_column);
+        own->count = columns_find(table, own->column->count_column, KEEP_NUMBERS);
+        own->sd = columns_find(table, own->column->sd_column, KEEP_NUMBERS);
     }
     if (own->column->better != BETTER_SAME)
         bound->better = own->column->better;
@@ -242,18 +229,6 @@ void bound_metrics_release(struct bound_metrics *metrics)
     *metrics = (struct bound_metrics){0};
 }
 
-/* A score that is a mean is tested as a mean whatever its tail. For categories, a smaller shift is
- * always better. */
-static struct settings adapt_to_score(struct settings settings, enum score_kind kind)
-{
-    if (kind != SCORE_NONE && !score_is_resampled(kind) && settings.stat.kind == STAT_AUTO &&
-        settings.test != METHOD_KS)
-        settings.stat.kind = STAT_MEAN;
-    if (kind == SCORE_CATEGORIES)
-        settings.better = BETTER_LOWER;
-    return settings;
-}
-
 struct settings bound_metric_settings(const struct bound_metric *bound, const struct policy *policy,
                                       const struct slice *slice)
 {
@@ -263,7 +238,14 @@ struct settings bound_metric_settings(const struct bound_metric *bound, const st
         /* A failed run counts even during the warm-up. */
         if (column && column->role == ROLE_SUCCESS)
             settings.warmup = 0;
-        return adapt_to_score(settings, bound->metric->score.kind);
+        /* A score that is a mean is tested as a mean whatever its tail. */
+        enum score_kind kind = bound->metric->score.kind;
+        if (kind != SCORE_NONE && !score_is_resampled(kind) && settings.stat.kind == STAT_AUTO &&
+            settings.test != METHOD_KS)
+            settings.stat.kind = STAT_MEAN;
+        if (kind == SCORE_CATEGORIES)
+            settings.better = BETTER_LOWER; /* a smaller shift is always better */
+        return settings;
     }
     struct policy defaults;
     policy_init(&defaults);

@@ -2,7 +2,6 @@
 #ifndef STOCHGATE_GATE_PLAN_BOUND_METRIC_H
 #define STOCHGATE_GATE_PLAN_BOUND_METRIC_H
 
-#include "gate/grouping/grouping.h"
 #include "gate/result/result.h"
 #include "gate/scores/scoring.h"
 

@@ -1,5 +1,9 @@
 #include "gate/rules/bound_rule.h"
 
+#include <stdlib.h>
+
+#include "base/memory/memory.h"
+
 static bool uses_baseline(const struct rule *rule)
 {
     for (size_t predicate = 0; predicate < PREDICATE_COUNT; predicate++)
@@ -93,10 +97,57 @@ bool bound_rule_selects(struct bound_rule *bound, const struct cell *cells)
     return true;
 }
 
+/* The entry for a key, which is a group and then a value, with no rows yet if it is new. It holds
+ * until the next call. */
+static struct distinct_value *distinct_add(struct distinct_values *seen, const struct buffer *key,
+                                           size_t group_length, struct place place)
+{
+    uint32_t code = dictionary_add(&seen->values, key->bytes, key->length);
+    if (code < seen->count)
+        return &seen->items[code];
+    uint32_t group = group_length ? dictionary_add(&seen->groups, key->bytes, group_length) : 0;
+    if (group == seen->group_count)
+        (void)ARRAY_APPEND(seen->group_sizes, seen->group_count);
+    seen->group_sizes[group]++;
+    *ARRAY_APPEND(seen->items, seen->count) = (struct distinct_value){place, group, 0};
+    return &seen->items[code];
+}
+
+static int by_group_then_commonest(const void *left_item, const void *right_item)
+{
+    const struct distinct_value *left = left_item, *right = right_item;
+    if (left->group != right->group)
+        return left->group < right->group ? -1 : 1;
+    return (left->rows < right->rows) - (left->rows > right->rows);
+}
+
+size_t distinct_surplus(const struct distinct_values *seen, size_t most)
+{
+    if (!most)
+        return 0;
+    struct distinct_value *crowded = memory_array(seen->count, sizeof *crowded);
+    size_t count = 0, surplus = 0;
+    for (size_t i = 0; i < seen->count; i++)
+        if (seen->group_sizes[seen->items[i].group] > most)
+            crowded[count++] = seen->items[i];
+    qsort(crowded, count, sizeof *crowded, by_group_then_commonest);
+    for (size_t i = most; i < count; i++)
+        if (crowded[i - most].group == crowded[i].group)
+            surplus += crowded[i].rows;
+    free(crowded);
+    return surplus;
+}
+
+/* Appends the cells as they were written, so that no other cells give the same bytes. */
 static void add_key(struct buffer *key, struct cell_indexes positions, const struct rule_row *row)
 {
-    for (size_t i = 0; i < positions.count; i++)
-        distinct_key_add(key, &row->cells[positions.items[i]]);
+    for (size_t i = 0; i < positions.count; i++) {
+        const struct cell *cell = &row->cells[positions.items[i]];
+        uint32_t length = (uint32_t)cell->length;
+        buffer_add(key, &length, sizeof length);
+        if (length)
+            buffer_add(key, cell->text, length);
+    }
 }
 
 static enum row_outcome test_repeats(struct bound_rule *bound, const struct rule_row *row,
@@ -108,8 +159,8 @@ static enum row_outcome test_repeats(struct bound_rule *bound, const struct rule
     add_key(bytes, bound->by, row);
     size_t group_length = bytes->length;
     add_key(bytes, bound->columns, row);
-    const struct distinct_key key = {bytes->bytes, bytes->length, group_length};
-    struct distinct_value *value = distinct_add(&bound->found.seen, key, row->place);
+    struct distinct_value *value =
+        distinct_add(&bound->found.seen, bytes, group_length, row->place);
     *breach = (struct breach){.cause = CAUSE_UNIQUE,
                               .cell = &row->cells[bound->columns.items[0]],
                               .figure = NAN,
@@ -145,7 +196,10 @@ enum row_outcome bound_rule_row(struct bound_rule *bound, const struct rule_row 
 
 void bound_rule_restart(struct bound_rule *bound)
 {
-    distinct_release(&bound->found.seen);
+    dictionary_release(&bound->found.seen.values);
+    dictionary_release(&bound->found.seen.groups);
+    free(bound->found.seen.items);
+    free(bound->found.seen.group_sizes);
     arena_release(&bound->found.arena);
     bound->found = (struct rule_counts){0};
 }

@@ -4,7 +4,6 @@
 
 #include "base/text/pattern.h"
 #include "gate/result/result.h"
-#include "gate/rules/distinct_values.h"
 #include "table/request.h"
 
 /* Enough to see what the rows have in common, and few enough for a line each. */
@@ -31,6 +30,23 @@ struct bound_operand {
     struct cell literal;     /* of a literal */
     struct pattern *pattern; /* of `matches` and `not_matches` */
 };
+
+struct distinct_value {
+    struct place first;
+    uint32_t group, rows;
+};
+
+/* What `unique` and `max_distinct` remember of each distinct value. Zeroed, it is empty. */
+struct distinct_values {
+    struct dictionary values, groups;
+    struct distinct_value *items; /* by code in `values` */
+    uint32_t *group_sizes;        /* distinct values, by code in `groups` */
+    size_t count, group_count;
+};
+
+/* The fewest rows that must go for no group to have over `most` distinct values. Row order does not
+ * change it. A `most` of 0 is no limit. */
+size_t distinct_surplus(const struct distinct_values *seen, size_t most);
 
 /* A row counts once, under the first cause that it meets. Zeroed, it has found nothing. */
 struct rule_counts {

@@ -9,17 +9,12 @@ enum { QUOTED_CHARACTERS = 60 };
 
 static const char withheld[] = "(withheld)";
 
-static bool may_match(struct pattern *pattern, const struct cell *cell)
-{
-    return value_search(cell, pattern).outcome != SEARCH_ABSENT;
-}
-
 static bool bans(const struct bound_rule *bound, const struct rule_row *row,
                  const struct cell *cell)
 {
     const struct operands *operands = bound->rule->operands;
     for (size_t i = 0; i < operands[PREDICATE_NOT_MATCHES].count; i++)
-        if (may_match(bound->operands[PREDICATE_NOT_MATCHES][i].pattern, cell))
+        if (value_search(cell, bound->operands[PREDICATE_NOT_MATCHES][i].pattern) != SEARCH_ABSENT)
             return true;
     for (size_t i = 0; i < operands[PREDICATE_NOT_CONTAINS].count; i++) {
         const struct bound_operand *resolved = &bound->operands[PREDICATE_NOT_CONTAINS][i];
@@ -60,7 +55,7 @@ static bool is_secret(const struct example_writer *writer, const struct cell *ce
 {
     const struct rule_set *rules = writer->rules;
     for (size_t i = 0; i < rules->policy->redact.count; i++)
-        if (may_match(rules->redactions[i], cell))
+        if (value_search(cell, rules->redactions[i]) != SEARCH_ABSENT)
             return true;
     for (size_t i = 0; i < rules->policy->rule_count; i++)
         if (checks_position(rules, &rules->bound_rules[i], position) &&
@@ -146,15 +141,6 @@ static void add_relation(struct example_writer *writer, const struct breach *bre
         buffer_printf(&writer->words, " (length %.0f)", breach->figure);
 }
 
-static void add_type_fault(struct buffer *words, enum value_type type)
-{
-    if (type == TYPE_JSON)
-        buffer_add_string(words, " is not valid JSON");
-    else
-        buffer_printf(words, " is not %s %s", type == TYPE_INTEGER ? "an" : "a",
-                      value_type_name(type));
-}
-
 static void add_repeat(struct example_writer *writer, struct place first)
 {
     if (!first.line)
@@ -169,17 +155,21 @@ static void add_fault(struct example_writer *writer, const struct bound_rule *bo
                       const struct breach *breach)
 {
     struct buffer *words = &writer->words;
+    enum value_type type = bound->rule->type;
     if (breach->cause == CAUSE_MISSING)
         buffer_add_string(words, " counts as missing");
+    else if (breach->cause == CAUSE_TYPE && type == TYPE_JSON)
+        buffer_add_string(words, " is not valid JSON");
     else if (breach->cause == CAUSE_TYPE)
-        add_type_fault(words, bound->rule->type);
+        buffer_printf(words, " is not %s %s", type == TYPE_INTEGER ? "an" : "a",
+                      value_type_name(type));
     else if (breach->cause == CAUSE_UNIQUE)
         add_repeat(writer, breach->first);
     else if (breach->cause == CAUSE_MAX_DISTINCT)
         buffer_printf(words, " makes %.0f distinct values", breach->figure);
     else if (breach->not_numeric &&
              (isnan(value_numeric(breach->cell).number) || value_is_truth(breach->cell)))
-        add_type_fault(words, TYPE_NUMBER);
+        buffer_add_string(words, " is not a number");
     else if (breach->cause == PREDICATE_ONE_OF)
         buffer_add_string(words, " is not an allowed value");
     else if (breach->cause == PREDICATE_NONE_OF)

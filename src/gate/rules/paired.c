@@ -1,10 +1,7 @@
 /* Rules that look at the baseline's row of the same case. Where an id repeats, the candidate's
  * first row meets the baseline's first, its second the second, starting over when the baseline has
  * no more. */
-#include <stdlib.h>
-
-#include "base/memory/memory.h"
-#include "gate/grouping/group_index.h"
+#include "gate/grouping/grouping.h"
 #include "gate/rules/rule_set.h"
 #include "read/builder/cell_text.h"
 
@@ -29,12 +26,6 @@ static enum decimal_mark find_mark(const struct column *column)
     return mark;
 }
 
-static const struct column *find_labels(const struct table *table, const char *name)
-{
-    const struct column *column = table_find(table, name);
-    return column && column->labels ? column : NULL;
-}
-
 static void reader_open(struct label_reader *reader, const struct request *request,
                         struct arena *arena)
 {
@@ -42,39 +33,35 @@ static void reader_open(struct label_reader *reader, const struct request *reque
     reader->columns = arena_array(arena, reader->count, sizeof *reader->columns);
     reader->cells = arena_array(arena, reader->count, sizeof *reader->cells);
     for (size_t i = 0; i < reader->count; i++) {
-        const struct column *column = find_labels(reader->table, request->columns[i].name);
+        const struct column *column =
+            columns_find(reader->table, request->columns[i].name, KEEP_LABELS);
         reader->columns[i] =
             (struct source_column){column, column ? find_mark(column) : MARK_UNKNOWN};
     }
 }
 
-static struct cell label_cell(const struct column *column, size_t row)
+/* A label has lost its type, so it takes the one that its text suggests if the column has that. */
+static struct cell label_cell(const struct source_column *source, size_t row)
 {
+    const struct column *column = source->column;
     if (!column || column->labels[row] == NO_CODE)
         return (struct cell){.type = column ? CELL_MISSING : CELL_ABSENT, .text = ""};
     const struct dictionary_entry *label = &column->texts.entries[column->labels[row]];
-    return (struct cell){.type = CELL_TEXT, .text = label->text, .length = label->length};
-}
-
-/* A label has lost its type, so it takes the one that its text suggests if the column has that. */
-static void restore_type(struct cell *cell, const struct source_column *source)
-{
-    struct meaning meaning = cell_interpret(cell_span(cell), source->mark);
-    if (*cell->text == '[' || *cell->text == '{')
+    struct cell cell = {.type = CELL_TEXT, .text = label->text, .length = label->length};
+    struct meaning meaning = cell_interpret(cell_span(&cell), source->mark);
+    if (*cell.text == '[' || *cell.text == '{')
         meaning.type = CELL_NESTED;
-    if (source->column->types >> meaning.type & 1) {
-        cell->type = meaning.type;
-        cell->number = meaning.number;
+    if (column->types >> meaning.type & 1) {
+        cell.type = meaning.type;
+        cell.number = meaning.number;
     }
+    return cell;
 }
 
 static const struct cell *read_row(struct label_reader *reader, size_t row)
 {
-    for (size_t i = 0; i < reader->count; i++) {
-        reader->cells[i] = label_cell(reader->columns[i].column, row);
-        if (reader->cells[i].type == CELL_TEXT)
-            restore_type(&reader->cells[i], &reader->columns[i]);
-    }
+    for (size_t i = 0; i < reader->count; i++)
+        reader->cells[i] = label_cell(&reader->columns[i], row);
     return reader->cells;
 }
 
@@ -121,9 +108,11 @@ static bool open_sides(struct row_matching *matching, const struct rule_set *rul
 static void link_baseline(struct row_matching *matching, struct bound_rule *bound)
 {
     struct label_reader *baseline = &matching->baseline;
-    uint32_t *next = matching->next_rows = memory_array(baseline->table->row_count, sizeof *next);
-    uint32_t *last = matching->last_given = memory_array(matching->ids.count, sizeof *last);
-    matching->id_states = memory_zeroed(matching->ids.count, sizeof *matching->id_states);
+    struct arena *arena = &matching->arena;
+    uint32_t *next = matching->next_rows =
+        arena_array(arena, baseline->table->row_count, sizeof *next);
+    uint32_t *last = matching->last_given = arena_array(arena, matching->ids.count, sizeof *last);
+    matching->id_states = arena_array(arena, matching->ids.count, sizeof *matching->id_states);
     for (uint32_t row = 0; row < baseline->table->row_count; row++) {
         uint32_t id = group_index_of_row(&matching->ids, BASELINE, row);
         next[row] = row;
@@ -182,9 +171,6 @@ bool rule_try_paired(struct rule_set *rules, struct bound_rule *bound,
         bound->found.ids_repeat = matching.ring_count < tables[BASELINE]->row_count;
     }
     group_index_release(&matching.ids);
-    free(matching.last_given);
-    free(matching.id_states);
-    free(matching.next_rows);
     arena_release(&matching.arena);
     return done;
 }

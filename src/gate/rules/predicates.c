@@ -111,11 +111,11 @@ static enum row_outcome test_contains(const struct row_test *test)
 static enum row_outcome test_matches(const struct row_test *test)
 {
     const struct breach *breach = test->breach;
-    struct search search = value_search(breach->cell, breach->operand->pattern);
-    if (search.outcome == SEARCH_GAVE_UP)
+    enum search_outcome search = value_search(breach->cell, breach->operand->pattern);
+    if (search == SEARCH_GAVE_UP)
         return refuse_row(test, "its pattern reached the match limit; rewrite repeats within "
                                 "repeats, such as (a+)+");
-    bool found = search.outcome == SEARCH_FOUND || held_banned_secret(breach);
+    bool found = search == SEARCH_FOUND || held_banned_secret(breach);
     return holds_if(found == (breach->cause == PREDICATE_MATCHES));
 }
 

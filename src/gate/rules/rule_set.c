@@ -1,6 +1,6 @@
 #include "gate/rules/rule_set.h"
 
-#include "gate/grouping/columns.h"
+#include "gate/grouping/grouping.h"
 
 /* What names a row in an example when there is no `pair_by`. */
 static const char *const usual_ids[] = {"id", "case", "doc_id"};

@@ -6,7 +6,6 @@
 #include <float.h>
 #include <jansson.h>
 
-#include "base/memory/buffer.h"
 #include "base/text/text.h"
 #include "read/builder/cell_text.h"
 
@@ -143,14 +142,14 @@ bool value_contains(const struct cell *cell, const struct cell *part)
     return found;
 }
 
-struct search value_search(const struct cell *cell, struct pattern *pattern)
+enum search_outcome value_search(const struct cell *cell, struct pattern *pattern)
 {
     struct search search = pattern_search(pattern, cell->text, cell->length, 0);
     struct buffer plain = unescape(cell);
     if (search.outcome == SEARCH_ABSENT && plain.length)
         search = pattern_search(pattern, plain.bytes, plain.length, 0);
     buffer_release(&plain);
-    return search;
+    return search.outcome;
 }
 
 static bool item_equals(const json_t *item, const struct cell *other)

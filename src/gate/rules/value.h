@@ -38,8 +38,8 @@ bool value_equals(const struct cell *cell, const struct cell *reference,
 /* Whether it is true, no, pass or the like, even in a JSON string. */
 bool value_is_truth(const struct cell *cell);
 
-/* Only the outcome is of use, as the strings in an array or object are also searched unescaped. */
-struct search value_search(const struct cell *cell, struct pattern *pattern);
+/* The strings in an array or object are also searched unescaped. */
+enum search_outcome value_search(const struct cell *cell, struct pattern *pattern);
 
 /* Whether the cell is an array, and this is among its items. */
 bool value_has_item(const struct cell *cell, const struct cell *item);

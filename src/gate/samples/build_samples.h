@@ -57,16 +57,7 @@ static inline bool is_pinned_beyond_mean(struct question question)
     return question.kind == STAT_QUANTILE || question.kind == STAT_SD;
 }
 
-/* Paired cases, in match_pairs.c and worst_cases.c. */
-
-/* One id on both sides; NULL for a side that lacks it. Zeroed, it stands before the first id. */
-struct matched_case {
-    const struct group *baseline, *candidate;
-    size_t next[SIDE_COUNT];
-};
-
-/* Steps to the next id that either side has. False past the last. */
-bool match_next(const struct samples *samples, struct matched_case *match);
+/* Paired cases, in match_pairs.c. */
 
 /* NULL if the side lacks the id. */
 const struct group *match_find(const struct samples *samples, enum side_index side, uint32_t id);

@@ -31,54 +31,20 @@ struct finding *work_add_finding(struct work *work, const struct check_kind *kin
     return finding;
 }
 
-void finding_set_absence(struct finding *finding, enum absence absence, enum setting key,
-                         enum action action)
-{
-    static const char *const reasons[] = {
-        [ABSENT_METRIC] = "missing metric",           [ABSENT_SLICE] = "missing slice",
-        [ABSENT_NEW_METRIC] = "new metric",           [ABSENT_NEW_SLICE] = "new slice",
-        [ABSENT_NAMED_SLICE] = "named by the policy", [ABSENT_LABELS] = "missing labels",
-        [ABSENT_VALUES] = "missing values",           [ABSENT_CASES] = "lost cases",
-        [ABSENT_CLUSTERS] = "short clusters",
-    };
-    finding->grounds.absence = absence;
-    finding->check.test.why = reasons[absence];
-    check_raise(&finding->check, key, action);
-    struct side *sides[] = {&finding->check.baseline, &finding->check.candidate};
-    for (enum side_index side = BASELINE; absence != ABSENT_CASES && side < SIDE_COUNT; side++) {
-        const struct row_counts *counts = &finding->grounds.task->sides[side];
-        sides[side]->present = counts->rows;
-        sides[side]->n = sides[side]->rows = counts->values;
-        sides[side]->missing = counts->missing;
-    }
-}
-
-static const char *question_name(struct question question, struct arena *arena)
-{
-    static const char *const names[] = {
-        [STAT_MEAN] = "mean", [STAT_SD] = "sd", [STAT_RATE] = "rate", [STAT_GEOMEAN] = "geomean"};
-    if (question.kind != STAT_QUANTILE)
-        return names[question.kind];
-    return question.quantile == 0.5 ? "median"
-                                    : arena_printf(arena, "p%.8g", 100 * question.quantile);
-}
-
-static enum stat_form question_form(enum stat_kind kind)
-{
-    static const enum stat_form forms[] = {[STAT_MEAN] = FORM_MEAN,
-                                           [STAT_RATE] = FORM_RATE,
-                                           [STAT_SD] = FORM_OTHER,
-                                           [STAT_QUANTILE] = FORM_POSITION,
-                                           [STAT_GEOMEAN] = FORM_POSITION};
-    return forms[kind];
-}
-
 /* A score that is tested as a mean or a rate goes by its own name. */
 static void name_stat(struct check_stat *stat, struct question question, enum score_kind score,
                       struct arena *arena)
 {
-    stat->name = question_name(question, arena);
-    stat->form = question_form(question.kind);
+    static const struct check_stat kinds[] = {
+        [STAT_MEAN] = {.name = "mean", .form = FORM_MEAN},
+        [STAT_RATE] = {.name = "rate", .form = FORM_RATE},
+        [STAT_SD] = {.name = "sd", .form = FORM_OTHER},
+        [STAT_QUANTILE] = {.name = "median", .form = FORM_POSITION},
+        [STAT_GEOMEAN] = {.name = "geomean", .form = FORM_POSITION}};
+    stat->name = kinds[question.kind].name;
+    stat->form = kinds[question.kind].form;
+    if (question.kind == STAT_QUANTILE && question.quantile != 0.5)
+        stat->name = arena_printf(arena, "p%.8g", 100 * question.quantile);
     if (score == SCORE_NONE || (stat->form != FORM_MEAN && stat->form != FORM_RATE))
         return;
     stat->name = score_name(score);

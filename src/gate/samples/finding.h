@@ -85,10 +85,6 @@ static inline bool work_is_resampled(const struct work *work)
 struct finding *work_add_finding(struct work *work, const struct check_kind *kind,
                                  enum setting setting);
 
-/* Gives a finding the status that `key` asks for, and each side's counts of values. */
-void finding_set_absence(struct finding *finding, enum absence absence, enum setting key,
-                         enum action action);
-
 /* Copies an outcome's test, values and interval to the check. */
 void finding_show(struct finding *finding, const struct outcome *outcome, struct arena *arena);
 

@@ -7,7 +7,6 @@
 #include "base/memory/memory.h"
 #include "stats/choose.h"
 #include "stats/numeric/random.h"
-#include "stats/scores/draws.h"
 
 /* A group's rough sd is shrunk towards the pooled sd, which counts as this many values. */
 static const double BORROWED_VALUES = 2;

@@ -3,8 +3,6 @@
 #include <stdlib.h>
 
 #include "base/memory/memory.h"
-#include "base/text/unit.h"
-#include "gate/grouping/columns.h"
 #include "stats/scores/similarity.h"
 
 /* The bootstrap cubes a score's deviations, which must not overflow. */
@@ -44,12 +42,6 @@ void scoring_request(struct request *request, const struct metric *metric)
         request_add(request, metric->gap.by, KEEP_LABELS);
 }
 
-static const struct column *find_kept(const struct table *table, const char *name, unsigned keep)
-{
-    const struct column *column = table ? table_find(table, name) : NULL;
-    return column && (keep == KEEP_NUMBERS ? !!column->numbers : !!column->labels) ? column : NULL;
-}
-
 static void bind_columns(struct scoring *scoring, enum side_index side)
 {
     const struct score *score = &scoring->metric->score;
@@ -57,8 +49,8 @@ static void bind_columns(struct scoring *scoring, enum side_index side)
     const char *label = score->label ? score->label : scoring->metric->column;
     const char *prediction = score->label ? score->prediction : label;
     struct scoring_side *own = &scoring->sides[side];
-    own->label = find_kept(table, label, label_storage(score->kind));
-    own->prediction = find_kept(table, prediction, prediction_storage(score->kind));
+    own->label = columns_find(table, label, label_storage(score->kind));
+    own->prediction = columns_find(table, prediction, prediction_storage(score->kind));
     own->lacking = !own->label ? label : !own->prediction ? prediction : NULL;
     if (own->lacking)
         return;
@@ -150,7 +142,8 @@ void scoring_release(struct scoring *scoring)
         free(scoring->sides[side].labels);
         free(scoring->sides[side].predictions);
     }
-    classes_release(&scoring->classes);
+    dictionary_release(&scoring->classes.keys);
+    free(scoring->classes.items);
 }
 
 static bool refuse_setting(const struct metric *metric, const struct settings *settings,

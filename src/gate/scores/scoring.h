@@ -3,8 +3,32 @@
 #define STOCHGATE_GATE_SCORES_SCORING_H
 
 #include "gate/grouping/grouping.h"
-#include "gate/scores/classes.h"
-#include "table/request.h"
+
+/* One distinct text of a column. 1, 1.0, true and yes are one class. */
+struct column_text {
+    const char *name; /* as written; NULL if it means that there is no value */
+    double number;    /* NaN unless it is a number or a boolean */
+};
+
+struct vocabulary {
+    const struct column *column;
+    struct column_text *values; /* by the column's codes */
+    bool has_text, has_fraction;
+    bool within_0_to_1; /* no number is outside 0 to 1 */
+};
+
+/* The column must be kept as labels. The caller frees `values`. */
+struct vocabulary vocabulary_read(const struct column *column);
+
+/* NULL if the row has no value. */
+const struct column_text *vocabulary_text(const struct vocabulary *vocabulary, size_t row);
+
+/* Numbered alike for every column that is added. A zeroed list is empty. */
+struct classes {
+    struct dictionary keys;
+    struct column_text *items;
+    size_t count;
+};
 
 struct scoring_side {
     const char *lacking; /* a column that this side does not have; then nothing else is set */

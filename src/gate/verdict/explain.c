@@ -2,8 +2,6 @@
 
 #include <gsl/gsl_cdf.h>
 
-#include "base/memory/buffer.h"
-#include "base/text/quantity.h"
 #include "base/text/text.h"
 #include "gate/verdict/decide.h"
 

@@ -2,7 +2,6 @@
 #ifndef STOCHGATE_GATE_VERDICT_EXPLAIN_H
 #define STOCHGATE_GATE_VERDICT_EXPLAIN_H
 
-#include "base/memory/buffer.h"
 #include "base/text/quantity.h"
 #include "gate/samples/finding.h"
 
@@ -15,6 +14,9 @@ struct explainer {
 
 /* Sets every `message` and `samples_needed`. */
 void explain_findings(struct findings *findings, const struct plan *plan, size_t test_count);
+
+/* Adds the notes and the geometric means, in notes.c. */
+void notes_add(struct result *result, const struct plan *plan, const struct findings *findings);
 
 /* A size on the scale of the check's change: "5%", "3 ms". */
 struct number_text explain_size(const struct check *check, double change);

@@ -1,10 +1,9 @@
-#include "gate/verdict/notes.h"
-
+/* What a reader should know about the run as a whole. None of it changes a status. */
 #include <stdlib.h>
 
 #include "base/memory/memory.h"
 #include "base/text/text.h"
-#include "gate/grouping/columns.h"
+#include "gate/verdict/explain.h"
 
 /* The share of rows that must have moved between slices before the mix is worth a word. */
 static const double NOTABLE_MIX = 0.1;
@@ -49,7 +48,8 @@ static void note_dependence(struct result *result, const struct plan *plan,
                 column ? column : "file");
 }
 
-static void note_metric(struct result *result, const struct bound_metric *bound)
+static void note_metric(struct result *result, const struct bound_metric *bound,
+                        const struct metric_totals *totals)
 {
     const struct metric_side *b = &bound->sides[BASELINE], *c = &bound->sides[CANDIDATE];
     if (bound_metric_is_summary(bound))
@@ -57,6 +57,16 @@ static void note_metric(struct result *result, const struct bound_metric *bound)
                             "light tail, and cannot see a change in the tail or the shape");
     if (!b->values && !c->values && !bound->metric->place.file)
         result_note(result, "%s has no values, so it is not gated", bound->metric->name);
+    if (totals->unbreakable)
+        result_note(result,
+                    "%s holds only 0 and 1, which cannot cross its tolerance; for a rate, "
+                    "write it with pp or %%",
+                    bound->metric->name);
+    double count = (double)totals->benchmarks;
+    if (totals->benchmarks > 1 && !bound->rate)
+        *ARRAY_APPEND(result->geomeans, result->geomean_count) = (struct geomean){
+            bound->metric->name, bound->unit, totals->benchmarks,
+            exp(totals->log_sums[BASELINE] / count), exp(totals->log_sums[CANDIDATE] / count)};
 }
 
 /* How far all rows' mean would move if no slice changed but in its share of the rows. */
@@ -134,16 +144,6 @@ static void add_to_totals(struct metric_totals *totals, const struct finding *fi
     totals->log_sums[CANDIDATE] += log(check->candidate.value);
 }
 
-static void add_geomean(struct result *result, const struct bound_metric *bound,
-                        const struct metric_totals *totals)
-{
-    double count = (double)totals->benchmarks;
-    if (totals->benchmarks > 1 && !bound->rate)
-        *ARRAY_APPEND(result->geomeans, result->geomean_count) = (struct geomean){
-            bound->metric->name, bound->unit, totals->benchmarks,
-            exp(totals->log_sums[BASELINE] / count), exp(totals->log_sums[CANDIDATE] / count)};
-}
-
 static void note_directions(struct result *result, const struct plan *plan,
                             const struct metric_totals *totals)
 {
@@ -174,15 +174,8 @@ void notes_add(struct result *result, const struct plan *plan, const struct find
     }
     note_inputs(result, &plan->grouping);
     note_directions(result, plan, totals);
-    for (size_t i = 0; i < plan->metrics.count; i++) {
-        note_metric(result, &plan->metrics.items[i]);
-        if (totals[i].unbreakable)
-            result_note(result,
-                        "%s holds only 0 and 1, which cannot cross its tolerance; for a rate, "
-                        "write it with pp or %%",
-                        plan->metrics.items[i].metric->name);
-        add_geomean(result, &plan->metrics.items[i], &totals[i]);
-    }
+    for (size_t i = 0; i < plan->metrics.count; i++)
+        note_metric(result, &plan->metrics.items[i], &totals[i]);
     note_dependence(result, plan, findings);
     note_mixes(result, plan, findings, totals);
     if (plan->grouping.crossed)
