@@ -3,9 +3,7 @@
 #include <stdlib.h>
 
 #include "base/system/parallel.h"
-#include "calibrate/alarms/false_alarms.h"
-#include "calibrate/alarms/subset.h"
-#include "calibrate/power/population.h"
+#include "calibrate/alarms/alarms.h"
 #include "calibrate/power/power.h"
 
 enum {
@@ -96,24 +94,18 @@ static void measure_check(void *context, size_t index)
         power_measure(&study->calibration->checks[index], &study->populations[index], &terms);
 }
 
-static size_t affordable_trials(const struct study *study)
-{
-    double work = 1;
-    for (size_t i = 0; i < study->calibration->check_count; i++)
-        work += WORK_OF_A_TRIAL + fmin((double)study->populations[i].n, POWER_MOST_SIMULATED);
-    return study->options->proven_only
-               ? FEWEST_TRIALS
-               : (size_t)fmin(fmax(WORK / work, FEWEST_TRIALS), MOST_TRIALS);
-}
-
 static void measure_checks(struct study *study)
 {
     struct calibration *calibration = study->calibration;
     size_t test_count;
     study->populations = populations_gather(calibration, &study->plan, &test_count);
+    double work = 1;
+    for (size_t i = 0; i < calibration->check_count; i++)
+        work += WORK_OF_A_TRIAL + fmin((double)study->populations[i].n, POWER_MOST_SIMULATED);
+    size_t affordable = (size_t)fmin(fmax(WORK / work, FEWEST_TRIALS), MOST_TRIALS);
     study->terms = (struct power_terms){
         .alpha = study->policy.alpha / fmax((double)test_count, 1),
-        .trials = affordable_trials(study),
+        .trials = study->options->proven_only ? FEWEST_TRIALS : affordable,
         .seed = calibration->seed,
         .proven_only = study->options->proven_only,
         .many_checks = test_count > FEW_CHECKS,

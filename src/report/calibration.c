@@ -3,7 +3,6 @@
 #include "base/text/quantity.h"
 #include "gate/checks/kinds.h"
 #include "report/common/json_parts.h"
-#include "report/common/phrases.h"
 #include "report/text/terminal.h"
 #include "stats/numeric/interval.h"
 
@@ -17,10 +16,9 @@ static double share_of(size_t count, const struct false_alarms *counts)
     return (double)count / (double)counts->splits;
 }
 
-static struct interval alarm_interval(const struct false_alarms *counts)
+static struct interval interval_of(size_t count, const struct false_alarms *counts)
 {
-    return interval_of_share(share_of(counts->alarms, counts), (double)counts->splits,
-                             INTERVAL_ALPHA);
+    return interval_of_share(share_of(count, counts), (double)counts->splits, INTERVAL_ALPHA);
 }
 
 static bool has_small_check(const struct calibration *calibration)
@@ -36,19 +34,19 @@ static bool has_small_check(const struct calibration *calibration)
 static void judge_alarms(struct buffer *out, const struct calibration *calibration)
 {
     const struct false_alarms *counts = &calibration->false_alarms;
-    double rest = share_of(counts->alarms - counts->small, counts);
+    size_t rest = counts->alarms - counts->small;
     if (counts->small)
         buffer_printf(out,
                       "  Rough: %zu of those alarms came only from checks with an n under %d. Such "
                       "a check\n  splits in so few ways that one unlucky split keeps coming up. "
                       "Without them: %.1f%%.\n",
-                      counts->small, CALIBRATE_SPLITTABLE, 100 * rest);
+                      counts->small, CALIBRATE_SPLITTABLE, 100 * share_of(rest, counts));
     else if (has_small_check(calibration))
         buffer_printf(out,
                       "  Rough: a check with an n under %d splits in so few ways that chance "
                       "decides this.\n",
                       CALIBRATE_SPLITTABLE);
-    if (interval_of_share(rest, (double)counts->splits, INTERVAL_ALPHA).low > calibration->alpha)
+    if (interval_of(rest, counts).low > calibration->alpha)
         buffer_add_string(out, "  That is too many: raise the tolerances, or drop any "
                                "'judge: observed'.\n");
 }
@@ -56,7 +54,7 @@ static void judge_alarms(struct buffer *out, const struct calibration *calibrati
 static void write_alarms(struct buffer *out, const struct calibration *calibration)
 {
     const struct false_alarms *counts = &calibration->false_alarms;
-    struct interval interval = alarm_interval(counts);
+    struct interval interval = interval_of(counts->alarms, counts);
     buffer_printf(out, "False alarms: %.1f%% (%.1f%% to %.1f%%), where alpha allows %g%%.\n",
                   100 * share_of(counts->alarms, counts), 100 * interval.low, 100 * interval.high,
                   100 * calibration->alpha);
@@ -155,8 +153,8 @@ static void put_alarms(struct json_writer *writer, const struct false_alarms *co
 {
     json_open_object(writer, "false_alarms", LAYOUT_INDENTED);
     json_put_number(writer, "rate", share_of(counts->alarms, counts));
-    json_put_number(writer, "low", alarm_interval(counts).low);
-    json_put_number(writer, "high", alarm_interval(counts).high);
+    json_put_number(writer, "low", interval_of(counts->alarms, counts).low);
+    json_put_number(writer, "high", interval_of(counts->alarms, counts).high);
     json_put_count(writer, "splits", counts->splits);
     json_put_count(writer, "rows", counts->rows);
     json_put_count(writer, "warned", counts->alarms - counts->fails);

@@ -1,5 +1,4 @@
 /* GitHub Actions workflow commands, which annotate the policy line or the offending row. */
-#include "report/common/phrases.h"
 #include "report/common/writers.h"
 
 /* GitHub drops a step's annotations after the tenth of each level, without a word. */
@@ -41,20 +40,14 @@ static void write_annotation(struct buffer *out, struct arena *arena, struct ann
     buffer_add_string(out, "\n");
 }
 
-static struct place locate(const struct check *check)
-{
-    if (check->kind->counts_rows && check->cases.example_count &&
-        check->cases.examples[0].place.line)
-        return check->cases.examples[0].place;
-    return check->threshold.source;
-}
-
 static struct annotation annotate(struct arena *arena, const struct result *result,
                                   const struct check *check, enum level level)
 {
     const char *title = arena_printf(arena, "stochgate %s: %s", status_name(check->status),
                                      phrase_label(arena, check));
-    return (struct annotation){level, locate(check), title,
+    const struct example *first = check->cases.example_count ? check->cases.examples : NULL;
+    bool on_row = check->kind->counts_rows && first && first->place.line;
+    return (struct annotation){level, on_row ? first->place : check->threshold.source, title,
                                phrase_details(arena, result, check, "\n")};
 }
 

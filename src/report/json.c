@@ -43,25 +43,6 @@ static void put_side(struct json_writer *writer, const char *key, const struct s
     json_close_object(writer);
 }
 
-static void put_change(struct json_writer *writer, const struct change *change)
-{
-    json_open_object(writer, "change", LAYOUT_ONE_LINE);
-    json_put_boolean(writer, "relative", change->relative);
-    json_put_number(writer, "estimate", change->estimate);
-    json_put_number(writer, "low", change->low);
-    json_put_number(writer, "high", change->high);
-    json_close_object(writer);
-}
-
-static void put_source(struct json_writer *writer, struct place place)
-{
-    struct buffer source = {0};
-    if (place.file && place.line)
-        buffer_printf(&source, "%s:%zu", place.file, place.line);
-    json_put_string(writer, "source", source.length ? source.bytes : place.file);
-    buffer_release(&source);
-}
-
 static void put_threshold(struct json_writer *writer, const struct threshold *threshold)
 {
     json_open_object(writer, "threshold", LAYOUT_ONE_LINE);
@@ -73,7 +54,11 @@ static void put_threshold(struct json_writer *writer, const struct threshold *th
     json_put_number(writer, "warn_size", threshold->warn_size);
     json_put_number(writer, "min_value", threshold->min_value);
     json_put_number(writer, "max_value", threshold->max_value);
-    put_source(writer, threshold->source);
+    struct buffer source = {0};
+    if (threshold->source.file && threshold->source.line)
+        buffer_printf(&source, "%s:%zu", threshold->source.file, threshold->source.line);
+    json_put_string(writer, "source", source.length ? source.bytes : threshold->source.file);
+    buffer_release(&source);
     json_close_object(writer);
 }
 
@@ -125,7 +110,12 @@ static void put_evidence(struct json_writer *writer, const struct check *check)
     json_put_string(writer, "stat", check->stat.name);
     put_side(writer, "baseline", &check->baseline);
     put_side(writer, "candidate", &check->candidate);
-    put_change(writer, &check->change);
+    json_open_object(writer, "change", LAYOUT_ONE_LINE);
+    json_put_boolean(writer, "relative", check->change.relative);
+    json_put_number(writer, "estimate", check->change.estimate);
+    json_put_number(writer, "low", check->change.low);
+    json_put_number(writer, "high", check->change.high);
+    json_close_object(writer);
     json_put_number(writer, "statistic", check->test.statistic);
     json_put_number(writer, "p", check->test.p);
     json_put_number(writer, "p_adjusted", check->test.p_adjusted);
@@ -148,14 +138,6 @@ static void put_check(struct json_writer *writer, const struct check *check)
         put_known_count(writer, "violations", check->cases.violations);
     put_examples(writer, check);
     json_put_string(writer, "message", check->message);
-    json_close_object(writer);
-}
-
-static void put_counts(struct json_writer *writer, const struct result *result)
-{
-    json_open_object(writer, "counts", LAYOUT_ONE_LINE);
-    for (int status = STATUS_FAIL; status >= STATUS_PASS; status--)
-        json_put_count(writer, status_name((enum status)status), result->status_counts[status]);
     json_close_object(writer);
 }
 
@@ -240,7 +222,10 @@ void report_write_json(struct buffer *out, const struct result *result,
     json_open_object(&writer, NULL, LAYOUT_INDENTED);
     put_run(&writer, result);
     put_sampling(&writer, result->run);
-    put_counts(&writer, result);
+    json_open_object(&writer, "counts", LAYOUT_ONE_LINE);
+    for (int status = STATUS_FAIL; status >= STATUS_PASS; status--)
+        json_put_count(&writer, status_name((enum status)status), result->status_counts[status]);
+    json_close_object(&writer);
     json_open_array(&writer, "checks", LAYOUT_INDENTED);
     for (size_t i = 0; i < result->check_count; i++)
         put_check(&writer, &result->checks[i]);

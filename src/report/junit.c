@@ -1,7 +1,5 @@
 /* JUnit XML, a test case for each check. GitLab shows a failure's text but not its `message`, and
  * keeps only the first of the cases that share a class and a name; Jenkins shows both. */
-#include "report/common/markup.h"
-#include "report/common/phrases.h"
 #include "report/common/writers.h"
 
 struct junit_suite {

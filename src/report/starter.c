@@ -1,12 +1,11 @@
 /* The YAML is written by hand because libyaml's emitter cannot write comments. Users' text goes
  * only into escaped scalars, never into a comment. */
-#include "report/starter.h"
-
 #include "base/text/escape.h"
 #include "base/text/quantity.h"
 #include "report/calibration.h"
 
 enum { COMMENT_COLUMN = 26, MOST_IN_A_RULE = 12 };
+static const unsigned NO_VALUE = 1U << CELL_ABSENT | 1U << CELL_MISSING;
 
 static bool is_plain(const char *name)
 {
@@ -66,23 +65,21 @@ static void write_key_columns(struct buffer *out, const char *key, struct key_co
     end_line(out, columns.place.file ? NULL : guess);
 }
 
-static void write_design(struct buffer *out, const struct starter *starter,
-                         const struct policy *given)
+static void write_design(struct buffer *out, const struct starter *starter)
 {
-    if (starter->slicing_count || given->slice_by_source.file) {
+    const struct policy *design = &starter->design;
+    if (design->slicing_count || design->slice_by_source.file) {
         buffer_add_string(out, "slice_by: [");
-        for (size_t i = 0; i < starter->slicing_count; i++) {
+        for (size_t i = 0; i < design->slicing_count; i++) {
             buffer_add_string(out, i ? ", " : "");
-            add_names(out, &starter->slicings[i].names);
+            add_names(out, &design->slicings[i].names);
         }
         buffer_add_string(out, "]");
         end_line(out,
-                 given->slice_by_source.file ? NULL : "guess: each value is checked apart too");
+                 design->slice_by_source.file ? NULL : "guess: each value is checked apart too");
     }
-    write_key_columns(out, "pair_by", (struct key_columns){starter->pair_by, given->pair_by.place},
-                      "guess: both sides run the same cases");
-    write_key_columns(out, "cluster_by",
-                      (struct key_columns){starter->cluster_by, given->cluster_by.place},
+    write_key_columns(out, "pair_by", design->pair_by, "guess: both sides run the same cases");
+    write_key_columns(out, "cluster_by", design->cluster_by,
                       "guess: the rows of one of these are not independent");
     if (!starter->sought)
         buffer_add_string(out, "# A pipe is read once, so no slices, pairs or runs were sought.\n");
@@ -143,15 +140,10 @@ static void write_metric(struct buffer *out, const struct starter_metric *metric
 
 static enum value_type type_of(const struct column *column)
 {
-    unsigned types = column->types & ~(1U << CELL_ABSENT | 1U << CELL_MISSING);
+    unsigned types = column->types & ~NO_VALUE;
     return types == 1U << CELL_NUMBER    ? TYPE_NUMBER
            : types == 1U << CELL_BOOLEAN ? TYPE_BOOLEAN
                                          : TYPE_ANY;
-}
-
-static bool is_sparse(const struct column *column)
-{
-    return column->types & (1U << CELL_ABSENT | 1U << CELL_MISSING);
 }
 
 static void write_rule(struct buffer *out, const struct names *columns, const char *keys)
@@ -167,21 +159,17 @@ static void write_rule(struct buffer *out, const struct names *columns, const ch
 
 /* Numbers that are written as text have no one type, and are only required to be there. */
 static void write_type_rule(struct buffer *out, const struct starter *starter, enum value_type type,
-                            bool sparse)
+                            bool sparse, struct arena *arena)
 {
     struct names columns = {0};
-    struct buffer keys = {0};
     for (size_t i = 0; i < starter->metric_count; i++) {
         const struct column *column = starter->metrics[i].column;
-        if (type_of(column) == type && is_sparse(column) == sparse)
+        if (type_of(column) == type && ((column->types & NO_VALUE) != 0) == sparse)
             names_add(&columns, column->name);
     }
-    if (type != TYPE_ANY)
-        buffer_printf(&keys, ", type: %s", value_type_name(type));
-    if (sparse)
-        buffer_add_string(&keys, ", optional: true");
-    write_rule(out, &columns, buffer_string(&keys));
-    buffer_release(&keys);
+    const char *keys =
+        type == TYPE_ANY ? "" : arena_printf(arena, ", type: %s", value_type_name(type));
+    write_rule(out, &columns, sparse ? arena_printf(arena, "%s, optional: true", keys) : keys);
     names_release(&columns);
 }
 
@@ -190,9 +178,9 @@ static void write_rules(struct buffer *out, const struct starter *starter, struc
     static const enum value_type types[] = {TYPE_NUMBER, TYPE_BOOLEAN, TYPE_ANY};
     struct buffer rules = {0};
     for (size_t i = 0; i < COUNT_OF(types); i++) {
-        write_type_rule(&rules, starter, types[i], false);
+        write_type_rule(&rules, starter, types[i], false, arena);
         if (types[i] != TYPE_ANY)
-            write_type_rule(&rules, starter, types[i], true);
+            write_type_rule(&rules, starter, types[i], true, arena);
     }
     for (size_t i = 0; i < starter->metric_count; i++) {
         const struct starter_metric *metric = &starter->metrics[i];
@@ -208,7 +196,7 @@ static void write_rules(struct buffer *out, const struct starter *starter, struc
     buffer_release(&rules);
 }
 
-void starter_write(struct buffer *out, const struct starter *starter, const struct policy *given)
+void starter_write(struct buffer *out, const struct starter *starter)
 {
     struct arena arena = {0};
     buffer_printf(
@@ -217,7 +205,7 @@ void starter_write(struct buffer *out, const struct starter *starter, const stru
         "# worsening that matters; 'stochgate calibrate' says how many samples it needs.\n"
         "version: 1\n",
         starter->rows, text_plural(starter->rows));
-    write_design(out, starter, given);
+    write_design(out, starter);
     buffer_add_string(out, "\nmetrics:\n");
     for (size_t i = 0; i < starter->metric_count; i++)
         write_metric(out, &starter->metrics[i], &arena);

@@ -1,10 +1,9 @@
-#include "calibrate/alarms/false_alarms.h"
+#include "calibrate/alarms/alarms.h"
 
 #include <stdlib.h>
 
 #include "base/memory/memory.h"
 #include "base/system/parallel.h"
-#include "calibrate/alarms/subset.h"
 #include "gate/gate.h"
 #include "stats/numeric/random.h"
 
@@ -29,15 +28,11 @@ struct splitting {
     struct split *splits;
 };
 
-static bool is_a_test(const struct check *check)
-{
-    return !check->doubt.unsure && (check->kind->shows == SHOWS_CHANGE ||
-                                    (check->kind->shows == SHOWS_NOTHING && !isnan(check->test.p)));
-}
-
 static void note_check(struct split *split, const struct check *check)
 {
-    if (is_a_test(check)) {
+    bool is_a_test = check->kind->shows == SHOWS_CHANGE ||
+                     (check->kind->shows == SHOWS_NOTHING && !isnan(check->test.p));
+    if (is_a_test && !check->doubt.unsure) {
         size_t n =
             check->cases.pairing.used ? check->candidate.n : check->baseline.n + check->candidate.n;
         split->alarm = check->status > split->alarm ? check->status : split->alarm;

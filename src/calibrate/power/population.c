@@ -1,19 +1,13 @@
-#include "calibrate/power/population.h"
+/* For each check of a plan, the values from which simulated samples are drawn. */
+#include "calibrate/power/power.h"
 
 #include <stdlib.h>
 
 #include "base/memory/memory.h"
 #include "base/text/quantity.h"
-#include "calibrate/power/smooth.h"
 #include "gate/plan/amounts.h"
 #include "gate/samples/build_samples.h"
 #include "stats/choose.h"
-
-/* A larger sample is thinned to this many evenly spaced quantiles, which keep its shape. */
-enum { LARGEST_POPULATION = 20000 };
-
-/* Smoothed values for each real one: enough that two draws are seldom equal. */
-enum { MOST_COPIES = 32 };
 
 /* For a test that is run only to learn which it is. */
 static const double ANY_LEVEL = 0.01;
@@ -52,8 +46,8 @@ static void settle_question(struct population *population, bool clustered)
 {
     struct settings *settings = &population->settings;
     bool beyond_mean = settings->stat.kind == STAT_QUANTILE || settings->stat.kind == STAT_SD;
-    if (beyond_mean ? clustered && settings->test != METHOD_KS
-                    : population->bound->rate && !population->binary && settings->test != METHOD_KS)
+    bool summarised = beyond_mean ? clustered : population->bound->rate && !population->binary;
+    if (summarised && settings->test != METHOD_KS)
         settings->stat = (struct question){.kind = STAT_MEAN};
     settings->warn.off &= settings->source[SETTING_WARN].file != NULL;
 }
@@ -99,17 +93,6 @@ static bool is_tested_by_mean(const struct population *population, const struct 
     return outcome.method == METHOD_T || outcome.method == METHOD_BOOTSTRAP;
 }
 
-static void smooth_population(struct population *population, struct arena *arena)
-{
-    size_t copies = LARGEST_POPULATION / population->size < MOST_COPIES
-                        ? LARGEST_POPULATION / population->size
-                        : MOST_COPIES;
-    double *smoothed = arena_array(arena, population->size * copies, sizeof *smoothed);
-    smooth_values(smoothed, population->values, population->size, copies);
-    population->values = smoothed;
-    population->size *= copies;
-}
-
 static struct rows rows_of(const struct grouping *grouping, const struct slicing *slicing,
                            const struct task *task, enum side_index side)
 {
@@ -142,7 +125,7 @@ static struct population make_population(const struct plan *plan, const struct s
         population.by_mean = is_tested_by_mean(&population, &samples);
         if (!population.by_mean && !population.binary && !population.pairs &&
             population.settings.stat.kind != STAT_SD)
-            smooth_population(&population, arena);
+            population_smooth(&population, arena);
     }
     samples_release(&samples);
     for (enum side_index side = BASELINE; side < SIDE_COUNT; side++)

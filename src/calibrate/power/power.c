@@ -133,18 +133,13 @@ static size_t find_needed(struct search search, double proven)
     return scale_count(&search, find_size(search));
 }
 
-/* Where nothing varies, a change that is caught at all is caught however small it is. */
-static bool is_certain(const struct population *population)
-{
-    return !population->binary && !(population->noise > 0);
-}
-
 void power_measure(struct sensitivity *sensitivity, const struct population *population,
                    const struct power_terms *terms)
 {
     const struct search any = {population, terms, population->n, STATUS_WARN, 0};
     sensitivity->proven = find_size(any);
-    if (is_certain(population) && isfinite(sensitivity->proven))
+    /* Where nothing varies, a change that is caught at all is caught however small it is. */
+    if (!population->binary && !(population->noise > 0) && isfinite(sensitivity->proven))
         sensitivity->proven = 0;
     if (terms->proven_only)
         return;

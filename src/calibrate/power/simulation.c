@@ -1,4 +1,4 @@
-#include "calibrate/power/simulation.h"
+#include "calibrate/power/power.h"
 
 #include "base/memory/memory.h"
 #include "base/text/number.h"
@@ -23,12 +23,10 @@ double population_room(const struct population *population)
 
 static struct amount amount_of(const struct population *population, double size, bool off)
 {
-    return (struct amount){.text = "",
-                           .off = off,
-                           .relative = population->relative ? size : NAN,
-                           .absolute = population->relative ? NAN : size,
-                           .points = NAN,
-                           .measured = NAN};
+    struct amount amount = amount_blank("");
+    amount.off = off;
+    *(population->relative ? &amount.relative : &amount.absolute) = size;
+    return amount;
 }
 
 /* The check's own settings, without the limits and least counts that could also fail it. */
@@ -51,17 +49,6 @@ static struct settings settings_of(const struct population *population,
     return settings;
 }
 
-static void add_ids(struct table *table)
-{
-    struct column *ids = table_add_column(table, id_column);
-    ids->labels = memory_array(table->row_count, sizeof *ids->labels);
-    for (size_t row = 0; row < table->row_count; row++) {
-        struct number_text id = number_exact((double)row);
-        ids->labels[row] = dictionary_add(&ids->texts, id.text, strlen(id.text));
-    }
-    names_add(&table->defaults.pair_by, id_column);
-}
-
 static void make_table(struct table *table, const struct population *population, size_t count)
 {
     struct column *values = table_add_column(table, value_column);
@@ -71,8 +58,15 @@ static void make_table(struct table *table, const struct population *population,
     table_add_file(table, here.file, "");
     for (size_t row = 0; row < count; row++)
         table_count_row(table, 0);
-    if (population->pairs)
-        add_ids(table);
+    if (!population->pairs)
+        return;
+    struct column *ids = table_add_column(table, id_column);
+    ids->labels = memory_array(count, sizeof *ids->labels);
+    for (size_t row = 0; row < count; row++) {
+        struct number_text id = number_exact((double)row);
+        ids->labels[row] = dictionary_add(&ids->texts, id.text, strlen(id.text));
+    }
+    names_add(&table->defaults.pair_by, id_column);
 }
 
 void simulation_open(struct simulation *simulation, const struct population *population,

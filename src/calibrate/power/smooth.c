@@ -3,13 +3,14 @@
  * each order statistic is averaged with its neighbours, over a window that narrows to nothing at
  * the ends, and the results are interpolated. Real gaps, as below spikes or between whole numbers,
  * are kept: each stretch between two is smoothed alone. */
-#include "calibrate/power/smooth.h"
+#include "calibrate/power/power.h"
 
-#include <math.h>
-#include <stdbool.h>
 #include <stdlib.h>
 
 #include "base/memory/memory.h"
+
+/* Smoothed values for each real one: enough that two draws are seldom equal. */
+enum { MOST_COPIES = 32 };
 
 /* By chance, one of 20 spacings is as wide as the other 19 together once in 500,000 times. */
 enum { GAP_REACH = 10 };
@@ -24,8 +25,9 @@ static bool is_gap_before(const double *values, size_t count, size_t index)
     return 2 * (values[index] - values[index - 1]) > values[high] - values[low];
 }
 
-static void average_neighbours(double *averages, const double *values, size_t count)
+static void smooth_stretch(double *smoothed, const double *values, size_t count, size_t copies)
 {
+    double *averages = memory_array(count, sizeof *averages);
     double *sums = memory_zeroed(count + 1, sizeof *sums);
     for (size_t i = 0; i < count; i++)
         sums[i + 1] = sums[i] + (values[i] - values[0]);
@@ -33,28 +35,28 @@ static void average_neighbours(double *averages, const double *values, size_t co
         size_t reach = (size_t)(WINDOW_SHARE * fmin((double)i, (double)(count - 1 - i)));
         averages[i] = values[0] + (sums[i + reach + 1] - sums[i - reach]) / (double)(2 * reach + 1);
     }
-    free(sums);
-}
-
-static void smooth_stretch(double *smoothed, const double *values, size_t count, size_t copies)
-{
-    double *averages = memory_array(count, sizeof *averages);
-    average_neighbours(averages, values, count);
     for (size_t i = 0; i < count * copies; i++) {
         double position = fmax(((double)i + 0.5) / (double)copies - 0.5, 0);
         size_t below = (size_t)position, above = below + 1 < count ? below + 1 : below;
         smoothed[i] =
             averages[below] + (position - (double)below) * (averages[above] - averages[below]);
     }
+    free(sums);
     free(averages);
 }
 
-void smooth_values(double *smoothed, const double *values, size_t count, size_t copies)
+void population_smooth(struct population *population, struct arena *arena)
 {
+    const double *values = population->values;
+    size_t count = population->size;
+    size_t copies =
+        LARGEST_POPULATION / count < MOST_COPIES ? LARGEST_POPULATION / count : MOST_COPIES;
+    population->size *= copies;
+    population->values = arena_array(arena, population->size, sizeof *values);
     for (size_t first = 0, end = 1; first < count; end++) {
         if (end < count && !is_gap_before(values, count, end))
             continue;
-        smooth_stretch(smoothed + first * copies, values + first, end - first, copies);
+        smooth_stretch(population->values + first * copies, values + first, end - first, copies);
         first = end;
     }
 }

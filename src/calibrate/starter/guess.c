@@ -1,10 +1,11 @@
-#include "calibrate/starter/guess.h"
+/* What a column's name and values suggest. Only a starter policy may guess, and it says so. */
+#include "calibrate/starter/starter.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 
-#include "base/memory/buffer.h"
 #include "base/memory/memory.h"
+#include "base/text/span.h"
 
 enum {
     MOST_SLICINGS = 2, /* each one more takes power from all the others */
@@ -37,18 +38,18 @@ static const char unfit_to_slice[] =
     "text prompt question message comment note error status result outcome verdict prediction "
     "predicted pred date time timestamp commit sha version branch build ";
 
-/* "p99LatencyMs" gives " p99 latency ms ". */
-static void split_words(struct buffer *words, const char *name)
+/* "p99LatencyMs" gives " p99 latency ms ", if the gap is a space. */
+static void split_words(struct buffer *words, const char *name, char gap)
 {
-    buffer_add_string(words, " ");
+    buffer_add(words, &gap, 1);
     for (const char *at = name; *at; at++) {
         unsigned char byte = (unsigned char)*at;
-        char letter = (char)(byte < 0x80 && isalnum(byte) ? tolower(byte) : ' ');
+        char letter = (char)(byte < 0x80 && isalnum(byte) ? tolower(byte) : gap);
         if (at > name && isupper(byte) && islower((unsigned char)at[-1]))
-            buffer_add_string(words, " ");
+            buffer_add(words, &gap, 1);
         buffer_add(words, &letter, 1);
     }
-    buffer_add_string(words, " ");
+    buffer_add(words, &gap, 1);
 }
 
 static bool lists(const char *list, const char *word, size_t length)
@@ -62,7 +63,7 @@ static bool lists(const char *list, const char *word, size_t length)
 static bool has_word(const char *name, const char *list)
 {
     struct buffer words = {0};
-    split_words(&words, name);
+    split_words(&words, name, ' ');
     bool found = false;
     for (const char *at = words.bytes + 1; *at && !found; at += strcspn(at, " ") + 1)
         found = lists(list, at, strcspn(at, " "));
@@ -73,10 +74,7 @@ static bool has_word(const char *name, const char *list)
 static bool is_named(const char *name, const char *list)
 {
     struct buffer words = {0};
-    split_words(&words, name);
-    for (char *at = words.bytes; *at; at++)
-        if (*at == ' ')
-            *at = '_';
+    split_words(&words, name, '_');
     bool found = lists(list, words.bytes + 1, words.length - 2);
     buffer_release(&words);
     return found;
@@ -145,9 +143,7 @@ static size_t rarest_label(const struct column *column, size_t row_count)
 
 static bool is_label(const char *text)
 {
-    size_t spaces = 0;
-    for (const char *at = text; *at; at++)
-        spaces += *at == ' ';
+    size_t spaces = span_count(span_of(text), ' ');
     return strlen(text) <= LONGEST_LABEL && spaces <= MOST_SPACES && !strchr(text, '@');
 }
 
@@ -174,55 +170,48 @@ static bool makes_clusters(const struct column *column, size_t row_count)
            rarest_label(column, row_count);
 }
 
-static void add_slicing(struct starter *starter, const char *name)
+static struct key_columns guessed(struct starter *starter, const char *name)
 {
     const char **items = arena_array(&starter->arena, 1, sizeof *items);
     *items = name;
-    starter->slicings[starter->slicing_count++] = (struct key_columns){.names = {items, 1}};
+    return (struct key_columns){.names = {items, 1}};
 }
 
-static bool is_taken(const struct starter *starter, const char *name)
+static bool is_taken(const struct policy *design, const char *name)
 {
-    for (size_t i = 0; i < starter->slicing_count; i++)
-        if (names_contain(&starter->slicings[i].names, name))
+    for (size_t i = 0; i < design->slicing_count; i++)
+        if (names_contain(&design->slicings[i].names, name))
             return true;
-    return names_contain(&starter->pair_by, name) || names_contain(&starter->cluster_by, name);
+    return names_contain(&design->pair_by.names, name) ||
+           names_contain(&design->cluster_by.names, name);
 }
 
-static void copy_given(struct starter *starter, const struct policy *given)
-{
-    starter->slicings = arena_array(&starter->arena, given->slicing_count + MOST_SLICINGS,
-                                    sizeof *starter->slicings);
-    for (size_t i = 0; i < given->slicing_count; i++)
-        starter->slicings[starter->slicing_count++] = given->slicings[i];
-    for (size_t i = 0; i < given->pair_by.names.count; i++)
-        names_add(&starter->pair_by, given->pair_by.names.items[i]);
-    for (size_t i = 0; i < given->cluster_by.names.count; i++)
-        names_add(&starter->cluster_by, given->cluster_by.names.items[i]);
-}
-
-/* Clusters are sought from the last column back, so that a column of runs is preferred to `file`.
- */
+/* Clusters are sought from the last column back, so a column of runs is preferred to `file`. */
 void guess_grouping(struct starter *starter, const struct policy *given, const struct table *table)
 {
     size_t rows = table->row_count;
-    copy_given(starter, given);
+    struct policy *design = &starter->design;
+    *design = *given;
+    design->slicings = arena_array(&starter->arena, given->slicing_count + MOST_SLICINGS,
+                                   sizeof *design->slicings);
+    for (size_t i = 0; i < given->slicing_count; i++)
+        design->slicings[i] = given->slicings[i];
     if (has_own_grouping(table))
         return;
     for (size_t i = table->column_count; i-- > 0 && !given->cluster_by.place.file;) {
         const struct column *column = table->columns[i];
-        if (column->labels && !starter->cluster_by.count && !is_taken(starter, column->name) &&
+        if (column->labels && !design->cluster_by.names.count && !is_taken(design, column->name) &&
             makes_clusters(column, rows))
-            names_add(&starter->cluster_by, column->name);
+            design->cluster_by = guessed(starter, column->name);
     }
     for (size_t i = 0; i < table->column_count; i++) {
         const struct column *column = table->columns[i];
-        if (!column->labels || is_taken(starter, column->name))
+        if (!column->labels || is_taken(design, column->name))
             continue;
-        if (!given->pair_by.place.file && !starter->pair_by.count && makes_pairs(column, rows))
-            names_add(&starter->pair_by, column->name);
-        else if (!given->slice_by_source.file && starter->slicing_count < MOST_SLICINGS &&
+        if (!given->pair_by.place.file && !design->pair_by.names.count && makes_pairs(column, rows))
+            design->pair_by = guessed(starter, column->name);
+        else if (!given->slice_by_source.file && design->slicing_count < MOST_SLICINGS &&
                  strcmp(column->name, "file") != 0 && makes_slices(column, rows))
-            add_slicing(starter, column->name);
+            design->slicings[design->slicing_count++] = guessed(starter, column->name);
     }
 }

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 #include "base/memory/memory.h"
-#include "calibrate/starter/guess.h"
 #include "stats/numeric/interval.h"
 
 static const struct place here = {.file = "init"};
@@ -86,24 +85,19 @@ static struct metric draft_metric(const struct starter_metric *own)
     struct metric metric = metric_plain(own->column->name, here);
     struct settings *settings = &metric.settings;
     settings->better = own->better;
-    settings->fail = (struct amount){.text = "",
-                                     .relative = own->relative ? own->tolerance : NAN,
-                                     .absolute = own->relative ? NAN : own->tolerance,
-                                     .points = NAN,
-                                     .measured = NAN};
+    settings->fail = amount_blank("");
+    *(own->relative ? &settings->fail.relative : &settings->fail.absolute) = own->tolerance;
     settings->source[SETTING_BETTER] = settings->source[SETTING_FAIL] = here;
     return metric;
 }
 
-static struct policy draft_policy(struct starter *starter, const struct policy *given)
+static struct policy draft_policy(struct starter *starter)
 {
-    struct policy policy = *given;
-    policy.slicings = starter->slicings;
-    policy.slicing_count = starter->slicing_count;
-    if (starter->pair_by.count)
-        policy.pair_by = (struct key_columns){starter->pair_by, here};
-    if (starter->cluster_by.count)
-        policy.cluster_by = (struct key_columns){starter->cluster_by, here};
+    struct policy policy = starter->design;
+    if (policy.pair_by.names.count)
+        policy.pair_by.place = here;
+    if (policy.cluster_by.names.count)
+        policy.cluster_by.place = here;
     policy.metric_count = starter->metric_count;
     policy.metrics = arena_array(&starter->arena, policy.metric_count, sizeof *policy.metrics);
     for (size_t i = 0; i < policy.metric_count; i++)
@@ -178,26 +172,20 @@ static void learn_from_self_gate(struct starter_metric *metric, const struct res
     metric->single = metric->too_few && !tested;
 }
 
+/* Gates the samples against themselves. A `learner`, unless NULL, notes what it must allow. */
 static bool judge_itself(const struct policy *policy, const struct table *table,
-                         const struct gate_options *options, struct result *result,
+                         const struct gate_options *options, struct starter *learner,
                          struct error *error)
 {
+    struct result result = {0};
     struct gate *gate = gate_open(policy, error);
     bool judged =
-        gate && gate_judge(gate, (struct gate_sides){table, table}, options, result, error);
+        gate && gate_judge(gate, (struct gate_sides){table, table}, options, &result, error);
+    for (size_t i = 0; learner && i < learner->metric_count; i++)
+        learn_from_self_gate(&learner->metrics[i], &result);
+    result_release(&result);
     gate_close(gate);
     return judged;
-}
-
-/* Gates the samples against themselves, only to get the gate's message if they or the flags are
- * bad. */
-static bool check_given(const struct policy *given, const struct table *table,
-                        const struct gate_options *options, struct error *error)
-{
-    struct result result = {0};
-    bool sound = judge_itself(given, table, options, &result, error);
-    result_release(&result);
-    return sound;
 }
 
 bool starter_make(struct starter *starter, const struct policy *given, const struct table *table,
@@ -205,32 +193,26 @@ bool starter_make(struct starter *starter, const struct policy *given, const str
 {
     starter->rows = table->row_count;
     find_metrics(starter, given, table);
+    /* Only to get the gate's message if the samples or the flags are bad. */
     if ((given->metric_count || !starter->metric_count) &&
-        !check_given(given, table, options, error))
+        !judge_itself(given, table, options, NULL, error))
         return false;
     if (!starter->metric_count)
         return error_at(error, (struct place){.file = table->files->path},
                         "no column with a name holds measurements; add a header, or use --metric");
     guess_grouping(starter, given, table);
-    struct policy policy = draft_policy(starter, given);
+    struct policy policy = draft_policy(starter);
     struct calibrate_options terms = {options->seed, options->threads, .proven_only = true};
     /* Samples that cannot be calibrated, such as summaries, keep the default tolerances. */
     if (calibrate(&starter->calibration, &policy, table, &terms, error))
         for (size_t i = 0; i < starter->metric_count; i++)
             fit_tolerance(&starter->metrics[i], &starter->calibration);
-    policy = draft_policy(starter, given);
-    struct result result = {0};
-    bool judged = judge_itself(&policy, table, options, &result, error);
-    for (size_t i = 0; i < starter->metric_count; i++)
-        learn_from_self_gate(&starter->metrics[i], &result);
-    result_release(&result);
-    return judged;
+    policy = draft_policy(starter);
+    return judge_itself(&policy, table, options, starter, error);
 }
 
 void starter_release(struct starter *starter)
 {
-    names_release(&starter->pair_by);
-    names_release(&starter->cluster_by);
     free(starter->metrics);
     calibration_release(&starter->calibration);
     arena_release(&starter->arena);

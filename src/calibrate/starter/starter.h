@@ -18,13 +18,11 @@ struct starter_metric {
     double least_rate;    /* the same for runs that succeed, if this tells which did; else NaN */
 };
 
-/* A zeroed starter is empty. It borrows from the table. */
+/* A zeroed starter is empty. It borrows from the table and the policy given. */
 struct starter {
     size_t rows;
-    bool sought; /* slices, pairs and clusters were looked for */
-    struct key_columns *slicings;
-    size_t slicing_count;
-    struct names pair_by, cluster_by;
+    bool sought;          /* slices, pairs and clusters were looked for */
+    struct policy design; /* a shallow copy of the one given; what is guessed has no place */
     struct starter_metric *metrics;
     size_t metric_count;
     struct calibration calibration;
@@ -39,5 +37,11 @@ bool starter_widen_request(struct request *request, const struct table *surveyed
 bool starter_make(struct starter *starter, const struct policy *given, const struct table *table,
                   const struct gate_options *options, struct error *error);
 void starter_release(struct starter *starter);
+
+/* BETTER_SAME if the name says nothing. */
+enum better guess_direction(const char *name);
+
+/* Sets the slices, pairs and clusters that neither the format nor `given` has. */
+void guess_grouping(struct starter *starter, const struct policy *given, const struct table *table);
 
 #endif

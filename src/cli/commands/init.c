@@ -3,7 +3,7 @@
 
 #include "cli/steps/console.h"
 #include "cli/steps/job.h"
-#include "report/starter.h"
+#include "report/calibration.h"
 
 static bool can_be_read_again(const struct names *paths)
 {
@@ -54,7 +54,7 @@ static int run(const struct options *options)
     bool made = job_open(&job, options, &error) && read_samples(&job, &starter, &error) &&
                 starter_make(&starter, &job.policy, &job.candidate, &terms, &error);
     if (made)
-        starter_write(&text, &starter, &job.policy);
+        starter_write(&text, &starter);
     starter_release(&starter);
     job_close(&job);
     return made ? console_print(&text) : console_refuse(&error);

@@ -1,6 +1,4 @@
-#include "report/common/markup.h"
-
-#include <string.h>
+#include "report/common/writers.h"
 
 static void add_escaped(struct buffer *out, const char *text)
 {

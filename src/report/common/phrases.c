@@ -33,16 +33,7 @@ const char *phrase_printf(struct arena *arena, const char *format, ...)
     }
     buffer_release(&raw);
     buffer_release(&visible);
-    const char *kept = arena_string(arena, buffer_string(&safe));
-    buffer_release(&safe);
-    return kept;
-}
-
-static size_t character_start(const char *text, size_t offset)
-{
-    while (offset && ((unsigned char)text[offset] & 0xc0) == 0x80)
-        offset--;
-    return offset;
+    return arena_take_buffer(arena, &safe);
 }
 
 const char *phrase_visible(struct arena *arena, const char *text)
@@ -52,11 +43,13 @@ const char *phrase_visible(struct arena *arena, const char *text)
     size_t length = strlen(text);
     if (length <= LONGEST_NAME)
         return phrase_printf(arena, "%s", text);
-    size_t tail = length - KEPT_AT_EACH_END;
+    size_t head = KEPT_AT_EACH_END, tail = length - KEPT_AT_EACH_END;
+    while (head && ((unsigned char)text[head] & 0xc0) == 0x80)
+        head--;
     while (((unsigned char)text[tail] & 0xc0) == 0x80)
         tail++;
-    return phrase_printf(arena, "%.*s...%08lx...%s", (int)character_start(text, KEPT_AT_EACH_END),
-                         text, crc32_z(0, (const Bytef *)text, length), text + tail);
+    return phrase_printf(arena, "%.*s...%08lx...%s", (int)head, text,
+                         crc32_z(0, (const Bytef *)text, length), text + tail);
 }
 
 const char *phrase_join(struct arena *arena, const char *left, const char *separator,

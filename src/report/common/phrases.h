@@ -4,7 +4,6 @@
 #ifndef STOCHGATE_REPORT_COMMON_PHRASES_H
 #define STOCHGATE_REPORT_COMMON_PHRASES_H
 
-#include "base/memory/buffer.h"
 #include "gate/result/result.h"
 
 /* Users' bytes, or "" for NULL. Text far longer than any name is cut in the middle, where a hash of

@@ -129,23 +129,20 @@ static void note_pairing(struct names *notes, struct arena *arena, const struct 
                                       most.matched, most.baseline_only, most.candidate_only));
 }
 
-static const char *describe_missing(struct arena *arena, const struct check *check)
-{
-    const char *label = phrase_label(arena, check);
-    if (!check->baseline.present)
-        return arena_printf(arena, "%s (%zu)", label, check->candidate.missing);
-    return arena_printf(arena, "%s (%zu in the baseline, %zu in the candidate)", label,
-                        check->baseline.missing, check->candidate.missing);
-}
-
 static struct names find_missing(struct arena *arena, const struct result *result, bool sliced)
 {
     struct names found = {0};
     for (size_t i = 0; i < result->check_count; i++) {
         const struct check *check = &result->checks[i];
-        if (check_is_main(result, check) && (check->subject.slice.count > 0) == sliced &&
-            check->baseline.missing + check->candidate.missing)
-            names_add(&found, describe_missing(arena, check));
+        size_t old = check->baseline.missing, new = check->candidate.missing;
+        if (!check_is_main(result, check) || (check->subject.slice.count > 0) != sliced ||
+            !(old + new))
+            continue;
+        const char *counts =
+            check->baseline.present
+                ? arena_printf(arena, "%zu in the baseline, %zu in the candidate", old, new)
+                : arena_printf(arena, "%zu", new);
+        names_add(&found, arena_printf(arena, "%s (%s)", phrase_label(arena, check), counts));
     }
     return found;
 }
@@ -194,18 +191,15 @@ static const char *describe_tape(struct arena *arena, const struct result_tape *
                         tape->replayed, text_plural(tape->replayed), name, tape->recorded);
 }
 
-static bool is_redacted(const char *command)
-{
-    return command && strstr(command, MARKER_REDACTED);
-}
-
 static void note_sampling(struct names *notes, struct arena *arena, const struct result *result)
 {
     const struct result_run *run = result->run;
     names_add(notes, describe_runs(arena, result));
     if (run->tape.path)
         names_add(notes, describe_tape(arena, &run->tape));
-    if (run->tape.replayed && (is_redacted(run->baseline) || is_redacted(run->candidate)))
+    bool redacted = (run->baseline && strstr(run->baseline, MARKER_REDACTED)) ||
+                    (run->candidate && strstr(run->candidate, MARKER_REDACTED));
+    if (run->tape.replayed && redacted)
         names_add(notes, "the tape cannot see a change in the redacted part of a command; after "
                          "one that matters, give --tape-mode record.");
     if (run->looks > 1)

@@ -1,6 +1,4 @@
-#include "report/common/top_findings.h"
-
-#include "report/common/phrases.h"
+#include "report/common/writers.h"
 
 /* Of each status. Findings that have no row in a table appear nowhere else, so they get more. */
 static const size_t MOST_MEASURED[STATUS_COUNT] = {

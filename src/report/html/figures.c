@@ -1,8 +1,6 @@
 /* A check's figures as inline SVG, in the units of a fixed view box. */
 #include "base/text/quantity.h"
 #include "report/common/axis.h"
-#include "report/common/markup.h"
-#include "report/common/phrases.h"
 #include "report/html/html.h"
 
 enum { WIDTH = 480, HEIGHT = 146, TOP = 8, BOTTOM = 124, LABEL_BASELINE = 140, TICKS = 5 };
@@ -53,11 +51,6 @@ static double x_of_value(const struct svg_figure *figure, double value)
     return MARGIN + (WIDTH - 2 * MARGIN) * axis_position(&figure->axis, value);
 }
 
-static bool is_on_axis(const struct svg_figure *figure, double value)
-{
-    return value >= figure->axis.low && value <= figure->axis.high;
-}
-
 static void draw_histogram(const struct svg_figure *figure, const char *class, const double *shares,
                            size_t bins, double tallest)
 {
@@ -88,7 +81,7 @@ static void draw_histograms(const struct svg_figure *figure)
 
 static void draw_marker(const struct svg_figure *figure, const char *class, double value)
 {
-    if (is_on_axis(figure, value))
+    if (value >= figure->axis.low && value <= figure->axis.high)
         draw_vertical(figure, class, x_of_value(figure, value));
 }
 
@@ -98,18 +91,6 @@ static void draw_limits(const struct svg_figure *figure)
         return;
     draw_marker(figure, "edge", figure->check->threshold.min_value);
     draw_marker(figure, "edge", figure->check->threshold.max_value);
-}
-
-static const char *draw_markers(const struct svg_figure *figure)
-{
-    const struct check *check = figure->check;
-    if (!stat_is_on_axis(check))
-        return "";
-    draw_marker(figure, "old mark", check->baseline.value);
-    draw_marker(figure, "new mark", check->candidate.value);
-    draw_limits(figure);
-    return phrase_printf(figure->arena, "Upright lines mark the %s%s.", check->stat.name,
-                         check->kind->shows == SHOWS_VALUE ? " and, in range, its limit" : "");
 }
 
 /* Opens a figure of the sides on the figure's axis, and draws that axis. */
@@ -134,7 +115,16 @@ static void draw_distributions(struct svg_figure *figure)
         return;
     open_sides(figure, "Distribution");
     draw_histograms(figure);
-    const char *markers = draw_markers(figure);
+    const struct check *check = figure->check;
+    const char *markers = "";
+    if (stat_is_on_axis(check)) {
+        draw_marker(figure, "old mark", check->baseline.value);
+        draw_marker(figure, "new mark", check->candidate.value);
+        draw_limits(figure);
+        markers =
+            phrase_printf(figure->arena, "Upright lines mark the %s%s.", check->stat.name,
+                          check->kind->shows == SHOWS_VALUE ? " and, in range, its limit" : "");
+    }
     close_figure(figure, phrase_join(figure->arena, markers, " ",
                                      axis_caption(figure->arena, &figure->axis, figure->check)));
 }

@@ -4,9 +4,6 @@
 #include <inttypes.h>
 
 #include "base/text/quantity.h"
-#include "report/common/markup.h"
-#include "report/common/phrases.h"
-#include "report/common/writers.h"
 
 /* Figures take about 3 kB a check, so past this many checks only the rows are drawn. */
 enum { MOST_ILLUSTRATED = 2500 };
@@ -17,20 +14,16 @@ enum { MOST_UNFOLDED = 25 };
 struct html_page {
     struct buffer *out;
     const struct result *result;
-    struct arena arena;
-    size_t rows; /* written so far */
+    struct arena arena; /* emptied after each check */
+    size_t rows;        /* written so far */
 };
 
 /* A mark and a word, so that no status rests on colour. */
-static const char *mark_of(enum status status)
-{
-    static const char *const marks[] = {"✓", "★", "?", "▲", "✕"};
-    return marks[status];
-}
+static const char *const MARKS[STATUS_COUNT] = {"✓", "★", "?", "▲", "✕"};
 
 static void write_status(struct buffer *out, enum status status)
 {
-    markup_add(out, "<span class=\"status\">%s %s</span>", mark_of(status), status_name(status));
+    markup_add(out, "<span class=\"status\">%s %s</span>", MARKS[status], status_name(status));
 }
 
 static void write_head(struct html_page *page)
@@ -58,7 +51,7 @@ static void write_header(struct html_page *page)
     markup_add(
         page->out,
         "<header class=\"%s\"><div><h1>%s %s <small>stochgate</small></h1><p>%s</p></div><dl>",
-        status_name(result->verdict), mark_of(result->verdict), phrase_verdict(result),
+        status_name(result->verdict), MARKS[result->verdict], phrase_verdict(result),
         phrase_status_counts(&page->arena, result));
     write_term(page->out, "baseline", phrase_input(&page->arena, &result->baseline));
     write_term(page->out, "candidate", phrase_input(&page->arena, &result->candidate));
@@ -128,71 +121,57 @@ static void write_side(struct buffer *out, struct arena *arena, const struct che
                    phrase_visible(arena, quantity_value(values[i], check->stat.unit).text));
 }
 
-static void write_sides(struct buffer *out, struct arena *arena, const struct check *check)
-{
-    if (!check->baseline.present && !check->candidate.present)
-        return;
-    buffer_add_string(out, "<table><tr><th><th>n<th>missing");
-    buffer_add_string(out, has_moments(check) ? "<th>mean<th>sd<th>median" : "");
-    write_side(out, arena, check, &check->baseline);
-    write_side(out, arena, check, &check->candidate);
-    buffer_add_string(out, "</table>");
-}
-
 /* A limit's value goes in the column of changes only if the page has no baseline, and so no
  * changes. */
-static void write_values(struct html_page *page, struct arena *arena, const struct check *check)
+static void write_values(struct html_page *page, const struct check *check)
 {
-    const char *baseline = phrase_field(arena, check, FIELD_BASELINE),
-               *candidate = phrase_field(arena, check, FIELD_CANDIDATE);
+    const char *baseline = phrase_field(&page->arena, check, FIELD_BASELINE),
+               *candidate = phrase_field(&page->arena, check, FIELD_CANDIDATE);
     bool alone = check->kind->shows == SHOWS_VALUE && !page->result->baseline.count;
     buffer_add_string(page->out, "<span class=\"number values\">");
     if (*baseline)
         markup_add(page->out, "<span>%s%s</span> ", baseline, *candidate ? " →" : "");
     markup_add(page->out, "<span>%s</span></span><span class=\"number\"><b>%s</b></span>",
                alone ? "" : candidate,
-               alone ? candidate : phrase_field(arena, check, FIELD_CHANGE));
+               alone ? candidate : phrase_field(&page->arena, check, FIELD_CHANGE));
 }
 
-static void write_summary(struct html_page *page, struct arena *arena, const struct check *check)
+static void write_summary(struct html_page *page, const struct check *check)
 {
     struct buffer *out = page->out;
     buffer_add_string(out, "<summary class=\"row\">");
     write_status(out, check->status);
     buffer_add_string(out, "<span>");
-    write_label(out, arena, check);
+    write_label(out, &page->arena, check);
     buffer_add_string(out, "</span>");
-    write_values(page, arena, check);
+    write_values(page, check);
     html_forest(out, check);
     markup_add(out,
                "<span class=\"number interval dim\">%s</span>"
                "<span class=\"number limit\">%s</span></summary>",
-               phrase_field(arena, check, FIELD_INTERVAL), phrase_field(arena, check, FIELD_LIMIT));
+               phrase_field(&page->arena, check, FIELD_INTERVAL),
+               phrase_field(&page->arena, check, FIELD_LIMIT));
 }
 
 /* The worst row starts open. A narrow page shows the numbers here instead of in the summary. */
-static void write_row(struct html_page *page, struct arena *arena, const struct check *check)
+static void write_row(struct html_page *page, const struct check *check)
 {
     markup_add(page->out, "<details class=\"check %s\"%s>", status_name(check->status),
                page->rows ? "" : " open");
-    write_summary(page, arena, check);
+    write_summary(page, check);
     markup_add(page->out, "<div class=\"body\"><p class=\"narrow dim\">%s</p>",
-               phrase_numbers(arena, page->result, check));
-    write_explanation(page->out, arena, check);
+               phrase_numbers(&page->arena, page->result, check));
+    write_explanation(page->out, &page->arena, check);
     if (page->rows++ < MOST_ILLUSTRATED)
-        html_figures(page->out, arena, check);
-    write_sides(page->out, arena, check);
+        html_figures(page->out, &page->arena, check);
+    if (check->baseline.present || check->candidate.present) {
+        buffer_printf(page->out, "<table><tr><th><th>n<th>missing%s",
+                      has_moments(check) ? "<th>mean<th>sd<th>median" : "");
+        write_side(page->out, &page->arena, check, &check->baseline);
+        write_side(page->out, &page->arena, check, &check->candidate);
+        buffer_add_string(page->out, "</table>");
+    }
     buffer_add_string(page->out, "</div></details>\n");
-}
-
-static void write_check(struct html_page *page, const struct check *check)
-{
-    struct arena arena = {0};
-    if (check_is_measured(check))
-        write_row(page, &arena, check);
-    else
-        write_article(page->out, &arena, check);
-    arena_release(&arena);
 }
 
 typedef bool check_filter(const struct check *check);
@@ -217,7 +196,11 @@ static void write_group(struct html_page *page, check_filter *belongs, enum stat
                           "<details class=\"fold %s\"><summary><span class=\"status\">%zu more "
                           "%s</span></summary>\n",
                           status_name(status), count - MOST_UNFOLDED, phrase_outcome(status));
-        write_check(page, check);
+        if (check_is_measured(check))
+            write_row(page, check);
+        else
+            write_article(page->out, &page->arena, check);
+        arena_release(&page->arena);
     }
     if (count > MOST_UNFOLDED)
         buffer_add_string(page->out, "</details>\n");
@@ -269,16 +252,6 @@ static bool is_passed_statement(const struct check *check)
     return !check_is_measured(check) && check->status == STATUS_PASS;
 }
 
-static void write_worst_first(struct html_page *page)
-{
-    bool forest_first = !count_checks(page->result, is_failed_statement, page->result->verdict);
-    if (forest_first)
-        write_forest(page);
-    write_section(page, is_failed_statement, "<h2>Broken rules and missing data</h2>");
-    if (!forest_first)
-        write_forest(page);
-}
-
 static void write_replay(struct html_page *page)
 {
     const char *replay = phrase_replay(&page->arena, page->result);
@@ -298,12 +271,12 @@ static void write_notes(struct html_page *page)
     if (page->rows > MOST_ILLUSTRATED)
         names_add(&notes, arena_printf(&page->arena, "only the first %d rows have figures.",
                                        MOST_ILLUSTRATED));
-    if (notes.count)
-        buffer_add_string(page->out, "<section><h2>Notes</h2><ul>");
+    if (!notes.count)
+        return;
+    buffer_add_string(page->out, "<section><h2>Notes</h2><ul>");
     for (size_t i = 0; i < notes.count; i++)
         markup_add(page->out, "<li>%s</li>", notes.items[i]);
-    if (notes.count)
-        buffer_add_string(page->out, "</ul></section>\n");
+    buffer_add_string(page->out, "</ul></section>\n");
     names_release(&notes);
 }
 
@@ -314,7 +287,12 @@ void report_write_html(struct buffer *out, const struct result *result,
     struct html_page page = {.out = out, .result = result};
     write_head(&page);
     write_header(&page);
-    write_worst_first(&page);
+    bool forest_is_worst = !count_checks(result, is_failed_statement, result->verdict);
+    if (forest_is_worst)
+        write_forest(&page);
+    write_section(&page, is_failed_statement, "<h2>Broken rules and missing data</h2>");
+    if (!forest_is_worst)
+        write_forest(&page);
     write_section(&page, is_passed_statement, "<h2>Other checks that passed</h2>");
     write_replay(&page);
     write_notes(&page);

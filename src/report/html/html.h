@@ -2,8 +2,7 @@
 #ifndef STOCHGATE_REPORT_HTML_HTML_H
 #define STOCHGATE_REPORT_HTML_HTML_H
 
-#include "base/memory/buffer.h"
-#include "gate/result/result.h"
+#include "report/common/writers.h"
 
 /* The contents of the style element. */
 void html_style(struct buffer *out);
@@ -14,8 +13,7 @@ void html_forest(struct buffer *out, const struct check *check);
 /* The labels above the forest plot. */
 void html_forest_scale(struct buffer *out);
 
-/* Figures of the two distributions and of the change by quantile, where the check has the values.
- */
+/* Figures of the two distributions and of the change by quantile, where there are values. */
 void html_figures(struct buffer *out, struct arena *arena, const struct check *check);
 
 #endif

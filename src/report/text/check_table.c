@@ -3,7 +3,6 @@
 
 #include "base/memory/memory.h"
 #include "base/text/text.h"
-#include "report/common/phrases.h"
 #include "report/text/terminal.h"
 
 /* The grid's columns. A field's is FIELDS plus its number. */
@@ -24,7 +23,7 @@ struct check_table {
     struct names subjects, slices; /* the two parts of each row's label */
     size_t folded[STATUS_COUNT];
     const char *shared; /* the fields that are the same in every row, and so left out */
-    const char *prefix; /* what every slice starts with, where that is left out; or NULL */
+    const char *legend; /* says what every slice starts with, where that is left out; or NULL */
 };
 
 /* A tail that passes would only repeat its metric's row. */
@@ -33,14 +32,6 @@ static bool has_row(const struct check *check, bool verbose)
     if (check->kind->follows_change)
         return verbose || check_is_finding(check);
     return check_is_measured(check);
-}
-
-static size_t count_passes(const struct result *result)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < result->check_count; i++)
-        count += has_row(&result->checks[i], false) && !check_is_finding(&result->checks[i]);
-    return count;
 }
 
 static void add_heading(struct check_table *table, struct arena *arena, const struct result *result)
@@ -75,15 +66,16 @@ static void choose_rows(struct check_table *table, const struct terminal *termin
                         const struct result *result)
 {
     bool verbose = terminal->style->verbosity == VERBOSITY_VERBOSE;
-    bool fold_passes = count_passes(result) > MOST_ROWS[STATUS_PASS];
-    size_t seen[STATUS_COUNT] = {0};
+    size_t seen[STATUS_COUNT] = {0}, passes = 0;
+    for (size_t i = 0; i < result->check_count; i++)
+        passes += has_row(&result->checks[i], false) && !check_is_finding(&result->checks[i]);
     add_heading(table, terminal->arena, result);
     for (size_t i = 0; i < result->check_count; i++) {
         const struct check *check = &result->checks[i];
         if (!has_row(check, verbose))
             continue;
         bool folded = check_is_finding(check) ? ++seen[check->status] > MOST_ROWS[check->status]
-                                              : fold_passes;
+                                              : passes > MOST_ROWS[STATUS_PASS];
         if (folded && !verbose)
             table->folded[check->status]++;
         else
@@ -192,7 +184,8 @@ static void share_prefix(struct check_table *table, const struct terminal *termi
     size_t length = measure_prefix(table, first);
     if (grid->count < 3 || length <= 2 * strlen(ELISION))
         return;
-    table->prefix = arena_text(terminal->arena, first, length);
+    table->legend =
+        arena_printf(terminal->arena, "'" ELISION "' stands for '%.*s'.", (int)length, first);
     for (size_t i = 1; i < grid->count; i++)
         grid->rows[i].cells[LABEL] = elide_prefix(terminal->arena, grid->rows[i].cells[LABEL],
                                                   table->slices.items[i], length);
@@ -243,10 +236,8 @@ static void write_table(const struct terminal *terminal, struct check_table *tab
         for (size_t column = FIELDS; column < COLUMN_COUNT; column++)
             row->cells[column] = *row->cells[column] ? row->cells[column] : "-";
     grid_write(terminal, grid);
-    if (table->prefix)
-        terminal_wrap(
-            terminal, 0,
-            arena_printf(terminal->arena, "'" ELISION "' stands for '%s'.", table->prefix));
+    if (table->legend)
+        terminal_wrap(terminal, 0, table->legend);
     if (*table->shared)
         terminal_wrap(terminal, 0,
                       arena_printf(terminal->arena, "In every row: %s.", table->shared));

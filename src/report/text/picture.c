@@ -25,13 +25,6 @@ struct picture {
     size_t columns;
 };
 
-static const char *choose_glyph(const struct picture *picture, double share, double tallest)
-{
-    if (share <= 0)
-        return " ";
-    return picture->glyphs->levels[lround((LEVELS - 1) * share / tallest)];
-}
-
 static void draw_side(const struct picture *picture, const char *name, const struct side *side)
 {
     const struct terminal *terminal = picture->terminal;
@@ -42,9 +35,11 @@ static void draw_side(const struct picture *picture, const char *name, const str
                                                : WIDEST_BIN / 2;
     struct histogram histogram = axis_histogram(&picture->axis, side, picture->columns / bin_width);
     struct buffer bars = {0};
-    for (size_t column = 0; column < picture->columns; column++)
-        buffer_add_string(
-            &bars, choose_glyph(picture, histogram.bins[column / bin_width], histogram.tallest));
+    for (size_t column = 0; column < picture->columns; column++) {
+        double share = histogram.bins[column / bin_width];
+        long level = lround((LEVELS - 1) * share / histogram.tallest);
+        buffer_add_string(&bars, share > 0 ? picture->glyphs->levels[level] : " ");
+    }
     buffer_printf(terminal->out, "  %-*s%s", MARGIN - 2, name, histogram.below > 0 ? "<" : " ");
     bool is_candidate = side == &picture->check->candidate;
     terminal_paint(terminal, is_candidate ? terminal_ink(picture->check->status) : INK_PLAIN,

@@ -45,18 +45,15 @@ static bool may_start_line(const char *word)
     return strncmp(word, "::", 2) != 0;
 }
 
-/* "p = 0.01" stays together. `next` follows a space. */
-static bool splits_equation(const char *text, size_t next)
-{
-    return text[next] == '=' || (next > 2 && strncmp(text + next - 3, " = ", 3) == 0);
-}
-
 static size_t measure_word(const char *text)
 {
     size_t length = strcspn(text, " ");
     while (text[length]) {
         size_t next = length + strspn(text + length, " ");
-        if (may_start_line(text + next) && !splits_equation(text, next))
+        /* "p = 0.01" stays together. */
+        bool in_equation =
+            text[next] == '=' || (next > 2 && strncmp(text + next - 3, " = ", 3) == 0);
+        if (may_start_line(text + next) && !in_equation)
             break;
         length = next + strcspn(text + next, " ");
     }

@@ -1,8 +1,5 @@
 /* The report for a terminal or a log: a table, the findings, notes, and the verdict last, where it
  * stays on the screen. */
-#include "report/common/phrases.h"
-#include "report/common/top_findings.h"
-#include "report/common/writers.h"
 #include "report/text/terminal.h"
 
 /* Sentences longer than the usual width are hard to read, so only the table uses a wider one. */
@@ -99,12 +96,6 @@ static void write_notes(const struct terminal *terminal, const struct result *re
         buffer_printf(terminal->out, "\nreplay the worst run:\n%*s%s\n", INDENT, "", replay);
 }
 
-static void write_verdict(const struct terminal *terminal, const struct result *result)
-{
-    terminal_paint(terminal, terminal_ink(result->verdict), phrase_verdict(result));
-    buffer_printf(terminal->out, ": %s\n", phrase_status_counts(terminal->arena, result));
-}
-
 void report_write_text(struct buffer *out, const struct result *result,
                        const struct report_style *style)
 {
@@ -121,6 +112,7 @@ void report_write_text(struct buffer *out, const struct result *result,
         write_notes(&terminal, result);
         terminal_separate(&terminal);
     }
-    write_verdict(&terminal, result);
+    terminal_paint(&terminal, terminal_ink(result->verdict), phrase_verdict(result));
+    buffer_printf(out, ": %s\n", phrase_status_counts(&arena, result));
     arena_release(&arena);
 }

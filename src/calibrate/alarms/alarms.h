@@ -1,7 +1,9 @@
-/* Random halves of a table that differ only as two runs of the same code would. */
-#ifndef STOCHGATE_CALIBRATE_ALARMS_HALVES_H
-#define STOCHGATE_CALIBRATE_ALARMS_HALVES_H
+/* Random halves of a table that differ only as two runs of the same code would, and how often the
+ * gate objects to one of them, given the other as its baseline. */
+#ifndef STOCHGATE_CALIBRATE_ALARMS_ALARMS_H
+#define STOCHGATE_CALIBRATE_ALARMS_ALARMS_H
 
+#include "calibrate/result/calibration.h"
 #include "gate/plan/plan.h"
 
 /* A unit goes whole to one side, and each stratum's units are shared out evenly. Clusters, or else
@@ -27,5 +29,12 @@ void halver_split(const struct halver *halver, uint64_t seed, struct table halve
 
 /* A subset of about `most` rows, in which small slices keep all that they have. */
 void halver_thin(const struct halver *halver, size_t most, uint64_t seed, struct table *thinned);
+
+/* A zeroed table is allowed. */
+void subset_release(struct table *subset);
+
+/* Sets the calibration's `false_alarms`. The halver is the plan's. */
+void alarms_count(struct calibration *calibration, const struct plan *plan,
+                  const struct halver *halver, size_t threads);
 
 #endif
