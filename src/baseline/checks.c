@@ -21,18 +21,6 @@ static bool refuse_key(const char *key, struct place place, const char *advice, 
                     key, advice);
 }
 
-static bool tasks_fit_summary(const struct tasks *tasks, const struct policy *policy,
-                              const char *advice, struct error *error)
-{
-    for (const struct task *task = tasks->items; task < tasks->items + tasks->count; task++) {
-        struct settings settings = bound_metric_settings(task->bound, policy, task->slice);
-        enum setting needy = setting_that_needs_values(&settings);
-        if (needy != SETTING_COUNT)
-            return refuse_key(setting_name(needy), settings.source[needy], advice, error);
-    }
-    return true;
-}
-
 bool baseline_summary_fits(const struct plan *plan, const char *advice, struct error *error)
 {
     const struct policy *policy = plan->policy;
@@ -44,9 +32,15 @@ bool baseline_summary_fits(const struct plan *plan, const char *advice, struct e
     for (size_t i = 0; i < policy->metric_count; i++)
         if (policy->metrics[i].score.kind != SCORE_NONE)
             return refuse_key("score", policy->metrics[i].score.place, advice, error);
-    for (size_t i = 0; i < plan->grouping.slicing_count; i++)
-        if (plan->tasks[i].count && !tasks_fit_summary(&plan->tasks[i], policy, advice, error))
-            return false;
+    for (size_t slicing = 0; slicing < plan->grouping.slicing_count; slicing++) {
+        for (size_t i = 0; i < plan->tasks[slicing].count; i++) {
+            const struct task *task = &plan->tasks[slicing].items[i];
+            struct settings settings = bound_metric_settings(task->bound, policy, task->slice);
+            enum setting needy = setting_that_needs_values(&settings);
+            if (needy != SETTING_COUNT)
+                return refuse_key(setting_name(needy), settings.source[needy], advice, error);
+        }
+    }
     return true;
 }
 

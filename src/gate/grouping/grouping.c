@@ -143,9 +143,12 @@ static bool add_slicings(struct grouping *grouping, const struct policy *policy,
     return true;
 }
 
-static bool require_every_label(const struct grouping *grouping, const struct group_index *keys,
-                                const char *key, struct error *error)
+static bool make_keys(struct grouping *grouping, struct group_index *keys,
+                      struct key_columns wanted, const char *key, struct error *error)
 {
+    if (!columns_require_labels(grouping->tables, &wanted.names, key, wanted.place, error))
+        return false;
+    group_index_make(keys, grouping->tables, &wanted.names);
     for (enum side_index side = BASELINE; side < SIDE_COUNT; side++) {
         for (size_t i = 0; grouping->tables[side] && i < keys->count * keys->column_count; i++) {
             const struct column *column = keys->sides[side].columns[i % keys->column_count];
@@ -157,15 +160,6 @@ static bool require_every_label(const struct grouping *grouping, const struct gr
         }
     }
     return true;
-}
-
-static bool make_keys(struct grouping *grouping, struct group_index *keys,
-                      struct key_columns wanted, const char *key, struct error *error)
-{
-    if (!columns_require_labels(grouping->tables, &wanted.names, key, wanted.place, error))
-        return false;
-    group_index_make(keys, grouping->tables, &wanted.names);
-    return require_every_label(grouping, keys, key, error);
 }
 
 static bool ids_cross_clusters(const struct grouping *grouping)

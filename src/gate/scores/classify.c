@@ -305,10 +305,11 @@ static bool number_classes(struct classification *state)
                         "%s has %zu classes, and the limit is %d; check that its columns hold "
                         "classes, and not ids or measurements",
                         scoring->metric->name, scoring->classes.count, MOST_CLASSES);
-    uint32_t positive = scoring->binary ? classes_add(&scoring->classes, state->positive) : NO_CODE;
-    uint32_t *places = scoring->binary ? memory_zeroed(scoring->classes.count, sizeof *places)
-                                       : classes_sort(&scoring->classes);
-    if (scoring->binary)
+    bool binary = scoring->binary && state->positive.name;
+    uint32_t positive = binary ? classes_add(&scoring->classes, state->positive) : NO_CODE;
+    uint32_t *places = binary ? memory_zeroed(scoring->classes.count, sizeof *places)
+                              : classes_sort(&scoring->classes);
+    if (binary)
         places[positive] = POSITIVE;
     for (enum side_index side = BASELINE; side < SIDE_COUNT; side++) {
         renumber(scoring->sides[side].labels, row_count(state, side), places);
