@@ -16,6 +16,8 @@
 /* Rows are numbered in 32 bits. */
 #define TABLE_MOST_ROWS 2000000000
 
+enum side_index { BASELINE, CANDIDATE, SIDE_COUNT };
+
 enum cell_type {
     CELL_ABSENT,  /* the row has no such key */
     CELL_MISSING, /* empty, NA, null or NaN */

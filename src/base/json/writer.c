@@ -196,8 +196,7 @@ static void put_parsed_object(struct json_writer *writer, const char *key, const
     const char *member_key;
     json_t *member;
     json_open_object(writer, key, LAYOUT_INDENTED);
-    json_object_foreach((json_t *)object, member_key, member)
-    {
+    json_object_foreach((json_t *)object, member_key, member) {
         size_t known = used.count;
         buffer_truncate(&name, 0);
         filter_text(writer, &name, span_of(member_key), NULL);

@@ -75,8 +75,7 @@ static void put_numbers(struct table_builder *builder, const json_t *row, const 
 {
     const char *key, *time_unit = tool_text(row, "time_unit");
     json_t *value;
-    json_object_foreach((json_t *)row, key, value)
-    {
+    json_object_foreach((json_t *)row, key, value) {
         struct metric_form form = form_of(key);
         if (span_among(span_of(key), bookkeeping, COUNT_OF(bookkeeping)) ||
             (form.on_request && !json_is_number(value) && !json_is_null(value)))

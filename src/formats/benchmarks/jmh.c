@@ -181,8 +181,7 @@ static bool read_entry(struct reading *reading, const json_t *entry)
     bool sound = read_primary(series);
     const char *key;
     json_t *metric;
-    json_object_foreach(json_at(entry, "secondaryMetrics"), key, metric)
-    {
+    json_object_foreach(json_at(entry, "secondaryMetrics"), key, metric) {
         sound = sound && read_secondary(series, key, metric);
     }
     buffer_release(&name);

@@ -75,13 +75,11 @@ static void visit_scores(struct inspect_log *log, const json_t *sample,
 {
     const char *scorer, *key;
     json_t *entry, *member;
-    json_object_foreach(json_at(sample, "scores"), scorer, entry)
-    {
+    json_object_foreach(json_at(sample, "scores"), scorer, entry) {
         json_t *value = json_at(entry, "value");
         if (!json_is_object(value))
             visit(log, (struct sample_score){scorer, scorer, value});
-        json_object_foreach(value, key, member)
-        {
+        json_object_foreach(value, key, member) {
             const char *name = arena_printf(log->reading->arena, "%s.%s", scorer, key);
             visit(log, (struct sample_score){name, key, member});
         }

@@ -124,8 +124,7 @@ static void put_scores(const struct samples_log *log, const json_t *record)
     }
     const char *key;
     json_t *value;
-    json_object_foreach(listed ? NULL : (json_t *)record, key, value)
-    {
+    json_object_foreach(listed ? NULL : (json_t *)record, key, value) {
         if (!json_is_string(value) && !span_among(span_of(key), other_keys, COUNT_OF(other_keys)))
             put_score(log, key, value);
     }

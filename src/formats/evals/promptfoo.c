@@ -84,8 +84,7 @@ static void put_scores(struct reading *reading, const json_t *row)
                  graded ? json_at(row, "score") : NULL);
     const char *key;
     json_t *score;
-    json_object_foreach(json_at(row, "namedScores"), key, score)
-    {
+    json_object_foreach(json_at(row, "namedScores"), key, score) {
         const char *name = arena_printf(reading->arena, "namedScores.%s", key);
         tool_put(tool_declare(builder, name, NULL, BETTER_HIGHER), graded ? score : NULL);
     }

@@ -141,8 +141,7 @@ static void find_arrays(struct named_arrays *arrays, const char *prefix, const j
 {
     const char *key;
     json_t *member;
-    json_object_foreach((json_t *)object, key, member)
-    {
+    json_object_foreach((json_t *)object, key, member) {
         if (json_is_number(member) && !arrays->lone_number)
             arrays->lone_number = key;
         if (json_cell(member).type != CELL_NESTED || strlen(prefix) > LONGEST_NAME)

@@ -4,8 +4,6 @@
 
 #include "table/table.h"
 
-enum side_index { BASELINE, CANDIDATE, SIDE_COUNT };
-
 #define NO_ROW UINT32_MAX
 
 /* What stands for a missing label in a slice or an id. */

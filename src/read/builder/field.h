@@ -5,9 +5,6 @@
 
 #include "read/builder/cell_text.h"
 
-/* Arrays by side hold the baseline's item, then the candidate's. */
-enum { SIDE_COUNT = 2 };
-
 struct field {
     /* The builder sets these. */
     const char *name;

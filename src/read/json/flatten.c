@@ -55,8 +55,7 @@ static void put_members(struct flat_record *record, const json_t *object)
     size_t length = name->length;
     const char *key;
     json_t *member;
-    json_object_foreach((json_t *)object, key, member)
-    {
+    json_object_foreach((json_t *)object, key, member) {
         buffer_add_string(name, key);
         put_member(record, member);
         if (json_is_object(member)) {
