@@ -37,6 +37,20 @@ static void put_dependencies(struct json_writer *writer, const struct recording 
     json_close_array(writer);
 }
 
+static void put_omissions(struct json_writer *writer, const struct table *table)
+{
+    if (!table->omission_count)
+        return;
+    json_open_array(writer, "omissions", LAYOUT_INDENTED);
+    for (size_t i = 0; i < table->omission_count; i++) {
+        json_open_object(writer, NULL, LAYOUT_ONE_LINE);
+        put_if_set(writer, "metric", table->omissions[i].metric);
+        json_put_string(writer, "message", table->omissions[i].message);
+        json_close_object(writer);
+    }
+    json_close_array(writer);
+}
+
 static int compare_checks(const void *left_item, const void *right_item)
 {
     const struct check *left = *(const struct check *const *)left_item;
@@ -248,6 +262,7 @@ bool baseline_write(struct buffer *out, const struct new_baseline *stored,
     json_put_string(&writer, "format", stored->recording.format);
     put_dependencies(&writer, &stored->recording);
     put_names(&writer, "remarks", &stored->table->notes, LAYOUT_INDENTED);
+    put_omissions(&writer, stored->table);
     json_open_array(&writer, "summary", LAYOUT_INDENTED);
     put_summaries(&writer, itself);
     json_close_array(&writer);

@@ -120,7 +120,8 @@ static bool require_a_verdict(const struct plan *plan, const struct result *resu
         return error_set(error,
                          "nothing to check: 'fail' and 'warn' are both off, and there is no limit");
     if (!first->subject.slice.count)
-        return error_set(error, "nothing to compare: %s: %s", first->subject.metric,
+        return error_set(error, "nothing to compare: %s: %s",
+                         first->subject.metric ? first->subject.metric : first->subject.name,
                          first->message);
     return error_set(error, "nothing to compare: no slice is on both sides; %s '%s': %s",
                      first->subject.slice.columns[0], first->subject.slice.values[0],

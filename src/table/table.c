@@ -78,6 +78,16 @@ void table_note(struct table *table, const char *format, ...)
     va_end(arguments);
 }
 
+void table_omit(struct table *table, const char *metric, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    *ARRAY_APPEND(table->omissions, table->omission_count) =
+        (struct omission){metric ? arena_string(&table->arena, metric) : NULL,
+                          arena_vprintf(&table->arena, format, arguments)};
+    va_end(arguments);
+}
+
 void table_release(struct table *table)
 {
     for (size_t i = 0; i < table->column_count; i++) {
@@ -88,6 +98,7 @@ void table_release(struct table *table)
     free(table->columns);
     free(table->files);
     free(table->spans);
+    free(table->omissions);
     names_release(&table->defaults.slice_by);
     names_release(&table->defaults.pair_by);
     names_release(&table->defaults.cluster_by);

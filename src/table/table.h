@@ -98,6 +98,13 @@ struct table_span {
     uint32_t first_row, file, stride;
 };
 
+/* Something that the input should have held and does not, or holds in a form that cannot be
+ * compared. Unlike a note it becomes a check, which warns unless `missing_slice` says otherwise. */
+struct omission {
+    const char *metric;  /* it counts only where this metric is gated; NULL if it always counts */
+    const char *message; /* "what was left out; what to do", with no final stop */
+};
+
 struct table {
     size_t row_count;
     struct column **columns;
@@ -108,6 +115,8 @@ struct table {
     struct table_span *spans;
     size_t span_count;
     struct names notes; /* sentences for the report, such as which rows were left out and why */
+    struct omission *omissions;
+    size_t omission_count;
     /* What a stored file brings to the gate; both are NULL for plain samples. */
     const struct check_kind *check;
     const char *source_format;   /* of the samples that it was made from */
@@ -134,6 +143,9 @@ struct place table_place(const struct table *table, size_t row);
 const char *table_label(const struct column *column, size_t row);
 
 void table_note(struct table *table, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Adds an omission. Its strings are copied, and the gate tells equal ones once. */
+void table_omit(struct table *table, const char *metric, const char *format, ...) PRINTF_LIKE(3, 4);
 void table_release(struct table *table);
 
 #endif

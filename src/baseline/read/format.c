@@ -95,6 +95,20 @@ static bool read_dependencies(const struct baseline_reader *reader, struct arena
     return true;
 }
 
+static void read_remarks(const struct baseline_reader *reader, struct table *table)
+{
+    size_t i;
+    json_t *item;
+    json_array_foreach(json_object_get(reader->document, "remarks"), i, item) {
+        if (json_is_string(item))
+            builder_note(reader->reading->builder, "%s", json_string_value(item));
+    }
+    json_array_foreach(json_object_get(reader->document, "omissions"), i, item) {
+        if (text_at(item, "message"))
+            table_omit(table, text_at(item, "metric"), "%s", text_at(item, "message"));
+    }
+}
+
 static bool read_recording(struct baseline_reader *reader)
 {
     struct table *table = builder_table(reader->reading->builder);
@@ -114,11 +128,7 @@ static bool read_recording(struct baseline_reader *reader)
     table->recording = reader->recording;
     table->source_format = reader->recording->format;
     table->check = &baseline_check;
-    json_t *remarks = json_object_get(reader->document, "remarks");
-    for (size_t i = 0; i < json_array_size(remarks); i++)
-        if (json_is_string(json_array_get(remarks, i)))
-            builder_note(reader->reading->builder, "%s",
-                         json_string_value(json_array_get(remarks, i)));
+    read_remarks(reader, table);
     return read_dependencies(reader, &table->arena);
 }
 

@@ -239,12 +239,12 @@ static bool read_rows(struct reading *reading)
     builder_discover(reading->builder);
     bool sound =
         tool_each_record(reading, note_redaction, take_row, &rows) && put_failed_rows(&rows);
-    /* The rows of an interrupted `run` are meant to be usable, so too few runs is only a note. */
+    /* The rows of an interrupted `run` are meant to be usable, so too few runs is no error. */
     if (rows.counted < rows.planned)
-        builder_note(reading->builder,
-                     "%s has only %" JSON_INTEGER_FORMAT " of its %" JSON_INTEGER_FORMAT
-                     " runs: the sampling was interrupted, or rows were removed",
-                     reading->path, rows.counted, rows.planned);
+        table_omit(builder_table(reading->builder), NULL,
+                   "%s has only %" JSON_INTEGER_FORMAT " of its %" JSON_INTEGER_FORMAT
+                   " runs, as the sampling was interrupted or rows were removed; take them again",
+                   reading->path, rows.counted, rows.planned);
     for (size_t i = 0; i < rows.failed_count; i++)
         json_decref(rows.failed[i].cells);
     free(rows.failed);

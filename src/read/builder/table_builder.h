@@ -107,7 +107,8 @@ void builder_expect_numbers(struct table_builder *builder, struct field *field);
 unsigned *builder_types(struct field *field, size_t side);
 void builder_mark_identifier(struct field *field);
 
-/* A sentence for the report, without a full stop. The same sentence is kept once. */
+/* A sentence for the report, without a full stop. The same sentence is kept once. A note changes no
+ * status, so what could not be compared goes to table_omit(builder_table(builder), ...) instead. */
 void builder_note(struct table_builder *builder, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* The table of this builder's side, or the candidate's if it splits, for what a format has to say
