@@ -56,8 +56,9 @@ static int close_output(int code)
 
 int main(int count, char **arguments)
 {
-    /* The other categories stay "C", so that no locale changes how a number is read or written. */
-    setlocale(LC_CTYPE, "");
+    /* Never the user's locale, which would change how numbers read and which letters match in case.
+     * This one differs from "C" in that a glob's ? takes a whole character. */
+    setlocale(LC_CTYPE, "C.UTF-8");
     gsl_set_error_handler_off();
     survive_failed_writes();
 

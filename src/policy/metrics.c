@@ -1,5 +1,6 @@
 /* `metrics`, with their scores and gaps. */
 #include "base/memory/dictionary.h"
+#include "base/text/composed.h"
 #include "policy/keys_private.h"
 #include "policy/policy.h"
 
@@ -79,13 +80,23 @@ static bool read_gap(const struct clause *clause, void *target)
 #define METRIC(member) KEY_MEMBER(struct metric, member)
 #define SOURCE(member) .source = offsetof(struct metric, member)
 
+/* A table's labels are composed. */
+static bool clause_label(const struct clause *clause, void *target)
+{
+    const char **label = target;
+    if (!clause_text(clause, label))
+        return false;
+    *label = text_composed_string(*label, clause->arena);
+    return true;
+}
+
 static const struct policy_key metric_keys[] = {
     {"column", clause_text, METRIC(column)},
     {"slices", clause_slices, METRIC(slices)},
     {"score", clause_choice, METRIC(score.kind), KEY_WORDS(score_words), SOURCE(score.place)},
     {"label", clause_text, METRIC(score.label)},
     {"prediction", clause_text, METRIC(score.prediction)},
-    {"positive", clause_text, METRIC(score.positive)},
+    {"positive", clause_label, METRIC(score.positive)},
     {"average", clause_choice, METRIC(score.average), KEY_WORDS(average_words)},
     {"cutoff", clause_share, METRIC(score.cutoff), SOURCE(score.cutoff_source)},
     {"overlap", clause_choice, METRIC(score.overlap), KEY_WORDS(overlap_words)},

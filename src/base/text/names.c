@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/memory/memory.h"
+#include "base/text/composed.h"
 
 /* Longer names are compared by their start, which keeps a suggestion cheap. */
 enum { LONGEST_COMPARED = 64 };
@@ -52,20 +53,53 @@ const char *names_join(const struct names *names, const char *separator, struct 
     return arena_take_buffer(arena, &joined);
 }
 
+/* Moves both past the start that they share, and says whether that is all of them. */
+static bool skip_same(const char **left, const char **right)
+{
+    *left += strspn(*left, " ");
+    *right += strspn(*right, " ");
+    while (**left && fold(**left) == fold(**right)) {
+        ++*left;
+        ++*right;
+    }
+    return is_blank(*left) && is_blank(*right);
+}
+
+static bool bytes_same(const char *left, const char *right)
+{
+    return skip_same(&left, &right);
+}
+
+static bool bytes_match(const char *pattern, const char *value)
+{
+    return strcmp(pattern, value) == 0 || fnmatch(pattern, value, 0) == 0;
+}
+
+static bool compare_composed(bool (*compare)(const char *, const char *), const char *left,
+                             const char *right)
+{
+    if (!text_may_compose(span_of(left)) && !text_may_compose(span_of(right)))
+        return compare(left, right);
+    struct buffer left_room = {0}, right_room = {0};
+    bool holds = compare(text_composed(span_of(left), &left_room).text,
+                         text_composed(span_of(right), &right_room).text);
+    buffer_release(&left_room);
+    buffer_release(&right_room);
+    return holds;
+}
+
 bool name_same(const char *left, const char *right)
 {
-    left += strspn(left, " ");
-    right += strspn(right, " ");
-    while (*left && fold(*left) == fold(*right)) {
-        left++;
-        right++;
-    }
-    return is_blank(left) && is_blank(right);
+    const char *left_end = left, *right_end = right;
+    if (skip_same(&left_end, &right_end))
+        return true;
+    bool differ_in_ascii = !((*left_end | *right_end) & 0x80);
+    return !differ_in_ascii && compare_composed(bytes_same, left, right);
 }
 
 bool name_matches(const char *pattern, const char *value)
 {
-    return strcmp(pattern, value) == 0 || fnmatch(pattern, value, 0) == 0;
+    return compare_composed(bytes_match, pattern, value);
 }
 
 /* `folded` starts zeroed. */

@@ -19,10 +19,11 @@ void names_release(struct names *names);
 const char *names_join(const struct names *names, const char *separator, struct arena *arena);
 
 /* Whether two column names differ only as people retype them: in ASCII case, in spaces around
- * them, or in a space for an underscore. */
+ * them, in a space for an underscore, or as text_composed() does. */
 bool name_same(const char *left, const char *right);
 
-/* Whether `value` is `pattern` itself, or fits it as a shell glob in which * crosses slashes. */
+/* Whether `value` is `pattern` itself, or fits it as a shell glob in which * crosses slashes.
+ * Both are composed first. */
 bool name_matches(const char *pattern, const char *value);
 
 /* The name that `wrong` most likely meant, or NULL if none is near. */

@@ -1,7 +1,7 @@
 #include "base/text/text.h"
 
 #include <string.h>
-#include <wchar.h>
+#include <utf8proc.h>
 
 size_t text_decode(const char *text, size_t length, uint32_t *code)
 {
@@ -53,8 +53,8 @@ size_t text_width(const char *text)
     for (const char *end = text + strlen(text); text < end;) {
         uint32_t code;
         text += text_decode(text, (size_t)(end - text), &code);
-        int columns = code < 0x80 || code == TEXT_INVALID ? 1 : wcwidth((wchar_t)code);
-        width += columns < 0 ? 1 : (size_t)columns;
+        bool is_narrow = code < 0x80 || code == TEXT_INVALID;
+        width += is_narrow ? 1 : (size_t)utf8proc_charwidth((utf8proc_int32_t)code);
     }
     return width;
 }

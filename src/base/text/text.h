@@ -15,7 +15,7 @@ size_t text_decode(const char *text, size_t length, uint32_t *code);
 /* Appends at most `most` characters of `text`, ending in "..." if it was cut. */
 void text_add_shortened(struct buffer *out, const char *text, size_t length, size_t most);
 
-/* Terminal columns. A character that the locale does not know counts as one. */
+/* Terminal columns. A byte that is not valid UTF-8 counts as one. */
 size_t text_width(const char *text);
 
 /* "s" unless the count is one. */

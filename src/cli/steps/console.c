@@ -1,10 +1,14 @@
 #include "cli/steps/console.h"
 
 #include <langinfo.h>
+#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
+#ifdef __APPLE__
+#include <xlocale.h>
+#endif
 
 #include "base/system/clock.h"
 #include "base/system/file.h"
@@ -66,11 +70,21 @@ static bool wants_color(const struct options *options)
     return console_is_terminal(STDOUT_FILENO) && !(refusal && *refusal);
 }
 
+static bool user_locale_is_utf8(void)
+{
+    locale_t locale = newlocale(LC_CTYPE_MASK, "", (locale_t)0);
+    if (!locale)
+        return false;
+    bool is_utf8 = strcmp(nl_langinfo_l(CODESET, locale), "UTF-8") == 0;
+    freelocale(locale);
+    return is_utf8;
+}
+
 struct report_style console_style(const struct options *options, const char *path)
 {
     struct report_style style = {
         .verbosity = options->verbose ? VERBOSITY_VERBOSE : VERBOSITY_NORMAL,
-        .unicode = strcmp(nl_langinfo(CODESET), "UTF-8") == 0,
+        .unicode = user_locale_is_utf8(),
     };
     if (file_is_standard_output(path)) {
         style.color = wants_color(options);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/memory/memory.h"
+#include "base/text/composed.h"
 #include "base/text/number.h"
 #include "base/text/unit.h"
 
@@ -57,7 +58,20 @@ void column_resize(struct column_builder *column, size_t side, size_t capacity)
         kept->labels = memory_resize(kept->labels, capacity, sizeof *kept->labels);
 }
 
-/* A label is kept as written, even NA (North America). Returns whether it has come before. */
+/* Labels are kept composed, so one that is found as it stands needs no composing. */
+NOT_INLINE static uint32_t add_composed(struct dictionary *labels, struct span text)
+{
+    uint32_t code = dictionary_find(labels, text.text, text.length);
+    if (code != NO_CODE)
+        return code;
+    struct buffer room = {0};
+    text = text_composed(text, &room);
+    code = dictionary_add(labels, text.text, text.length);
+    buffer_release(&room);
+    return code;
+}
+
+/* Any text is a label, even NA (North America). Returns whether it has come before. */
 static bool store_label(struct column_builder *column, struct row_cursor *to)
 {
     struct column *kept = &column->kept[to->side];
@@ -65,7 +79,9 @@ static bool store_label(struct column_builder *column, struct row_cursor *to)
         start_labels(kept, to);
     struct span text = field_text(&column->field);
     size_t known = kept->texts.count;
-    uint32_t code = text.length ? dictionary_add(&kept->texts, text.text, text.length) : NO_CODE;
+    uint32_t code = !text.length             ? NO_CODE
+                    : text_may_compose(text) ? add_composed(&kept->texts, text)
+                                             : dictionary_add(&kept->texts, text.text, text.length);
     kept->labels[to->row] = code;
     return code < known;
 }

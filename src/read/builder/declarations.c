@@ -2,6 +2,7 @@
 #include "read/builder/table_builder.h"
 #include "read/builder/table_builder_private.h"
 
+#include "base/text/composed.h"
 #include "base/text/unit.h"
 
 /* Gives the name as the builder keeps it. */
@@ -111,8 +112,8 @@ void builder_default_sides(struct table_builder *builder, const char *name, cons
     builder_default_split(builder, name);
     if (!builder_splits_by(builder, name) || filter->sides->value)
         return;
-    filter->sides[0].value = baseline;
-    filter->sides[1].value = candidate;
+    filter->sides[0].value = text_composed_string(baseline, &builder->arena);
+    filter->sides[1].value = text_composed_string(candidate, &builder->arena);
     filter->sides_named = true;
 }
 

@@ -2,6 +2,7 @@
 #include "read/builder/table_builder.h"
 #include "read/builder/table_builder_private.h"
 
+#include "base/text/composed.h"
 #include "base/text/text.h"
 
 static bool parse_where(struct table_builder *builder, const char *argument)
@@ -13,7 +14,7 @@ static bool parse_where(struct table_builder *builder, const char *argument)
                          argument);
     builder->filter.filters[builder->filter.filter_count++] = (struct row_condition){
         .column = arena_text(&builder->arena, argument, (size_t)(equals - argument) - negated),
-        .value = equals + 1,
+        .value = text_composed_string(equals + 1, &builder->arena),
         .negated = negated};
     return true;
 }
@@ -42,8 +43,10 @@ bool builder_select(struct table_builder *builder, const struct names *where, co
     for (size_t i = 0; i < where->count; i++)
         if (!parse_where(builder, where->items[i]))
             return false;
+    struct arena *arena = &builder->arena;
     if (builder->tables[1] && split_by &&
-        !parse_split(filter, arena_string(&builder->arena, split_by), builder->error))
+        !parse_split(filter, arena_string(arena, text_composed_string(split_by, arena)),
+                     builder->error))
         return false;
     if (builder_needs(builder, FILE_COLUMN))
         builder_field(builder, span_of(FILE_COLUMN));
@@ -69,16 +72,17 @@ bool row_filter_bind(struct row_filter *filter, struct field *field)
     return bound;
 }
 
-static struct span text_of(const struct row_condition *condition)
+static struct span text_of(struct row_filter *filter, const struct row_condition *condition)
 {
-    return condition->field ? field_text(condition->field) : span_of("");
+    return condition->field ? text_composed(field_text(condition->field), &filter->composed)
+                            : span_of("");
 }
 
 /* `true` finds TRUE, but 1.1 does not find 1.10, which may be another version. */
 static bool matches(struct row_filter *filter, const struct row_condition *condition)
 {
     static const char *const truths[] = {"true", "false"};
-    struct span text = text_of(condition);
+    struct span text = text_of(filter, condition);
     if (span_is(text, condition->value))
         return true;
     if (span_among(span_of(condition->value), truths, COUNT_OF(truths))) {
@@ -123,7 +127,7 @@ static bool choose_named(struct table_builder *builder, struct place place, size
 static bool choose_as_seen(struct table_builder *builder, struct place place, size_t *side)
 {
     struct row_condition *sides = builder->filter.sides;
-    struct span text = text_of(sides);
+    struct span text = text_of(&builder->filter, sides);
     if (!text.length) {
         *side = SIDE_COUNT;
         builder->filter.unsided++;

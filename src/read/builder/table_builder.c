@@ -343,6 +343,7 @@ void builder_free(struct table_builder *builder)
     dictionary_release(&builder->names);
     dictionary_release(&builder->notes);
     buffer_release(&builder->filter.scratch);
+    buffer_release(&builder->filter.composed);
     arena_release(&builder->arena);
     free(builder);
 }

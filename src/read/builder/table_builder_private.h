@@ -86,7 +86,7 @@ struct row_filter {
     struct row_condition sides[SIDE_COUNT]; /* `column` is NULL if nothing splits */
     bool sides_named;                       /* else their values are the first two seen */
     size_t filtered, unsided; /* rows left out by --where, and for being of neither side */
-    struct buffer scratch;
+    struct buffer scratch, composed;
 };
 
 struct column_list {
