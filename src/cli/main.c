@@ -9,12 +9,12 @@
 #include "cli/steps/console.h"
 
 extern const struct command command_compare, command_check, command_run, command_record,
-    command_calibrate, command_init;
+    command_calibrate, command_init, command_history;
 
 /* The default comes first. */
 static const struct command *const COMMANDS[] = {
-    &command_compare,   &command_check, &command_run, &command_record,
-    &command_calibrate, &command_init,  NULL};
+    &command_compare,   &command_check, &command_run,     &command_record,
+    &command_calibrate, &command_init,  &command_history, NULL};
 
 static void do_nothing(int number)
 {

@@ -58,6 +58,16 @@ static const struct option_row rows[] = {
     {"--note", 0, "TEXT", "a remark to keep in the baseline", FOR_RECORD, FOR_ALL,
      INTO(TEXT, note)},
 
+    /* A history */
+    {"--run-by", 0, "COLUMN", "names the runs in a table of several", FOR_HISTORY, FOR_HISTORY,
+     INTO(ONCE, run_by)},
+    {"--suite", 0, "NAME", "which suite of a data.js to read", FOR_HISTORY, INTO(ONCE, suite)},
+    {"--name", 0, "RUN", "the run to add, or whose levels to accept", FOR_HISTORY, FOR_ALL,
+     INTO(ONCE, name)},
+    {"--note", 0, "TEXT", "a remark to keep in the history", FOR_HISTORY, FOR_ALL,
+     INTO(TEXT, note)},
+    {"--update", 0, NULL, "replace a run of the same name", FOR_HISTORY, INTO(SWITCH, update)},
+
     /* What to check */
     {"--policy", 'p', "FILE", "read metrics, slices and thresholds from YAML", FOR_GATING, FOR_ALL,
      INTO(ONCE, policy)},
@@ -117,8 +127,8 @@ static const struct option_row rows[] = {
      INTO(ONCE, rows)},
     {"--input-format", 0, "NAME", "read as this format (default: detect it)", FOR_READING,
      INTO(TEXT, input_format), .registry = input_format_at},
-    {"--ignore-procs", 0, NULL, "match Go benchmarks whose -N suffix differs", FOR_COMPARE,
-     INTO(SWITCH, ignore_procs)},
+    {"--ignore-procs", 0, NULL, "match Go benchmarks whose -N suffix differs",
+     FOR_COMPARE | FOR_HISTORY, INTO(SWITCH, ignore_procs)},
 
     /* Output */
     {"--format", 0, "FORMAT", "the report on standard output (default: text)", FOR_JUDGING, FOR_ALL,

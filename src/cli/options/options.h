@@ -16,13 +16,15 @@ enum command_bit {
     FOR_RECORD = 1 << 3,
     FOR_CALIBRATE = 1 << 4,
     FOR_INIT = 1 << 5,
+    FOR_HISTORY = 1 << 6,
 
     FOR_COMPARING = FOR_COMPARE | FOR_RUN,           /* those that have a baseline */
     FOR_JUDGING = FOR_COMPARE | FOR_CHECK | FOR_RUN, /* those that give a verdict */
     /* `record` and `calibrate` gate samples against themselves, so they take thresholds too. */
-    FOR_CHANGES = FOR_COMPARING | FOR_RECORD | FOR_CALIBRATE, /* those that test for a change */
-    FOR_GATING = FOR_CHANGES | FOR_CHECK,                     /* those that apply a policy */
-    FOR_READING = FOR_GATING | FOR_INIT,                      /* those that read samples */
+    FOR_CHANGES =
+        FOR_COMPARING | FOR_RECORD | FOR_CALIBRATE | FOR_HISTORY, /* those that test for a change */
+    FOR_GATING = FOR_CHANGES | FOR_CHECK,                         /* those that apply a policy */
+    FOR_READING = FOR_GATING | FOR_INIT,                          /* those that read samples */
     FOR_ALL = 0xffff,
 };
 
@@ -96,6 +98,8 @@ struct options {
     const char *output, *note;
     struct names depends;
     bool summary, update;
+
+    const char *history, *run_by, *suite, *name;
 
     uint64_t runs, jobs, warmup_runs, looks; /* 0 where not given */
     bool timed;

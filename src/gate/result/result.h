@@ -102,6 +102,16 @@ struct check_cases {
     size_t example_count;
 };
 
+/* The past runs that a check was judged against, for a chart. All are in the check's unit. */
+struct trend {
+    const char *const *names; /* of the past runs, oldest first, and then of the candidate's */
+    const double *values;     /* as measured, by run; NaN where a run lacks the check */
+    const double *adjusted;   /* the same, less what each whole run shared: these are judged */
+    size_t past_count, count;
+    double level;     /* what the candidate is compared with; NaN if there is nothing */
+    double low, high; /* the band of noise round it; NaN if there are too few runs to know */
+};
+
 struct check {
     const struct check_kind *kind;
     enum layer layer;
@@ -116,6 +126,7 @@ struct check {
     struct check_test test;
     struct doubt doubt;
     struct check_cases cases;
+    const struct trend *trend; /* NULL unless it was judged against a history */
 
     /* What moved, by how much, against which limit, and what to do. It starts in lower case, has
      * no final stop, and repeats neither the subject, `test.why` nor the threshold's source. */
