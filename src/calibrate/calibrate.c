@@ -5,6 +5,7 @@
 #include "base/system/parallel.h"
 #include "calibrate/alarms/alarms.h"
 #include "calibrate/power/power.h"
+#include "gate/verdict/explain.h"
 
 enum {
     MOST_SPLIT_ROWS = 20000,
@@ -170,10 +171,22 @@ static bool require_enough(const struct study *study)
                     CALIBRATE_STEADY);
 }
 
+/* From the plan of the whole table, since a part of it does not know its sitting. */
+static void find_sittings(struct study *study)
+{
+    const struct plan *plan = &study->plan;
+    struct false_alarms *alarms = &study->calibration->false_alarms;
+    alarms->by_clusters = plan->grouping.clustered;
+    for (size_t i = 0; i < plan->metrics.count; i++)
+        alarms->one_sitting |=
+            sittings_find_single(&plan->grouping, &plan->metrics.items[i]) != NULL;
+}
+
 static void note_limits(struct study *study)
 {
     const struct policy *policy = &study->policy;
-    if (!study->plan.grouping.clustered)
+    struct false_alarms *alarms = &study->calibration->false_alarms;
+    if (!alarms->by_clusters || alarms->one_sitting)
         note(study, "drift between runs is not in these figures; to include it, give several runs, "
                     "a file each, and --cluster-by file");
     for (size_t i = 0; i < policy->metric_count; i++)
@@ -196,9 +209,11 @@ bool calibrate(struct calibration *calibration, const struct policy *policy,
     struct study study = {calibration, options, *policy, table, .error = error};
     study.policy.rule_count = 0;
     study.policy.shape_source = (struct place){0};
-    bool done = plan_halving(&study, table) && refuse_summaries(&study) && settle_pairing(&study) &&
-                measure_power(&study) &&
-                (options->proven_only || (measure_alarms(&study) && require_enough(&study)));
+    bool done = plan_halving(&study, table) && refuse_summaries(&study);
+    if (done)
+        find_sittings(&study);
+    done = done && settle_pairing(&study) && measure_power(&study) &&
+           (options->proven_only || (measure_alarms(&study) && require_enough(&study)));
     if (done)
         note_limits(&study);
     halver_close(&study.halver);

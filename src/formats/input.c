@@ -287,6 +287,17 @@ static bool reconcile(const struct input_reader *reader, const struct sides *sid
     return true;
 }
 
+/* A recorded baseline is as the samples that it was made from. */
+static void find_sitting(const struct input_reader *reader, struct table *table)
+{
+    for (size_t i = 0; i < reader->format_count; i++) {
+        const struct format *format = registered(reader, i);
+        bool is_source = table->source_format && strcmp(table->source_format, format->name) == 0;
+        if (format->sitting != SITTING_UNKNOWN && (is_source || has_format(table, format)))
+            table->sitting = format->sitting;
+    }
+}
+
 bool input_read(const struct input_options *options, const struct request *request,
                 struct table *baseline, struct table *candidate, struct error *error)
 {
@@ -306,6 +317,8 @@ bool input_read(const struct input_options *options, const struct request *reque
     for (size_t i = 0; i < reader.side_count; i++)
         release_side(&reader.sides[i]);
     pthread_mutex_destroy(&reader.progress_lock);
+    find_sitting(&reader, baseline);
+    find_sitting(&reader, candidate);
     struct sides sides = {{baseline, candidate}, options->split, options->ignore_procs, error};
     return !failure && reconcile(&reader, &sides, true) && reconcile(&reader, &sides, false);
 }

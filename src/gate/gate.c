@@ -136,6 +136,7 @@ static bool judge_metrics(struct plan *plan, struct result *result, struct error
     if (!plan->precision.verdict_only) {
         explain_findings(&findings, plan, test_count);
         notes_add(result, plan, &findings);
+        sittings_tell(result, plan, &findings);
     }
     findings_hand_over(&findings, result);
     return fits;

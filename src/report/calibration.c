@@ -51,13 +51,23 @@ static void judge_alarms(struct buffer *out, const struct calibration *calibrati
                                "'judge: observed'.\n");
 }
 
+/* Halves of one run share its drift, so their rate must not be taken for that of two runs. */
+static const char *name_rate(const struct false_alarms *counts)
+{
+    if (counts->one_sitting)
+        return "False alarms: unknown. Drift between sittings is their usual cause, and a split of "
+               "one sitting\n  cannot show it. To measure it, give several runs, a file each, and "
+               "--cluster-by file.\n  Within the sitting";
+    return counts->by_clusters ? "False alarms" : "False alarms, but for drift between runs";
+}
+
 static void write_alarms(struct buffer *out, const struct calibration *calibration)
 {
     const struct false_alarms *counts = &calibration->false_alarms;
     struct interval interval = interval_of(counts->alarms, counts);
-    buffer_printf(out, "False alarms: %.1f%% (%.1f%% to %.1f%%), where alpha allows %g%%.\n",
-                  100 * share_of(counts->alarms, counts), 100 * interval.low, 100 * interval.high,
-                  100 * calibration->alpha);
+    buffer_printf(out, "%s: %.1f%% (%.1f%% to %.1f%%), where alpha allows %g%%.\n",
+                  name_rate(counts), 100 * share_of(counts->alarms, counts), 100 * interval.low,
+                  100 * interval.high, 100 * calibration->alpha);
     buffer_printf(out, "  Of %zu splits of ", counts->splits);
     if (counts->rows < calibration->rows)
         buffer_printf(out, "%zu of ", counts->rows);
@@ -155,6 +165,7 @@ static void put_alarms(struct json_writer *writer, const struct false_alarms *co
     json_put_number(writer, "rate", share_of(counts->alarms, counts));
     json_put_number(writer, "low", interval_of(counts->alarms, counts).low);
     json_put_number(writer, "high", interval_of(counts->alarms, counts).high);
+    json_put_boolean(writer, "one_sitting", counts->one_sitting);
     json_put_count(writer, "splits", counts->splits);
     json_put_count(writer, "rows", counts->rows);
     json_put_count(writer, "warned", counts->alarms - counts->fails);

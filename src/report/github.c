@@ -91,7 +91,7 @@ void report_write_github(struct buffer *out, const struct result *result,
         buffer_printf(out, "note: %s\n", notes.items[i]);
     if (*phrase_replay(&arena, result))
         buffer_printf(out, "replay the worst run: %s\n", phrase_replay(&arena, result));
-    buffer_printf(out, "%s: %s\n", phrase_verdict(result), phrase_status_counts(&arena, result));
+    buffer_printf(out, "%s: %s\n", phrase_verdict(result), phrase_summary(&arena, result));
     names_release(&notes);
     arena_release(&arena);
 }

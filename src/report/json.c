@@ -199,11 +199,27 @@ static void put_sampling(struct json_writer *writer, const struct result_run *ru
     json_close_object(writer);
 }
 
+static void put_one_sitting(struct json_writer *writer, const struct result *result)
+{
+    size_t alarms = 0;
+    for (size_t i = 0; i < result->check_count; i++)
+        alarms += result->checks[i].doubt.one_sitting;
+    if (!alarms) {
+        json_put_null(writer, "one_sitting");
+        return;
+    }
+    json_open_object(writer, "one_sitting", LAYOUT_ONE_LINE);
+    json_put_count(writer, "alarms", alarms);
+    json_put_string(writer, "confirm_with", result->confirm_with);
+    json_close_object(writer);
+}
+
 static void put_run(struct json_writer *writer, const struct result *result)
 {
     json_put_count(writer, "schema", SCHEMA_VERSION);
     json_put_string(writer, "verdict", status_name(result->verdict));
     json_put_number(writer, "exit_code", result->exit_code);
+    put_one_sitting(writer, result);
     json_put_number(writer, "alpha", result->alpha);
     json_put_count(writer, "seed", result->seed);
     json_put_string(writer, "version", STOCHGATE_VERSION);

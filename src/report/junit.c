@@ -51,7 +51,7 @@ static void write_summary(struct buffer *out, struct arena *arena, const struct 
 {
     struct names notes = phrase_notes(arena, result);
     markup_add(out, "    <system-out>%s: %s", phrase_verdict(result),
-               phrase_status_counts(arena, result));
+               phrase_summary(arena, result));
     for (size_t i = 0; i < notes.count; i++)
         markup_add(out, "\nnote: %s", notes.items[i]);
     if (*phrase_replay(arena, result))

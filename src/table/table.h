@@ -87,6 +87,14 @@ struct table_defaults {
     const char *join_hint; /* advice for identities that differ slightly, or NULL */
 };
 
+/* What a format shows of when its values were taken. */
+enum sitting {
+    SITTING_UNKNOWN,     /* a file may hold any number of runs */
+    SITTING_OF_TOOL,     /* a file is one sitting of a benchmark or a load test */
+    SITTING_OF_COMMANDS, /* the same, of commands that `run --time` could time as well */
+    SITTING_OF_TIMES,    /* the same, but the machine's drift moves only the times in it */
+};
+
 struct table_file {
     const char *path, *format;
     size_t rows;
@@ -110,6 +118,7 @@ struct table {
     struct column **columns;
     size_t column_count;
     struct table_defaults defaults;
+    enum sitting sitting;
     struct table_file *files;
     size_t file_count;
     struct table_span *spans;

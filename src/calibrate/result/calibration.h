@@ -40,6 +40,10 @@ struct false_alarms {
 
     /* The alarms in which every check that warned or failed had an n under CALIBRATE_SPLITTABLE. */
     size_t small;
+
+    /* Whether the halves differ as whole runs do; and else whether the format shows them to be of
+     * one sitting, so that the share of alarms says nothing of two. */
+    bool by_clusters, one_sitting;
 };
 
 /* A zeroed calibration is empty. */

@@ -314,6 +314,7 @@ static const struct refusal refusals[] = {
     {0}};
 
 const struct format criterion_format = {.name = "criterion",
+                                        .sitting = SITTING_OF_TOOL,
                                         .detect = detect,
                                         .read = read_criterion,
                                         .claims_directory = claims_directory,

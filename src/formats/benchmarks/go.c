@@ -404,6 +404,7 @@ static const struct refusal refusals[] = {
 
 const struct format go_format = {
     .name = "go",
+    .sitting = SITTING_OF_TOOL,
     .detect = detect,
     .read = read_go,
     .has_priority = true,

@@ -198,6 +198,7 @@ static const struct refusal refusals[] = {
     {0}};
 
 const struct format google_benchmark_format = {.name = "google-benchmark",
+                                               .sitting = SITTING_OF_TOOL,
                                                .detect = detect,
                                                .read = read_google_benchmark,
                                                .refusals = refusals};

@@ -122,6 +122,7 @@ static const struct refusal refusals[] = {
 
 const struct format hyperfine_format = {
     .name = "hyperfine",
+    .sitting = SITTING_OF_COMMANDS,
     .detect = detect,
     .read = read_hyperfine,
     .refusals = refusals,

@@ -206,5 +206,8 @@ static const struct refusal refusals[] = {
     {ANY_LINE, {"Benchmark ", " Mode ", " Units"}, "JMH's summary", ADVICE},
     {0}};
 
-const struct format jmh_format = {
-    .name = "jmh", .detect = detect, .read = read_jmh, .refusals = refusals};
+const struct format jmh_format = {.name = "jmh",
+                                  .sitting = SITTING_OF_TOOL,
+                                  .detect = detect,
+                                  .read = read_jmh,
+                                  .refusals = refusals};

@@ -80,4 +80,5 @@ static bool read_pyperf(struct reading *reading)
     return benchmarks != NULL;
 }
 
-const struct format pyperf_format = {.name = "pyperf", .detect = detect, .read = read_pyperf};
+const struct format pyperf_format = {
+    .name = "pyperf", .sitting = SITTING_OF_TOOL, .detect = detect, .read = read_pyperf};

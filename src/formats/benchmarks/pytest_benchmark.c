@@ -79,6 +79,7 @@ static const struct refusal refusals[] = {{ANY_LINE,
                                           {0}};
 
 const struct format pytest_benchmark_format = {.name = "pytest-benchmark",
+                                               .sitting = SITTING_OF_TOOL,
                                                .detect = detect,
                                                .read = read_pytest_benchmark,
                                                .refusals = refusals};

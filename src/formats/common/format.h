@@ -58,6 +58,7 @@ struct sides {
  * not. */
 struct format {
     const char *name; /* for --input-format and reports */
+    enum sitting sitting;
 
     /* Text, which has been turned into UTF-8. */
     bool (*detect)(const struct reading *reading);

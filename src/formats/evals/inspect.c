@@ -156,6 +156,7 @@ static bool read_inspect(struct reading *reading)
 }
 
 const struct format inspect_format = {.name = "inspect",
+                                      .sitting = SITTING_OF_TIMES,
                                       .detect = detect,
                                       .read = read_inspect,
                                       .reconcile = sides_drop_single_slices};

@@ -196,6 +196,7 @@ static bool reconcile(const struct sides *sides)
 }
 
 const struct format promptfoo_format = {.name = "promptfoo",
+                                        .sitting = SITTING_OF_TIMES,
                                         .detect = detect,
                                         .read = read_promptfoo,
                                         .reconcile = reconcile,

@@ -116,5 +116,8 @@ static const struct refusal refusals[] = {
     {JSON_KEYS, {"Total.sampleCount", "Total.meanResTime"}, "JMeter's summary", ADVICE},
     {0}};
 
-const struct format jmeter_format = {
-    .name = "jmeter", .detect = detect, .read = read_jmeter, .refusals = refusals};
+const struct format jmeter_format = {.name = "jmeter",
+                                     .sitting = SITTING_OF_TOOL,
+                                     .detect = detect,
+                                     .read = read_jmeter,
+                                     .refusals = refusals};

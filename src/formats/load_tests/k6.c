@@ -221,6 +221,7 @@ static const struct refusal refusals[] = {{JSON_KEYS,
                                           {0}};
 
 const struct format k6_format = {.name = "k6",
+                                 .sitting = SITTING_OF_TOOL,
                                  .detect = detect,
                                  .read = read_k6,
                                  .refusals = refusals,

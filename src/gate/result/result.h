@@ -91,6 +91,7 @@ struct check_test {
 struct doubt {
     bool unsure;           /* nothing was settled, even if a key raised the status from that */
     bool spared;           /* it would be worse but for the correction over all checks */
+    bool one_sitting;      /* it is an alarm that drift between two sittings could have raised */
     size_t samples_needed; /* a side, to settle an unsure check; 0 if unknown */
 };
 
@@ -178,6 +179,7 @@ struct result {
     size_t check_count;
     size_t status_counts[STATUS_COUNT];
 
+    const char *confirm_with; /* what would confirm the checks with `one_sitting`; NULL if none */
     struct geomean *geomeans;
     size_t geomean_count;
     struct names skipped; /* numeric columns taken for identifiers */

@@ -18,6 +18,13 @@ void explain_findings(struct findings *findings, const struct plan *plan, size_t
 /* Adds the notes and the geometric means, in notes.c. */
 void notes_add(struct result *result, const struct plan *plan, const struct findings *findings);
 
+/* Marks the alarms that compare one sitting with another, and says so; in sittings.c. */
+void sittings_tell(struct result *result, const struct plan *plan, struct findings *findings);
+
+/* A side whose values of the metric are tested as those of one sitting; NULL if none is known. */
+const struct table *sittings_find_single(const struct grouping *grouping,
+                                         const struct bound_metric *bound);
+
 /* A size on the scale of the check's change: "5%", "3 ms". */
 struct number_text explain_size(const struct check *check, double change);
 

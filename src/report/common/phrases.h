@@ -95,6 +95,13 @@ const char *phrase_status_counts(struct arena *arena, const struct result *resul
 /* "failed", "warned", "unsure", "improved" or "passed" */
 const char *phrase_outcome(enum status status);
 
+/* The counts, then the largest change that stayed unproven, and phrase_one_sitting(). It stands
+ * beside the verdict in every report, and may hold users' names. */
+const char *phrase_summary(struct arena *arena, const struct result *result);
+
+/* "one sitting a side: confirm with ..." if some alarm compares two sittings. */
+const char *phrase_one_sitting(struct arena *arena, const struct result *result);
+
 /* "old.csv (900 rows)" */
 const char *phrase_input(struct arena *arena, const struct result_input *input);
 

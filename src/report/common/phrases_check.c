@@ -106,7 +106,8 @@ static const char *describe_sizes(struct arena *arena, const struct check *check
     return arena_printf(arena, "n = %zu and %zu", baseline->n, candidate->n);
 }
 
-/* The p-value is about the `fail` tolerance, so beside any other status it would mislead. */
+/* The p-value is about the `fail` tolerance, so beside any other status it would mislead. So
+ * would one that leaves out the drift between sittings. */
 static const char *describe_test(struct arena *arena, const struct check *check)
 {
     if (check->test.method == METHOD_NONE && (!check->test.why || !check_is_measured(check)))
@@ -117,7 +118,9 @@ static const char *describe_test(struct arena *arena, const struct check *check)
     if (check->test.why)
         text = phrase_printf(arena, "%s (%s)", text, check->test.why);
     text = phrase_join(arena, text, ", ", describe_sizes(arena, check));
-    if (check->status == STATUS_FAIL && !check->raised_by && check->test.p_adjusted < 1) {
+    if (check->doubt.one_sitting) {
+        text = arena_printf(arena, "%s, from one sitting a side", text);
+    } else if (check->status == STATUS_FAIL && !check->raised_by && check->test.p_adjusted < 1) {
         struct number_text p = quantity_p(check->test.p_adjusted);
         text = arena_printf(arena, "%s, adjusted p %s%s", text, *p.text == '<' ? "" : "= ", p.text);
     }

@@ -41,6 +41,8 @@ const char *phrase_details(struct arena *arena, const struct result *result,
     for (size_t i = 0; i < check->cases.example_count; i++)
         text =
             phrase_join(arena, text, separator, phrase_example(arena, &check->cases.examples[i]));
+    if (check->doubt.one_sitting)
+        text = phrase_join(arena, text, separator, phrase_one_sitting(arena, result));
     return phrase_join(arena, phrase_finding(arena, check, 1), separator, text);
 }
 

@@ -52,7 +52,7 @@ static void write_header(struct html_page *page)
         page->out,
         "<header class=\"%s\"><div><h1>%s %s <small>stochgate</small></h1><p>%s</p></div><dl>",
         status_name(result->verdict), MARKS[result->verdict], phrase_verdict(result),
-        phrase_status_counts(&page->arena, result));
+        phrase_summary(&page->arena, result));
     write_term(page->out, "baseline", phrase_input(&page->arena, &result->baseline));
     write_term(page->out, "candidate", phrase_input(&page->arena, &result->candidate));
     write_term(page->out, "policy", phrase_visible(&page->arena, result->policy_path));

@@ -273,8 +273,9 @@ void report_write_markdown(struct buffer *out, const struct result *result,
     struct markdown_page page = {.out = out, .start = out->length, .result = result};
     size_t open = result->check_count - result->status_counts[STATUS_PASS];
     find_fields(&page);
-    buffer_printf(out, "### %s stochgate %s: %s\n\n", EMOJI[result->verdict],
-                  phrase_verdict(result), phrase_status_counts(&page.arena, result));
+    buffer_printf(out, "### %s stochgate %s: ", EMOJI[result->verdict], phrase_verdict(result));
+    add_prose(out, phrase_summary(&page.arena, result), IN_PARAGRAPH);
+    buffer_add_string(out, "\n\n");
     write_input(&page, "Baseline", &result->baseline);
     write_input(&page, "Candidate", &result->candidate);
     size_t next = write_table(&page, 0, open < MOST_OPEN_ROWS ? open : MOST_OPEN_ROWS, TABLE_END);

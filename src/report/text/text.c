@@ -113,6 +113,6 @@ void report_write_text(struct buffer *out, const struct result *result,
         terminal_separate(&terminal);
     }
     terminal_paint(&terminal, terminal_ink(result->verdict), phrase_verdict(result));
-    buffer_printf(out, ": %s\n", phrase_status_counts(&arena, result));
+    buffer_printf(out, ": %s\n", phrase_summary(&arena, result));
     arena_release(&arena);
 }
