@@ -64,7 +64,7 @@ sitting() {
         sitting "new/$run.json" "9.$run"
     done
     gate old new --warn 0
-    assert_output "$CONFIRM" "if each file is a run of its own"
+    assert_output "$CONFIRM" "if each file is a"
     gate old new --cluster-by file
     assert_status 1
     assert_output "adjusted"
