@@ -319,6 +319,7 @@ bool input_read(const struct input_options *options, const struct request *reque
     pthread_mutex_destroy(&reader.progress_lock);
     find_sitting(&reader, baseline);
     find_sitting(&reader, candidate);
-    struct sides sides = {{baseline, candidate}, options->split, options->ignore_procs, error};
+    struct sides sides = {
+        {baseline, candidate}, options->split, options->ignore_procs, error, request};
     return !failure && reconcile(&reader, &sides, true) && reconcile(&reader, &sides, false);
 }

@@ -51,6 +51,7 @@ struct sides {
     struct table *tables[SIDE_COUNT]; /* the baseline's may be empty */
     bool split, ignore_procs;         /* as in struct input_options */
     struct error *error;
+    const struct request *request;
 };
 
 /* Only the name and one way to read are required. Each read function puts the rows in the builder,

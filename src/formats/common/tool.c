@@ -101,13 +101,13 @@ bool tool_splits_by(const struct table_builder *builder, const char *prefix, str
            strncasecmp(column + length, name.text, name.length) == 0;
 }
 
-void tool_note_failures(const struct reading *reading, size_t failed, size_t total)
+unsigned tool_requested(const struct request *request, const char *name)
 {
-    if (failed)
-        builder_note(reading->builder,
-                     "%zu of %zu request%s in %s failed; they count in the failure rate, and their "
-                     "times are left out",
-                     failed, total, text_plural(total), reading->path);
+    unsigned keep = 0;
+    for (size_t i = 0; i < request->column_count; i++)
+        if (name_same(request->columns[i].name, name))
+            keep |= request->columns[i].keep;
+    return keep;
 }
 
 static int hash_bytes(const char *bytes, size_t size, void *context)

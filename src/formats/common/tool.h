@@ -44,9 +44,8 @@ void tool_put(struct field *field, const json_t *value);
 /* Whether the sides are told apart by the column `prefix` + `name`. */
 bool tool_splits_by(const struct table_builder *builder, const char *prefix, struct span name);
 
-/* A request that fails is often fast, so its time would pass for an improvement. It counts towards
- * the failure rate instead, and this says so. */
-void tool_note_failures(const struct reading *reading, size_t failed, size_t total);
+/* How the gate has asked for a column to be kept: KEEP_NUMBERS, KEEP_LABELS, both or neither. */
+unsigned tool_requested(const struct request *request, const char *name);
 
 /* A short name for a JSON value that does not depend on the order of its keys. */
 struct fingerprint_text {

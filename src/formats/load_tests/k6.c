@@ -1,162 +1,207 @@
 /* k6's --out json and --out csv. Both list points, each one value of one metric with its tags. A
- * point of a metric that is gated becomes a row. */
+ * point of a metric that is gated becomes a row, unless the metric is a counter. */
 #include "formats/common/csv_table.h"
+#include "formats/common/variants.h"
+#include "formats/load_tests/k6_counters.h"
+#include "formats/load_tests/k6_metrics.h"
 
-static const char ENDPOINT_COLUMN[] = "endpoint", DURATION[] = "http_req_duration";
+/* Tags past this many are still columns, but are not looked at for unlike requests. */
+enum { MOST_TAGS = 100 };
+
 static const char *const csv_columns[] = {"metric_name", "timestamp", "metric_value", NULL};
 
-static const struct metric_form known_metrics[] = {
-    {.name = DURATION, .unit = "ms", .better = BETTER_LOWER},
-    {.name = "http_req_failed", .better = BETTER_LOWER},
-    {.name = "grpc_req_duration", .unit = "ms", .better = BETTER_LOWER},
-    {.name = "checks", .better = BETTER_HIGHER},
+struct k6_metric {
+    struct k6_meaning meaning;
+    struct field *field;
+    bool only_ones; /* it may be a counter, for all that the CSV has shown */
 };
-
-/* The CSV does not say which metrics are times. */
-static const char *const other_times[] = {"http_req_blocked",
-                                          "http_req_connecting",
-                                          "http_req_tls_handshaking",
-                                          "http_req_sending",
-                                          "http_req_waiting",
-                                          "http_req_receiving",
-                                          "iteration_duration",
-                                          "group_duration",
-                                          "ws_connecting",
-                                          "ws_session_duration",
-                                          "ws_ping"};
 
 struct k6_reader {
     struct reading *reading;
-    struct dictionary names;
-    struct field **fields; /* by code in `names` */
+    struct dictionary names, tags;
+    struct k6_metric *metrics; /* by code in `names` */
+    struct k6_counters counters;
     struct buffer endpoint;
-    size_t requests, failures;
+    struct request_counts requests;
+    double dropped;
 };
 
-/* The tags that say what a point is about; each is empty if it is not there. */
 struct k6_point {
-    struct field *metric;
-    struct span method, name, check, group, expected;
+    struct k6_metric metric;
+    struct k6_tags tags;
+    double time, value;
     size_t line;
 };
 
 static bool detect(const struct reading *reading)
 {
     const char *type = tool_text(reading->first, "type");
-    if (type && tool_text(reading->first, "metric") && json_at(reading->first, "data"))
+    if (type && tool_text(reading->first, "metric") &&
+        json_is_object(json_at(reading->first, "data")))
         return !reading->is_array && (strcmp(type, "Metric") == 0 || strcmp(type, "Point") == 0);
     return csv_table_has_header(reading, csv_columns);
 }
 
-static struct metric_form form_of(const char *name, bool is_time)
-{
-    for (size_t i = 0; i < COUNT_OF(known_metrics); i++)
-        if (strcmp(name, known_metrics[i].name) == 0)
-            return known_metrics[i];
-    if (is_time || span_among(span_of(name), other_times, COUNT_OF(other_times)))
-        return (struct metric_form){name, "ms", BETTER_LOWER, .on_request = true};
-    return (struct metric_form){.name = name, .on_request = true};
-}
-
-static struct field *declare(struct k6_reader *k6, struct span name, bool is_time)
+/* `declaration` is NULL in the CSV. The result holds until the next call. */
+static struct k6_metric *declare(struct k6_reader *k6, struct span name, const json_t *declaration)
 {
     size_t count = k6->names.count;
     uint32_t code = dictionary_add(&k6->names, name.text, name.length);
     if (code == count) {
-        struct metric_form form = form_of(k6->names.entries[code].text, is_time);
-        *ARRAY_APPEND(k6->fields, count) = builder_metric(k6->reading->builder, &form);
+        struct k6_meaning meaning =
+            k6_meaning_of(k6->names.entries[code].text, tool_span(declaration, "type"),
+                          tool_span(declaration, "contains"));
+        *ARRAY_APPEND(k6->metrics, count) =
+            (struct k6_metric){meaning, builder_metric(k6->reading->builder, &meaning.form),
+                               meaning.is_custom && !declaration};
     }
-    return k6->fields[code];
+    return &k6->metrics[code];
+}
+
+static bool counts_drops(const struct k6_metric *metric)
+{
+    return strcmp(metric->meaning.form.name, K6_DROPPED) == 0;
 }
 
 /* Requests are kept even if only rules are checked. */
-static bool is_kept(const struct field *metric)
+static bool is_kept(const struct k6_metric *metric)
 {
-    return metric->wanted || strcmp(metric->name, DURATION) == 0;
+    return metric->field->wanted || metric->meaning.counts_calls;
 }
 
-/* Leaves out a URL's user and password. */
-static void add_name(struct buffer *endpoint, struct span name)
+/* A script's own tag `endpoint` must not be lost under the column of that name. */
+static struct field *declare_tag(struct k6_reader *k6, struct span name)
 {
-    const char *end = name.text + name.length;
-    bool is_url = span_starts(name, "http://") || span_starts(name, "https://");
-    const char *host = is_url ? tool_find(name, "//") + strlen("//") : end, *rest = host;
-    for (const char *at = host; at < end && *at != '/'; at++)
-        if (*at == '@')
-            rest = at + 1;
-    buffer_add(endpoint, name.text, (size_t)(host - name.text));
-    buffer_add(endpoint, rest, (size_t)(end - rest));
+    struct table_builder *builder = k6->reading->builder;
+    if (span_among(name, (const char *const[]){ENDPOINT_COLUMN}, 1))
+        name = span_of("tags." ENDPOINT_COLUMN);
+    struct field *field = builder_field(builder, name);
+    size_t count = k6->tags.count;
+    if (dictionary_add(&k6->tags, name.text, name.length) < count)
+        return field;
+    if (count < MOST_TAGS && k6_tag_tells_apart(name))
+        builder_slice_by(builder, field->name);
+    k6_counters_see_tag(&k6->counters, field);
+    return field;
 }
 
-/* A URL's query is left out: it would split one endpoint into many, and may hold a secret. */
-static void put_endpoint(struct k6_reader *k6, const struct k6_point *point)
+/* A counter outside any request is summed over the groups. */
+static const char *put_endpoint(struct k6_reader *k6, const struct k6_tags *tags, bool counter)
 {
     struct buffer *endpoint = &k6->endpoint;
-    struct span name = point->name.length ? point->name : point->group;
-    const char *query = span_starts(name, "http") ? memchr(name.text, '?', name.length) : NULL;
+    struct span name = tags->name.length ? tags->name : tags->url;
     buffer_truncate(endpoint, 0);
-    if (point->check.length)
-        buffer_add_string(endpoint, "check: ");
-    else if (point->method.length)
-        buffer_printf(endpoint, "%.*s ", (int)point->method.length, point->method.text);
-    name = query ? span_between(name.text, query) : name;
-    add_name(endpoint, point->check.length ? point->check : name);
-    builder_put_string(k6->reading->builder, ENDPOINT_COLUMN,
-                       endpoint->length ? buffer_string(endpoint) : "(none)");
+    if (tags->check.length) {
+        buffer_printf(endpoint, "check: %.*s", (int)tags->check.length, tags->check.text);
+    } else {
+        if (tags->method.length)
+            buffer_printf(endpoint, "%.*s ", (int)tags->method.length, tags->method.text);
+        requests_add_url(endpoint, name.length || counter ? name : tags->group);
+    }
+    const char *text = endpoint->length ? buffer_string(endpoint) : K6_NO_ENDPOINT;
+    builder_put_string(k6->reading->builder, ENDPOINT_COLUMN, text);
+    return text;
+}
+
+/* k6 has no failure rate for gRPC, so one is made here. */
+static void put_outcome(struct k6_reader *k6, const struct k6_point *point)
+{
+    const struct k6_meaning *meaning = &point->metric.meaning;
+    bool failed = k6_call_failed(meaning->protocol, &point->tags);
+    k6->requests.total += meaning->counts_calls;
+    k6->requests.failed += meaning->counts_calls && failed;
+    if (meaning->protocol == K6_GRPC && point->tags.status.length)
+        field_put_boolean(declare(k6, span_of(K6_GRPC_FAILED), NULL)->field, failed);
+    if (failed)
+        field_put_number(
+            point->metric.field,
+            requests_failed_time(k6->reading, k6_failure_rate(meaning->protocol, &point->tags)));
 }
 
 /* The caller has put the point's tags and value. */
 static bool end_point(struct k6_reader *k6, const struct k6_point *point)
 {
-    bool failed = span_is(point->expected, "false");
-    if (strcmp(point->metric->name, DURATION) == 0) {
-        k6->requests++;
-        k6->failures += failed;
+    bool counter = k6_is_counter(point->metric.meaning.form.unit);
+    const char *endpoint = put_endpoint(k6, &point->tags, counter);
+    if (counter) {
+        field_put_number(point->metric.field, table_not_applicable());
+        return k6_counters_add(&k6->counters, point->metric.field, endpoint,
+                               (struct k6_increment){point->time, point->value}, point->line);
     }
-    if (failed && span_starts(span_of(point->metric->name), "http_req_") &&
-        form_of(point->metric->name, false).unit)
-        field_put_number(point->metric, table_not_applicable());
-    put_endpoint(k6, point);
+    put_outcome(k6, point);
     return builder_row(k6->reading->builder, point->line);
+}
+
+/* Only a counter needs times, and none is gated unless it is named. */
+static double see_time(struct k6_reader *k6, struct span text)
+{
+    const struct request *request = k6->reading->request;
+    return request->discover && !request->column_count && !request->survey
+               ? NAN
+               : k6_counters_see_time(&k6->counters, text);
+}
+
+static struct k6_tags put_json_tags(struct k6_reader *k6, json_t *tags)
+{
+    const char *key;
+    json_t *value;
+    json_object_foreach(tags, key, value) {
+        field_put_json(declare_tag(k6, span_of(key)), value);
+    }
+    return (struct k6_tags){tool_span(tags, "method"), tool_span(tags, "name"),
+                            tool_span(tags, "url"),    tool_span(tags, "check"),
+                            tool_span(tags, "group"),  tool_span(tags, "expected_response"),
+                            tool_span(tags, "status")};
 }
 
 static bool read_record(void *context, json_t *record, size_t line)
 {
     struct k6_reader *k6 = context;
     const char *name = tool_text(record, "metric");
-    const json_t *data = json_object_get(record, "data"), *tags = json_object_get(data, "tags");
+    const json_t *data = json_object_get(record, "data"), *value = json_object_get(data, "value");
     if (!name || !json_is_object(data))
         return reading_fail(k6->reading, line,
                             "this is neither a metric nor a point; use the file as k6 run --out "
                             "json=FILE writes it");
-    struct field *metric = declare(k6, span_of(name), span_is(tool_span(data, "contains"), "time"));
-    if (!span_is(tool_span(record, "type"), "Point") || !is_kept(metric))
+    struct k6_point point = {*declare(k6, span_of(name), data), .line = line};
+    if (!span_is(tool_span(record, "type"), "Point"))
         return true;
-    if (json_is_object(tags))
-        json_flatten(k6->reading->builder, "", tags);
-    tool_put(metric, json_object_get(data, "value"));
-    return end_point(k6,
-                     &(struct k6_point){metric, tool_span(tags, "method"), tool_span(tags, "name"),
-                                        tool_span(tags, "check"), tool_span(tags, "group"),
-                                        tool_span(tags, "expected_response"), line});
+    point.time = see_time(k6, tool_span(data, "time"));
+    point.value = json_to_number(value);
+    k6->dropped += counts_drops(&point.metric) ? point.value : 0;
+    if (!is_kept(&point.metric))
+        return true;
+    point.tags = put_json_tags(k6, json_object_get(data, "tags"));
+    tool_put(point.metric.field, value);
+    return end_point(k6, &point);
+}
+
+/* The text from the first `start` in the line to the next quote; empty if there is none. */
+static struct span quoted_after(struct span line, const char *start)
+{
+    const char *at = tool_find(line, start), *end = line.text + line.length;
+    const char *text = at ? at + strlen(start) : end,
+               *quote = memchr(text, '"', (size_t)(end - text));
+    return span_between(text, quote ? quote : text);
 }
 
 /* Most lines are points of metrics that nothing reads, and parsing is most of the work. */
 static bool can_pass_over(void *context, struct span line)
 {
-    const struct k6_reader *k6 = context;
+    struct k6_reader *k6 = context;
     static const char start[] = "{\"metric\":\"";
     if (!span_starts(line, start) || line.text[line.length - 1] != '}')
         return false;
-    struct span rest = span_after(line, strlen(start));
-    const char *end = memchr(rest.text, '"', rest.length);
-    uint32_t code =
-        end ? dictionary_find(&k6->names, rest.text, (size_t)(end - rest.text)) : NO_CODE;
-    return code != NO_CODE && !is_kept(k6->fields[code]);
+    struct span name = quoted_after(line, start);
+    uint32_t code = dictionary_find(&k6->names, name.text, name.length);
+    if (code == NO_CODE || is_kept(&k6->metrics[code]) || counts_drops(&k6->metrics[code]))
+        return false;
+    see_time(k6, quoted_after(line, "\"time\":\""));
+    return true;
 }
 
 /* A script's own tags share one cell, as KEY=VALUE&KEY=VALUE. */
-static void put_extra_tags(struct table_builder *builder, struct span tags)
+static void put_extra_tags(struct k6_reader *k6, struct span tags)
 {
     const char *end = tags.text + tags.length;
     for (const char *start = tags.text, *next; start < end; start = next + (next < end)) {
@@ -164,24 +209,94 @@ static void put_extra_tags(struct table_builder *builder, struct span tags)
         next = next ? next : end;
         const char *equals = memchr(start, '=', (size_t)(next - start));
         if (equals)
-            field_put_untyped(builder_field(builder, span_between(start, equals)),
+            field_put_untyped(declare_tag(k6, span_between(start, equals)),
                               span_between(equals + 1, next));
     }
+}
+
+static struct k6_tags put_csv_tags(struct k6_reader *k6, struct csv_table *table)
+{
+    for (size_t i = 0; !table->fields && i < table->names.count; i++)
+        declare_tag(k6, span_of(table->names.entries[i].text));
+    csv_table_put(table);
+    put_extra_tags(k6, csv_table_cell(table, "extra_tags"));
+    return (struct k6_tags){
+        csv_table_cell(table, "method"), csv_table_cell(table, "name"),
+        csv_table_cell(table, "url"),    csv_table_cell(table, "check"),
+        csv_table_cell(table, "group"),  csv_table_cell(table, "expected_response"),
+        csv_table_cell(table, "status")};
 }
 
 static bool read_csv_row(void *context, struct csv_table *table)
 {
     struct k6_reader *k6 = context;
-    struct field *metric = declare(k6, csv_table_cell(table, "metric_name"), false);
+    struct k6_metric *metric = declare(k6, csv_table_cell(table, "metric_name"), NULL);
+    struct k6_point point = {*metric, .time = see_time(k6, csv_table_cell(table, "timestamp")),
+                             .line = table->csv.line};
+    if (!is_kept(metric) && !counts_drops(metric))
+        return true;
+    struct span value = csv_table_cell(table, "metric_value");
+    struct meaning meaning = cell_interpret(value, MARK_POINT);
+    point.value = meaning.type == CELL_NUMBER ? meaning.number : NAN;
+    metric->only_ones &= point.value == 1;
+    k6->dropped += counts_drops(metric) ? point.value : 0;
     if (!is_kept(metric))
         return true;
-    csv_table_put(table);
-    put_extra_tags(k6->reading->builder, csv_table_cell(table, "extra_tags"));
-    field_put_untyped(metric, csv_table_cell(table, "metric_value"));
-    return end_point(k6, &(struct k6_point){
-                             metric, csv_table_cell(table, "method"), csv_table_cell(table, "name"),
-                             csv_table_cell(table, "check"), csv_table_cell(table, "group"),
-                             csv_table_cell(table, "expected_response"), table->csv.line});
+    point.tags = put_csv_tags(k6, table);
+    field_put_untyped(metric->field, value);
+    return end_point(k6, &point);
+}
+
+static bool has_name(const struct dictionary *names, const char *name)
+{
+    for (size_t i = 0; i < names->count; i++)
+        if (name_same(names->entries[i].text, name))
+            return true;
+    return false;
+}
+
+static bool put_counters(struct k6_reader *k6)
+{
+    const struct request *request = k6->reading->request;
+    for (size_t i = 0; i < request->column_count; i++) {
+        const char *name = request->columns[i].name;
+        if (request->columns[i].keep & KEEP_NUMBERS && !has_name(&k6->names, name) &&
+            !has_name(&k6->tags, name))
+            k6_counters_add_absent(&k6->counters, name);
+    }
+    return k6_counters_put_rows(&k6->counters);
+}
+
+static void report_custom_metrics(const struct k6_reader *k6)
+{
+    struct reading *reading = k6->reading;
+    struct names unread = {0};
+    for (size_t i = 0; i < k6->names.count; i++) {
+        const struct k6_metric *metric = &k6->metrics[i];
+        if (metric->meaning.is_custom && reading->request->discover)
+            names_add(&unread, metric->field->name);
+        else if (metric->only_ones && metric->field->keep & KEEP_NUMBERS)
+            table_omit(builder_table(reading->builder), metric->field->name,
+                       "each point of '%s' in %s is 1, and k6's CSV does not say if it is a "
+                       "counter, whose total is then not compared; run k6 with --out json=FILE",
+                       metric->field->name, reading->path);
+    }
+    if (unread.count)
+        builder_note(reading->builder, "the script's own metrics are gated only by --metric: %s",
+                     cell_excerpt(span_of(names_join(&unread, ", ", reading->arena))).text);
+    names_release(&unread);
+}
+
+static void report(const struct k6_reader *k6)
+{
+    const struct reading *reading = k6->reading;
+    requests_report(reading, k6->requests);
+    report_custom_metrics(k6);
+    if (k6->dropped > 0 && !(tool_requested(reading->request, K6_DROPPED) & KEEP_NUMBERS))
+        table_omit(builder_table(reading->builder), NULL,
+                   "k6 dropped %.0f iteration%s in %s, so the load was less than planned; give "
+                   "it more VUs or time, or gate the metric " K6_DROPPED,
+                   k6->dropped, k6->dropped == 1 ? "" : "s", reading->path);
 }
 
 static bool refuse_no_points(const struct k6_reader *k6)
@@ -199,31 +314,42 @@ static bool refuse_no_points(const struct k6_reader *k6)
 
 static bool read_k6(struct reading *reading)
 {
-    struct k6_reader k6 = {.reading = reading};
+    struct k6_reader k6 = {.reading = reading, .counters.reading = reading};
     builder_identity(reading->builder, ENDPOINT_COLUMN);
     builder_sparse(reading->builder);
     bool sound = span_starts(reading->first_line, "{")
                      ? tool_each_record(reading, can_pass_over, read_record, &k6)
                      : csv_table_each(reading, csv_columns, read_csv_row, &k6);
+    sound = sound && put_counters(&k6);
     if (sound && !builder_file_rows(reading->builder))
         sound = refuse_no_points(&k6);
-    tool_note_failures(reading, k6.failures, k6.requests);
+    report(&k6);
+    k6_counters_release(&k6.counters);
     dictionary_release(&k6.names);
-    free(k6.fields);
+    dictionary_release(&k6.tags);
+    free(k6.metrics);
     buffer_release(&k6.endpoint);
     return sound;
 }
 
-static const struct refusal refusals[] = {{JSON_KEYS,
-                                           {"metrics", "root_group"},
-                                           "k6's summary",
-                                           "run k6 with --out json=FILE or --out csv=FILE"},
-                                          {0}};
+static bool reconcile(const struct sides *sides)
+{
+    k6_counters_settle(sides);
+    return variants_settle(sides);
+}
+
+static const char ADVICE[] = "run k6 with --out json=FILE or --out csv=FILE";
+static const struct refusal refusals[] = {
+    {JSON_KEYS, {"metrics", "root_group"}, "k6's summary", ADVICE},
+    {JSON_KEYS, {"metadata.k6Version", "results.metrics"}, "k6's summary", ADVICE},
+    {ANY_LINE, {" ", "iteration_duration..", " avg="}, "k6's summary", ADVICE},
+    {0}};
 
 const struct format k6_format = {.name = "k6",
                                  .sitting = SITTING_OF_TOOL,
                                  .detect = detect,
                                  .read = read_k6,
                                  .refusals = refusals,
+                                 .reconcile = reconcile,
                                  .join_hint =
                                      "if they are one endpoint, give its requests one `name` tag"};

@@ -64,3 +64,53 @@ load ../common/testing
     gate twice.jtl twice.jtl
     assert_refused twice.jtl:43
 }
+
+@test "JMeter: failures reach the status when only a time is gated, or only codes are saved" {
+    sed '2,13s/,200,\(.*\)true/,500,\1false/' "$TOOLS/jmeter/old.jtl" >new.jtl
+    gate "$TOOLS/jmeter/old.jtl" new.jtl --metric elapsed
+    assert_status 3
+    cut -d, -f2-4 new.jtl >codes.jtl
+    gate_json "$TOOLS/jmeter/old.jtl" codes.jtl
+    assert_change failed '.candidate.mean == 0.6 and .status == "fail"'
+    cut -d, -f1-3 new.jtl >bare.jtl
+    gate bare.jtl bare.jtl
+    assert_status 3
+    assert_output saveservice.successful=true
+}
+
+@test "JMeter: a row of the statistical mode holds sums" {
+    { echo timeStamp,elapsed,label,success,SampleCount,ErrorCount &&
+        repeated 4 1,1000,a,true,10,0 && echo 1,30,a,false,10,5; } >sums.jtl
+    gate_json sums.jtl sums.jtl
+    assert_change elapsed '.candidate.mean == 100'
+    assert_change failed '.candidate.mean | near(0.1; 1e-12)'
+}
+
+@test "JMeter: one label in two thread groups or at two URLs is checked in each" {
+    # samples TIME BULK QUICK
+    samples() {
+        jq -nr --arg bulk "$2" --arg quick "$3" '"timeStamp,elapsed,label,success,threadName,URL",
+            (range(200) | "1,\(900 + . % 5 * 50),HTTP Request,true,\($bulk)"),
+            (range(10) | "1,\('"$1"' + . % 5),HTTP Request,true,\($quick)")'
+    }
+    for quick in 'Quick 2-1,http://a/' 'Bulk 1-2,http://a/quick?key=hunter2'; do
+        samples 98 'Bulk 1-1,http://a/' "$quick" >old.jtl
+        samples 198 'Bulk 1-1,http://a/' "$quick" >new.jtl
+        gate old.jtl new.jtl
+        assert_status 1
+        refute_output hunter2
+    done
+}
+
+@test "JMeter: a run appended to yesterday's does not pass" {
+    { cat "$TOOLS/jmeter/old.jtl" && sed '1d; s/^17000/17001/' "$TOOLS/jmeter/old.jtl"; } >two.jtl
+    gate "$TOOLS/jmeter/old.jtl" two.jtl
+    assert_status 3
+    assert_output "line 22" "-f"
+}
+
+@test "JMeter: a table with no header is JMeter's only if it names threads" {
+    repeated 5 '1,100,a,200,OK,web,text,true' >table.csv
+    gate_json table.csv table.csv --metric column2
+    assert_json '.inputs.baseline[0].format == "csv"'
+}
