@@ -194,3 +194,98 @@ load ../common/testing
     gate "$TOOLS/criterion" --split-by baseline=base,new
     assert_refused --save-baseline
 }
+
+@test "criterion: a benchmark that did not run again is missing" {
+    cp -R "$TOOLS/criterion" tree
+    mkdir tree/crashes
+    for baseline in main new; do
+        mkdir tree/crashes/$baseline
+        cp tree/sort/100/main/sample.json tree/crashes/$baseline
+        echo '{"group_id": "crashes"}' >tree/crashes/$baseline/benchmark.json
+    done
+    gate_json tree --split-by baseline=new,main
+    assert_status 3
+    assert_json '[.checks[] | select(.slice.benchmark == "crashes") | .kind] == ["missing"]'
+    gate record tree -o recorded.json
+    cp tree/sort/100/main/sample.json tree/sort/100/new
+    gate recorded.json tree
+    assert_status 3
+}
+
+@test "criterion: trees in one directory are checked apart, or are the runs of --cluster-by file" {
+    mkdir old new
+    for tree in old/a old/b new/a new/b; do
+        cp -R "$TOOLS/criterion" $tree
+    done
+    edit criterion/sort/100/new/sample.json '.times[] *= 100' >old/a/sort/100/new/sample.json
+    edit criterion/sort/100/new/sample.json '.times[] *= 99' >new/a/sort/100/new/sample.json
+    edit criterion/sort/100/new/sample.json '.times[] *= 1.5' >new/b/sort/100/new/sample.json
+    gate_json old new
+    assert_json '.checks[] | select(.status == "fail") | .slice.directory == "b/sort/100"'
+    gate_json old new --cluster-by file
+    assert_change time '.baseline.n == 2'
+}
+
+@test "hyperfine: memory, the peak of all children so far, never passes cleanly" {
+    edit hyperfine/old.json '.results[0] |= (.memory_usage_byte = (.times | map(1e8)))' >old.json
+    gate old.json old.json
+    assert_status 0
+    gate old.json old.json --metric memory
+    assert_status 3
+    assert_output peak_memory
+}
+
+@test "hyperfine: a parameter that the command does not use is not pooled" {
+    edit hyperfine/both.json '.results += .results' >four.json
+    gate_json four.json --split-by parameters.delay
+    assert_slices benchmark '["sleep {delay}", "sleep {delay} #2"]'
+}
+
+@test "JMH: a counter in average mode is a time for each event, and has no direction" {
+    counted() {
+        edit jmh/old.json ".[:1] | .[0].secondaryMetrics = {errors: {scoreUnit: \"us/op\",
+            rawData: [range(5) | [$1 + .]]}}"
+    }
+    counted 1000 >rare.json
+    counted 10 >frequent.json
+    gate rare.json frequent.json --metric errors
+    assert_status 1
+}
+
+@test "JMH: a fork that ended early warns, and entries from two JDKs are checked apart" {
+    edit jmh/old.json '.[].measurementIterations = 3 | .[0].primaryMetric.rawData[4] |= .[:1]' >cut.json
+    gate "$TOOLS/jmh/old.json" cut.json
+    assert_status 3
+    assert_output "13 of its 15"
+    edit jmh/old.json '[.[0] + {jdkVersion: ("17", "21")}]' >old.json
+    jq '.[0].primaryMetric.rawData[][] *= 1.5 | .[1].primaryMetric.rawData[][] *= 0.5' old.json >new.json
+    gate_json old.json new.json
+    assert_json '.checks[] | select(.status == "fail") | .slice.jdkVersion == "17"'
+}
+
+@test "another tool's JSON with the key benchmarks is not claimed" {
+    for document in '{"context": {"build": {}}, "benchmarks": [{"name": "a", "metrics": {}}]}' \
+        '{"machine_info": {}, "benchmarks": [{"name": "a"}]}' \
+        '{"benchmarks": [{"name": "a", "run_type": "cold"}]}' \
+        '{"version": 2, "benchmarks": [{"runs": [{"values": [1]}]}]}'; do
+        echo "$document" >other.json
+        gate other.json other.json
+        assert_refused --rows
+    done
+}
+
+@test "a tool's summary is refused with the option that writes its samples" {
+    while IFS='|' read -r advice content; do
+        echo "$content" >summary
+        gate summary summary
+        assert_refused "$advice"
+    done <<'END'
+--export-json|Benchmark #1: make
+--output FILE|Mean +- std dev: 2.1 ms +- 0.1 ms
+--benchmark-json|Name (time in us)   Min   Max
+--benchmark-json|name,min,max,mean,stddev,median,iqr,outliers,ops,rounds,iterations
+cargo bench|{"reason": "benchmark-complete", "iteration_count": [1], "measured_values": [1]}
+--out json|{"metadata": {"k6Version": "1.5.0"}, "results": {"metrics": []}}
+-l FILE|summary =     10 in 00:00:01 =   10.0/s Avg:   100 Min:  98 Max:  102 Err:  0 (0.00%)
+END
+}

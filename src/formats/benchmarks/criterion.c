@@ -6,6 +6,7 @@
 #include "base/text/unit.h"
 #include "formats/common/benchmark.h"
 #include "formats/common/csv_table.h"
+#include "formats/common/variants.h"
 
 enum {
     /* A project, target, criterion, group, function, value and baseline. */
@@ -15,6 +16,7 @@ enum {
 };
 
 static const char SAMPLE_FILE[] = "sample.json", BASELINE_COLUMN[] = "baseline";
+static const char DIRECTORY_COLUMN[] = "directory";
 static const char *const raw_columns[] = {"group", "function", "value", "iteration_count", NULL};
 
 /* The old sample.json is two bare arrays, the first of them d, 2d, 3d and so on. */
@@ -61,6 +63,16 @@ static void put_name(struct table_builder *builder, const struct span parts[3],
     buffer_release(&name);
 }
 
+/* The tree that holds a benchmark's directory, if that lies below the side's own directory, as when
+ * a side has several runs' trees. Else NULL. */
+static const char *find_tree(const struct reading *reading, const char *path, const json_t *about)
+{
+    const char *benchmark = folder_of(folder_of(path, reading->arena), reading->arena);
+    size_t length = strlen(benchmark), own = tool_span(about, "directory_name").length;
+    bool below = own && length > strlen(reading->path) + own + 1;
+    return below ? arena_text(reading->arena, benchmark, length - own - 1) : NULL;
+}
+
 /* `about` is benchmark.json. Where that is NULL, `fallback` names the benchmark. */
 static bool add_batches(struct reading *reading, const char *path, const json_t *sample,
                         const json_t *about, const char *fallback)
@@ -70,6 +82,7 @@ static bool add_batches(struct reading *reading, const char *path, const json_t 
     const char *baseline = folder_leaf(folder_of(path, reading->arena));
     struct span parts[] = {tool_span(about, "group_id"), tool_span(about, "function_id"),
                            tool_span(about, "value_str")};
+    const char *tree = find_tree(reading, path, about);
     struct place place = {.file = path};
     if (!json_array_size(sizes) || json_array_size(sizes) != json_array_size(totals))
         return error_at(reading->error, place,
@@ -80,6 +93,10 @@ static bool add_batches(struct reading *reading, const char *path, const json_t 
         double total = json_to_number(json_array_get(totals, i));
         put_name(reading->builder, parts, fallback);
         builder_put_string(reading->builder, BASELINE_COLUMN, baseline);
+        if (!reading->window)
+            builder_put_string(reading->builder, DIRECTORY_COLUMN, fallback);
+        if (tree && builder_find(reading->builder, FILE_COLUMN))
+            builder_put_string(reading->builder, FILE_COLUMN, tree);
         json_flatten(reading->builder, "group", json_at(about, "group_id"));
         json_flatten(reading->builder, "function", json_at(about, "function_id"));
         json_flatten(reading->builder, "value", json_at(about, "value_str"));
@@ -231,6 +248,9 @@ static bool read_directory(struct reading *reading)
     struct names samples = {0};
     benchmark_start(reading->builder);
     bool sound = find_samples(&samples, reading->path, 0, reading->arena, reading->error);
+    /* Two projects may use one name, unless the trees are taken for runs of the same. */
+    if (!builder_find(reading->builder, FILE_COLUMN))
+        builder_slice_by(reading->builder, DIRECTORY_COLUMN);
     bool every_baseline = builder_field(reading->builder, span_of(BASELINE_COLUMN))->selects;
     if (sound && !every_baseline && !builder_split_column(reading->builder)) {
         /* The order of saved baselines is not in their names, so no default could be trusted. */
@@ -246,55 +266,81 @@ static bool read_directory(struct reading *reading)
     return sound;
 }
 
-/* The total time of each benchmark, by the code of its name. The caller frees the array. */
-static double *sum_times(const struct table *table, const struct column *names)
+/* The total of each benchmark's values, by the code of its name. The caller frees the array. */
+static double *sum_values(const struct table *table, const struct column *names)
 {
-    const struct column *times = table_find(table, "time");
     double *sums = memory_zeroed(names->texts.count, sizeof *sums);
-    for (size_t row = 0; row < table->row_count; row++)
-        if (names->labels[row] != NO_CODE)
-            sums[names->labels[row]] += times && times->numbers ? times->numbers[row] : NAN;
+    for (size_t i = 0; i < table->column_count; i++) {
+        const struct column *column = table->columns[i];
+        for (size_t row = 0; column->role == ROLE_METRIC && row < table->row_count; row++)
+            if (column->numbers && names->labels[row] != NO_CODE && !isnan(column->numbers[row]))
+                sums[names->labels[row]] += column->numbers[row];
+    }
     return sums;
 }
 
-/* Counts the benchmarks whose times are the same on both sides, which two real runs never are. */
-static size_t count_copies(const struct sides *sides)
+/* Marks, by the code of its name, each of the candidate's benchmarks whose times are the same on
+ * both sides, which two real runs never are. Gives their number. */
+static size_t find_copies(const struct sides *sides, bool *copied)
 {
     const struct column *before = labels_find(sides->tables[0], BENCHMARK_COLUMN);
     const struct column *after = labels_find(sides->tables[1], BENCHMARK_COLUMN);
-    if (!before || !after)
-        return 0;
-    double *old_sums = sum_times(sides->tables[0], before);
-    double *new_sums = sum_times(sides->tables[1], after);
+    double *old_sums = sum_values(sides->tables[0], before);
+    double *new_sums = sum_values(sides->tables[1], after);
     size_t copies = 0;
     for (size_t i = 0; i < after->texts.count; i++) {
         const struct dictionary_entry *name = &after->texts.entries[i];
         uint32_t code = dictionary_find(&before->texts, name->text, name->length);
-        copies += code != NO_CODE && old_sums[code] == new_sums[i];
+        copied[i] = code != NO_CODE && new_sums[i] > 0 && old_sums[code] == new_sums[i];
+        copies += copied[i];
     }
     free(old_sums);
     free(new_sums);
     return copies;
 }
 
-static bool reconcile(const struct sides *sides)
+/* criterion leaves the last run's new/ in place for a benchmark that crashed, was filtered out or
+ * was deleted. Without those values, the gate finds the benchmark missing. */
+static void drop_copies(struct table *table, const struct column *names, const bool *copied)
+{
+    for (size_t i = 0; i < table->column_count; i++) {
+        const struct column *column = table->columns[i];
+        for (size_t row = 0; column->role == ROLE_METRIC && row < table->row_count; row++)
+            if (column->numbers && names->labels[row] != NO_CODE && copied[names->labels[row]])
+                column->numbers[row] = table_not_applicable();
+    }
+}
+
+static bool settle_copies(const struct sides *sides, const struct column *names)
 {
     struct table *candidate = sides->tables[1];
-    benchmark_join_single(sides);
-    size_t copies = count_copies(sides);
-    if (!copies ||
-        (!sides->split && strcmp(sides->tables[0]->files->path, candidate->files->path) == 0))
-        return true;
-    if (copies == labels_find(candidate, BENCHMARK_COLUMN)->texts.count &&
-        !sides->tables[0]->recording)
+    bool *copied = memory_zeroed(names->texts.count, sizeof *copied);
+    size_t copies = find_copies(sides, copied);
+    if (copies < names->texts.count)
+        drop_copies(candidate, names, copied);
+    free(copied);
+    if (copies == names->texts.count && !sides->tables[0]->recording)
         return error_at(
             sides->error, (struct place){.file = candidate->files->path},
             "both sides are one run, as when criterion copies new/ over base/; run "
             "`cargo bench -- --save-baseline main` on the old code, then `cargo bench`, "
             "and compare main with new");
-    table_note(candidate, "%zu benchmark%s the same samples on both sides, and did not run again",
-               copies, copies == 1 ? " has" : "s have");
+    if (copies)
+        table_note(candidate,
+                   "%zu benchmark%s the same samples on both sides, and did not run again", copies,
+                   copies == 1 ? " has" : "s have");
     return true;
+}
+
+static bool reconcile(const struct sides *sides)
+{
+    const struct table *baseline = sides->tables[0], *candidate = sides->tables[1];
+    benchmark_join_single(sides);
+    variants_settle(sides);
+    const struct column *names = labels_find(candidate, BENCHMARK_COLUMN);
+    return !names || !labels_find(baseline, BENCHMARK_COLUMN) ||
+           (!sides->split && strcmp(baseline->files->path, candidate->files->path) == 0) ||
+           settle_copies(sides, names);
 }
 
 static const char ADVICE[] = "give a sample.json, or the directory target/criterion";
@@ -307,6 +353,10 @@ static const struct refusal refusals[] = {
      {"group_id", "full_id", "directory_name"},
      "criterion's description of a benchmark",
      ADVICE},
+    {JSON_KEYS,
+     {"reason", "iteration_count", "measured_values"},
+     "cargo-criterion's messages",
+     "run cargo bench instead, and give the directory target/criterion"},
     {ANY_LINE,
      {"test ", " ... bench: ", " ns/iter"},
      "cargo bench's summary",

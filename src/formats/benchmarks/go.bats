@@ -159,3 +159,59 @@ reference() {
     assert_status 1
     assert_output "new:6: the run failed"
 }
+
+@test "a unit that Go does not know has no direction, even in a baseline that gave it one" {
+    for unit in errors/s alloc-MB/s saved-bytes; do
+        reference X-8 "$unit" >low
+        results X-8 "$unit" 198 199 200 201 202 >high
+        gate low high
+        assert_status 1
+        gate high low
+        assert_status 1
+    done
+    { echo 'Unit saved-bytes better=higher' && cat low; } >directed
+    gate record directed -o baseline.json
+    gate baseline.json high
+    assert_status 1
+}
+
+# in_log MARGIN: puts the margin before each line, with N as the line's number.
+in_log() {
+    awk -v margin="$1" '{ own = margin; gsub(/N/, NR, own); print own $0 }'
+}
+
+@test "output that is indented, or stands in a CI log, gives the same checks" {
+    gate_pair go txt
+    plain=$(json '[.checks[] | .metric, .slice, .status, .candidate.mean] | tojson')
+    for margin in '    ' '\t' '2026-01-02T03:04:05.NZ ' 'Benchmark\tRun Benchmarks\t2026-01-02T03:04:NZ ' \
+        '[2026-01-02T03:04:05.NZ] ' '10:00:N  ' '#12 N.5 ' 'bench-1  | '; do
+        { printf 'Benchmark\tSet up job\tready\n' | grep -F "${margin:0:9}" || true; } >new
+        in_log "$margin" <"$TOOLS/go/new.txt" >>new
+        gate_json "$TOOLS/go/old.txt" new
+        assert_equal "$(json '[.checks[] | .metric, .slice, .status, .candidate.mean] | tojson')" "$plain"
+    done
+}
+
+@test "a failure in a CI log is seen, before the results or after, with tabs or spaces" {
+    reference X-8 >old
+    for failure in 'FAIL\tx [build failed]' 'FAIL    x [build failed]' '--- FAIL: TestX' FAIL 'panic: boom'; do
+        { printf '%b\n' "$failure" && cat old; } | in_log '10:00:N ' >before
+        { cat old && printf '%b\n' "$failure"; } | in_log '10:00:N ' >after
+        for new in before after; do
+            gate old $new
+            assert_status 1
+        done
+    done
+}
+
+@test "one name under two values of a setting is checked under each, if the sides share them" {
+    { echo 'db: disk' && results X-8 ns/op 9000 9500 10000 10500 11000 &&
+        echo 'db: memory' && reference X-8; } >old
+    sed -E 's/\t (98|99|10[012]) ns/\t 1\1 ns/' old >new
+    gate_json old new
+    assert_json '.checks[] | select(.status == "fail") | .slice.db == "memory"'
+    sed 's/db: /db: other-/' old >new
+    gate old new
+    assert_status 0
+    assert_output "--slice-by 'db'"
+}

@@ -3,9 +3,18 @@
 #include <ctype.h>
 
 #include "base/text/number.h"
+#include "formats/benchmarks/log_margin.h"
 #include "formats/common/benchmark.h"
+#include "formats/common/variants.h"
+#include "read/stream/limits.h"
 
 static const char PREFIX[] = "Benchmark", FAILURE[] = "--- FAIL: ";
+
+enum {
+    LONGEST_MARGIN = 200,
+    /* Settings past this many are still columns, but are not looked at for unlike results. */
+    MOST_SETTINGS = 100,
+};
 
 struct go_setting {
     struct field *field;
@@ -22,7 +31,7 @@ struct go_reader {
     /* A benchmark that prints has its name on one line and its results on a later one. */
     struct span running;
     size_t running_line;
-    bool package_failed;
+    bool package_failed, any_failed;
 };
 
 static struct span take_word(struct span *rest)
@@ -80,21 +89,74 @@ static bool is_go_test_output(struct span previous, struct span line)
     if (span_starts(line, "FAIL\t"))
         return tool_find(line, " failed]") || span_is(previous, "FAIL") ||
                span_starts(previous, "exit status ");
-    return (span_starts(previous, "goos: ") && span_starts(line, "goarch: ")) ||
-           (span_is(previous, "PASS") && span_starts(line, "ok  \t"));
+    return span_is(previous, "PASS") && span_starts(line, "ok  \t");
+}
+
+/* Where a result starts in the line, or NULL. Behind other text only one with a time counts. */
+static const char *find_result(struct span line)
+{
+    const char *end = line.text + line.length;
+    struct span start = {line.text, (size_t)fmin((double)line.length, LONGEST_MARGIN)};
+    for (const char *name; (name = tool_find(start, PREFIX));) {
+        struct span rest = span_between(name, end);
+        bool bare = !span_trim(span_between(line.text, name)).length;
+        if (starts_with_name(take_word(&rest)) && is_result(rest) &&
+            (bare || tool_find(rest, " ns/op")))
+            return name;
+        start = span_between(name + 1, start.text + start.length);
+    }
+    return NULL;
+}
+
+/* Finds what a log or an indentation has put before each line: before the first result, or else
+ * before `goos:`. One result that starts its line shows that there is nothing. False if the text
+ * has neither a result nor such a line. */
+static bool find_margin(struct span text, struct span *margin)
+{
+    struct span before_result = {0}, before_header = {0};
+    for (struct span previous = span_of(""); text.length;) {
+        struct span line = span_take_line(&text);
+        const char *result = find_result(line), *header;
+        if (result == line.text) {
+            *margin = span_of("");
+            return true;
+        }
+        if (result && !before_result.text && byte_is_blank(result[-1]))
+            before_result = span_between(line.text, result);
+        if (!before_header.text && (header = tool_find(line, "goarch: ")) &&
+            tool_find(previous, "goos: "))
+            before_header = span_between(line.text, header);
+        previous = line;
+    }
+    *margin = before_result.text ? before_result : before_header.text ? before_header : span_of("");
+    return before_result.text || before_header.text;
 }
 
 static bool detect(const struct reading *reading)
 {
-    struct span previous = span_of("");
-    for (struct span rest = reading->head; rest.length && !reading->first;) {
-        struct span line = span_take_line(&rest), results = line;
-        take_word(&results);
-        if ((starts_with_name(line) && is_result(results)) || is_go_test_output(previous, line))
+    struct span previous = span_of(""), margin;
+    if (reading->first)
+        return false;
+    if (find_margin(reading->head, &margin))
+        return true;
+    for (struct span rest = reading->head; rest.length;) {
+        struct span line = span_take_line(&rest);
+        if (is_go_test_output(previous, line))
             return true;
         previous = line;
     }
     return false;
+}
+
+/* Go gives a direction to these units alone: errors/s is a rate too, and saved-bytes a size. */
+static enum better direction_of(struct span unit)
+{
+    if (span_is(unit, "MB/s") || span_is(unit, "B/s"))
+        return BETTER_HIGHER;
+    return span_is(unit, "ns/op") || span_is(unit, "sec/op") || span_is(unit, "B/op") ||
+                   span_is(unit, "allocs/op")
+               ? BETTER_LOWER
+               : BETTER_SAME;
 }
 
 static struct metric_form *form_of(struct go_reader *go, struct span unit)
@@ -105,13 +167,12 @@ static struct metric_form *form_of(struct go_reader *go, struct span unit)
         return &go->forms[code];
     struct metric_form *form = ARRAY_APPEND(go->forms, count);
     form->name = go->units.entries[code].text;
-    benchmark_read_unit(form, form->name);
-    if (span_is(unit, "allocs/op")) {
-        form->better = BETTER_LOWER;
+    form->unit = benchmark_unit(form->name);
+    form->better = direction_of(unit);
+    if (span_is(unit, "allocs/op"))
         form->exactness = EXACT_ALWAYS;
-    } else if (span_is(unit, "B/op")) {
+    else if (span_is(unit, "B/op"))
         form->exactness = EXACT_WHEN_CONSTANT;
-    }
     return form;
 }
 
@@ -146,7 +207,10 @@ static bool is_setting_key(struct span word)
 
 static void read_setting(struct go_reader *go, struct span key, struct span value)
 {
+    static const char *const always_kept[] = {BENCHMARK_COLUMN, "success", "pkg", "cpu"};
     struct field *field = builder_field(go->reading->builder, key);
+    if (go->setting_count < MOST_SETTINGS && !span_among(key, always_kept, COUNT_OF(always_kept)))
+        builder_slice_by(go->reading->builder, field->name);
     if (!field->wanted)
         return;
     size_t i = 0;
@@ -198,7 +262,7 @@ static bool add_failure(struct go_reader *go, struct span name, size_t line)
     if (!go->package_failed)
         builder_note(go->reading->builder, "%s:%zu: %s failed or was cut short", go->reading->path,
                      line, cell_excerpt(name).text);
-    go->package_failed = true;
+    go->package_failed = go->any_failed = true;
     go->running_line = 0;
     return end_row(go, false, line);
 }
@@ -255,6 +319,14 @@ static bool hides_result(struct span line)
     return is_result(rest) && tool_find(rest, " ns/op");
 }
 
+/* A log may have turned the tab before the package into spaces. */
+static bool ends_package(struct span line)
+{
+    return span_starts(line, "FAIL\t") || span_starts(line, "ok  \t") ||
+           span_starts(line, "ok    ") || span_starts(line, "FAIL  ") ||
+           (span_starts(line, "FAIL ") && tool_find(line, " failed]"));
+}
+
 static bool read_line(struct go_reader *go, struct line line)
 {
     struct span rest = line.span, word = take_word(&rest);
@@ -270,10 +342,11 @@ static bool read_line(struct go_reader *go, struct line line)
         return read_result(go, go->running, line.span, line.number);
     if (go->running_line ? tool_find(line.span, " ns/op") != NULL : hides_result(line.span))
         return refuse_mixed_line(go, line.number);
-    /* A test binary that is run by itself prints no FAIL after a panic. */
-    if (!go->running_line && !go->package_failed && span_starts(line.span, "panic: "))
+    /* A test binary that is run by itself prints no FAIL after a panic, and names no package. */
+    if ((!go->running_line && !go->package_failed && span_starts(line.span, "panic: ")) ||
+        (!go->running_line && !go->any_failed && span_is(line.span, "FAIL")))
         return add_failure(go, span_of("the run"), line.number);
-    if (span_starts(line.span, "FAIL\t") || span_starts(line.span, "ok  \t"))
+    if (ends_package(line.span))
         return read_package_end(go, span_is(word, "FAIL"), rest, line.number);
     if (!indented && span_is(word, "Unit") && span_count(rest, '='))
         read_unit_line(go, rest);
@@ -282,16 +355,31 @@ static bool read_line(struct go_reader *go, struct line line)
     return true;
 }
 
+/* A log's other lines may start with the word Benchmark, as the name of a job. */
+static bool read_lines(struct go_reader *go)
+{
+    struct text_window *window = go->reading->window;
+    struct span margin;
+    while (!find_margin(window->unread, &margin) && window->unread.length < LARGEST_DOCUMENT / 2 &&
+           window_widen(window, LARGEST_DOCUMENT, "log"))
+        continue;
+    margin = span_of(arena_text(go->reading->arena, margin.text, margin.length));
+    for (struct line line; window_line(window, &line);) {
+        bool foreign = !log_margin_take(margin, &line.span) && starts_with_name(line.span) &&
+                       !find_result(line.span);
+        if (!foreign && span_trim(line.span).length && !read_line(go, line))
+            return false;
+    }
+    return end_running(go);
+}
+
 static bool read_go(struct reading *reading)
 {
     struct go_reader go = {.reading = reading};
     benchmark_start(reading->builder);
     builder_keep_labels(reading->builder, "pkg");
     builder_keep_labels(reading->builder, "cpu");
-    bool sound = true;
-    for (struct line line; sound && window_line(reading->window, &line);)
-        sound = !span_trim(line.span).length || read_line(&go, line);
-    sound = sound && end_running(&go);
+    bool sound = read_lines(&go);
     if (sound && !builder_file_rows(reading->builder))
         sound =
             reading_fail(reading, 0, "no benchmark ran; check the pattern given to go test -bench");
@@ -386,9 +474,13 @@ static bool reconcile(const struct sides *sides)
     for (size_t side = 0; side < SIDE_COUNT && sides->ignore_procs; side++)
         ignore_procs(sides->tables[side]);
     qualify_by_package(sides);
-    if (sides_lone_label(sides, 0, "cpu") && sides_lone_label(sides, 1, "cpu"))
+    if (!sides_have_one_label(sides, "cpu"))
+        table_note(sides->tables[1], "one side ran on different CPUs, which alone can move times; "
+                                     "--slice-by cpu checks them apart");
+    else if (sides_lone_label(sides, 0, "cpu") && sides_lone_label(sides, 1, "cpu"))
         table_note(sides->tables[1], "the sides ran on different CPUs, which alone can move times");
-    return true;
+    benchmark_renew_directions(sides);
+    return variants_settle(sides);
 }
 
 static const char ADVICE[] = "give the text that `go test -bench . -count 10` prints";

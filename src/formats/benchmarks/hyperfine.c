@@ -81,8 +81,33 @@ static void add_command(struct buffer *name, const struct table_builder *builder
     }
 }
 
+struct commands {
+    struct dictionary names;
+    size_t *times; /* that each has come, by code */
+};
+
+/* One command may be timed twice, as with two --prepare steps or a parameter that it does not use.
+ * Between the sides of one file, the first times match, then the second, and so on. */
+static void add_repeat(struct buffer *name, const char *column, const json_t *result,
+                       size_t position, struct commands *seen)
+{
+    bool by_name = !column || name_same(column, BENCHMARK_COLUMN);
+    const char *side = by_name ? "" : tool_text(result, column);
+    if (!side)
+        return;
+    struct buffer key = {0};
+    buffer_printf(&key, "%s\n%s", side, buffer_string(name));
+    size_t count = seen->names.count;
+    uint32_t code = dictionary_add(&seen->names, key.bytes, key.length);
+    if (code == count)
+        (void)ARRAY_APPEND(seen->times, count);
+    if (seen->times[code]++)
+        buffer_printf(name, " #%zu", by_name ? position : seen->times[code]);
+    buffer_release(&key);
+}
+
 static bool read_command(struct reading *reading, const json_t *result, size_t position,
-                         struct dictionary *seen)
+                         struct commands *seen)
 {
     if (!tool_text(result, "command") || !json_array_size(json_at(result, "times")))
         return reading_fail(reading, 0,
@@ -92,24 +117,26 @@ static bool read_command(struct reading *reading, const json_t *result, size_t p
     struct buffer name = {0};
     const char *column = builder_split_column(reading->builder);
     add_command(&name, reading->builder, result);
-    /* One command may be timed twice, as with two --prepare steps. */
-    size_t count = seen->count;
-    if ((!column || name_same(column, BENCHMARK_COLUMN)) &&
-        dictionary_add(seen, buffer_string(&name), name.length) < count)
-        buffer_printf(&name, " #%zu", position);
+    add_repeat(&name, column, result, position, seen);
     return read_runs(reading, result, arena_take_buffer(reading->arena, &name), position);
 }
 
 static bool read_hyperfine(struct reading *reading)
 {
     const json_t *results = tool_array(reading, "results", "hyperfine");
-    struct dictionary seen = {0};
+    struct commands seen = {0};
     benchmark_start(reading->builder);
     builder_default_split(reading->builder, BENCHMARK_COLUMN);
     bool sound = results != NULL;
     for (size_t i = 0; sound && i < json_array_size(results); i++)
         sound = read_command(reading, json_array_get(results, i), i + 1, &seen);
-    dictionary_release(&seen);
+    dictionary_release(&seen.names);
+    free(seen.times);
+    if (tool_requested(reading->request, "memory") & KEEP_NUMBERS)
+        table_omit(builder_table(reading->builder), "memory",
+                   "hyperfine's memory is the peak of every process that it has run so far, so "
+                   "one command's growth can hide behind another; measure peak_memory with "
+                   "`stochgate run --time`");
     return sound;
 }
 
@@ -117,6 +144,8 @@ static const char ADVICE[] = "run hyperfine with --export-json FILE";
 static const struct refusal refusals[] = {
     {FIRST_LINE, {"command,mean,stddev,median,"}, "hyperfine's summary", ADVICE},
     {FIRST_LINE, {"| Command | Mean ["}, "hyperfine's summary", ADVICE},
+    {FIRST_LINE, {"| Command  |  Mean ["}, "hyperfine's summary", ADVICE},
+    {FIRST_LINE, {"Benchmark #1: "}, "hyperfine's summary", ADVICE},
     {FIRST_LINE, {"Benchmark 1: "}, "hyperfine's summary", ADVICE},
     {0}};
 

@@ -1,6 +1,7 @@
 /* JMH's -rf json. Values are nested by fork, then by iteration; warm-ups are not in the file. */
 #include "base/text/unit.h"
 #include "formats/common/benchmark.h"
+#include "formats/common/variants.h"
 
 enum {
     /* An iteration in sample mode may count millions of calls. This many values keep its mean,
@@ -9,6 +10,10 @@ enum {
     /* A few bytes of histogram can stand for that many rows, so their total has a limit. */
     MOST_ROWS = 20000000,
 };
+
+/* What may differ between entries of one name: a secondary metric's mode, and in a file that joins
+ * several runs, the JVM. */
+static const char *const variant_columns[] = {"mode", "jdkVersion", "jvmArgs"};
 
 struct jmh_series {
     struct reading *reading;
@@ -27,7 +32,7 @@ static bool detect(const struct reading *reading)
 
 static bool add_value(const struct jmh_series *series, double value)
 {
-    static const char *const columns[] = {"mode", "threads", "params"};
+    static const char *const columns[] = {"threads", "params"};
     struct table_builder *builder = series->reading->builder;
     if (builder_file_rows(builder) == MOST_ROWS)
         return reading_fail(series->reading, 0,
@@ -36,6 +41,9 @@ static bool add_value(const struct jmh_series *series, double value)
     builder_put_string(builder, BENCHMARK_COLUMN, series->name);
     for (size_t i = 0; i < COUNT_OF(columns); i++)
         json_flatten(builder, columns[i], json_object_get(series->entry, columns[i]));
+    for (size_t i = 0; i < COUNT_OF(variant_columns); i++)
+        field_put_json(builder_field(builder, span_of(variant_columns[i])),
+                       json_object_get(series->entry, variant_columns[i]));
     builder_put_number(builder, "fork", (double)series->fork + 1);
     builder_put_number(builder, "iteration", (double)series->iteration + 1);
     field_put_number(series->field, value * series->factor);
@@ -117,6 +125,22 @@ static bool declare_primary(struct jmh_series *series, const char *label)
     return true;
 }
 
+/* JMH keeps what it had measured when a fork ended early. */
+static void check_complete(const struct jmh_series *series, const json_t *forks)
+{
+    double planned = fmax(1, json_to_number(json_at(series->entry, "forks"))) *
+                     json_to_number(json_at(series->entry, "measurementIterations"));
+    size_t iterations = 0;
+    for (size_t i = 0; i < json_array_size(forks); i++)
+        iterations += json_array_size(json_array_get(forks, i));
+    if ((double)iterations < planned)
+        table_omit(builder_table(series->reading->builder), NULL,
+                   "in %s, '%s' has %zu of its %g iterations, so a fork ended early; run JMH "
+                   "with -foe true to see why",
+                   series->reading->path, cell_excerpt(span_of(series->name)).text, iterations,
+                   planned);
+}
+
 static bool read_primary(struct jmh_series series)
 {
     const json_t *metric = json_at(series.entry, "primaryMetric");
@@ -127,6 +151,7 @@ static bool read_primary(struct jmh_series series)
                             "'%s' has a score but no raw data; run JMH with -rf json and "
                             "-Djmh.json.rawData=true",
                             cell_excerpt(span_of(series.name)).text);
+    check_complete(&series, forks);
     if (json_array_size(forks) == 1)
         builder_note(
             series.reading->builder,
@@ -136,8 +161,16 @@ static bool read_primary(struct jmh_series series)
            add_forks(series, forks);
 }
 
-/* Older versions start a profiler's metrics with a middle dot. A rate, such as of allocation, has
- * no direction of its own. */
+/* Times and sizes are better lower, and rates have no direction. Nor has a time in average mode,
+ * where JMH gives an auxiliary counter as the time for each event, which falls as errors rise. */
+static enum better direction_of(const json_t *entry, const struct unit *unit, struct span label)
+{
+    bool inverted = unit && unit->dimension == DIMENSION_TIME && tool_find(label, "/op") &&
+                    span_is(tool_span(entry, "mode"), "avgt");
+    return unit && !inverted ? BETTER_LOWER : BETTER_SAME;
+}
+
+/* Older versions start a profiler's metrics with a middle dot. */
 static bool read_secondary(struct jmh_series series, const char *key, const json_t *metric)
 {
     static const char dot[] = "\xc2\xb7";
@@ -145,11 +178,9 @@ static bool read_secondary(struct jmh_series series, const char *key, const json
                                .on_request = true};
     if (span_is(span_of(form.name), "time") || span_is(span_of(form.name), "throughput"))
         return true;
-    benchmark_read_unit(&form, tool_span(metric, "scoreUnit").text);
-    if (form.better == BETTER_HIGHER)
-        form.better = BETTER_SAME;
-    const char *values_unit = form.unit;
+    const char *values_unit = form.unit = benchmark_unit(tool_span(metric, "scoreUnit").text);
     const struct unit *unit = form.unit ? unit_find(form.unit, strlen(form.unit)) : NULL;
+    form.better = direction_of(series.entry, unit, tool_span(metric, "scoreUnit"));
     if (unit)
         form.unit = unit->dimension == DIMENSION_TIME ? "ns" : "B";
     series.field = tool_metric(series.reading->builder, form, values_unit);
@@ -194,10 +225,18 @@ static bool read_jmh(struct reading *reading)
     benchmark_start(reading->builder);
     builder_cluster_by(reading->builder, FILE_COLUMN);
     builder_cluster_by(reading->builder, "fork");
+    for (size_t i = 0; i < COUNT_OF(variant_columns); i++)
+        builder_slice_by(reading->builder, variant_columns[i]);
     for (size_t i = 0; i < json_array_size(entries); i++)
         if (!read_entry(reading, json_array_get(entries, i)))
             return false;
     return entries != NULL;
+}
+
+static bool reconcile(const struct sides *sides)
+{
+    benchmark_renew_directions(sides);
+    return variants_settle(sides);
 }
 
 static const char ADVICE[] = "run JMH with -rf json -rff FILE";
@@ -210,4 +249,5 @@ const struct format jmh_format = {.name = "jmh",
                                   .sitting = SITTING_OF_TOOL,
                                   .detect = detect,
                                   .read = read_jmh,
-                                  .refusals = refusals};
+                                  .refusals = refusals,
+                                  .reconcile = reconcile};

@@ -5,6 +5,8 @@ static bool detect(const struct reading *reading)
 {
     const json_t *run = json_at(reading->document, "benchmarks.0.runs.0");
     return json_at(reading->document, "version") &&
+           (json_at(reading->document, "metadata") || json_at(run, "metadata") ||
+            json_at(reading->document, "benchmarks.0.metadata")) &&
            (json_at(run, "values") || json_at(run, "warmups") || json_at(run, "samples"));
 }
 
@@ -80,5 +82,11 @@ static bool read_pyperf(struct reading *reading)
     return benchmarks != NULL;
 }
 
-const struct format pyperf_format = {
-    .name = "pyperf", .sitting = SITTING_OF_TOOL, .detect = detect, .read = read_pyperf};
+static const struct refusal refusals[] = {
+    {ANY_LINE, {"Mean +- std dev: "}, "pyperf's summary", "run pyperf with --output FILE"}, {0}};
+
+const struct format pyperf_format = {.name = "pyperf",
+                                     .sitting = SITTING_OF_TOOL,
+                                     .detect = detect,
+                                     .read = read_pyperf,
+                                     .refusals = refusals};

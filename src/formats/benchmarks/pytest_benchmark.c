@@ -3,8 +3,10 @@
 
 static bool detect(const struct reading *reading)
 {
-    return json_is_object(json_at(reading->document, "machine_info")) &&
-           json_is_array(json_at(reading->document, "benchmarks"));
+    const json_t *document = reading->document;
+    return json_is_object(json_at(document, "machine_info")) &&
+           json_is_array(json_at(document, "benchmarks")) &&
+           (json_at(document, "commit_info") || json_at(document, "benchmarks.0.fullname"));
 }
 
 /* The [id] that ends a name spells its parameters, one of which may tell the sides apart. */
@@ -72,11 +74,11 @@ static bool read_pytest_benchmark(struct reading *reading)
     return benchmarks != NULL;
 }
 
-static const struct refusal refusals[] = {{ANY_LINE,
-                                           {"Name (time in ", "StdDev"},
-                                           "pytest-benchmark's table",
-                                           "run pytest with --benchmark-json=FILE"},
-                                          {0}};
+static const char ADVICE[] = "run pytest with --benchmark-json=FILE";
+static const struct refusal refusals[] = {
+    {ANY_LINE, {"Name (time in "}, "pytest-benchmark's table", ADVICE},
+    {FIRST_LINE, {"name,", ",iqr,outliers,", ",rounds"}, "pytest-benchmark's table", ADVICE},
+    {0}};
 
 const struct format pytest_benchmark_format = {.name = "pytest-benchmark",
                                                .sitting = SITTING_OF_TOOL,

@@ -56,20 +56,16 @@ void benchmark_add_parameters(struct buffer *name, const struct table_builder *b
     names_release(&keys);
 }
 
-void benchmark_read_unit(struct metric_form *form, const char *label)
+const char *benchmark_unit(const char *label)
 {
     const char *end = label + strcspn(label, "/"), *start = end;
     while (start > label && start[-1] != '-')
         start--;
     const struct unit *per = *end ? unit_find(end + 1, strlen(end + 1)) : NULL;
     const struct unit *amount = unit_find(start, (size_t)(end - start));
-    if (per && per->dimension == DIMENSION_TIME) {
-        form->unit = start;
-        form->better = BETTER_HIGHER;
-    } else if (amount) {
-        form->unit = amount->name;
-        form->better = BETTER_LOWER;
-    }
+    if (per && per->dimension == DIMENSION_TIME)
+        return start;
+    return amount ? amount->name : NULL;
 }
 
 void benchmark_put_summary(struct table_builder *builder, struct metric_form form,
@@ -83,6 +79,16 @@ void benchmark_put_summary(struct table_builder *builder, struct metric_form for
     tool_put(builder_field(builder, span_of(form.count_column)), summary.count);
     tool_put(builder_field(builder, span_of(form.sd_column)), summary.sd);
     buffer_release(&sd_column);
+}
+
+void benchmark_renew_directions(const struct sides *sides)
+{
+    const struct table *baseline = sides->tables[0], *candidate = sides->tables[1];
+    for (size_t i = 0; baseline->recording && i < baseline->column_count; i++) {
+        const struct column *column = table_find(candidate, baseline->columns[i]->name);
+        if (column && candidate->defaults.identity)
+            baseline->columns[i]->better = column->better;
+    }
 }
 
 bool benchmark_join_single(const struct sides *sides)

@@ -23,8 +23,9 @@ void benchmark_put_path(struct table_builder *builder, struct span path, char ma
 void benchmark_add_parameters(struct buffer *name, const struct table_builder *builder,
                               const char *prefix, const json_t *parameters);
 
-/* Fills the form's unit and direction from a label such as ns/op, gc-bytes/op or MB/s. */
-void benchmark_read_unit(struct metric_form *form, const char *label);
+/* The unit of the values that a label such as ns/op, gc-bytes/op or MB/s is on, or NULL. It may be
+ * part of the label. */
+const char *benchmark_unit(const char *label);
 
 /* A group of values that the file gives only as a summary. */
 struct json_summary {
@@ -37,5 +38,9 @@ void benchmark_put_summary(struct table_builder *builder, struct metric_form for
 
 /* A reconcile(): where each side has one benchmark, the two are compared whatever their names. */
 bool benchmark_join_single(const struct sides *sides);
+
+/* For reconcile(): a recorded baseline's directions give way to those that the candidate's file
+ * implies, which may be none. */
+void benchmark_renew_directions(const struct sides *sides);
 
 #endif
