@@ -148,17 +148,6 @@ static bool detect(const struct reading *reading)
     return false;
 }
 
-/* Go gives a direction to these units alone: errors/s is a rate too, and saved-bytes a size. */
-static enum better direction_of(struct span unit)
-{
-    if (span_is(unit, "MB/s") || span_is(unit, "B/s"))
-        return BETTER_HIGHER;
-    return span_is(unit, "ns/op") || span_is(unit, "sec/op") || span_is(unit, "B/op") ||
-                   span_is(unit, "allocs/op")
-               ? BETTER_LOWER
-               : BETTER_SAME;
-}
-
 static struct metric_form *form_of(struct go_reader *go, struct span unit)
 {
     size_t count = go->units.count;
@@ -167,8 +156,7 @@ static struct metric_form *form_of(struct go_reader *go, struct span unit)
         return &go->forms[code];
     struct metric_form *form = ARRAY_APPEND(go->forms, count);
     form->name = go->units.entries[code].text;
-    form->unit = benchmark_unit(form->name);
-    form->better = direction_of(unit);
+    benchmark_read_unit(form, form->name);
     if (span_is(unit, "allocs/op"))
         form->exactness = EXACT_ALWAYS;
     else if (span_is(unit, "B/op"))

@@ -178,7 +178,8 @@ static bool read_secondary(struct jmh_series series, const char *key, const json
                                .on_request = true};
     if (span_is(span_of(form.name), "time") || span_is(span_of(form.name), "throughput"))
         return true;
-    const char *values_unit = form.unit = benchmark_unit(tool_span(metric, "scoreUnit").text);
+    benchmark_read_unit(&form, tool_span(metric, "scoreUnit").text);
+    const char *values_unit = form.unit;
     const struct unit *unit = form.unit ? unit_find(form.unit, strlen(form.unit)) : NULL;
     form.better = direction_of(series.entry, unit, tool_span(metric, "scoreUnit"));
     if (unit)

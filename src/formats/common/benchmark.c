@@ -56,7 +56,17 @@ void benchmark_add_parameters(struct buffer *name, const struct table_builder *b
     names_release(&keys);
 }
 
-const char *benchmark_unit(const char *label)
+/* No direction follows from a unit's kind: errors/s is a rate too, and saved-bytes a size. */
+static enum better direction_of(struct span label)
+{
+    if (span_is(label, "MB/s") || span_is(label, "B/s"))
+        return BETTER_HIGHER;
+    bool is_cost = span_is(label, "ns/op") || span_is(label, "sec/op") || span_is(label, "B/op") ||
+                   span_is(label, "allocs/op");
+    return is_cost ? BETTER_LOWER : BETTER_SAME;
+}
+
+void benchmark_read_unit(struct metric_form *form, const char *label)
 {
     const char *end = label + strcspn(label, "/"), *start = end;
     while (start > label && start[-1] != '-')
@@ -64,8 +74,10 @@ const char *benchmark_unit(const char *label)
     const struct unit *per = *end ? unit_find(end + 1, strlen(end + 1)) : NULL;
     const struct unit *amount = unit_find(start, (size_t)(end - start));
     if (per && per->dimension == DIMENSION_TIME)
-        return start;
-    return amount ? amount->name : NULL;
+        form->unit = start;
+    else if (amount)
+        form->unit = amount->name;
+    form->better = direction_of(span_of(label));
 }
 
 void benchmark_put_summary(struct table_builder *builder, struct metric_form form,

@@ -23,9 +23,9 @@ void benchmark_put_path(struct table_builder *builder, struct span path, char ma
 void benchmark_add_parameters(struct buffer *name, const struct table_builder *builder,
                               const char *prefix, const json_t *parameters);
 
-/* The unit of the values that a label such as ns/op, gc-bytes/op or MB/s is on, or NULL. It may be
- * part of the label. */
-const char *benchmark_unit(const char *label);
+/* Fills the form's unit, if it has one, from a label such as ns/op, gc-bytes/op or MB/s. The
+ * direction is that which Go gives the label, and for most labels none. */
+void benchmark_read_unit(struct metric_form *form, const char *label);
 
 /* A group of values that the file gives only as a summary. */
 struct json_summary {
