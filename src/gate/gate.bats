@@ -236,7 +236,7 @@ higher() {
     { normal 9 100 1 | prefixed a && normal 9 100 1 | prefixed c; } | table candidate name,time
     lower --slice-by name
     assert_status 3
-    assert_json '[.checks[] | select(.kind == "missing") | [.slice.name, .status]] == [["b", "warn"], ["c", "pass"]]'
+    assert_json '[.checks[] | select(.kind == "missing") | [.slice.name, .status]] == [["b", "warn"], ["c", "skipped"]]'
     lower --slice-by name --missing-slice pass
     assert_status 0
     lower --slice-by name --new-slice fail

@@ -145,7 +145,7 @@ static void assert_statuses_survive(void (*alter)(struct scene *scene))
         }
     }
     for (enum status status = STATUS_PASS; status < STATUS_COUNT; status++)
-        assert_true(seen[status] > 0);
+        assert_int_equal(seen[status] > 0, status != STATUS_SKIPPED);
 }
 
 static void shuffle_rows(struct scene *scene)

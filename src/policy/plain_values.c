@@ -58,7 +58,8 @@ static bool refuse_choice(const struct clause *clause)
                      clause->key->name, clause->node->text);
     else
         clause_refuse(clause, "one word");
-    error_suggest(clause->error, clause->node->text, "choices", words.items, words.count);
+    /* No word is suggested: one that is spelt alike, as mae is to mape, means something else. */
+    error_append(clause->error, "; the choices are %s", names_join(&words, ", ", clause->arena));
     names_release(&words);
     return false;
 }

@@ -81,6 +81,27 @@ static bool read_redact(const struct clause *clause, void *target)
            (clause_patterns(clause, &checked) && clause_texts(clause, target));
 }
 
+/* Flags add to the policy's entries. */
+static bool read_rename(const struct clause *clause, void *target)
+{
+    const struct yaml_node *node = clause->node;
+    bool is_map = node->kind == NODE_MAP;
+    for (size_t i = 0; i < (is_map ? node->count : clause_item_count(clause)); i++) {
+        struct clause item = clause_item(clause, i);
+        const char *text;
+        if (is_map)
+            item.node = node->entries[i].value;
+        if (!clause_text(&item, &text))
+            return false;
+        if (is_map)
+            text = arena_printf(clause->arena, "%s=%s", node->entries[i].key->text, text);
+        if (!strchr(text + 1, '=') || text[strlen(text) - 1] == '=')
+            return clause_refuse(&item, "an old name and a new one, as {OLD: NEW} or OLD=NEW");
+        names_add(target, text);
+    }
+    return true;
+}
+
 #define TOP(member) KEY_MEMBER(struct policy, member)
 #define SOURCE(member) .source = offsetof(struct policy, member)
 
@@ -93,6 +114,7 @@ static const struct policy_key top_keys[] = {
     {"overall", clause_boolean, TOP(overall), SOURCE(overall_source)},
     {"pair_by", read_key_columns, TOP(pair_by), SOURCE(pair_by.place)},
     {"cluster_by", read_key_columns, TOP(cluster_by), SOURCE(cluster_by.place)},
+    {"rename", read_rename, TOP(rename), SOURCE(rename_source)},
     {"alpha", read_alpha, TOP(alpha)},
     {"shape", clause_choice, TOP(shape), KEY_WORDS(action_words), SOURCE(shape_source)},
     {"stale", clause_choice, TOP(stale), KEY_WORDS(action_words), SOURCE(stale_source)},
@@ -191,6 +213,7 @@ bool policy_discovers(const struct policy *policy)
 void policy_release(struct policy *policy)
 {
     names_release(&policy->chosen);
+    names_release(&policy->rename);
     arena_release(&policy->arena);
     *policy = (struct policy){0};
 }

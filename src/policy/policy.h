@@ -94,6 +94,8 @@ struct policy {
     bool overall;
     struct place overall_source; /* the same for `overall` */
     struct key_columns pair_by, cluster_by;
+    struct names rename; /* each is OLD=NEW */
+    struct place rename_source;
     const struct yaml_node *slice_by_flags, *pair_by_flags, *cluster_by_flags; /* given so far */
 
     struct metric *metrics; /* with none, see policy_discovers() */

@@ -33,7 +33,7 @@ static void write_case(struct junit_suite *suite, const struct check *check)
         phrase_join(&arena, phrase_status(check->status), ": ", phrase_message(&arena, check));
     markup_add(suite->out, "    <testcase classname=\"stochgate.%s\" name=\"%s\" time=\"0\">\n",
                layer_name(check->layer), name_case(suite, &arena, check));
-    if (check->status == STATUS_WARN || check->status == STATUS_UNSURE)
+    if (check->status >= STATUS_SKIPPED && !failed)
         markup_add(suite->out, "      <skipped message=\"%s\"/>\n", message);
     markup_add(suite->out, "      <%s", element);
     if (failed)
@@ -73,7 +73,7 @@ void report_write_junit(struct buffer *out, const struct result *result,
         result->check_count, counts[STATUS_FAIL]);
     buffer_add_string(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
     buffer_printf(out, "<testsuites %s>\n  <testsuite %s skipped=\"%zu\">\n", totals, totals,
-                  counts[STATUS_WARN] + counts[STATUS_UNSURE]);
+                  counts[STATUS_WARN] + counts[STATUS_UNSURE] + counts[STATUS_SKIPPED]);
     for (size_t i = 0; i < result->check_count; i++)
         write_case(&suite, &result->checks[i]);
     write_summary(out, &arena, result);

@@ -141,7 +141,7 @@ TEST(junit_fails_failures_skips_doubts_and_numbers_twins)
     for (enum status status = 0; status < STATUS_COUNT; status++)
         add_change(&result, status, "eu", 0.3);
     const char *text = render(&result, "junit");
-    assert_contains(text, "tests=\"5\" failures=\"1\" errors=\"0\" time=\"0\" skipped=\"2\"");
+    assert_contains(text, "tests=\"6\" failures=\"1\" errors=\"0\" time=\"0\" skipped=\"3\"");
     assert_int_equal(count_parts(text, "<failure "), 1);
     assert_contains(text, "<skipped message=\"WARN: median moved.\"/>");
     assert_int_equal(count_parts(text, "name=\"latency region=eu\""), 1);

@@ -37,3 +37,4 @@ rules:
   - {name: status is known, column: status, one_of: [ok, retry]}
   - {column: confidence, type: number, min: 0, max: 1, mostly: 95%, severity: warn}
   - {column: feature, equals: {baseline: feature}, within: 1e-9, where: {region: eu}}
+rename: {europe: eu}

@@ -392,5 +392,6 @@ refuses() {
     refute_output "has only"
     head -n 8 whole >part
     gate check part --max 4
+    assert_status 3
     assert_output "part has only 4 of its 6 runs"
 }

@@ -99,6 +99,8 @@ static const struct option_row rows[] = {
      POLICY_KEY},
     {"--cluster-by", 0, "COLUMN", "names the run that a row came from", FOR_READING, FOR_ALL,
      POLICY_KEY},
+    {"--rename", 0, "OLD=NEW", "a benchmark or slice has a new name; repeats",
+     FOR_COMPARE | FOR_RUN | FOR_RECORD, POLICY_KEY},
     {"--overall", 0, "BOOL", "false leaves out the check of all rows", FOR_GATING, BOOLEAN},
     {"--ignore", 0, "BOOL", "false checks what the policy ignores", FOR_GATING, BOOLEAN},
     {"--warmup", 0, "N", "leave out the first N rows of each run", FOR_GATING, POLICY_KEY},

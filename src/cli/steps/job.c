@@ -4,6 +4,7 @@
 #include "baseline/read/format.h"
 #include "cli/steps/console.h"
 #include "cli/steps/output.h"
+#include "gate/checks/renames.h"
 
 static bool build_policy(struct policy *policy, const struct options *options, struct error *error)
 {
@@ -53,7 +54,7 @@ bool job_read(struct job *job, const struct input_options *files, const struct r
     input.progress = (struct input_progress){progress.wanted ? show_reading : NULL, &progress};
     bool ok = input_read(&input, request, &job->baseline, &job->candidate, error);
     progress_clear(&progress);
-    return ok;
+    return ok && renames_apply(&job->policy, &job->baseline, &job->candidate, error);
 }
 
 bool job_judge_against(struct job *job, const struct table *baseline, struct result *result,

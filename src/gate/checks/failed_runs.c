@@ -47,8 +47,7 @@ static void judge_column(const struct table *baseline, const struct column *colu
     struct check *check = result_add_check(result, &failed_runs_check);
     check->subject.metric = arena_string(&result->arena, column->name);
     check->stat.better = BETTER_HIGHER;
-    check->status = action_status(settings.missing_values);
-    check->raised_by = setting_name(SETTING_MISSING_VALUES);
+    check_raise(check, SETTING_MISSING_VALUES, settings.missing_values);
     check->threshold.source = settings.source[SETTING_MISSING_VALUES];
     check->test.why = "failed runs";
     check->cases.violations = runs.failed;
@@ -70,4 +69,5 @@ static void judge(const struct plan *plan, struct result *result)
             judge_column(baseline, baseline->columns[i], plan->policy, result);
 }
 
-const struct check_kind failed_runs_check = {.name = "missing", .judge = judge};
+const struct check_kind failed_runs_check = {
+    .name = "missing", .tells_absence = true, .judge = judge};

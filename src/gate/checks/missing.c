@@ -1,11 +1,9 @@
 /* What one side lacks: metrics, slices and values; paired cases, and clusters with too few rows. */
 #include "base/text/text.h"
 #include "gate/checks/kinds.h"
+#include "gate/checks/renames.h"
 #include "gate/samples/build_samples.h"
 #include "stats/numeric/distributions.h"
-
-/* Each suggestion looks at every new slice, so only the first few missing slices get one. */
-enum { MOST_SUGGESTIONS = 50 };
 
 /* A finding with the status that `key` asks for, and each side's counts of values. */
 static struct finding *add_missing(struct work *work, enum absence absence, enum setting key,
@@ -16,15 +14,17 @@ static struct finding *add_missing(struct work *work, enum absence absence, enum
         [ABSENT_NEW_METRIC] = "new metric",           [ABSENT_NEW_SLICE] = "new slice",
         [ABSENT_NAMED_SLICE] = "named by the policy", [ABSENT_LABELS] = "missing labels",
         [ABSENT_VALUES] = "missing values",           [ABSENT_CASES] = "lost cases",
-        [ABSENT_CLUSTERS] = "short clusters",
+        [ABSENT_CLUSTERS] = "short clusters",         [ABSENT_NEW_CASES] = "new cases",
+        [ABSENT_ON_BOTH_SIDES] = "no values",
     };
-    bool dropped = absence == ABSENT_CASES || absence == ABSENT_CLUSTERS;
+    bool of_cases = absence == ABSENT_CASES || absence == ABSENT_NEW_CASES;
+    bool dropped = of_cases || absence == ABSENT_CLUSTERS;
     struct finding *finding = work_add_finding(work, dropped ? &lost_check : &missing_check, key);
     finding->grounds.absence = absence;
     finding->check.test.why = reasons[absence];
     check_raise(&finding->check, key, action);
     struct side *sides[] = {&finding->check.baseline, &finding->check.candidate};
-    for (enum side_index side = BASELINE; absence != ABSENT_CASES && side < SIDE_COUNT; side++) {
+    for (enum side_index side = BASELINE; !of_cases && side < SIDE_COUNT; side++) {
         const struct row_counts *counts = &finding->grounds.task->sides[side];
         sides[side]->present = counts->rows;
         sides[side]->n = sides[side]->rows = counts->values;
@@ -90,6 +90,17 @@ static void add_new(struct work *work)
                                    : "only the candidate has this slice, so it is not compared";
 }
 
+/* A slice that is always empty, such as a benchmark that this machine skips, raises no alarm. */
+static void add_valueless(struct work *work)
+{
+    bool whole = !work->task->bound->sides[CANDIDATE].values;
+    struct finding *finding = add_missing(work, ABSENT_ON_BOTH_SIDES, SETTING_MISSING_VALUES,
+                                          whole ? work->settings.missing_values : ACTION_PASS);
+    finding->check.message = whole ? "every value is missing, so this metric is not gated; find "
+                                     "why, or set 'missing_values: pass'"
+                                   : "neither side has a value for this slice";
+}
+
 static void find_lacking_side(struct work *work)
 {
     const struct row_counts *b = &work->task->sides[BASELINE], *c = &work->task->sides[CANDIDATE];
@@ -106,6 +117,8 @@ static void find_lacking_side(struct work *work)
         finding->check.message = work->task->sides[CANDIDATE].rows
                                      ? "the candidate has no values for this slice"
                                      : "the candidate lacks this slice";
+    } else if (b->missing || !bound->sides[CANDIDATE].values) {
+        add_valueless(work);
     }
 }
 
@@ -264,46 +277,13 @@ static bool find_named_slices(const struct plan *plan, struct findings *findings
     return true;
 }
 
-static void suggest_name(const struct plan *plan, struct check *check, const struct names *added,
-                         struct arena *arena)
-{
-    const char *near = name_nearest(check->subject.slice.values[0], added->items, added->count);
-    const char *hint = plan->grouping.defaults->join_hint;
-    if (near)
-        check->message = arena_printf(arena, "%s, but has '%s'; %s", check->message, near,
-                                      hint ? hint : "if that is its new name, rename one of them");
-    else
-        check->message = arena_printf(arena, "%s; if it is gone for good, %s", check->message,
-                                      "take a new baseline or set 'missing_slice: pass'");
-}
-
-/* A missing slice may only have been renamed. */
-static void suggest_names(const struct plan *plan, struct findings *findings)
-{
-    struct names added = {0};
-    for (size_t i = 0; i < findings->count; i++) {
-        const struct check *check = &findings->items[i].check;
-        if (findings->items[i].grounds.absence == ABSENT_NEW_SLICE &&
-            check->subject.slice.count == 1)
-            names_add(&added, check->subject.slice.values[0]);
-    }
-    for (size_t i = 0, made = 0; i < findings->count; i++) {
-        struct check *check = &findings->items[i].check;
-        if (findings->items[i].grounds.absence != ABSENT_SLICE || !check->subject.slice.count)
-            continue;
-        bool looks = check->subject.slice.count == 1 && !check->candidate.present &&
-                     made++ < MOST_SUGGESTIONS;
-        suggest_name(plan, check, looks ? &added : &(struct names){0}, &findings->arena);
-    }
-    names_release(&added);
-}
-
 const struct check_kind missing_check = {
     .name = "missing",
+    .tells_absence = true,
     .shares_sentence = true,
     .measure = measure,
     .measure_plan = find_named_slices,
-    .advise = suggest_names,
+    .advise = renames_suggest,
 };
 
 static void find_lost_cases(struct work *work)
@@ -321,6 +301,23 @@ static void find_lost_cases(struct work *work)
         "the candidate lacks %zu of the baseline's %zu case%s, so the comparison cannot see %s; "
         "run %s again, or set 'missing_slice: pass'",
         lost.violations, total, text_plural(total), them, them);
+}
+
+/* A case that only moved here from another slice is not new. */
+static void find_new_cases(struct work *work)
+{
+    struct groups cases = work->samples->sides[CANDIDATE].cases;
+    size_t count = 0;
+    for (size_t i = 0; work->samples->pairing.candidate_only && i < cases.count; i++)
+        count += !group_index_present(&work->plan->grouping.ids, BASELINE, cases.items[i].key);
+    if (!count)
+        return;
+    struct finding *finding = add_missing(work, ABSENT_NEW_CASES, SETTING_NEW_SLICE, ACTION_PASS);
+    finding->check.cases = (struct check_cases){work->samples->pairing, .violations = count};
+    finding->check.message =
+        arena_printf(&work->findings->arena,
+                     "the baseline lacks %zu of the candidate's %zu cases, so %s not compared",
+                     count, cases.count, count == 1 ? "it is" : "they are");
 }
 
 static void find_short_clusters(struct work *work)
@@ -341,11 +338,13 @@ static void find_short_clusters(struct work *work)
 
 static void measure_lost(struct work *work)
 {
-    if (task_is_compared(work->task))
+    if (task_is_compared(work->task)) {
         find_lost_cases(work);
+        find_new_cases(work);
+    }
     if (!work_is_resampled(work))
         find_short_clusters(work);
 }
 
 const struct check_kind lost_check = {
-    .name = "missing", .shares_sentence = true, .measure = measure_lost};
+    .name = "missing", .tells_absence = true, .shares_sentence = true, .measure = measure_lost};

@@ -49,4 +49,4 @@ static void judge(const struct plan *plan, struct result *result)
     dictionary_release(&told);
 }
 
-const struct check_kind omitted_check = {.name = "missing", .judge = judge};
+const struct check_kind omitted_check = {.name = "missing", .tells_absence = true, .judge = judge};

@@ -33,6 +33,7 @@ struct check_kind {
     bool gives_verdict;   /* it counts as a comparison; a run with none is refused */
     bool follows_change;  /* it adds detail to the change that was found just before it */
     bool counts_rows;     /* it counts the rows that break it, and a pass needs no sentence */
+    bool tells_absence;   /* it is about what was not compared, so it is at best skipped */
     bool shares_sentence; /* checks with the same message are told together */
 
     /* The steps, in the order in which they run. Any may be NULL. False means no verdict. */

@@ -7,7 +7,7 @@
 
 const char *status_name(enum status status)
 {
-    static const char *const names[] = {"pass", "improved", "unsure", "warn", "fail"};
+    static const char *const names[] = {"pass", "improved", "skipped", "unsure", "warn", "fail"};
     return names[status];
 }
 
@@ -29,6 +29,7 @@ struct check check_blank(const struct check_kind *kind)
     const struct side side = {.value = NAN, .mean = NAN, .sd = NAN, .median = NAN};
     return (struct check){
         .kind = kind,
+        .status = kind->tells_absence ? STATUS_SKIPPED : STATUS_PASS,
         .test = {.method = METHOD_NONE, .statistic = NAN, .p = NAN, .p_adjusted = NAN},
         .baseline = side,
         .candidate = side,

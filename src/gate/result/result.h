@@ -12,7 +12,15 @@
 #include "table/table.h"
 
 /* From best to worst. */
-enum status { STATUS_PASS, STATUS_IMPROVED, STATUS_UNSURE, STATUS_WARN, STATUS_FAIL, STATUS_COUNT };
+enum status {
+    STATUS_PASS,
+    STATUS_IMPROVED,
+    STATUS_SKIPPED, /* not compared, and the policy allows that; it is no pass */
+    STATUS_UNSURE,
+    STATUS_WARN,
+    STATUS_FAIL,
+    STATUS_COUNT,
+};
 
 enum layer { LAYER_DISTRIBUTION, LAYER_SCHEMA, LAYER_INVARIANT };
 
@@ -174,7 +182,7 @@ struct result {
     struct result_input baseline, candidate;
     const struct result_run *run; /* borrowed; NULL unless the command took the samples */
 
-    /* Worst first: fail, warn, spared, unsure, improved, pass. */
+    /* Worst first: fail, warn, spared, unsure, skipped, improved, pass. */
     struct check *checks;
     size_t check_count;
     size_t status_counts[STATUS_COUNT];
@@ -192,7 +200,7 @@ const char *status_name(enum status status);
 const char *layer_name(enum layer layer);
 const char *method_name(enum method method);
 
-/* A passing check in which no number exists yet. */
+/* A check in which no number exists yet. It passes, unless its kind tells of an absence. */
 struct check check_blank(const struct check_kind *kind);
 
 /* Whether it is a metric's main comparison with the baseline. */

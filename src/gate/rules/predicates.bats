@@ -246,3 +246,14 @@ load testing
     assert_json '.checks | map(.status) == ["fail", "fail", "fail", "fail"]'
     refute_output hunter2 sk-1234
 }
+
+@test "a length may be held to another column's length, or to the number in it" {
+    rows lengths.jsonl '{"summary": "short", "source": "a much longer text", "room": 4}' \
+        '{"summary": "not so short", "source": "yes", "room": 12}'
+    check_rule lengths.jsonl '{column: summary, max_length: {column: source}}'
+    assert_json '.checks[0] | [.examples[].line] == [2]'
+    check_rule lengths.jsonl '{column: summary, min_length: {column: source}}'
+    assert_json '.checks[0] | [.examples[].line] == [1]'
+    check_rule lengths.jsonl '{column: summary, max_length: {column: room}}'
+    assert_json '.checks[0] | [.examples[].line] == [1]'
+}

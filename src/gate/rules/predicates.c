@@ -68,10 +68,13 @@ static enum row_outcome test_bound(const struct row_test *test)
     return holds_if(number >= limit - tolerance);
 }
 
+/* An operand that is no number stands for its own length. */
 static enum row_outcome test_length(const struct row_test *test)
 {
     struct breach *breach = test->breach;
     double limit = value_numeric(breach->other).number;
+    if (isnan(limit) || value_is_truth(breach->other))
+        limit = (double)value_length(breach->other);
     breach->figure = (double)value_length(breach->cell);
     return holds_if(breach->cause == PREDICATE_MIN_LENGTH ? breach->figure >= limit
                                                           : breach->figure <= limit);

@@ -27,6 +27,8 @@ enum absence {
     ABSENT_VALUES,
     ABSENT_CASES,
     ABSENT_CLUSTERS,
+    ABSENT_NEW_CASES,
+    ABSENT_ON_BOTH_SIDES,
 };
 
 /* What decides a status, beside the check's own numbers. Each p is one-sided. */

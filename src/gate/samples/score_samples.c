@@ -16,6 +16,19 @@ struct collector {
     struct dictionary units;
 };
 
+/* A slice of one true class has no average over classes, but it has that class's own recall. */
+static bool is_recall_of_one_class(const struct task *task)
+{
+    const struct score *score = &task->bound->metric->score;
+    struct names columns = {task->slice->columns, task->slice->count};
+    return score->kind == SCORE_RECALL && !score->positive && names_contain(&columns, score->label);
+}
+
+static bool is_macro(const struct task *task)
+{
+    return task->bound->scoring->macro && !is_recall_of_one_class(task);
+}
+
 static uint32_t number_unit(struct collector *collector, enum side_index side, uint32_t key)
 {
     const uint32_t unit[] = {collector->scored.paired ? CANDIDATE : side, key};
@@ -59,6 +72,7 @@ static size_t collect_side(struct collector *collector, enum side_index side)
     struct scored *scored = &collector->scored;
     bool has_value =
         scored->kind == FORMULA_AUC || scored->kind == FORMULA_ECE || scored->kind == FORMULA_RMSE;
+    bool one_class = is_recall_of_one_class(work->task);
     size_t count = 0;
     for (size_t i = 0; i < work->rows[side].count; i++) {
         size_t row = rows_at(work->rows[side], i);
@@ -72,6 +86,10 @@ static size_t collect_side(struct collector *collector, enum side_index side)
                                  .prediction =
                                      (uint16_t)(own->predictions ? own->predictions[row] : label),
                                  .side = (uint8_t)side};
+        if (one_class) {
+            out.prediction = out.prediction == out.label ? POSITIVE : NEGATIVE;
+            out.label = POSITIVE;
+        }
         if (place_row(collector, &out, row))
             scored->rows[scored->row_count++] = out;
         count++;
@@ -79,8 +97,10 @@ static size_t collect_side(struct collector *collector, enum side_index side)
     return count;
 }
 
-static struct scored describe_score(const struct scoring *scoring)
+static struct scored describe_score(const struct task *task)
 {
+    const struct scoring *scoring = task->bound->scoring;
+    bool binary = scoring->binary || is_recall_of_one_class(task);
     static const enum formula_kind formulas[] = {
         [SCORE_PRECISION] = FORMULA_PRECISION,
         [SCORE_RECALL] = FORMULA_RECALL,
@@ -91,8 +111,8 @@ static struct scored describe_score(const struct scoring *scoring)
         [SCORE_CATEGORIES] = FORMULA_MIX,
     };
     return (struct scored){.kind = formulas[scoring->metric->score.kind],
-                           .macro = scoring->macro,
-                           .class_count = scoring->binary ? 2 : scoring->classes.count};
+                           .macro = is_macro(task),
+                           .class_count = binary ? 2 : scoring->classes.count};
 }
 
 struct score_samples score_samples_build(const struct work *work, enum scope scope, bool resample)
@@ -102,7 +122,7 @@ struct score_samples score_samples_build(const struct work *work, enum scope sco
     enum side_index first = scope == SCOPE_BOTH ? BASELINE : CANDIDATE;
     struct collector collector = {.work = work,
                                   .matched_only = scope == SCOPE_BOTH && grouping->paired,
-                                  .scored = describe_score(work->task->bound->scoring)};
+                                  .scored = describe_score(work->task)};
     collector.scored.paired = collector.matched_only && !grouping->crossed;
     collector.scored.rows = memory_array((size_t)counts[BASELINE].values + counts[CANDIDATE].values,
                                          sizeof(struct scored_row));
@@ -133,6 +153,41 @@ static const char *why_undefined(const struct bound_metric *bound)
     return kind == SCORE_PRECISION ? "no row is predicted positive" : "no label is positive";
 }
 
+/* The candidate's positive rows, if it is undefined only because it predicts none; else 0. */
+static size_t count_missed(const struct work *work)
+{
+    const struct bound_metric *bound = work->task->bound;
+    if (bound->metric->score.kind != SCORE_PRECISION || bound->scoring->macro)
+        return 0;
+    size_t count = 0;
+    for (size_t i = 0; i < work->rows[CANDIDATE].count; i++) {
+        size_t row = rows_at(work->rows[CANDIDATE], i);
+        count += !isnan(samples_row_value(work, CANDIDATE, row)) &&
+                 bound->scoring->sides[CANDIDATE].labels[row] == POSITIVE;
+    }
+    return count;
+}
+
+/* More rows would not help a model that finds nothing, and it cannot be said to meet a floor. */
+static void explain_dead_model(struct finding *finding, const struct work *work, size_t missed)
+{
+    struct check *check = &finding->check;
+    bool fails = check->threshold.min &&
+                 (work->settings.judge != JUDGE_PROVEN || missed >= work->settings.min_samples);
+    if (fails) {
+        finding->grounds.basis = BASIS_LITERAL;
+        check->status = STATUS_FAIL;
+        check->threshold.source = work->settings.source[SETTING_MIN];
+    }
+    check->message = arena_printf(
+        &work->findings->arena,
+        "precision is undefined, as the candidate predicts no positive, though %zu row%s one; %s",
+        missed, missed == 1 ? " is" : "s are",
+        fails ? arena_printf(&work->findings->arena, "the minimum of %s is not met",
+                             check->threshold.min)
+              : "mend the model, or gate its recall or F1");
+}
+
 bool explain_undefined_score(struct finding *finding, const struct work *work)
 {
     struct check *check = &finding->check;
@@ -147,6 +202,11 @@ bool explain_undefined_score(struct finding *finding, const struct work *work)
     const struct bound_metric *bound = work->task->bound;
     finding->grounds.basis = BASIS_TOO_FEW;
     check->test.why = "undefined";
+    size_t missed = after ? count_missed(work) : 0;
+    if (missed) {
+        explain_dead_model(finding, work, missed);
+        return true;
+    }
     check->message = arena_printf(
         &work->findings->arena,
         "%s is undefined%s, as %s, so it is not judged; add rows that define it, or %s",
@@ -202,7 +262,7 @@ struct outcome compare_scores(const struct work *work, const struct drawing *dra
         comparison.precision.verdict_only = false;
     struct outcome outcome = draws_compare(sides, &comparison);
     if (outcome.method != METHOD_NONE)
-        outcome_explain(&outcome, "%s%s over resampled %ss", bound->scoring->macro ? "macro " : "",
+        outcome_explain(&outcome, "%s%s over resampled %ss", is_macro(work->task) ? "macro " : "",
                         score_name(bound->metric->score.kind),
                         grouping->paired || grouping->clustered ? grouping_unit_name(grouping)
                                                                 : "row");

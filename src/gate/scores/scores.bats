@@ -124,7 +124,64 @@ load testing
     tally new.csv y,p 10 1,0 10 0,0
     compare_score 'precision, judge: observed'
     assert_status 3
-    assert_output 'undefined in the candidate, as no row is predicted positive'
+    assert_output 'the candidate predicts no positive, though 10 rows are one'
+    refute_output 'add rows'
+}
+
+@test "a model that predicts no positive does not meet a floor on its precision" {
+    tally old.csv y,p 10 1,1 10 0,0
+    tally new.csv y,p 10 1,0 10 0,0
+    local judge
+    for judge in observed proven; do
+        compare_score "precision, min: 0.9, judge: $judge"
+        assert_status 1
+        assert_json '.checks[0] | .kind == "limit" and (.message | contains("0.9 is not met"))'
+    done
+    tally new.csv y,p 2 1,0 10 0,0
+    check_score 'precision, min: 0.9, judge: proven'
+    assert_status 3
+}
+
+@test "recall, sliced by the true label, is each class's own" {
+    tally new.csv y,p 19 cat,cat 1 cat,dog 20 dog,dog 15 fox,fox 3 fox,cat 2 fox,dog
+    local recalls='[.checks[] | select(.slice.y) | [.slice.y, .candidate.value, .status]] | sort'
+    check_score 'recall, min: 0.9' --slice-by y
+    assert_status 1
+    assert_json "$recalls"' == [["cat", 0.95, "pass"], ["dog", 1, "pass"], ["fox", 0.75, "fail"]]'
+    tally new.csv y,p 19 1,1 1 1,0 15 0,0 5 0,1
+    check_score 'recall, min: 0.9' --slice-by y
+    assert_json "$recalls"' == [["0", 0.75, "fail"], ["1", 0.95, "pass"]]'
+}
+
+@test "true labels that differ between paired sides warn, whatever the score" {
+    tally old.csv y,p 20 1,1 6 0,1 20 0,0
+    tally new.csv y,p 20 1,1 6 1,1 20 0,0
+    add_ids old.csv new.csv
+    local score
+    for score in accuracy f1 auc mae similarity; do
+        compare_score "$score" --pair-by id
+        assert_status 3
+        assert_json '.checks[] | select(.why == "changed labels") |
+            .violations == 6 and .examples[0].id == "21" and (.message | contains("test set differs"))'
+    done
+}
+
+@test "a case's several labels may come in any order" {
+    tally old.csv y,p,id 1 1,1,a 1 0,0,a 1 1,1,b 1 0,0,b
+    cp old.csv new.csv
+    reverse_rows new.csv
+    compare_score accuracy --pair-by id
+    assert_json '.counts.warn == 1' '.checks[].why != "changed labels"'
+}
+
+@test "a score that does not exist gets the list of scores, and no lookalike" {
+    tally new.csv y,p 5 1,1
+    local score
+    for score in pr_auc mape; do
+        check_score "$score, min: 0"
+        assert_refused "accuracy, precision, recall, f1, auc, brier, ece, mae, rmse"
+        refute_output "did you mean"
+    done
 }
 
 @test "predictions that cannot match the labels are refused" {

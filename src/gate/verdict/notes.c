@@ -51,12 +51,9 @@ static void note_dependence(struct result *result, const struct plan *plan,
 static void note_metric(struct result *result, const struct bound_metric *bound,
                         const struct metric_totals *totals)
 {
-    const struct metric_side *b = &bound->sides[BASELINE], *c = &bound->sides[CANDIDATE];
     if (bound_metric_is_summary(bound))
         result_note(result, "with only n, mean and sd, the t-test assumes independent values and a "
                             "light tail, and cannot see a change in the tail or the shape");
-    if (!b->values && !c->values && !bound->metric->place.file)
-        result_note(result, "%s has no values, so it is not gated", bound->metric->name);
     if (totals->unbreakable)
         result_note(result,
                     "%s holds only 0 and 1, which cannot cross its tolerance; for a rate, "

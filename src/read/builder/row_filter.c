@@ -210,7 +210,10 @@ static void add_notes(const struct row_filter *filter, struct table *table)
         table_note(table, "--where left out %zu row%s of %s%s", filter->filtered,
                    text_plural(filter->filtered), table->files->path,
                    table->file_count > 1 ? " and the other shards" : "");
-    if (filter->unsided)
+    if (filter->unsided && !filter->sides_named)
+        table_omit(table, NULL, "left out %zu row%s whose '%s' is neither side's; fill it in",
+                   filter->unsided, text_plural(filter->unsided), sides->column);
+    else if (filter->unsided)
         table_note(table, "left out %zu row%s whose '%s' is neither side's", filter->unsided,
                    text_plural(filter->unsided), sides->column);
     if (sides->column && !filter->sides_named)

@@ -92,7 +92,7 @@ const char *phrase_verdict(const struct result *result);
 /* "1 failed, 2 unsure, 9 passed (12 checks)" */
 const char *phrase_status_counts(struct arena *arena, const struct result *result);
 
-/* "failed", "warned", "unsure", "improved" or "passed" */
+/* "failed", "warned", "unsure", "not compared", "improved" or "passed" */
 const char *phrase_outcome(enum status status);
 
 /* The counts, then the largest change that stayed unproven, and phrase_one_sitting(). It stands

@@ -58,7 +58,8 @@ const char *phrase_verdict(const struct result *result)
 
 const char *phrase_outcome(enum status status)
 {
-    static const char *const outcomes[] = {"passed", "improved", "unsure", "warned", "failed"};
+    static const char *const outcomes[] = {"passed", "improved", "not compared",
+                                           "unsure", "warned",   "failed"};
     return outcomes[status];
 }
 

@@ -19,7 +19,7 @@ struct html_page {
 };
 
 /* A mark and a word, so that no status rests on colour. */
-static const char *const MARKS[STATUS_COUNT] = {"✓", "★", "?", "▲", "✕"};
+static const char *const MARKS[STATUS_COUNT] = {"✓", "★", "–", "?", "▲", "✕"};
 
 static void write_status(struct buffer *out, enum status status)
 {

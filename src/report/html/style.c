@@ -9,7 +9,7 @@ static const char COLOURS[] =
     "--dim:#9ba5b3;--rule:#2b313b;--hover:#1e232c;--fail:#ff7b78;--warn:#e5b04a;--unsure:#b3a3ff;"
     "--improved:#52cbd6;--pass:#5bc982;--old:#98a2b0;--new:#62a8ff}}\n"
     ".fail{--tone:var(--fail)}.warn{--tone:var(--warn)}.unsure{--tone:var(--unsure)}"
-    ".improved{--tone:var(--improved)}.pass{--tone:var(--pass)}\n"
+    ".improved{--tone:var(--improved)}.pass{--tone:var(--pass)}.skipped{--tone:var(--dim)}\n"
     ".old{--tone:var(--old)}.new{--tone:var(--new)}.zone,.edge{--tone:var(--fail)}"
     ".soft{--tone:var(--warn)}\n";
 

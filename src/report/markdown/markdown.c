@@ -8,7 +8,7 @@ enum { TABLE_END = 16000, FINDINGS_END = 44000, NOTES_END = 50000, FOLD_END = 63
 
 enum { MOST_OPEN_ROWS = 25 };
 
-static const char *const EMOJI[STATUS_COUNT] = {"✅", "⭐", "❔", "⚠️", "❌"};
+static const char *const EMOJI[STATUS_COUNT] = {"✅", "⭐", "➖", "❔", "⚠️", "❌"};
 
 struct markdown_page {
     struct buffer *out;

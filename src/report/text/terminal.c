@@ -5,8 +5,8 @@
 const char *terminal_ink(enum status status)
 {
     static const char *const inks[] = {
-        [STATUS_PASS] = "32",   [STATUS_IMPROVED] = "1;32", [STATUS_UNSURE] = "36",
-        [STATUS_WARN] = "1;33", [STATUS_FAIL] = "1;31",
+        [STATUS_PASS] = "32",   [STATUS_IMPROVED] = "1;32", [STATUS_SKIPPED] = "36",
+        [STATUS_UNSURE] = "36", [STATUS_WARN] = "1;33",     [STATUS_FAIL] = "1;31",
     };
     return inks[status];
 }

@@ -73,14 +73,16 @@ TEST(a_broken_rule_shows_behind_hundreds_of_failures)
     result_release(&result);
 }
 
-TEST(a_new_slice_is_listed_though_it_passes)
+TEST(a_new_slice_is_listed_and_is_no_pass)
 {
     struct result result = {0};
     struct check *check = result_add_check(&result, &missing_check);
     check->subject.metric = "latency";
     check->subject.slice = slice_of(&result, "region", "mars");
     check->message = "only the candidate has it";
-    assert_contains(render(&result, "text"), "pass latency region=mars: only the candidate has it");
+    const char *text = render(&result, "text");
+    assert_contains(text, "skipped latency region=mars: only the candidate has it");
+    assert_contains(text, "PASS: 1 not compared (1 check)");
     result_release(&result);
 }
 
@@ -213,7 +215,7 @@ int main(void)
         cmocka_unit_test(quiet_prints_the_verdict_alone_and_it_counts_unsure_checks),
         cmocka_unit_test(hundreds_of_checks_fold_unless_verbose),
         cmocka_unit_test(a_broken_rule_shows_behind_hundreds_of_failures),
-        cmocka_unit_test(a_new_slice_is_listed_though_it_passes),
+        cmocka_unit_test(a_new_slice_is_listed_and_is_no_pass),
         cmocka_unit_test(slices_that_are_gone_share_one_sentence),
         cmocka_unit_test(what_every_row_shares_makes_room_for_the_slices),
         cmocka_unit_test(the_start_that_long_names_share_is_said_once),
