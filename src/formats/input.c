@@ -104,6 +104,7 @@ static bool read_stream(struct side_reader *side, struct reading *reading, const
 static bool read_file(struct side_reader *side, const struct input_file *file)
 {
     struct reading reading = {.path = file->name,
+                              .label = file->label,
                               .builder = side->builder,
                               .request = side->reader->request,
                               .error = &side->error,

@@ -67,6 +67,7 @@ struct column {
     double *numbers;  /* one a row, finite or NaN; true is 1. NULL unless kept as numbers */
     uint32_t *labels; /* one a row: a code in `texts`, or NO_CODE. NULL unless kept as labels */
     struct dictionary texts;
+    const struct column *titles; /* labels to show in place of ids that say nothing; or NULL */
 
     /* What the format knows. A policy overrides it. */
     enum column_role role;

@@ -10,7 +10,8 @@ static const struct {
     const char *magic, *advice;
 } foreign_kinds[] = {
     {"PK\x03\x04", "this is a ZIP archive; save a spreadsheet as CSV, convert an Inspect .eval log "
-                   "with `inspect log convert --to json`, or unpack the archive"},
+                   "with `inspect log convert FILE --to json --output-dir DIRECTORY`, or unpack "
+                   "the archive"},
     {"\xd0\xcf\x11\xe0", "this is an Excel workbook; save it as CSV"},
     {"PAR1\x15", "this is a Parquet file; export it as CSV or JSON Lines"},
     {"\x93NUMPY", "this is a NumPy array; write it with numpy.savetxt"},

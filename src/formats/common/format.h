@@ -12,6 +12,7 @@
 /* One file, or one directory that a format claimed, on its way into a builder. */
 struct reading {
     const char *path;           /* for messages and to find files; it outlives `side_state` */
+    const char *label;          /* its value in FILE_COLUMN */
     struct byte_stream *stream; /* for read_bytes(); NULL for a directory */
     struct text_window *window; /* for detect() and read(), before which nothing is taken from it */
     struct table_builder *builder;

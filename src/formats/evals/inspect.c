@@ -1,136 +1,95 @@
-/* Inspect's JSON log: a sample for each id and epoch. Each scorer is a metric, or each key of one
- * whose value is a dictionary. */
-#include "formats/common/tool.h"
-
-/* Correct, partly correct, incorrect and no answer, as Inspect's own metrics count them. */
-static const struct {
-    const char *letter;
-    double score;
-} grades[] = {{"C", 1}, {"P", 0.5}, {"I", 0}, {"N", 0}};
-
-struct inspect_log {
-    struct reading *reading;
-    struct dictionary metrics;
-};
+/* Inspect's JSON log, with a sample for each id and epoch, or a directory of such logs. */
+#include "base/system/folder.h"
+#include "formats/evals/corpus_scores.h"
+#include "formats/evals/inspect_reducers.h"
+#include "formats/evals/inspect_scores.h"
 
 static bool detect(const struct reading *reading)
 {
-    return tool_text(reading->document, "status") && tool_text(reading->document, "eval.task");
+    const json_t *log = reading->document;
+    return tool_text(log, "status") && tool_text(log, "eval.task") && tool_text(log, "eval.model");
 }
 
-static double grade_of(const json_t *value)
+static struct setup task_of(const json_t *log, struct arena *arena)
 {
-    for (size_t i = 0; json_is_string(value) && i < COUNT_OF(grades); i++)
-        if (strcmp(json_string_value(value), grades[i].letter) == 0)
-            return grades[i].score;
-    return NAN;
+    json_t *settings = json_object();
+    settings_add(settings, "dataset", json_at(log, "eval.dataset.name"));
+    settings_add(settings, "file", json_at(log, "eval.task_file"));
+    settings_add(settings, "version", json_at(log, "eval.task_version"));
+    settings_add(settings, "", json_at(log, "eval.task_args"));
+    return setup_make("task", tool_text(log, "eval.task"), settings, arena);
 }
 
-/* A log does not give directions, but a scorer that is summed up as an accuracy has one. */
-static bool measures_accuracy(const json_t *document, const char *scorer)
+/* All else by which `inspect eval-set` tells one log of a task from another. */
+static struct setup model_of(const json_t *log, struct arena *arena)
 {
-    static const char *const built_in[] = {"f1", "exact"};
-    const json_t *scores = json_at(document, "results.scores");
-    for (size_t i = 0; i < json_array_size(scores); i++) {
-        const json_t *score = json_array_get(scores, i);
-        const char *name = tool_text(score, "name");
-        if (name && strcmp(name, scorer) == 0 && json_at(score, "metrics.accuracy"))
-            return true;
+    static const char *const groups[] = {"eval.model_args", "eval.model_generate_config",
+                                         "plan.config"};
+    static const char *const keys[] = {"solver",      "solver_args",   "model_roles",
+                                       "token_limit", "message_limit", "turn_limit",
+                                       "time_limit",  "working_limit", "cost_limit"};
+    json_t *settings = json_object();
+    for (size_t i = 0; i < COUNT_OF(groups); i++)
+        settings_add(settings, "", json_at(log, groups[i]));
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        settings_add(settings, keys[i], json_at(json_at(log, "eval"), keys[i]));
+        settings_add(settings, keys[i], json_at(json_at(log, "eval.config"), keys[i]));
     }
-    return span_among(span_of(scorer), built_in, COUNT_OF(built_in));
-}
-
-/* `source` is the scorer, or the key in a scorer's dictionary. */
-struct sample_score {
-    const char *name, *source;
-    const json_t *value;
-};
-
-static void declare_score(struct inspect_log *log, struct sample_score score)
-{
-    size_t count = log->metrics.count;
-    bool graded = !isnan(grade_of(score.value));
-    if (dictionary_add(&log->metrics, score.name, strlen(score.name)) < count && !graded)
-        return;
-    bool rises = graded || measures_accuracy(log->reading->document, score.source);
-    tool_declare(log->reading->builder, score.name, NULL, rises ? BETTER_HIGHER : BETTER_SAME);
-}
-
-/* Inspect counts a value that it cannot read as 0, which would hide a broken scorer. */
-static void put_score(struct inspect_log *log, struct sample_score score)
-{
-    double grade = grade_of(score.value);
-    double number = isnan(grade) ? json_to_number(score.value) : grade;
-    struct field *field = builder_field(log->reading->builder, span_of(score.name));
-    field_put_number(field, number);
-    if (isnan(number) && field->wanted && !json_is_null(score.value))
-        builder_note(
-            log->reading->builder,
-            "%s has values other than numbers, C, P, I, N, yes and no, which count as missing",
-            cell_excerpt(span_of(field->name)).text);
-}
-
-static void visit_scores(struct inspect_log *log, const json_t *sample,
-                         void (*visit)(struct inspect_log *log, struct sample_score score))
-{
-    const char *scorer, *key;
-    json_t *entry, *member;
-    json_object_foreach(json_at(sample, "scores"), scorer, entry) {
-        json_t *value = json_at(entry, "value");
-        if (!json_is_object(value))
-            visit(log, (struct sample_score){scorer, scorer, value});
-        json_object_foreach(value, key, member) {
-            const char *name = arena_printf(log->reading->arena, "%s.%s", scorer, key);
-            visit(log, (struct sample_score){name, key, member});
-        }
+    const json_t *steps = json_at(log, "plan.steps");
+    for (size_t i = 0; i < json_array_size(steps); i++) {
+        const char *step = arena_printf(arena, "step%zu", i + 1);
+        settings_add(settings, step, json_at(json_array_get(steps, i), "solver"));
+        settings_add(settings, step, json_at(json_array_get(steps, i), "params"));
     }
+    return setup_make("model", tool_text(log, "eval.model"), settings, arena);
 }
 
-static void put_columns(struct table_builder *builder, const json_t *document, const json_t *sample)
+static struct eval_run run_of(const json_t *log, struct arena *arena)
+{
+    json_t *seeds =
+        json_pack("[O?O?O?O?]", json_at(log, "plan.config.seed"),
+                  json_at(log, "eval.model_generate_config.seed"),
+                  json_at(log, "eval.task_args.seed"), json_at(log, "eval.model_args.seed"));
+    struct eval_run run = {task_of(log, arena), model_of(log, arena), tool_fingerprint(seeds),
+                           runs_time(tool_text(log, "eval.created")), NULL};
+    json_decref(seeds);
+    return run;
+}
+
+static void put_columns(const struct reading *reading, const struct eval_run *run,
+                        const json_t *sample)
 {
     static const char *const columns[] = {"id", "epoch", "target", "metadata", "output.completion"};
     static const char *const times[] = {"total_time", "working_time"};
-    builder_put_string(builder, "task", tool_text(document, "eval.task"));
-    builder_put_string(builder, "model", tool_text(document, "eval.model"));
+    struct table_builder *builder = reading->builder;
+    runs_put(builder, run);
+    json_flatten(builder, "task_args", json_at(reading->document, "eval.task_args"));
+    if (!reading->stream && builder_find(builder, FILE_COLUMN))
+        builder_put_string(builder, FILE_COLUMN, reading->label);
     for (size_t i = 0; i < COUNT_OF(columns); i++)
         json_flatten(builder, columns[i], json_at(sample, columns[i]));
+    /* A sample that fails is often quick, which would pass for an improvement. */
+    bool failed = json_is_object(json_at(sample, "error"));
     for (size_t i = 0; i < COUNT_OF(times); i++) {
         struct metric_form form = {
             .name = times[i], .unit = "s", .better = BETTER_LOWER, .on_request = true};
         if (json_at(sample, form.name))
-            tool_put(builder_metric(builder, &form), json_at(sample, form.name));
+            tool_put(builder_metric(builder, &form), failed ? NULL : json_at(sample, form.name));
     }
 }
 
-/* A sample that ended in an error has no scores, so each starts as missing. */
-static bool read_samples(struct inspect_log *log, const json_t *samples)
+static bool is_outdated(const struct reading *reading, const struct eval_run *run)
 {
-    struct reading *reading = log->reading;
+    const json_t *samples = json_at(reading->document, "samples");
     for (size_t i = 0; i < json_array_size(samples); i++)
-        visit_scores(log, json_array_get(samples, i), declare_score);
-    if (!log->metrics.count)
-        return reading_fail(reading, 0,
-                            "no sample has a score; see whether they ended in errors, or score "
-                            "them with `inspect score`");
-    for (size_t i = 0; i < json_array_size(samples); i++) {
-        put_columns(reading->builder, reading->document, json_array_get(samples, i));
-        for (size_t j = 0; j < log->metrics.count; j++)
-            field_put_missing(
-                builder_field(reading->builder, span_of(log->metrics.entries[j].text)));
-        visit_scores(log, json_array_get(samples, i), put_score);
-        if (!builder_row(reading->builder, 0))
-            return false;
-    }
-    return true;
+        if (runs_is_outdated(reading, run, json_at(json_array_get(samples, i), "id")))
+            return true;
+    return !json_array_size(samples) && runs_is_outdated(reading, run, NULL);
 }
 
-static bool check_complete(struct reading *reading)
+static bool check_finished(struct reading *reading)
 {
     const char *status = tool_text(reading->document, "status");
-    if (!detect(reading))
-        return reading_fail(reading, 0,
-                            "Inspect writes 'status' and 'eval', and this file lacks them; check "
-                            "--input-format");
     if (strcmp(status, "success") != 0)
         return reading_fail(reading, 0,
                             "the evaluation did not finish (its status is '%s'); finish it with "
@@ -142,21 +101,171 @@ static bool check_complete(struct reading *reading)
     return true;
 }
 
+static void count_samples(const struct reading *reading, struct eval_run *run)
+{
+    const json_t *samples = json_at(reading->document, "samples");
+    struct dictionary ids = {0};
+    for (size_t i = 0; i < json_array_size(samples); i++) {
+        const json_t *id = json_at(json_array_get(samples, i), "id");
+        struct fingerprint_text key = tool_fingerprint(id);
+        size_t known = ids.count;
+        if (dictionary_add(&ids, key.text, sizeof key.text) == known)
+            runs_remember(reading, run, id);
+    }
+    double planned = json_to_number(json_at(reading->document, "results.total_samples"));
+    double available = json_to_number(json_at(reading->document, "eval.dataset.samples"));
+    if ((double)json_array_size(samples) < planned)
+        table_omit(builder_table(reading->builder), NULL,
+                   "%s holds %zu of the %.0f samples that were to run; run it again, without early "
+                   "stopping",
+                   reading->path, json_array_size(samples), planned);
+    else if ((double)ids.count < available)
+        run->portion = arena_printf(reading->arena, "%zu of %.0f", ids.count, available);
+    dictionary_release(&ids);
+}
+
 static bool read_inspect(struct reading *reading)
 {
-    struct inspect_log log = {.reading = reading};
     builder_slice_by(reading->builder, "task");
     builder_pair_by(reading->builder, "task");
     builder_pair_by(reading->builder, "id");
     builder_sparse(reading->builder);
-    bool sound = reading_document(reading) && check_complete(reading) &&
-                 read_samples(&log, json_at(reading->document, "samples"));
-    dictionary_release(&log.metrics);
+    if (!reading_document(reading))
+        return false;
+    if (!detect(reading))
+        return reading_fail(reading, 0,
+                            "Inspect writes 'status', 'eval.task' and 'eval.model', and this file "
+                            "lacks one; check --input-format");
+    struct eval_run run = run_of(reading->document, reading->arena);
+    if (is_outdated(reading, &run))
+        return true;
+    if (!check_finished(reading))
+        return false;
+    count_samples(reading, &run);
+    return inspect_scores_read(reading, &run, put_columns);
+}
+
+/* The first string under a quoted key in JSON text, which may be cut short; or NULL. */
+static const char *first_string(const char *text, const char *key, struct arena *arena)
+{
+    const char *at = strstr(text, key);
+    if (!at)
+        return NULL;
+    at += strlen(key) + strspn(at + strlen(key), ": \t\r\n");
+    return *at == '"' ? arena_text(arena, at + 1, strcspn(at + 1, "\"")) : NULL;
+}
+
+/* An index of the logs, or a log whose JSON form lies beside it. */
+static bool is_redundant(const char *path, struct arena *arena)
+{
+    static const char *const indexes[] = {"logs.json", "eval-set.json", "listing.json"};
+    const char *name = folder_leaf(path), *ending = strrchr(name, '.');
+    return span_among(span_of(name), indexes, COUNT_OF(indexes)) ||
+           (ending && strcmp(ending, ".eval") == 0 &&
+            folder_find(folder_of(path, arena),
+                        arena_printf(arena, "%.*s.json", (int)(ending - name), name), arena));
+}
+
+struct log_file {
+    const char *path;
+    double time;
+};
+
+struct log_directory {
+    struct log_file *logs;
+    size_t count;
+    bool has_others;   /* files that are no JSON logs, and not redundant */
+    bool needs_choice; /* some file is redundant, or a task has several logs */
+};
+
+static struct log_directory list_logs(const char *path, struct arena *arena)
+{
+    struct log_directory found = {0};
+    struct names entries = {0};
+    struct dictionary tasks = {0};
+    struct error ignored;
+    folder_list(path, &entries, arena, &ignored);
+    for (size_t i = 0; i < entries.count && !found.has_others; i++) {
+        if (is_redundant(entries.items[i], arena)) {
+            found.needs_choice = true;
+            continue;
+        }
+        struct arena scratch = {0};
+        const char *head = runs_peek(entries.items[i], &scratch), *eval = strstr(head, "\"eval\"");
+        const char *task = eval ? first_string(eval, "\"task\"", &scratch) : NULL;
+        found.has_others =
+            !task || !first_string(head, "\"status\"", &scratch) || !strstr(head, "\"version\"");
+        if (!found.has_others) {
+            size_t known = tasks.count;
+            found.needs_choice |= dictionary_add(&tasks, task, strlen(task)) < known;
+            double time = runs_time(first_string(eval, "\"created\"", &scratch));
+            *ARRAY_APPEND(found.logs, found.count) =
+                (struct log_file){entries.items[i], isnan(time) ? 0 : time};
+        }
+        arena_release(&scratch);
+    }
+    dictionary_release(&tasks);
+    names_release(&entries);
+    return found;
+}
+
+/* Any other directory of logs is read as shards, like one of any files. */
+static bool claims_directory(const char *path, struct arena *scratch)
+{
+    struct log_directory found = list_logs(path, scratch);
+    free(found.logs);
+    return found.count && found.needs_choice && !found.has_others;
+}
+
+static int compare_newest_first(const void *left_item, const void *right_item)
+{
+    const struct log_file *left = left_item, *right = right_item;
+    if (left->time != right->time)
+        return left->time < right->time ? 1 : -1;
+    return strcmp(left->path, right->path);
+}
+
+static bool read_directory(struct reading *reading)
+{
+    struct log_directory found = list_logs(reading->path, reading->arena);
+    bool is_side = builder_table(reading->builder)->file_count == 1 &&
+                   strcmp(reading->label, reading->path) == 0;
+    if (found.count)
+        qsort(found.logs, found.count, sizeof *found.logs, compare_newest_first);
+    bool sound = true;
+    for (size_t i = 0; sound && i < found.count; i++) {
+        struct reading member = *reading;
+        const char *name = folder_leaf(found.logs[i].path);
+        member.label = is_side ? name : arena_printf(reading->arena, "%s/%s", reading->label, name);
+        sound = runs_read_member(&member, found.logs[i].path, read_inspect);
+    }
+    free(found.logs);
     return sound;
 }
+
+static bool reconcile(const struct sides *sides)
+{
+    runs_reconcile(sides);
+    reducers_resolve(sides);
+    corpus_resolve(sides);
+    return true;
+}
+
+static const struct refusal refusals[] = {
+    {JSON_KEYS,
+     {"eval_set_id", "tasks"},
+     "the index of an Inspect eval set",
+     "give its directory, with nothing in it but the indexes and logs in --log-format json"},
+    {0}};
 
 const struct format inspect_format = {.name = "inspect",
                                       .sitting = SITTING_OF_TIMES,
                                       .detect = detect,
                                       .read = read_inspect,
-                                      .reconcile = sides_drop_single_slices};
+                                      .claims_directory = claims_directory,
+                                      .read_directory = read_directory,
+                                      .refusals = refusals,
+                                      .side_state_size = sizeof(struct side_runs),
+                                      .check_side = runs_check,
+                                      .release_side = runs_release,
+                                      .reconcile = reconcile};

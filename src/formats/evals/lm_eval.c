@@ -1,33 +1,20 @@
 /* lm-evaluation-harness's --log_samples: samples_TASK_TIME.jsonl, with a row for each document and
- * filter, or a directory of them. results_TIME.json beside it says which way each metric is better.
- */
+ * filter, or a directory of them. The results beside it, NAME_TIME.json, say which model ran, and
+ * which way each metric is better. */
 #include "base/system/folder.h"
-#include "formats/common/tool.h"
+#include "formats/evals/corpus_scores.h"
+#include "formats/evals/lm_eval_scores.h"
 
 static const char SAMPLES_PREFIX[] = "samples_", SAMPLES_ENDING[] = ".jsonl";
-
-static const char *const higher_metrics[] = {"acc",
-                                             "acc_norm",
-                                             "acc_mutual_info",
-                                             "acc_bytes",
-                                             "exact_match",
-                                             "em",
-                                             "f1",
-                                             "math_verify",
-                                             "prompt_level_strict_acc",
-                                             "prompt_level_loose_acc",
-                                             "inst_level_strict_acc",
-                                             "inst_level_loose_acc"};
-
-/* These are logged as [log-likelihood, length]. */
-static const char *const weighted_metrics[] = {"word_perplexity", "byte_perplexity",
-                                               "bits_per_byte"};
 
 struct samples_log {
     struct reading *reading; /* of the samples; it has no stream if they are in a directory */
     const char *task;
-    json_t *results;          /* or NULL */
-    const json_t *directions; /* in `results` */
+    json_t *results; /* or NULL */
+    struct task_metrics metrics;
+    struct eval_run run;
+    struct dictionary documents;
+    bool is_outdated;
 };
 
 static bool detect(const struct reading *reading)
@@ -36,98 +23,136 @@ static bool detect(const struct reading *reading)
            json_at(reading->first, "doc") && json_at(reading->first, "filtered_resps");
 }
 
-static bool is_samples_name(const char *name)
+/* A file of samples or results, as its name describes it. Each part is NULL if it is neither. */
+struct file_name {
+    const char *stem; /* a samples file's task */
+    const char *time;
+};
+
+static struct file_name split_name(const char *path, const char *prefix, const char *ending,
+                                   struct arena *arena)
 {
-    return span_starts(span_of(name), SAMPLES_PREFIX) && strstr(name, SAMPLES_ENDING) &&
-           strrchr(name, '_') > name + strlen(SAMPLES_PREFIX) &&
-           byte_is_digit(strrchr(name, '_')[1]);
+    const char *name = folder_leaf(path), *mark = strrchr(name, '_');
+    const char *end = mark ? strstr(mark, ending) : NULL;
+    if (!end || !span_starts(span_of(name), prefix) || mark <= name + strlen(prefix) ||
+        !byte_is_digit(mark[1]) || (end[strlen(ending)] && end[strlen(ending)] != '.'))
+        return (struct file_name){0};
+    name += strlen(prefix);
+    return (struct file_name){arena_text(arena, name, (size_t)(mark - name)),
+                              arena_text(arena, mark + 1, (size_t)(end - mark - 1))};
 }
 
-static bool find_task(struct samples_log *log)
+static struct file_name samples_name(const char *path, struct arena *arena)
+{
+    return split_name(path, SAMPLES_PREFIX, SAMPLES_ENDING, arena);
+}
+
+/* The stem is `results`, or NAME under --output_path NAME.json. */
+static struct file_name results_name(const char *path, struct arena *arena)
+{
+    return split_name(path, "", ".json", arena);
+}
+
+static const char *find_results(const char *samples, const char *time, struct arena *arena)
+{
+    const char *folder = folder_of(samples, arena);
+    const char *found = folder_find(folder, arena_printf(arena, "results_%s.json", time), arena);
+    struct names entries = {0};
+    struct error ignored;
+    if (!found)
+        folder_list(folder, &entries, arena, &ignored);
+    for (size_t i = 0; !found && i < entries.count; i++) {
+        const char *other = results_name(entries.items[i], arena).time;
+        found = other && strcmp(other, time) == 0 ? entries.items[i] : NULL;
+    }
+    names_release(&entries);
+    return found;
+}
+
+static const json_t *of_task(const struct samples_log *log, const char *key)
+{
+    return json_object_get(json_object_get(log->results, key), log->task);
+}
+
+/* They are an object, or text such as pretrained=gpt2,dtype=float16. The caller frees the object.
+ */
+static json_t *parse_arguments(const json_t *arguments, struct arena *arena)
+{
+    if (!json_is_string(arguments))
+        return json_incref((json_t *)arguments);
+    json_t *parsed = json_object();
+    for (const char *at = json_string_value(arguments); *at; at += *at == ',') {
+        size_t length = strcspn(at, ","), key = strcspn(at, "=,"), value = key + (key < length);
+        json_object_set_new(parsed, arena_text(arena, at, key),
+                            json_stringn(at + value, length - value));
+        at += length;
+    }
+    return parsed;
+}
+
+/* The harness names its directory after the model, which serves where the results do not. */
+static void describe_model(struct samples_log *log)
+{
+    static const char *const groups[] = {"config.model_args", "config.gen_kwargs"};
+    static const char *const keys[] = {"model_source", "chat_template", "system_instruction",
+                                       "fewshot_as_multiturn"};
+    static const char *const seed_keys[] = {"config.random_seed", "config.numpy_seed",
+                                            "config.torch_seed", "config.fewshot_seed"};
+    struct arena *arena = log->reading->arena;
+    json_t *settings = json_object(), *seeds = json_array();
+    for (size_t i = 0; i < COUNT_OF(groups); i++) {
+        json_t *arguments = parse_arguments(json_at(log->results, groups[i]), arena);
+        settings_add(settings, "", arguments);
+        json_array_append(seeds, json_object_get(arguments, "seed"));
+        json_decref(arguments);
+    }
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        settings_add(settings, keys[i], json_at(log->results, keys[i]));
+    for (size_t i = 0; i < COUNT_OF(seed_keys); i++)
+        json_array_append(seeds, json_at(log->results, seed_keys[i]));
+    settings_add(settings, "num_fewshot", of_task(log, "n-shot"));
+    const char *name = tool_text(log->results, "model_name");
+    if (!name && log->results)
+        name = folder_leaf(folder_of(log->reading->path, arena));
+    log->run.model = setup_make("model", name, settings, arena);
+    log->run.seed = tool_fingerprint(seeds);
+    json_decref(seeds);
+}
+
+static bool describe_run(struct samples_log *log)
 {
     struct arena *arena = log->reading->arena;
-    const char *name = folder_leaf(log->reading->path);
-    if (!is_samples_name(name))
-        return true;
-    const char *task = name + strlen(SAMPLES_PREFIX), *time = strrchr(name, '_');
-    const char *ending = strstr(time, SAMPLES_ENDING);
-    log->task = arena_text(arena, task, (size_t)(time - task));
-    const char *results = folder_find(
-        folder_of(log->reading->path, arena),
-        arena_printf(arena, "results%.*s.json", ending ? (int)(ending - time) : 0, time), arena);
-    log->results = results ? json_parse_file(results, log->reading->error) : NULL;
-    log->directions = json_object_get(json_at(log->results, "higher_is_better"), log->task);
-    return !results || log->results;
+    struct file_name name = samples_name(log->reading->path, arena);
+    const char *results = name.time ? find_results(log->reading->path, name.time, arena) : NULL;
+    if (results && !(log->results = json_parse_file(results, log->reading->error)))
+        return false;
+    log->task = name.stem;
+    log->metrics = (struct task_metrics){of_task(log, "higher_is_better"),
+                                         json_at(of_task(log, "configs"), "metric_list")};
+    json_t *settings = json_object();
+    settings_add(settings, "version", of_task(log, "versions"));
+    log->run.task = setup_make("task", log->task, settings, arena);
+    log->run.time = runs_time(name.time);
+    describe_model(log);
+    double run = json_to_number(json_at(of_task(log, "n-samples"), "effective"));
+    double available = json_to_number(json_at(of_task(log, "n-samples"), "original"));
+    if (run < available)
+        log->run.portion = arena_printf(arena, "%.0f of %.0f", run, available);
+    return true;
 }
 
-static enum better direction_of(const struct samples_log *log, const char *name)
+/* Runs that start at different documents are shards, so the first tells whether one is outdated. */
+static bool admit_document(struct samples_log *log, const json_t *id)
 {
-    const json_t *higher = json_object_get(log->directions, name);
-    if (json_is_boolean(higher))
-        return json_is_true(higher) ? BETTER_HIGHER : BETTER_LOWER;
-    return span_among(span_of(name), higher_metrics, COUNT_OF(higher_metrics)) ? BETTER_HIGHER
-                                                                               : BETTER_SAME;
-}
-
-static void put_weighted(struct table_builder *builder, const char *name, const json_t *pair)
-{
-    double nats =
-        -json_to_number(json_array_get(pair, 0)) / json_to_number(json_array_get(pair, 1));
-    double cost = strcmp(name, "bits_per_byte") == 0 ? nats / M_LN2 : exp(nats);
-    builder_note(builder,
-                 "perplexities are taken for each document, so their mean is not the harness's "
-                 "figure for the whole corpus");
-    field_put_number(tool_declare(builder, name, NULL, BETTER_LOWER), isfinite(cost) ? cost : NAN);
-}
-
-/* The share of a list of checks that passed; NaN for any other list. */
-static double share_true(const json_t *list)
-{
-    double count = 0;
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        const json_t *item = json_array_get(list, i);
-        count += json_is_boolean(item) ? (double)json_is_true(item) : NAN;
+    if (!log->documents.count && log->task) {
+        log->is_outdated = runs_is_outdated(log->reading, &log->run, id);
+        if (log->is_outdated)
+            return false;
+        runs_remember(log->reading, &log->run, id);
     }
-    return json_array_size(list) ? count / (double)json_array_size(list) : NAN;
-}
-
-/* Under `perplexity` the harness logs a log-likelihood, which rises as perplexity falls. */
-static void put_score(const struct samples_log *log, const char *name, const json_t *score)
-{
-    struct table_builder *builder = log->reading->builder;
-    struct metric_form form = {.name = name, .better = direction_of(log, name)};
-    if (span_among(span_of(name), weighted_metrics, COUNT_OF(weighted_metrics)))
-        put_weighted(builder, name, score);
-    else if (strcmp(name, "perplexity") == 0)
-        field_put_number(tool_declare(builder, "log_perplexity", NULL, BETTER_LOWER),
-                         -json_to_number(score));
-    else if (json_cell(score).type != CELL_NESTED)
-        tool_put(builder_metric(builder, &form), score);
-    else if (!isnan(share_true(score)))
-        field_put_number(builder_metric(builder, &form), share_true(score));
-    else
-        builder_note(builder, "%s has no score for each document, so it is not gated",
-                     cell_excerpt(span_of(name)).text);
-}
-
-/* Logs from before the key `metrics` have their scores after all other keys. */
-static void put_scores(const struct samples_log *log, const json_t *record)
-{
-    static const char *const other_keys[] = {
-        "doc_id",         "doc",    "target",   "arguments",   "resps",
-        "filtered_resps", "filter", "doc_hash", "prompt_hash", "target_hash"};
-    const json_t *listed = json_object_get(record, "metrics");
-    for (size_t i = 0; i < json_array_size(listed); i++) {
-        const char *name = json_string_value(json_array_get(listed, i));
-        if (name)
-            put_score(log, name, json_object_get(record, name));
-    }
-    const char *key;
-    json_t *value;
-    json_object_foreach(listed ? NULL : (json_t *)record, key, value) {
-        if (!json_is_string(value) && !span_among(span_of(key), other_keys, COUNT_OF(other_keys)))
-            put_score(log, key, value);
-    }
+    struct fingerprint_text key = tool_fingerprint(id);
+    dictionary_add(&log->documents, key.text, sizeof key.text);
+    return true;
 }
 
 static bool read_record(void *context, json_t *record, size_t line)
@@ -138,15 +163,29 @@ static bool read_record(void *context, json_t *record, size_t line)
         return reading_fail(log->reading, line,
                             "this row has no 'doc_id'; use the file as lm_eval --log_samples "
                             "writes it");
+    if (!admit_document(log, json_object_get(record, "doc_id")))
+        return false;
     json_flatten(builder, "", record);
-    builder_put_string(builder, "task", log->task);
+    runs_put(builder, &log->run);
     if (!tool_text(record, "filter"))
         builder_put_string(builder, "filter", "none");
     if (!tool_text(record, "doc_hash"))
         builder_put_string(builder, "doc_hash",
                            tool_fingerprint(json_object_get(record, "doc")).text);
-    put_scores(log, record);
+    lm_eval_put_scores(log->reading, log->metrics, record);
     return builder_row(builder, log->reading->stream ? line : 0);
+}
+
+static void check_whole(const struct samples_log *log)
+{
+    double run = json_to_number(json_at(of_task(log, "n-samples"), "effective"));
+    if (!log->documents.count)
+        table_omit(builder_table(log->reading->builder), NULL, "%s is empty; run its task again",
+                   log->reading->path);
+    else if ((double)log->documents.count < run)
+        table_omit(builder_table(log->reading->builder), NULL,
+                   "%s holds %zu of the %.0f documents that its results count; run its task again",
+                   log->reading->path, log->documents.count, run);
 }
 
 /* The hash keeps apart the documents of different tasks, and those that a data set has changed. */
@@ -159,57 +198,83 @@ static bool read_lm_eval(struct reading *reading)
     builder_pair_by(builder, "doc_id");
     builder_pair_by(builder, "doc_hash");
     builder_sparse(builder);
-    bool sound = find_task(&log) && tool_each_record(reading, NULL, read_record, &log);
+    bool sound = describe_run(&log) && tool_each_record(reading, NULL, read_record, &log);
+    if (sound)
+        check_whole(&log);
+    dictionary_release(&log.documents);
     json_decref(log.results);
-    return sound;
+    return sound || log.is_outdated;
 }
 
-static bool read_member(const struct reading *directory, const char *path)
-{
-    struct text_window window;
-    if (!window_open(&window, path, directory->error))
-        return false;
-    struct reading file = *directory;
-    file.path = path;
-    file.window = &window;
-    bool sound = read_lm_eval(&file) && !window.failed;
-    if (window.failed)
-        *directory->error = window.error;
-    window_close(&window);
-    return sound;
-}
-
-/* A results file tells the harness's directory from any other with such names. */
+/* It is the harness's if it holds the harness's samples, with their results or with nothing else.
+ */
 static bool claims_directory(const char *path, struct arena *scratch)
 {
     struct names entries = {0};
     struct error ignored;
-    bool has_samples = false, has_results = false;
+    bool has_samples = false, has_results = false, has_others = false;
     folder_list(path, &entries, scratch, &ignored);
     for (size_t i = 0; i < entries.count; i++) {
-        has_samples |= is_samples_name(folder_leaf(entries.items[i]));
-        has_results |= span_starts(span_of(folder_leaf(entries.items[i])), "results_");
+        const char *entry = entries.items[i];
+        if (!samples_name(entry, scratch).time) {
+            has_results |= results_name(entry, scratch).time != NULL;
+            has_others = true;
+        } else if (!has_samples) {
+            const char *head = runs_peek(entry, scratch);
+            has_samples = strstr(head, "\"doc_id\"") && strstr(head, "\"doc\"");
+        }
     }
     names_release(&entries);
-    return has_samples && has_results;
+    return has_samples && (has_results || !has_others);
 }
 
+/* `newest` has the time of each task's newest samples. Older ones must not stand in for a run that
+ * logged none. */
+static bool check_logged(const struct reading *reading, const char *path, const json_t *newest)
+{
+    json_t *results = json_parse_file(path, reading->error), *config;
+    const char *task, *time = results_name(path, reading->arena).time;
+    json_object_foreach(json_object_get(results, "configs"), task, config) {
+        const char *logged = json_string_value(json_object_get(newest, task));
+        if (!logged || strcmp(logged, time) < 0)
+            table_omit(builder_table(reading->builder), NULL,
+                       "%s has results for '%s' but no samples, so that run is not gated; run "
+                       "lm_eval with --log_samples",
+                       path, cell_excerpt(span_of(task)).text);
+    }
+    json_decref(results);
+    return results;
+}
+
+/* In the order of names, a task's newest samples come last. */
 static bool read_directory(struct reading *reading)
 {
     struct names entries = {0};
-    struct dictionary tasks = {0};
-    bool sound = folder_list(reading->path, &entries, reading->arena, reading->error);
-    for (size_t i = 0; sound && i < entries.count; i++) {
-        const char *name = folder_leaf(entries.items[i]);
-        size_t count = tasks.count;
-        if (!is_samples_name(name))
+    struct arena *arena = reading->arena;
+    json_t *newest = json_object();
+    bool sound = folder_list(reading->path, &entries, arena, reading->error);
+    for (size_t first = 0, end = 0; sound && first < entries.count; first = end) {
+        const char *task = samples_name(entries.items[end++], arena).stem, *next;
+        if (!task)
             continue;
-        if (dictionary_add(&tasks, name, (size_t)(strrchr(name, '_') - name)) < count)
-            builder_note(reading->builder, "%s holds several runs of a task, which are averaged",
-                         reading->path);
-        sound = read_member(reading, entries.items[i]);
+        while (end < entries.count && (next = samples_name(entries.items[end], arena).stem) &&
+               strcmp(next, task) == 0)
+            end++;
+        json_object_set_new(newest, task,
+                            json_string(samples_name(entries.items[end - 1], arena).time));
+        for (size_t i = end; sound && i-- > first;)
+            sound = runs_read_member(reading, entries.items[i], read_lm_eval);
     }
-    dictionary_release(&tasks);
+    for (size_t i = 0; sound && i < entries.count; i++) {
+        if (results_name(entries.items[i], arena).time)
+            sound = check_logged(reading, entries.items[i], newest);
+        else if (!folder_find(reading->path, folder_leaf(entries.items[i]), arena))
+            table_omit(builder_table(reading->builder), NULL,
+                       "%s lies among a run's own files, and is not read; move it, or give it "
+                       "with -b or -c",
+                       entries.items[i]);
+    }
+    json_decref(newest);
     names_release(&entries);
     return sound;
 }
@@ -218,8 +283,11 @@ static bool read_directory(struct reading *reading)
 static bool reconcile(const struct sides *sides)
 {
     if (sides_have_one_label(sides, "filter") && !sides_lone_label(sides, 0, "filter"))
-        sides->tables[0]->defaults.identity = sides->tables[1]->defaults.identity = NULL;
-    return sides_drop_single_slices(sides);
+        sides->tables[BASELINE]->defaults.identity = sides->tables[CANDIDATE]->defaults.identity =
+            NULL;
+    runs_reconcile(sides);
+    corpus_resolve(sides);
+    return true;
 }
 
 static const struct refusal refusals[] = {
@@ -235,4 +303,7 @@ const struct format lm_eval_format = {.name = "lm-eval",
                                       .claims_directory = claims_directory,
                                       .read_directory = read_directory,
                                       .refusals = refusals,
+                                      .side_state_size = sizeof(struct side_runs),
+                                      .check_side = runs_check,
+                                      .release_side = runs_release,
                                       .reconcile = reconcile};

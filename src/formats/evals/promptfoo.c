@@ -1,20 +1,25 @@
 /* promptfoo's --output, as JSON or JSON Lines: a row for each test, prompt, provider and repeat. */
-#include "formats/common/tool.h"
+#include "formats/evals/promptfoo_columns.h"
+#include "formats/evals/runs.h"
 
 enum {
     FAILURE_REASON_ERROR = 2, /* rather than an assertion */
-    LONGEST_LABEL = 60,       /* a prompt's label may be all of its text */
+    LONGEST_TITLE = 60,
 };
+
+static const char TITLE_COLUMN[] = "case.title";
 
 struct promptfoo_row {
     json_t *row;
-    size_t order, line;
+    size_t order, line, column;
 };
 
 struct promptfoo_reader {
     struct reading *reading;
     struct promptfoo_row *results;
     size_t count;
+    struct promptfoo_columns columns;
+    struct dictionary named_scores; /* the columns of all that the file has */
 };
 
 static bool is_result(const json_t *row)
@@ -32,94 +37,148 @@ static bool detect(const struct reading *reading)
 {
     const json_t *document = reading->document;
     return is_result(json_array_get(json_at(document, results_path(document)), 0)) ||
+           (json_at(document, "evalId") && json_is_array(json_at(document, "results.results"))) ||
            (!reading->is_array && is_result(reading->first) && json_at(reading->first, "testIdx"));
 }
 
-static const char *provider_of(const json_t *row)
+static json_t *vars_of(const json_t *row)
 {
-    const char *label = tool_text(row, "provider.label");
-    return label ? label : tool_text(row, "provider.id");
+    json_t *vars = json_at(row, "testCase.vars");
+    return json_object_size(vars) ? vars : json_at(row, "vars");
 }
 
-static const char *prompt_of(const json_t *row, struct arena *arena)
+/* A test's description, or else its variables; NULL if it has neither. */
+static const char *title_of(const json_t *row, struct arena *arena)
 {
-    const char *path = tool_text(row, "prompt.label") ? "prompt.label" : "prompt.display";
-    const char *label = tool_text(row, path);
-    if (!label)
-        return NULL;
-    struct buffer prompt = {0};
-    text_add_shortened(&prompt, label, strlen(label), LONGEST_LABEL);
-    if (strcmp(buffer_string(&prompt), label) != 0)
-        buffer_printf(&prompt, " #%.8s", tool_fingerprint(json_at(row, path)).text);
-    return arena_take_buffer(arena, &prompt);
+    const char *description = tool_text(row, "testCase.description"), *key;
+    struct buffer whole = {0}, title = {0};
+    json_t *value;
+    buffer_add_string(&whole, description ? description : "");
+    json_object_foreach(description ? NULL : vars_of(row), key, value) {
+        char *text = json_is_string(value) ? NULL : json_dumps(value, JSON_ENCODE_ANY);
+        buffer_printf(&whole, "%s%s=%s", whole.length ? ", " : "", key,
+                      text ? text : json_string_value(value));
+        free(text);
+    }
+    text_add_shortened(&title, buffer_string(&whole), whole.length, LONGEST_TITLE);
+    buffer_release(&whole);
+    const char *text = arena_take_buffer(arena, &title);
+    return *text ? text : NULL;
 }
 
-/* A row's id is random and its index changes with --repeat, so a test is known by its content. */
-static struct fingerprint_text case_of(const json_t *row)
+/* A row's id is random and its index changes with --repeat, so a test is known by its variables.
+ * The rest of it counts only among tests that share them. */
+static void put_case(struct table_builder *builder, const json_t *row)
 {
-    const json_t *vars = json_at(row, "testCase.vars");
-    vars = json_object_size(vars) ? vars : json_at(row, "vars");
-    return tool_fingerprint(json_object_size(vars) ? vars : json_at(row, "testCase"));
+    static const char *const keys[] = {"description", "assert",   "threshold",
+                                       "options",     "provider", "providerOutput"};
+    struct arena scratch = {0};
+    json_t *test = json_at(row, "testCase"), *vars = vars_of(row), *settings = json_object();
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        const json_t *part = json_object_get(test, keys[i]);
+        if (part && (!json_is_object(part) || json_object_size(part)))
+            json_object_set_new(settings, keys[i],
+                                json_sprintf("#%.8s", tool_fingerprint(part).text));
+    }
+    struct fingerprint_text name = tool_fingerprint(json_object_size(vars) ? vars : test);
+    struct setup setup = setup_make("case", name.text, settings, &scratch);
+    setup_put(builder, &setup);
+    builder_put_string(builder, builder_keep_labels(builder, TITLE_COLUMN),
+                       title_of(row, &scratch));
+    arena_release(&scratch);
 }
 
 /* Tells an error from a failed assertion, which fills `error` too. In versions without
- * `failureReason`, an error is the one that has no grade and no output. */
+ * `failureReason`, an error is the one that has no grade and no output. A reply without output is
+ * a failure to promptfoo. */
 static bool is_error(const json_t *row)
 {
     double reason = json_to_number(json_at(row, "failureReason"));
     if (reason > 0)
         return reason == FAILURE_REASON_ERROR;
-    return tool_text(row, "error") && !json_is_object(json_at(row, "gradingResult")) &&
-           !json_at(row, "response.output");
+    return tool_text(row, "error") && !span_is(tool_span(row, "error"), "No output") &&
+           !json_is_object(json_at(row, "gradingResult")) && !json_at(row, "response.output");
 }
 
-static void put_scores(struct reading *reading, const json_t *row)
+/* Whether an assertion that counts towards the test's score may give this one. A metric's name may
+ * be a template. */
+static bool is_weighed(const json_t *assertions, const char *name)
 {
-    struct table_builder *builder = reading->builder;
+    for (size_t i = 0; i < json_array_size(assertions); i++) {
+        const json_t *assertion = json_array_get(assertions, i);
+        const char *metric = tool_text(assertion, "metric");
+        if (json_to_number(json_at(assertion, "weight")) != 0 &&
+            ((metric && (strcmp(metric, name) == 0 || strstr(metric, "{{"))) ||
+             is_weighed(json_at(assertion, "assert"), name)))
+            return true;
+    }
+    return false;
+}
+
+/* One that has no weight, or that a script returns, may as well count faults. */
+static void declare_named_scores(struct promptfoo_reader *evaluation, const json_t *row)
+{
+    const json_t *assertions = json_at(row, "testCase.assert");
+    struct buffer name = {0};
+    const char *key;
+    json_t *score;
+    json_object_foreach(json_at(row, "namedScores"), key, score) {
+        buffer_truncate(&name, 0);
+        buffer_printf(&name, "namedScores.%s", key);
+        dictionary_add(&evaluation->named_scores, buffer_string(&name), name.length);
+        bool rises = !assertions || is_weighed(assertions, key);
+        runs_declare(evaluation->reading,
+                     (struct metric_form){.name = buffer_string(&name),
+                                          .better = rises ? BETTER_HIGHER : BETTER_SAME});
+    }
+    buffer_release(&name);
+}
+
+/* An error's row does not say which named scores it would have had, so it lacks them all. */
+static void put_scores(const struct promptfoo_reader *evaluation, const json_t *row)
+{
+    struct table_builder *builder = evaluation->reading->builder;
     bool graded = !is_error(row);
     tool_put(tool_declare(builder, "success", NULL, BETTER_HIGHER),
              graded ? json_at(row, "success") : NULL);
     if (json_at(row, "score"))
         tool_put(tool_declare(builder, "score", NULL, BETTER_HIGHER),
                  graded ? json_at(row, "score") : NULL);
-    const char *key;
-    json_t *score;
-    json_object_foreach(json_at(row, "namedScores"), key, score) {
-        const char *name = arena_printf(reading->arena, "namedScores.%s", key);
-        tool_put(tool_declare(builder, name, NULL, BETTER_HIGHER), graded ? score : NULL);
+    for (size_t i = 0; !graded && i < evaluation->named_scores.count; i++)
+        field_put_missing(
+            builder_field(builder, span_of(evaluation->named_scores.entries[i].text)));
+}
+
+/* An error or a cached reply is quick and often free, which would pass for an improvement. */
+static void put_costs(struct table_builder *builder, const json_t *row)
+{
+    static const struct metric_form forms[] = {
+        {.name = "cost", .better = BETTER_LOWER, .on_request = true},
+        {.name = "latencyMs", .unit = "ms", .better = BETTER_LOWER, .on_request = true}};
+    bool cached = json_is_true(json_at(row, "response.cached"));
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        const json_t *value = json_at(row, forms[i].name);
+        if (!value)
+            continue;
+        struct field *field = builder_metric(builder, &forms[i]);
+        bool unmeasured = cached && (forms[i].unit || json_to_number(value) == 0);
+        if (unmeasured || is_error(row))
+            field_put_missing(field);
+        if (unmeasured && field->wanted)
+            builder_note(builder, "cached replies have no %s; run promptfoo eval with --no-cache",
+                         forms[i].unit ? "latency" : "cost");
     }
 }
 
-static void put_costs(struct table_builder *builder, const json_t *row)
+static bool read_result(const struct promptfoo_reader *evaluation,
+                        const struct promptfoo_row *result)
 {
-    struct metric_form form = {.name = "cost", .better = BETTER_LOWER, .on_request = true};
-    if (json_at(row, form.name))
-        builder_metric(builder, &form);
-    form.name = "latencyMs";
-    form.unit = "ms";
-    if (!json_at(row, form.name))
-        return;
-    struct field *latency = builder_metric(builder, &form);
-    bool cached = json_is_true(json_at(row, "response.cached"));
-    if (cached || is_error(row))
-        field_put_missing(latency);
-    if (cached && latency->wanted)
-        builder_note(builder, "cached replies have no latency; run promptfoo eval with --no-cache");
-}
-
-static bool read_result(struct reading *reading, const struct promptfoo_row *result)
-{
-    struct table_builder *builder = reading->builder;
-    if (!is_result(result->row))
-        return reading_fail(reading, result->line,
-                            "result %zu lacks its 'success', 'prompt' or 'vars'; use the file as "
-                            "promptfoo eval --output writes it",
-                            result->order + 1);
+    struct table_builder *builder = evaluation->reading->builder;
     json_flatten(builder, "", result->row);
-    builder_put_string(builder, "case", case_of(result->row).text);
-    builder_put_string(builder, "provider", provider_of(result->row));
-    builder_put_string(builder, "prompt", prompt_of(result->row, reading->arena));
-    put_scores(reading, result->row);
+    put_case(builder, result->row);
+    setup_put(builder, &evaluation->columns.providers[result->column]);
+    setup_put(builder, &evaluation->columns.prompts[result->column]);
+    put_scores(evaluation, result->row);
     put_costs(builder, result->row);
     return builder_row(builder, result->line);
 }
@@ -135,29 +194,57 @@ static int compare_results(const void *left_item, const void *right_item)
     return (left->order > right->order) - (left->order < right->order);
 }
 
-static bool has_several_providers(const struct promptfoo_reader *evaluation)
+static bool has_several_providers(const struct promptfoo_columns *columns)
 {
-    const char *first = evaluation->count ? provider_of(evaluation->results->row) : NULL;
-    for (size_t i = 1; first && i < evaluation->count; i++) {
-        const char *other = provider_of(evaluation->results[i].row);
-        if (other && strcmp(first, other) != 0)
+    for (size_t i = 1; i < columns->count; i++)
+        if (strcmp(columns->providers[i].text, columns->providers->text) != 0)
             return true;
-    }
     return false;
+}
+
+/* The totals tell of rows that the file has lost, and of metrics that no row has. */
+static void check_totals(const struct promptfoo_reader *evaluation)
+{
+    const struct reading *reading = evaluation->reading;
+    const json_t *stats = json_at(reading->document, "results.stats");
+    double counted = json_number_value(json_at(stats, "successes")) +
+                     json_number_value(json_at(stats, "failures")) +
+                     json_number_value(json_at(stats, "errors"));
+    if ((double)evaluation->count < counted)
+        table_omit(builder_table(reading->builder), NULL,
+                   "%s holds %zu of the %.0f results that its totals count; export the evaluation "
+                   "again",
+                   reading->path, evaluation->count, counted);
+    const json_t *derived = json_at(reading->document, "config.derivedMetrics");
+    for (size_t i = 0; i < json_array_size(derived); i++)
+        runs_omit_metric(reading, tool_span(json_array_get(derived, i), "name").text,
+                         "is derived from totals, and has no value for each test");
 }
 
 static bool read_results(struct promptfoo_reader *evaluation)
 {
     struct table_builder *builder = evaluation->reading->builder;
-    builder_default_split(builder, has_several_providers(evaluation) ? "provider" : "prompt");
+    struct promptfoo_row *results = evaluation->results;
+    if (!evaluation->count)
+        return true;
+    qsort(results, evaluation->count, sizeof *results, compare_results);
+    for (size_t i = 0; i < evaluation->count; i++)
+        results[i].column = promptfoo_column_of(&evaluation->columns, results[i].row);
+    promptfoo_columns_describe(&evaluation->columns, evaluation->reading);
+    builder_default_split(builder,
+                          has_several_providers(&evaluation->columns) ? "provider" : "prompt");
     builder_slice_by(builder, "provider");
     builder_slice_by(builder, "prompt");
     builder_pair_by(builder, "case");
     builder_sparse(builder);
-    if (evaluation->count)
-        qsort(evaluation->results, evaluation->count, sizeof *evaluation->results, compare_results);
+    tool_declare(builder, "success", NULL, BETTER_HIGHER);
+    if (json_at(results->row, "score"))
+        tool_declare(builder, "score", NULL, BETTER_HIGHER);
     for (size_t i = 0; i < evaluation->count; i++)
-        if (!read_result(evaluation->reading, &evaluation->results[i]))
+        declare_named_scores(evaluation, results[i].row);
+    check_totals(evaluation);
+    for (size_t i = 0; i < evaluation->count; i++)
+        if (!read_result(evaluation, &results[i]))
             return false;
     return true;
 }
@@ -165,39 +252,61 @@ static bool read_results(struct promptfoo_reader *evaluation)
 static bool take_row(void *context, json_t *row, size_t line)
 {
     struct promptfoo_reader *evaluation = context;
-    struct promptfoo_row result = {json_incref(row), evaluation->count, line};
+    if (!is_result(row))
+        return reading_fail(evaluation->reading, line,
+                            "result %zu lacks its 'success', 'prompt' or 'vars'; use the file as "
+                            "promptfoo eval --output writes it",
+                            evaluation->count + 1);
+    struct promptfoo_row result = {json_incref(row), evaluation->count, line, 0};
     *ARRAY_APPEND(evaluation->results, evaluation->count) = result;
     return true;
+}
+
+static bool take_rows(struct promptfoo_reader *evaluation)
+{
+    struct reading *reading = evaluation->reading;
+    if (is_result(reading->first))
+        return tool_each_record(reading, NULL, take_row, evaluation);
+    const json_t *rows = tool_array(reading, results_path(reading->document), "promptfoo");
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        if (!take_row(evaluation, json_array_get(rows, i), 0))
+            return false;
+    return rows;
 }
 
 static bool read_promptfoo(struct reading *reading)
 {
     struct promptfoo_reader evaluation = {.reading = reading};
-    bool has_lines = is_result(reading->first);
-    const json_t *rows =
-        has_lines ? NULL : tool_array(reading, results_path(reading->document), "promptfoo");
-    for (size_t i = 0; i < json_array_size(rows); i++)
-        take_row(&evaluation, json_array_get(rows, i), 0);
-    bool sound = has_lines ? tool_each_record(reading, NULL, take_row, &evaluation) : rows != NULL;
-    sound = sound && read_results(&evaluation);
+    bool sound = take_rows(&evaluation) && read_results(&evaluation);
     for (size_t i = 0; i < evaluation.count; i++)
         json_decref(evaluation.results[i].row);
     free(evaluation.results);
+    promptfoo_columns_release(&evaluation.columns);
+    dictionary_release(&evaluation.named_scores);
     return sound;
 }
 
+/* With several providers, each of their prompts is a slice within them. */
 static bool reconcile(const struct sides *sides)
 {
-    sides_drop_single_slices(sides);
-    const struct names *slices = &sides->tables[1]->defaults.slice_by;
-    for (size_t i = 0; i < slices->count; i++)
-        sides_join_lone_labels(sides, slices->items[i]);
-    return true;
+    setups_label(sides, (struct setup_column){.name = "case"});
+    setups_label(sides, (struct setup_column){.name = "prompt", .is_judged = true});
+    if (setups_label(sides, (struct setup_column){.name = "provider", .is_judged = true}))
+        setups_keep_apart(sides, "provider");
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        struct column *cases = labels_find(sides->tables[side], "case");
+        if (cases)
+            cases->titles = labels_find(sides->tables[side], TITLE_COLUMN);
+    }
+    return sides_drop_single_slices(sides);
 }
 
 const struct format promptfoo_format = {.name = "promptfoo",
                                         .sitting = SITTING_OF_TIMES,
                                         .detect = detect,
                                         .read = read_promptfoo,
+                                        .side_state_size = sizeof(struct side_runs),
+                                        .check_side = runs_check,
+                                        .release_side = runs_release,
                                         .reconcile = reconcile,
                                         .join_hint = "to compare them, give both the same `label`"};

@@ -122,11 +122,23 @@ const char *group_index_label(const struct group_index *keys, uint32_t key, size
     return label ? label : NO_LABEL;
 }
 
+/* A part of a key, by its title if either side has one. */
+static const char *title_of(const struct group_index *keys, uint32_t key, size_t column)
+{
+    for (size_t i = SIDE_COUNT; i-- > 0;) {
+        const struct group_index_side *side = &keys->sides[i];
+        const struct column *titles = side->columns ? side->columns[column]->titles : NULL;
+        if (titles && side->first_row[key] != NO_ROW && table_label(titles, side->first_row[key]))
+            return table_label(titles, side->first_row[key]);
+    }
+    return group_index_label(keys, key, column);
+}
+
 const char *group_index_text(const struct group_index *keys, uint32_t key, struct arena *arena)
 {
     const char *text = "";
     for (size_t i = 0; i < keys->column_count; i++)
-        text = arena_printf(arena, "%s%s%s", text, i ? "/" : "", group_index_label(keys, key, i));
+        text = arena_printf(arena, "%s%s%s", text, i ? "/" : "", title_of(keys, key, i));
     return text;
 }
 

@@ -60,7 +60,7 @@ static inline bool group_index_present(const struct group_index *keys, enum side
 /* One column's part of a key. */
 const char *group_index_label(const struct group_index *keys, uint32_t key, size_t column);
 
-/* All its parts, joined by slashes. */
+/* All its parts as they are shown, joined by slashes. */
 const char *group_index_text(const struct group_index *keys, uint32_t key, struct arena *arena);
 
 /* The rows by rising key, each key's in the order given. The caller frees the list. */
