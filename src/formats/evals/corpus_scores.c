@@ -105,7 +105,7 @@ bool corpus_put(struct table_builder *builder, const char *name, struct corpus_t
 /* A task, as one model ran it and one filter read it. */
 struct corpus {
     struct sums sums;
-    double mean_without; /* the mean of all T(j) */
+    double mean_without; /* the mean of all T(j) - T */
 };
 
 struct jackknife {
@@ -158,7 +158,7 @@ static void replace_values(const struct jackknife *jackknife)
         struct corpus *corpus = &corpora[indexes[row]];
         struct sums rest = corpus->sums;
         add_terms(&rest, score, terms_of(jackknife, row), rest.count > 1 ? -1 : 0);
-        values[row] = score->compute(&rest);
+        values[row] = score->compute(&rest) - score->compute(&corpus->sums);
         corpus->mean_without += values[row] / corpus->sums.count;
     }
     for (size_t row = 0; corpora && row < jackknife->table->row_count; row++) {
