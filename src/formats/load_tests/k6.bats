@@ -162,3 +162,11 @@ as_csv() {
     gate record run.json -o baseline.json
     run -1 grep user7 baseline.json
 }
+
+@test "a setup's one call, and an endpoint of one scenario, get no second check" {
+    points 'request(0; 100; {group: "::setup"}),
+        (range(10) | request(.; 98 + . % 5; {scenario: ("a", "b")}, {scenario: "a", name: "other"}))' >run.json
+    gate_json run.json run.json --metric http_req_duration
+    assert_status 0
+    assert_json '[.checks[].slice.scenario] | sort == [null, null, "a", "b"]'
+}

@@ -136,6 +136,8 @@ static bool add_slicings(struct grouping *grouping, const struct policy *policy,
         struct key_columns one = {.names = {&defaults->slice_by.items[i], 1}};
         if (!add_slicing(grouping, &one, arena, error))
             return false;
+        struct slicing *added = &grouping->slicings[grouping->slicing_count - 1];
+        added->of_variants = added->columns.count == 2 && !defaults->pair_by.count;
     }
     if (grouping->slicing_count == 1 && !grouping->slicings[0].gated)
         return error_at(error, policy->overall_source,

@@ -13,6 +13,8 @@ struct slicing {
     struct slice *slices; /* by key */
     size_t slice_count;
     bool gated; /* false for all rows under `overall: false` */
+    /* The format cut each identity by a second column, in case its rows are unlike. */
+    bool of_variants;
 };
 
 struct grouping {

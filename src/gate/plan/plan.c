@@ -72,6 +72,29 @@ static bool add_task(struct plan *plan, struct tasks *tasks, const struct task *
     return true;
 }
 
+/* A variant's rows are also in their identity's check. So it needs none of its own if it is the
+ * only one, or has too few values to test, as with a load test's setup. Such a task is emptied. */
+static void empty_idle_variants(struct task *all, size_t count, size_t min_samples)
+{
+    struct dictionary identities = {0};
+    size_t *variants = memory_zeroed(count, sizeof *variants);
+    uint32_t *codes = memory_array(count, sizeof *codes);
+    for (size_t key = 0; key < count; key++) {
+        const char *identity = all[key].slice->values[0];
+        codes[key] = dictionary_add(&identities, identity, strlen(identity));
+        variants[codes[key]] += is_about_metric(&all[key]);
+    }
+    for (size_t key = 0; key < count; key++) {
+        struct row_counts *sides = all[key].sides;
+        if (variants[codes[key]] < 2 ||
+            (sides[BASELINE].values < min_samples && sides[CANDIDATE].values < min_samples))
+            sides[BASELINE] = sides[CANDIDATE] = (struct row_counts){0};
+    }
+    free(codes);
+    free(variants);
+    dictionary_release(&identities);
+}
+
 static bool add_tasks(struct plan *plan, size_t index, const struct bound_metric *bound,
                       struct error *error)
 {
@@ -84,6 +107,11 @@ static bool add_tasks(struct plan *plan, size_t index, const struct bound_metric
         all[key] = (struct task){.bound = bound, .slice = &slicing->slices[key]};
     for (enum side_index side = BASELINE; side < SIDE_COUNT; side++)
         count_rows(all, slicing, grouping, side);
+    /* An entry of `slices` may give a variant limits of its own. */
+    if (slicing->of_variants && !plan->policy->slices.count && !bound->metric->slices.count)
+        empty_idle_variants(
+            all, slicing->slice_count,
+            bound_metric_settings(bound, plan->policy, &(struct slice){0}).min_samples);
     bool fits = true;
     for (size_t key = 0; fits && key < slicing->slice_count; key++)
         if (is_about_metric(&all[key]))
