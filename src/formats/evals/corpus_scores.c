@@ -84,10 +84,10 @@ static bool is_class(const struct corpus_score *score, double term)
 }
 
 /* Until corpus_resolve(), the cell holds the score of its document alone, which rules see. */
-bool corpus_put(struct table_builder *builder, const char *name, struct corpus_terms terms)
+bool corpus_put(const struct reading *reading, struct metric_form form, struct corpus_terms terms)
 {
     const struct corpus_score *score = scores;
-    while (score < scores + COUNT_OF(scores) && strcmp(score->name, name) != 0)
+    while (score < scores + COUNT_OF(scores) && strcmp(score->name, form.name) != 0)
         score++;
     if (score == scores + COUNT_OF(scores) ||
         (score->classes && !(is_class(score, terms.first) && is_class(score, terms.second))))
@@ -95,10 +95,10 @@ bool corpus_put(struct table_builder *builder, const char *name, struct corpus_t
     struct sums own = {0};
     add_terms(&own, score, terms, 1);
     double value = score->classes ? own.hits : score->compute(&own);
-    struct field *field = builder_field(builder, span_of(name));
+    struct field *field = runs_declare(reading, form);
     field_put_number(field, isfinite(value) ? value : NAN);
-    runs_put_aside(builder, field, "first", terms.first);
-    runs_put_aside(builder, field, "second", terms.second);
+    runs_put_aside(reading->builder, field, "first", terms.first);
+    runs_put_aside(reading->builder, field, "second", terms.second);
     return true;
 }
 

@@ -11,9 +11,9 @@ struct corpus_terms {
     double first, second;
 };
 
-/* Puts a document's terms for the declared metric `name`. False if no corpus score has that name,
+/* Declares the metric and puts a document's terms, unless no corpus score has the metric's name,
  * or it cannot take these terms. */
-bool corpus_put(struct table_builder *builder, const char *name, struct corpus_terms terms);
+bool corpus_put(const struct reading *reading, struct metric_form form, struct corpus_terms terms);
 
 /* For reconcile(), once tasks and models have their labels. */
 void corpus_resolve(const struct sides *sides);

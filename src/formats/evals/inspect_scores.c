@@ -236,12 +236,11 @@ static void put_reduced(const struct log_scores *log, const struct log_metric *m
     buffer_release(&name);
 }
 
-static void put_perplexity(struct table_builder *builder, const char *name,
+static void put_perplexity(const struct reading *reading, const char *name,
                            struct corpus_terms terms)
 {
-    builder_metric(builder,
-                   &(struct metric_form){.name = name, .better = BETTER_LOWER, .on_request = true});
-    corpus_put(builder, name, terms);
+    struct metric_form form = {.name = name, .better = BETTER_LOWER, .on_request = true};
+    corpus_put(reading, form, terms);
 }
 
 /* A sample that ended in an error has no scores, so its values are missing. */
@@ -263,8 +262,8 @@ static void put_score(const struct log_scores *log, const struct log_metric *met
     put_reduced(log, metric, sample, field);
     if (!metric->is_loss)
         return;
-    put_perplexity(builder, "perplexity_per_seq", (struct corpus_terms){-number, 1});
-    put_perplexity(builder, "perplexity_per_token",
+    put_perplexity(log->reading, "perplexity_per_seq", (struct corpus_terms){-number, 1});
+    put_perplexity(log->reading, "perplexity_per_token",
                    (struct corpus_terms){-number * tokens, tokens});
 }
 

@@ -112,18 +112,18 @@ scored() {
 }
 
 @test "lm-eval: a task's own aggregation of pairs is not taken for the harness's" {
-    save_day run old 01 '.configs.sums.metric_list = [{metric: "f1", aggregation: "def macro"}]'
-    edit lm-eval/old.jsonl '.metrics += ["f1"] | .f1 = [1, 1]' >run/samples_sums_2030-01-01T00-00-00.1.jsonl
-    gate run run
+    save_day logs old 01 '.configs.sums.metric_list = [{metric: "f1", aggregation: "def macro"}]'
+    edit lm-eval/old.jsonl '.metrics += ["f1"] | .f1 = [1, 1]' >logs/samples_sums_2030-01-01T00-00-00.1.jsonl
+    gate logs logs
     assert_status 3
     assert_output "f1 has no score"
 }
 
 @test "lm-eval: a metric has no direction if tasks disagree on it, and pass@k rises" {
-    save_run run sums '.metrics = ["acc", "pass@1"] | .acc = 1 | .["pass@1"] = 1'
-    save_run run words '.metrics = ["acc"] | .acc = 1'
-    echo '{"higher_is_better": {"sums": {"acc": false}}}' >run/results_2030-01-01T00-00-00.1.json
-    gate_json run run
+    save_run logs sums '.metrics = ["acc", "pass@1"] | .acc = 1 | .["pass@1"] = 1'
+    save_run logs words '.metrics = ["acc"] | .acc = 1'
+    echo '{"higher_is_better": {"sums": {"acc": false}}}' >logs/results_2030-01-01T00-00-00.1.json
+    gate_json logs logs
     assert_change acc '.better == "same"'
     assert_change pass@1 '.better == "higher"'
 }

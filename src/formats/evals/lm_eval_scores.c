@@ -72,8 +72,7 @@ static void put_perplexity(struct logged_score score)
     field_put_number(tool_declare(builder, "log_perplexity", NULL, BETTER_LOWER), -likelihood);
     score.form.better = BETTER_LOWER;
     score.form.on_request = true;
-    runs_declare(score.reading, score.form);
-    corpus_put(builder, score.form.name, (struct corpus_terms){likelihood, 1});
+    corpus_put(score.reading, score.form, (struct corpus_terms){likelihood, 1});
 }
 
 static void put_plain(const struct logged_score *score)
@@ -112,23 +111,23 @@ static double count_true(const json_t *list)
 /* False if the array is no score that is understood. */
 static bool put_array(const struct logged_score *score)
 {
-    struct table_builder *builder = score->reading->builder;
+    const struct reading *reading = score->reading;
     const char *name = score->form.name;
     const json_t *array = score->value;
     struct corpus_terms pair = {json_to_number(json_array_get(array, 0)),
                                 json_to_number(json_array_get(array, 1))};
     struct corpus_terms checks = {count_true(array), (double)json_array_size(array)};
-    bool is_pair = json_array_size(array) == 2;
     bool names_classes = strcmp(name, "f1") == 0 || strcmp(name, "mcc") == 0;
-    if (strcmp(name, "brier_score") == 0 && score->is_standard && is_pair) {
-        builder_put_number(builder, name, brier_score(array));
-    } else if (!isnan(checks.first) && !names_classes) {
-        if (!corpus_put(builder, name, checks))
-            builder_put_number(builder, name, checks.first / checks.second);
-    } else if (!score->is_standard || !is_pair || !corpus_put(builder, name, pair)) {
-        return false;
+    if (!isnan(checks.first) && !names_classes) {
+        if (!corpus_put(reading, score->form, checks))
+            field_put_number(runs_declare(reading, score->form), checks.first / checks.second);
+        return true;
     }
-    runs_declare(score->reading, score->form);
+    if (!score->is_standard || json_array_size(array) != 2)
+        return false;
+    if (strcmp(name, "brier_score") != 0)
+        return corpus_put(reading, score->form, pair);
+    field_put_number(runs_declare(reading, score->form), brier_score(array));
     return true;
 }
 
