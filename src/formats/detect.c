@@ -103,6 +103,37 @@ static bool check_refusals(const struct reading *reading, const struct format *f
     return true;
 }
 
+/* A header such as <DATE>,<OPEN> has no end tag. */
+static bool check_not_markup(const struct reading *reading)
+{
+    struct span line = reading->first_line;
+    if (!span_starts(line, "<") ||
+        !(span_starts(line, "<?xml") || span_starts(line, "<!") || tool_find(reading->head, "</") ||
+          tool_find(reading->head, "/>")))
+        return true;
+    return reading_fail(reading, 0,
+                        "this XML or HTML is " NOT_A_FORMAT "; have the tool write CSV or JSON, or "
+                        "pipe in one number a line: xmllint --xpath '//time/text()' FILE gives the "
+                        "text of each <time>");
+}
+
+static bool is_plain_text(const struct format *format)
+{
+    return format == &numbers_format || format == &tsv_format || format == &csv_format;
+}
+
+static bool check_one_document(const struct reading *reading)
+{
+    if (reading->is_array || reading->document ||
+        (span_starts(reading->first_line, "{") && !reading->first))
+        return true;
+    return reading_fail(reading, 0,
+                        "--rows looks inside a single JSON document, and this file is none; leave "
+                        "--rows out%s",
+                        reading->first ? ", and pipe in each record's rows with jq -c '.PATH[]'"
+                                       : "");
+}
+
 static const struct format *detect_text(const struct reading *reading,
                                         const struct format *const *extra)
 {
@@ -111,10 +142,10 @@ static const struct format *detect_text(const struct reading *reading,
         for (size_t i = 0; (format = format_at(extra, i)); i++)
             if (format->has_priority == priority && !check_refusals(reading, format))
                 return NULL;
-    for (size_t i = 0; (format = format_at(extra, i)); i++)
+    for (size_t i = 0; (format = format_at(extra, i)) != &csv_format; i++)
         if (format->detect && format->detect(reading))
-            return format;
-    return &csv_format;
+            break;
+    return !is_plain_text(format) || check_not_markup(reading) ? format : NULL;
 }
 
 const struct format *format_detect(struct reading *reading, struct text_window *window,
@@ -133,5 +164,16 @@ const struct format *format_detect(struct reading *reading, struct text_window *
     reading->window = window;
     if (!peek_text(reading))
         return NULL;
-    return named ? named : reading->rows ? &json_format : detect_text(reading, extra);
+    /* The options describe the samples, and not a stored file that they are gated against. */
+    for (size_t i = 0; (named || reading->rows) && extra && extra[i]; i++) {
+        if (extra[i]->detect && extra[i]->detect(reading)) {
+            reading->rows = NULL;
+            return extra[i];
+        }
+    }
+    if (named)
+        return named;
+    if (reading->rows)
+        return check_one_document(reading) ? &json_format : NULL;
+    return detect_text(reading, extra);
 }

@@ -112,7 +112,7 @@ static void expect(struct scene scene, const char *expected)
 
 TEST(lists_of_numbers)
 {
-    EXPECT_FILE("# c\n1\n\n2.5 # why\r\n\"3\"\nNA\n-4e1", "value=1,2.5,3,NA,-40");
+    EXPECT_FILE("# c\n1\n\n2.5 # why\r\n\"3\"\nNA\n-1e1", "value=1,2.5,3,NA,-10");
     EXPECT_FILE("1, 2, 3", "value=1,2,3");
     EXPECT_FILE("1.5,\n2.5,\n", "value=1.5,2.5");
     EXPECT_FILE("12,5\n13\n", "value=12.5,13");
@@ -230,7 +230,7 @@ TEST(bad_json_is_placed_and_not_quoted)
     EXPECT_FILE("[1] [2]", "one:1:5: more follows the end of the array");
     EXPECT_FILE("[1,\n-Infinity]", "one:2: '-Infinity' in column 'value' is infinite");
     EXPECT("one:2: 'x'", .candidate = {"\n{\"a\": \"x\"}\n"}, .numbers = "a");
-    EXPECT_FILE("[[1, 2]]", "one:1:2: this row is an array");
+    EXPECT_FILE("[[1, 2], [3]]", "one:1:10: the arrays differ in length");
     EXPECT_FILE("[]", "one: read as json, it has no rows");
     EXPECT_FILE("// c\n{\"a\": 1}\n", "one:1: JSON cannot have a comment");
     EXPECT("one: --rows names 'rws', but no array is there; did you mean 'rows'?",

@@ -15,6 +15,8 @@
     ROW(inspect_format)                                                                            \
     ROW(go_format)                                                                                 \
     ROW(run_format)                                                                                \
+    ROW(pandas_format)                                                                             \
+    ROW(pandas_index_format)                                                                       \
     ROW(json_lines_format)                                                                         \
     ROW(json_format)                                                                               \
     ROW(numbers_format)                                                                            \

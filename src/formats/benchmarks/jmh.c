@@ -27,7 +27,7 @@ struct jmh_series {
 static bool detect(const struct reading *reading)
 {
     return reading->is_array && json_at(reading->first, "benchmark") &&
-           json_at(reading->first, "primaryMetric");
+           json_at(reading->first, "primaryMetric.scoreUnit");
 }
 
 static bool add_value(const struct jmh_series *series, double value)

@@ -76,6 +76,15 @@ NOT_INLINE static bool is_filler(const struct csv_table *table)
     return same == csv->count;
 }
 
+bool csv_table_refuse_guess(const struct csv_table *table, size_t line, const char *sign)
+{
+    return reading_fail(table->reading, line,
+                        "this text is " NOT_A_FORMAT ", as %s; have the tool write CSV or JSON, or "
+                        "pipe in one number a line: awk '/Latency/ { print $2 }' FILE gives the "
+                        "second word of each line that has Latency",
+                        sign);
+}
+
 NOT_INLINE static bool check_width(const struct csv_table *table)
 {
     const struct csv *csv = &table->csv;
@@ -89,6 +98,8 @@ NOT_INLINE static bool check_width(const struct csv_table *table)
         used--;
     if (used <= table->width && used >= table->named_width)
         return true;
+    if (table->layout->is_loose && !table->reading->named)
+        return csv_table_refuse_guess(table, csv->line, "its lines do not have the same columns");
     return reading_fail(table->reading, csv->line,
                         "this row has %zu cell%s, but the %s has %zu; %s", used, text_plural(used),
                         table->layout->has_header ? "header" : "first row", table->width,

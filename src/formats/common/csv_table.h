@@ -47,6 +47,9 @@ void csv_table_put(struct csv_table *table);
 bool csv_table_each(const struct reading *reading, const char *const *names,
                     bool (*see)(void *context, struct csv_table *table), void *context);
 
+/* Fails for text that was only guessed to be a table. `sign` says how it is none. */
+bool csv_table_refuse_guess(const struct csv_table *table, size_t line, const char *sign);
+
 /* Releases the table, and says whether all of it was read. */
 bool csv_table_finish(struct csv_table *table);
 

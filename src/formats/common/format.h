@@ -98,6 +98,9 @@ static inline json_t *reading_document(struct reading *reading)
     return reading->document;
 }
 
+/* Starts the message for a file that no format knows. */
+#define NOT_A_FORMAT "not a format that stochgate reads"
+
 /* Fills the error for a line of the file, or 0 for all of it, and gives false. */
 #define reading_fail(reading, at, ...)                                                             \
     error_at((reading)->error, ((struct place){.file = (reading)->path, .line = (at)}), __VA_ARGS__)

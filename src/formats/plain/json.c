@@ -1,6 +1,6 @@
 /* Plain JSON: an array of numbers or records, an object of named arrays, or JSON Lines. Arrays and
  * lines are read an item at a time, so their size does not matter. */
-#include "formats/common/format.h"
+#include "formats/plain/pandas.h"
 #include "read/fast/flat_json.h"
 #include "read/json/flatten.h"
 #include "read/stream/limits.h"
@@ -10,7 +10,44 @@ struct item_reader {
     struct reading *reading;
     struct json_scanner *scanner;
     size_t column;
+    size_t width; /* of rows that are arrays; 0 before the first */
 };
+
+/* A row that is an array has its values by position, as in a table with no header. */
+static bool put_positions(struct reading *reading, const json_t *row, size_t *width,
+                          struct place place)
+{
+    if (!*width) {
+        *width = json_array_size(row);
+        builder_note(reading->builder,
+                     "the rows of %s have no names, so its columns are column1 to column%zu; if "
+                     "each array is a sample, pick one by its number with --rows",
+                     reading->path, *width);
+    }
+    if (json_array_size(row) != *width)
+        return error_at(reading->error, place,
+                        "the arrays differ in length, so they are no rows of a table; pick one by "
+                        "its number with --rows, or join them with jq add");
+    struct buffer name = {0};
+    for (size_t i = 0; i < *width; i++) {
+        buffer_truncate(&name, 0);
+        buffer_printf(&name, "column%zu", i + 1);
+        json_flatten(reading->builder, name.bytes, json_array_get(row, i));
+    }
+    buffer_release(&name);
+    return true;
+}
+
+/* `width` is as in struct item_reader. */
+static bool read_parsed_row(struct reading *reading, const json_t *row, size_t *width,
+                            struct place place)
+{
+    if (!json_is_array(row))
+        json_flatten(reading->builder, "", row);
+    else if (!put_positions(reading, row, width, place))
+        return false;
+    return builder_row(reading->builder, place.line);
+}
 
 static struct place place_of(const struct item_reader *items)
 {
@@ -43,10 +80,12 @@ static char next_byte(struct item_reader *items)
 static bool read_record(struct item_reader *items, struct span text, struct place place)
 {
     struct reading *reading = items->reading;
-    if (span_starts(span_trim(text), "["))
-        return error_at(reading->error, place,
-                        "this row is an array, whose values have no names; write each row as a "
-                        "number or an object, or pick one array with --rows");
+    if (span_starts(span_trim(text), "[")) {
+        json_t *row = json_parse(text, place, reading->error);
+        bool sound = row && read_parsed_row(reading, row, &items->width, place);
+        json_decref(row);
+        return sound;
+    }
     return json_flatten_text(items->scanner, reading->builder, text, place, reading->error) &&
            builder_row(reading->builder, place.line);
 }
@@ -188,10 +227,78 @@ static bool read_columns(struct reading *reading, struct named_arrays *arrays)
     }
 }
 
-static bool read_parsed_row(struct reading *reading, const json_t *row)
+/* Reads the items of an array, or any other value as one row. */
+static bool read_parsed_rows(struct reading *reading, const json_t *rows)
 {
-    json_flatten(reading->builder, "", row);
-    return builder_row(reading->builder, 0);
+    struct place place = {.file = reading->path};
+    size_t width = 0;
+    if (!json_is_array(rows))
+        return read_parsed_row(reading, rows, &width, place);
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        if (!read_parsed_row(reading, json_array_get(rows, i), &width, place))
+            return false;
+    return true;
+}
+
+/* The longest array of numbers at any depth; failing that, of records with a number. */
+struct likeliest_rows {
+    struct buffer path, walked;
+    size_t count;
+    bool is_bare; /* its items are numbers */
+};
+
+static bool holds_number(const json_t *item)
+{
+    const char *key;
+    json_t *member;
+    json_object_foreach((json_t *)item, key, member)
+        if (json_is_number(member))
+            return true;
+    return json_is_number(item);
+}
+
+/* Of an array's items, only the first is searched. */
+static void find_likeliest(struct likeliest_rows *best, const char *key, const json_t *value)
+{
+    size_t length = best->walked.length;
+    buffer_printf(&best->walked, "%s%s", length ? "." : "", key);
+    const json_t *first = json_array_get(value, 0);
+    bool is_bare = json_is_number(first) && json_array_size(value) > 1;
+    if (holds_number(first) &&
+        (is_bare == best->is_bare ? json_array_size(value) > best->count : is_bare)) {
+        best->is_bare = is_bare;
+        best->count = json_array_size(value);
+        buffer_truncate(&best->path, 0);
+        buffer_add_string(&best->path, best->walked.bytes);
+    }
+    if (first)
+        find_likeliest(best, "0", first);
+    json_t *member;
+    json_object_foreach((json_t *)value, key, member)
+        if (length < LONGEST_NAME)
+            find_likeliest(best, key, member);
+    buffer_truncate(&best->walked, length);
+}
+
+static bool refuse_document(struct reading *reading, const json_t *rows,
+                            const struct named_arrays *arrays)
+{
+    struct likeliest_rows best = {0};
+    find_likeliest(&best, reading->rows ? reading->rows : "", rows);
+    (void)reading_fail(reading, 0, "this JSON is " NOT_A_FORMAT "; ");
+    if (best.count)
+        error_append(reading->error,
+                     "name the array that holds samples of one thing, as in --rows '%s'",
+                     best.path.bytes);
+    else
+        error_append(reading->error, "name the array that holds its rows with --rows");
+    if (arrays->names.count > 1 || strcmp(*arrays->names.items, buffer_string(&best.path)) != 0)
+        error_suggest(reading->error, "", "arrays", arrays->names.items, arrays->names.count);
+    if (arrays->lone_number && !reading->rows)
+        error_append(reading->error, "; --input-format jsonl reads it as one row");
+    buffer_release(&best.path);
+    buffer_release(&best.walked);
+    return false;
 }
 
 /* `rows` is an object, or else a value that --rows should not have named. */
@@ -202,16 +309,15 @@ static bool read_object(struct reading *reading, const json_t *rows, struct name
         (void)reading_fail(reading, 0, "--rows names '%s', but no array is there", reading->rows);
         return error_suggest(reading->error, reading->rows, "arrays", names->items, names->count);
     }
-    if (arrays->has_rows) {
-        (void)reading_fail(reading, 0, "this JSON is no known tool's; name its rows with --rows");
-        error_suggest(reading->error, "", "arrays", names->items, names->count);
-        if (arrays->lone_number)
-            error_append(reading->error, "; --input-format jsonl reads it as one row");
-        return false;
-    }
+    if (arrays->has_rows)
+        return refuse_document(reading, rows, arrays);
     if (arrays->has_samples)
         return read_columns(reading, arrays);
-    return reading->rows ? read_parsed_row(reading, rows) : read_items(reading, read_sequence);
+    if (reading->rows)
+        return read_parsed_rows(reading, rows);
+    if (!reading->named)
+        pandas_offer(reading);
+    return read_items(reading, read_sequence);
 }
 
 static bool read_json(struct reading *reading)
@@ -224,16 +330,11 @@ static bool read_json(struct reading *reading)
     if (reading->rows)
         rows = json_at(rows, reading->rows);
     builder_discover(reading->builder);
-    if (!json_is_object(rows) && !json_is_array(rows) && !reading->rows)
-        return read_parsed_row(reading, rows);
-    bool sound = true;
-    for (size_t i = 0; sound && i < json_array_size(rows); i++)
-        sound = read_parsed_row(reading, json_array_get(rows, i));
-    if (json_is_array(rows))
-        return sound;
+    if (json_is_array(rows) || (!json_is_object(rows) && !reading->rows))
+        return read_parsed_rows(reading, rows);
     struct named_arrays arrays = {.arena = reading->arena};
     find_arrays(&arrays, "", json_is_object(rows) ? rows : reading->document);
-    sound = read_object(reading, rows, &arrays);
+    bool sound = read_object(reading, rows, &arrays);
     names_release(&arrays.names);
     free(arrays.items);
     return sound;

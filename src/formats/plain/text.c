@@ -1,6 +1,7 @@
 /* Bare numbers, and tables of delimited text. */
 #include "formats/common/csv_table.h"
 #include "read/csv/footer.h"
+#include "read/csv/odd_ends.h"
 #include "read/fast/plain_rows.h"
 #include "read/stream/limits.h"
 
@@ -11,6 +12,7 @@ extern const struct format numbers_format, tsv_format;
 struct text_rows {
     struct csv_table *table;
     enum decimal_mark *marks; /* by column */
+    size_t corner;            /* the nameless columns before the header's first name */
     struct footer footer;
 };
 
@@ -51,9 +53,13 @@ static bool read_list(struct reading *reading, const struct layout *layout)
             plain_rows_take_list(&fast, field, reading->window);
     }
     plain_rows_release(&fast);
-    if (sound)
-        builder_note_bare_sum(reading->builder, reading->path);
-    return sound;
+    if (!sound)
+        return false;
+    builder_note_bare_sum(reading->builder, reading->path);
+    builder_check_cut_end(reading->builder, field, reading->window, reading->window->line - 1);
+    if (!layout->has_header)
+        builder_check_zero_start(reading->builder, field, reading->path);
+    return true;
 }
 
 static bool read_one_row(struct csv_table *table)
@@ -69,7 +75,10 @@ static bool read_one_row(struct csv_table *table)
                 return false;
         }
     }
-    return !table->csv.failed;
+    if (table->csv.failed)
+        return false;
+    builder_check_cut_end(reading->builder, field, reading->window, table->csv.line);
+    return true;
 }
 
 static bool name_column(struct csv_table *table, size_t index, struct span name)
@@ -84,7 +93,7 @@ static bool name_column(struct csv_table *table, size_t index, struct span name)
     return true;
 }
 
-/* pandas and R leave the corner above their row numbers empty. */
+/* pandas and R leave the corner above their row numbers empty, a cell for each level of them. */
 static bool name_nameless(struct csv_table *table, size_t index)
 {
     const char *name = arena_printf(table->reading->arena, "column%zu", index + 1);
@@ -142,6 +151,8 @@ static bool read_row(struct text_rows *rows)
         if (!name_nameless(table, i))
             return false;
         table->fields[i]->mark = rows->marks[i];
+        if (i && i < rows->corner && table->fields[0])
+            builder_mark_identifier(table->fields[i]);
     }
     csv_table_put(table);
     size_t kept = builder_rows_kept(builder);
@@ -176,6 +187,31 @@ static bool read_rows(struct text_rows *rows)
     return table->ended;
 }
 
+static size_t count_corner(const struct csv_table *table)
+{
+    size_t corner = 0;
+    while (table->layout->has_header && corner < table->width && !table->fields[corner])
+        corner++;
+    return corner;
+}
+
+static bool has_named_column(const struct csv_table *table)
+{
+    for (size_t i = 0; i < table->width; i++)
+        if (table->fields[i] && builder_needs(table->reading->builder, table->fields[i]->name))
+            return true;
+    return false;
+}
+
+/* Any text can be taken for a table of one column, which only a rule on that column has use for. */
+static bool check_guess(const struct csv_table *table)
+{
+    const struct layout *layout = table->layout;
+    bool is_empty = layout->is_loose && !builder_file_rows(table->reading->builder);
+    return table->reading->named || (!is_empty && !layout->is_wordy) || has_named_column(table) ||
+           csv_table_refuse_guess(table, 0, "it has no column of numbers");
+}
+
 static bool read_table(struct csv_table *table)
 {
     struct reading *reading = table->reading;
@@ -188,14 +224,18 @@ static bool read_table(struct csv_table *table)
     else if (table->named_width > 1)
         builder_note(reading->builder, "%s has no header, so its columns are column1 to column%zu",
                      reading->path, table->named_width);
-    struct text_rows rows = {.table = table, .marks = find_marks(table)};
-    bool sound = read_rows(&rows) && footer_check(&rows.footer, reading->path, reading->error);
+    struct text_rows rows = {
+        .table = table, .marks = find_marks(table), .corner = count_corner(table)};
+    if (!read_rows(&rows) || !check_guess(table) ||
+        !footer_check(&rows.footer, reading->path, reading->error))
+        return false;
     if (table->csv.comments)
         builder_note(reading->builder, "left out %zu line%s of %s starting with #",
                      table->csv.comments, text_plural(table->csv.comments), reading->path);
-    if (sound)
-        builder_note_bare_sum(reading->builder, reading->path);
-    return sound;
+    builder_note_bare_sum(reading->builder, reading->path);
+    builder_check_cut_end(reading->builder, table->fields[table->width - 1], reading->window,
+                          table->csv.line);
+    return true;
 }
 
 /* A header may be longer than a block. */

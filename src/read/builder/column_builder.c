@@ -99,8 +99,9 @@ static bool refuse_cell(struct field *field, const struct meaning *meaning, stru
     if (meaning->ambiguous)
         return error_append(error, "is ambiguous: the comma may mark thousands or decimals; write "
                                    "it with a decimal point and no thousands separator");
-    return error_append(error, "is %s; correct it or mark it missing with NA",
-                        meaning->type == CELL_NUMBER ? "infinite or too large" : "not a number");
+    return error_append(error, "is %s; correct it or mark it missing with %s",
+                        meaning->type == CELL_NUMBER ? "infinite or too large" : "not a number",
+                        field->untyped ? "NA" : "null");
 }
 
 /* In a column that has both seconds and milliseconds, a number with no unit could be either. */
@@ -270,7 +271,7 @@ bool column_check_notations(const struct column_builder *column,
     if (has_truths && (above_one || negative))
         return error_at(error, notations->first_truth,
                         "column '%s' has a word for true or false here, and numbers outside 0 to 1 "
-                        "elsewhere; correct it or mark it missing with NA",
+                        "elsewhere; correct it or mark it missing with NA, or null in JSON",
                         column->field.name);
     return true;
 }

@@ -142,6 +142,7 @@ unsigned *builder_types(struct field *field, size_t side)
 void builder_mark_identifier(struct field *field)
 {
     column_of(field)->form.role = ROLE_IDENTIFIER;
+    column_of(field)->discovery.identifier = true;
 }
 
 void builder_note(struct table_builder *builder, const char *format, ...)

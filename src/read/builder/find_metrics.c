@@ -8,15 +8,15 @@
 /* Matched without case, spaces or punctuation. Words that may also name a measurement, such as
  * time, n, count, steps and iterations, are left out: a metric skipped is the worse mistake. */
 static const char *const whole_names[] = {
-    "run",        "trial",      "rep",          "repeat",     "repetition", "replicate",
-    "iteration",  "iter",       "epoch",        "fold",       "fork",       "shard",
-    "row",        "rownum",     "case",         "i",          "no",         "ts",
-    "date",       "datetime",   "unixtime",     "createdat",  "updatedat",  "startedat",
-    "finishedat", "status",     "statuscode",   "httpstatus", "httpcode",   "httpstatuscode",
-    "exitcode",   "exitstatus", "responsecode", "returncode", "runid",      "runno",
-    "runnumber",  "rownumber",  "trialnumber",  "pid",        "unnamed0",   "index",
-    "runindex",   "rowindex",   "sampleindex",  "caseindex",  "testindex",  "timestampms",
-    "commit"};
+    "run",        "trial",       "rep",          "repeat",     "repetition",  "replicate",
+    "iteration",  "iter",        "epoch",        "fold",       "fork",        "shard",
+    "row",        "rownum",      "case",         "i",          "no",          "ts",
+    "date",       "datetime",    "unixtime",     "createdat",  "updatedat",   "startedat",
+    "finishedat", "status",      "statuscode",   "httpstatus", "httpcode",    "httpstatuscode",
+    "exitcode",   "exitstatus",  "responsecode", "returncode", "runid",       "runno",
+    "runnumber",  "rownumber",   "trialnumber",  "pid",        "index",       "runindex",
+    "rowindex",   "sampleindex", "caseindex",    "testindex",  "timestampms", "commit",
+    "unnamed0"};
 
 /* As in user_id and randomSeed. Not `index`, which also ends jaccard_index. */
 static const char *const last_words[] = {"id",        "uuid",    "idx", "seed",
@@ -33,6 +33,13 @@ static struct span last_word(const char *name)
     return span_between(start, end);
 }
 
+/* What pandas calls an index with no name, after a trip through a file or reset_index(). */
+static bool is_pandas_index(struct span name)
+{
+    return span_starts(name, "Unnamed: 0") || span_starts(name, "__index_level_") ||
+           span_is(name, "level_0") || span_is(name, "level_1");
+}
+
 bool name_is_identifier(const char *name)
 {
     const char *dot = strrchr(name, '.');
@@ -41,7 +48,8 @@ bool name_is_identifier(const char *name)
         if ((unsigned char)*at > 0x7f || isalnum((unsigned char)*at))
             buffer_add(&letters, at, 1);
     struct span bare = span_of(buffer_string(&letters));
-    bool found = strcmp(name, "#") == 0 || span_among(bare, whole_names, COUNT_OF(whole_names)) ||
+    bool found = strcmp(name, "#") == 0 || is_pandas_index(span_of(name)) ||
+                 span_among(bare, whole_names, COUNT_OF(whole_names)) ||
                  span_among(bare, last_words, COUNT_OF(last_words)) ||
                  span_among(last_word(name), last_words, COUNT_OF(last_words));
     buffer_release(&letters);

@@ -32,6 +32,9 @@ struct field *builder_field(struct table_builder *builder, struct span name);
 /* The field of this name if the input has had it so far, else NULL. */
 struct field *builder_find(const struct table_builder *builder, const char *name);
 
+/* Whether the request, --where or --split-by names the column. */
+bool builder_needs(const struct table_builder *builder, const char *name);
+
 /* A field of no column, whose cells go nowhere. */
 struct field *builder_ignored_field(struct table_builder *builder);
 
@@ -103,8 +106,10 @@ void builder_discover(struct table_builder *builder);
 void builder_expect_numbers(struct table_builder *builder, struct field *field);
 
 /* For a format that restores a finished table: a column's `types`, as in struct column, which it
- * may overwrite; and a way to give a column ROLE_IDENTIFIER. */
+ * may overwrite. */
 unsigned *builder_types(struct field *field, size_t side);
+
+/* Gives a column ROLE_IDENTIFIER, whatever its name. */
 void builder_mark_identifier(struct field *field);
 
 /* A sentence for the report, without a full stop. The same sentence is kept once. A note changes no

@@ -134,9 +134,6 @@ static inline bool builder_splits_by(const struct table_builder *builder, const 
     return builder->filter.sides->column && name_same(builder->filter.sides->column, name);
 }
 
-/* Whether the request, --where or --split-by names the column. */
-bool builder_needs(const struct table_builder *builder, const char *name);
-
 /* Ties the field to the conditions that name it, and says whether there are any. */
 bool row_filter_bind(struct row_filter *filter, struct field *field);
 

@@ -10,6 +10,7 @@ struct sampled_row {
     size_t count, filled; /* of its cells, and of those that are not empty */
     size_t vote;          /* the number of columns that it suggests */
     bool starts_empty;
+    bool counts_up;        /* its cells after the first are 0, 1, 2 and so on */
     enum cell_kind *kinds; /* by cell */
 };
 
@@ -43,6 +44,14 @@ static size_t count_columns(const struct csv *csv, struct span text)
     return csv->count;
 }
 
+static bool counts_up(const struct csv *csv)
+{
+    for (size_t i = 1; i < csv->count; i++)
+        if (!span_is(csv->cells[i], number_exact((double)(i - 1)).text))
+            return false;
+    return csv->count > 1;
+}
+
 /* Adds the row and counts its vote. Of two widths, the first to get the most votes wins. */
 static void add_row(struct sampled_rows *split, const struct csv *csv, struct span text,
                     struct span comment)
@@ -54,6 +63,7 @@ static void add_row(struct sampled_rows *split, const struct csv *csv, struct sp
                                 .filled = csv_filled(csv),
                                 .vote = count_columns(csv, text),
                                 .starts_empty = !csv->cells->length,
+                                .counts_up = !csv->cells->length && counts_up(csv),
                                 .kinds = arena_array(split->arena, csv->count, sizeof *row->kinds)};
     for (size_t i = 0; i < csv->count; i++)
         row->kinds[i] = cell_kind_of(csv->cells[i]);
@@ -199,17 +209,54 @@ static struct layout start_at_first_row(const struct sampled_rows *split)
     return layout;
 }
 
+/* pandas heads a table that has no names with ",0,1,2", and numbers each row below. */
+static bool has_numbered_header(const struct sampled_rows *split)
+{
+    for (size_t i = 1; i < split->count; i++)
+        if (split->rows[i].starts_empty)
+            return false;
+    return split->count > 1 && split->rows->counts_up;
+}
+
+/* Whether the row's cells are a few words each, and no values. */
+static bool has_only_names(const struct sampled_row *row)
+{
+    for (size_t i = 0; i < row->count; i++)
+        if (row->kinds[i] == KIND_NUMBER)
+            return false;
+    return span_count(row->text, ' ') <= 2 * row->count;
+}
+
+/* Under a header on the first line, ragged rows are slips in a table. Blanks divide any text. */
+static bool is_loose(const struct sampled_rows *split, const struct layout *layout, size_t texts)
+{
+    if (layout->delimiter == ' ' || !split->count)
+        return split->count;
+    if (layout->has_header && !layout->titles && has_only_names(split->rows))
+        return false;
+    size_t ragged = 0;
+    for (size_t i = layout->titles; i < split->count; i++)
+        ragged += split->rows[i].count != layout->width;
+    return ragged > 1 || texts == layout->width || 2 * split->agreeing < split->count;
+}
+
 static struct layout lay_out_table(struct sampled_rows *split)
 {
     struct layout layout;
     split->layout.width += !split->layout.width;
     size_t texts = survey_columns(split);
-    if (!find_full_header(split, &layout))
+    if (has_numbered_header(split))
+        layout = start_at(split, split->rows, 0, true);
+    else if (!find_full_header(split, &layout))
         layout = start_at_first_row(split);
     layout.is_one_row = split->count == 1 && !layout.has_header && !texts;
+    layout.is_loose = is_loose(split, &layout, texts);
+    layout.is_wordy = texts == layout.width && (layout.delimiter == ' ' || layout.width == 1) &&
+                      memchr(split->head.text, ' ', split->head.length);
     /* Text split at single spaces, with no column of numbers, is one column of sentences. */
     if (layout.delimiter == ' ' && !layout.wide_gaps && texts == layout.width)
-        return (struct layout){.delimiter = ',', .width = 1, .has_header = true};
+        return (struct layout){
+            .delimiter = ',', .width = 1, .has_header = true, .is_loose = true, .is_wordy = true};
     return layout;
 }
 

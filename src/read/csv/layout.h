@@ -19,7 +19,9 @@ struct layout {
     size_t titles;  /* lines before `start` that are neither blank nor comments */
     bool has_header;
     bool is_one_row; /* the only row is a list of values */
-    bool ambiguous;  /* every line is both a row of two cells and a number, as 12,5 is */
+    bool is_loose;  /* the rows are so unlike that this may be a program's messages, and no table */
+    bool is_wordy;  /* no column holds values, and no delimiter but blanks divides the text */
+    bool ambiguous; /* every line is both a row of two cells and a number, as 12,5 is */
 };
 
 /* `head` is a text window, which holds all of the file if `complete`. */
