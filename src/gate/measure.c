@@ -7,37 +7,12 @@
 #include "base/memory/memory.h"
 #include "base/system/parallel.h"
 #include "gate/samples/build_samples.h"
-#include "stats/numeric/shape.h"
 
 enum {
     BATCH_ROWS = 4096, /* tasks share a batch until it has this many rows */
     WAVE_BATCHES = 16, /* batches per thread between merges of findings, to bound memory */
     LARGE_ROWS = 1 << 20,
-    SERIAL_VALUES = 4096, /* enough to see dependence between neighbours */
 };
-
-/* Only the finest slices are examined: a file sorted by slice makes coarser ones look dependent. */
-static void look_for_dependence(struct work *work)
-{
-    const struct grouping *grouping = &work->plan->grouping;
-    if (grouping->clustered || grouping->paired || work->precision.verdict_only ||
-        bound_metric_is_summary(work->task->bound) || !task_is_compared(work->task) ||
-        work_is_resampled(work))
-        return;
-    for (size_t i = 0; i < grouping->slicing_count; i++)
-        if (grouping->slicings[i].columns.count > work->task->slice->count)
-            return;
-    double *values = memory_array(SERIAL_VALUES, sizeof *values);
-    for (enum side_index side = BASELINE; side < SIDE_COUNT; side++) {
-        size_t count = samples_copy_values(values, SERIAL_VALUES, work, side, work->rows[side]);
-        double dependence = lag_one_autocorrelation(values, count);
-        if (dependence > work->findings->dependence) {
-            work->findings->dependence = dependence;
-            work->findings->dependent = work->task;
-        }
-    }
-    free(values);
-}
 
 static void measure_task(struct work work)
 {
@@ -47,7 +22,6 @@ static void measure_task(struct work work)
     for (size_t i = 0; i < work.plan->kinds.count; i++)
         if (work.plan->kinds.items[i]->measure)
             work.plan->kinds.items[i]->measure(&work);
-    look_for_dependence(&work);
     samples_release(&samples);
 }
 

@@ -46,6 +46,7 @@ enum setting {
     SETTING_STAT,
     SETTING_TEST,
     SETTING_WARMUP,
+    SETTING_BATCHES,
     SETTING_MIN_SAMPLES,
     SETTING_IGNORE,
     SETTING_UNSURE,
@@ -71,7 +72,7 @@ struct settings {
     struct question stat;
     enum method test;
     size_t warmup, min_samples;
-    bool ignore;
+    bool batches, ignore;
     enum action unsure, too_few, missing_slice, new_slice, missing_values, envelope;
 };
 

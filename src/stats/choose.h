@@ -4,6 +4,9 @@
 
 #include "stats/comparison/comparison.h"
 
+/* The statistic that a tested comparison shows. It never depends on the candidate's values. */
+struct question choose_statistic(const struct comparison *comparison);
+
 /* A side that has only its summary allows the mean, by t, and the sd. */
 struct outcome choose_and_compare(const struct comparison *comparison);
 

@@ -24,16 +24,6 @@ TEST(the_tail_picks_the_test_and_each_finds_half_as_much_again)
     arena_release(&arena);
 }
 
-TEST(ks_is_passed_over_where_it_cannot_reach_the_level)
-{
-    struct comparison comparison =
-        comparison_of(sample_of((double[]){10, 10.1, 10.2, 10.3, 50}, 5),
-                      sample_of((double[]){20, 20.1, 20.2, 20.3, 90}, 5), 0.05);
-    assert_int_equal(choose_and_compare(&comparison).method, METHOD_KS);
-    comparison.precision.level = 0.001;
-    assert_int_equal(choose_and_compare(&comparison).question.kind, STAT_GEOMEAN);
-}
-
 static double whole_quantile(double p)
 {
     return round(10 * pareto_quantile(p));
@@ -164,7 +154,6 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_tail_picks_the_test_and_each_finds_half_as_much_again),
-        cmocka_unit_test(ks_is_passed_over_where_it_cannot_reach_the_level),
         cmocka_unit_test(rounding_to_whole_numbers_does_not_pass_for_a_regression),
         cmocka_unit_test(proof_and_interval_agree_and_nothing_is_nan),
         cmocka_unit_test(a_looser_tolerance_never_proves_what_a_tighter_one_could_not),

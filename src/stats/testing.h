@@ -72,6 +72,15 @@ static inline struct comparison reference_comparison(json_t *reference, struct a
                          json_number_value(json_object_get(reference, "tolerance")));
 }
 
+/* The outcome that a method is given to fill in. */
+static inline struct outcome observe_means(const struct comparison *comparison)
+{
+    struct outcome outcome = outcome_blank();
+    outcome_set_values(&outcome, comparison,
+                       (struct pair){comparison->baseline.mean, comparison->candidate.mean});
+    return outcome;
+}
+
 /* The comparison of these pairs, which it borrows. */
 static inline struct comparison paired_comparison(const struct pair *pairs, size_t count,
                                                   struct arena *arena)
@@ -85,6 +94,17 @@ static inline struct comparison paired_comparison(const struct pair *pairs, size
         comparison_of(sample_of(values, count), sample_of(values + count, count), 0);
     comparison.pairs = pairs;
     return comparison;
+}
+
+static inline struct comparison reference_pairs(json_t *reference, struct arena *arena)
+{
+    json_t *b = json_object_get(reference, "baseline");
+    json_t *c = json_object_get(reference, "candidate");
+    struct pair *pairs = arena_array(arena, json_array_size(b), sizeof *pairs);
+    for (size_t i = 0; i < json_array_size(b); i++)
+        pairs[i] = (struct pair){json_number_value(json_array_get(b, i)),
+                                 json_number_value(json_array_get(c, i))};
+    return paired_comparison(pairs, json_array_size(b), arena);
 }
 
 static inline double normal_quantile(double p)

@@ -104,6 +104,7 @@ static const struct option_row rows[] = {
     {"--overall", 0, "BOOL", "false leaves out the check of all rows", FOR_GATING, BOOLEAN},
     {"--ignore", 0, "BOOL", "false checks what the policy ignores", FOR_GATING, BOOLEAN},
     {"--warmup", 0, "N", "leave out the first N rows of each run", FOR_GATING, POLICY_KEY},
+    {"--batches", 0, "BOOL", "false takes alike neighbours as independent", FOR_CHANGES, BOOLEAN},
     {"--min-samples", 0, "N", "an unsure check with fewer has too few", FOR_GATING, POLICY_KEY},
 
     /* What a finding counts as */

@@ -1,10 +1,16 @@
 /* The candidate against the baseline: whether a statistic moved by more than the tolerance. */
 #include "gate/checks/kinds.h"
 #include "gate/plan/amounts.h"
+#include "gate/samples/batches.h"
 #include "gate/samples/score_samples.h"
 #include "gate/verdict/decide.h"
 #include "gate/verdict/explain.h"
 #include "stats/choose.h"
+
+/* A spread that grew by less than this factor is not worth a sentence. */
+static const double NOTABLE_SPREAD = 2;
+
+static const struct check_kind mean_check, median_check;
 
 static const char *warn_text(const struct finding *finding, const struct work *work)
 {
@@ -38,11 +44,12 @@ static void set_threshold(struct finding *finding, const struct outcome *outcome
         threshold->warn = warn_text(finding, work);
 }
 
-static struct finding *add_change(struct work *work, const struct outcome *outcome,
+static struct finding *add_change(struct work *work, const struct check_kind *kind,
+                                  const struct outcome *outcome,
                                   const struct side sides[SIDE_COUNT])
 {
     const struct settings *settings = &work->settings;
-    struct finding *finding = work_add_finding(work, &change_check, SETTING_FAIL);
+    struct finding *finding = work_add_finding(work, kind, SETTING_FAIL);
     finding->check.baseline = sides[BASELINE];
     finding->check.candidate = sides[CANDIDATE];
     finding->check.cases.pairing = work->samples->pairing;
@@ -80,8 +87,9 @@ static enum basis choose_basis(const struct work *work, const struct comparison 
 static struct outcome compare(const struct work *work, const struct comparison *comparison,
                               enum basis basis)
 {
-    struct outcome outcome =
-        basis == BASIS_PROOF ? choose_and_compare(comparison) : choose_and_observe(comparison);
+    struct outcome outcome = basis != BASIS_PROOF   ? choose_and_observe(comparison)
+                             : work->batching.count ? batches_compare(work, *comparison)
+                                                    : choose_and_compare(comparison);
     if (basis == BASIS_OBSERVED)
         outcome_explain(&outcome, work->settings.judge == JUDGE_OBSERVED ? "judged as observed"
                                                                          : "an exact count");
@@ -95,17 +103,73 @@ static struct outcome compare(const struct work *work, const struct comparison *
     return outcome;
 }
 
+/* Whether the sd grew by more than the values did, notably and beyond chance. */
+static bool spread_grew(const struct work *work, struct comparison comparison)
+{
+    const struct outcome *change = &work->change;
+    double scale = change->relative ? fmax(1 + change->estimate, 1) : 1;
+    if (work->precision.verdict_only || work->batching.count || comparison.rate ||
+        change->question.kind == STAT_SD ||
+        !(comparison.candidate.sd > NOTABLE_SPREAD * scale * comparison.baseline.sd))
+        return false;
+    comparison.question = comparison.shown = (struct question){.kind = STAT_SD};
+    comparison.method = METHOD_AUTO;
+    comparison.better = BETTER_LOWER;
+    comparison.fail = comparison.warn = (struct tolerance){scale - 1, NAN};
+    comparison.precision.verdict_only = comparison.precision.failures_only = true;
+    return choose_and_compare(&comparison).p_beyond[UP] <= comparison.precision.level;
+}
+
+/* 2 if the estimate is worse than `fail` allows, 1 if only than `warn`, else 0. */
+static int tolerances_passed(const struct outcome *outcome, enum better better)
+{
+    enum direction direction = outcome->estimate > 0 ? UP : DOWN;
+    double size = direction_is_worse(direction, better) ? fabs(outcome->estimate) : 0;
+    return (size > outcome->warn) + (size > outcome->fail);
+}
+
+/* A few values can take the mean far while the median stays, and one can hold it back while all the
+ * others move. So where tails are heavy, the statistic that is not shown has a check of its own if
+ * it passed a tolerance that the one shown did not. */
+static void look_again(struct work *work, struct comparison comparison,
+                       const struct side sides[SIDE_COUNT])
+{
+    bool at_mean = comparison.shown.kind == STAT_QUANTILE;
+    if (work->settings.stat.kind != STAT_AUTO || comparison.method != METHOD_AUTO ||
+        (!at_mean && work->change.method != METHOD_KS))
+        return;
+    struct comparison other = comparison;
+    other.question = comparison.shown =
+        at_mean ? (struct question){.kind = STAT_MEAN} : (struct question){STAT_QUANTILE, 0.5};
+    struct outcome outcome = choose_and_observe(&other);
+    if (tolerances_passed(&outcome, other.better) <= tolerances_passed(&work->change, other.better))
+        return;
+    outcome = compare(work, &comparison, BASIS_PROOF);
+    outcome.log_spread = 0;
+    add_change(work, at_mean ? &mean_check : &median_check, &outcome, sides)->grounds.basis =
+        BASIS_PROOF;
+}
+
 static void measure_values(struct work *work)
 {
     struct comparison comparison = samples_comparison(work);
     enum basis basis = choose_basis(work, &comparison);
     const struct side sides[] = {samples_describe(&comparison.baseline, work, BASELINE),
                                  samples_describe(&comparison.candidate, work, CANDIDATE)};
+    if (basis == BASIS_PROOF) {
+        comparison.shown = choose_statistic(&comparison);
+        work->batching = batches_choose(work);
+    }
     work->change = compare(work, &comparison, basis);
-    struct finding *finding = add_change(work, &work->change, sides);
+    struct finding *finding = add_change(work, &change_check, &work->change, sides);
     finding->grounds.basis = basis;
+    finding->grounds.batching = work->batching;
     cases_list_worst(&finding->check, work);
     work->change_is_tested = basis == BASIS_PROOF && !threshold_is_off(&finding->check.threshold);
+    if (!work->change_is_tested)
+        return;
+    finding->grounds.spread_grew = spread_grew(work, comparison);
+    look_again(work, comparison, sides);
 }
 
 static void measure_score(struct work *work)
@@ -114,7 +178,7 @@ static void measure_score(struct work *work)
     bool observed = task_is_judged_as_observed(work->task, &work->settings);
     struct score_samples both = score_samples_build(work, SCOPE_BOTH, !observed);
     struct outcome outcome = compare_scores(work, &both.drawing);
-    struct finding *finding = add_change(work, &outcome, both.sides);
+    struct finding *finding = add_change(work, &change_check, &outcome, both.sides);
     finding->grounds.basis = outcome.method != METHOD_NONE          ? BASIS_PROOF
                              : observed && !isnan(outcome.estimate) ? BASIS_OBSERVED
                                                                     : BASIS_TOO_FEW;
@@ -190,6 +254,22 @@ static void tell_warning(struct explainer *explainer, const struct finding *find
     }
 }
 
+/* What the statistic shown does not tell. */
+static void tell_shape(struct buffer *text, const struct finding *finding)
+{
+    const struct check *check = &finding->check;
+    if (check->kind == &mean_check)
+        buffer_add_string(text, "; the median moved less, so it is the tail that grew");
+    if (check->kind == &median_check)
+        buffer_add_string(text, "; a few far values hold the mean back");
+    if (check->test.method == METHOD_KS && isnan(check->change.low))
+        buffer_add_string(text, "; KS finds that another part of the values got worse");
+    if (finding->grounds.spread_grew)
+        buffer_printf(text, "; the spread grew, from an sd of %s to %s",
+                      quantity_value(check->baseline.sd, check->stat.unit).text,
+                      quantity_value(check->candidate.sd, check->stat.unit).text);
+}
+
 static void explain(struct explainer *explainer, struct finding *finding)
 {
     const struct check *check = &finding->check;
@@ -219,6 +299,7 @@ static void explain(struct explainer *explainer, struct finding *finding)
         buffer_add_string(text, "; the limit is ");
         explain_tolerance(text, check);
     }
+    tell_shape(text, finding);
     if (check->status >= STATUS_WARN && !check->doubt.unsure && finding->grounds.direction_unknown)
         buffer_printf(text, "; if a %s is good, say --better %s",
                       check->change.estimate > 0 ? "rise" : "fall",
@@ -231,5 +312,21 @@ const struct check_kind change_check = {
     .gives_verdict = true,
     .may_test = may_test,
     .measure = measure,
+    .explain = explain,
+};
+
+static const struct check_kind mean_check = {
+    .name = "change",
+    .tag = "mean",
+    .shows = SHOWS_CHANGE,
+    .follows_change = true,
+    .explain = explain,
+};
+
+static const struct check_kind median_check = {
+    .name = "change",
+    .tag = "median",
+    .shows = SHOWS_CHANGE,
+    .follows_change = true,
     .explain = explain,
 };

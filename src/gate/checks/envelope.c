@@ -1,10 +1,12 @@
 /* Whether the worst values grew, whatever the centre did.
  *
  * Independent values are counted in the far tail. A cluster's mean would hide its tail, and its
- * rows cannot be counted as independent, so clusters are compared by an outer quantile of each. */
+ * rows cannot be counted as independent, so clusters, and batches of neighbours, are compared by an
+ * outer quantile of each. */
 #include "stats/tests/envelope.h"
 #include "base/text/quantity.h"
 #include "gate/checks/kinds.h"
+#include "gate/samples/batches.h"
 #include "gate/samples/build_samples.h"
 #include "stats/choose.h"
 
@@ -15,7 +17,7 @@ enum { TENTH_ROWS = 10, HUNDREDTH_ROWS = 100 };
 static struct check *add_alarm(struct work *work, const struct outcome *shown, double p)
 {
     work->findings->alarms_tried[ALARM_TAIL]++;
-    if (p > TAIL_SHARE * work->precision.alpha / 2)
+    if (p > ALARM_SHARE * work->precision.alpha / 2)
         return NULL;
     const struct check change = work->findings->items[work->findings->count - 1].check;
     struct finding *finding = work_add_finding(work, &envelope_check, SETTING_FAIL);
@@ -56,7 +58,7 @@ static struct outcome show_tail(const struct envelope *envelope,
 
 static void count_extremes(struct work *work, const struct comparison *comparison)
 {
-    double level = work->precision.level / CHANGE_SHARE * TAIL_SHARE;
+    double level = work->precision.level / WARNING_SHARE * ALARM_SHARE;
     struct envelope envelope = envelope_test(comparison, &work->change, level);
     if (isnan(envelope.p))
         return;
@@ -77,6 +79,18 @@ static void count_extremes(struct work *work, const struct comparison *compariso
          arena);
 }
 
+static struct outcome compare_clusters_by_stat(struct work work)
+{
+    struct samples samples;
+    samples_build(&samples, &work, false);
+    work.samples = &samples;
+    struct comparison comparison = samples_comparison(&work);
+    struct outcome outcome = choose_and_compare(&comparison);
+    samples_release(&samples);
+    outcome.question = work.settings.stat;
+    return outcome;
+}
+
 static struct outcome compare_cluster_tails(const struct work *work, double share,
                                             enum direction direction)
 {
@@ -84,15 +98,13 @@ static struct outcome compare_cluster_tails(const struct work *work, double shar
     outer.settings.stat = (struct question){STAT_QUANTILE, direction == UP ? 1 - share : share};
     outer.settings.test = METHOD_AUTO;
     outer.settings.better = direction == UP ? BETTER_LOWER : BETTER_HIGHER;
-    outer.precision.level *= TAIL_SHARE / CHANGE_SHARE;
-    struct samples samples;
-    samples_build(&samples, &outer, false);
-    outer.samples = &samples;
+    outer.precision.level *= ALARM_SHARE / WARNING_SHARE;
     struct comparison comparison = samples_comparison(&outer);
-    struct outcome outcome = choose_and_compare(&comparison);
-    samples_release(&samples);
-    outcome.question = outer.settings.stat;
-    outcome_explain(&outcome, "an outer quantile of each cluster");
+    comparison.shown = outer.settings.stat;
+    struct outcome outcome = work->batching.count ? batches_compare(&outer, comparison)
+                                                  : compare_clusters_by_stat(outer);
+    outcome_explain(&outcome, "an outer quantile of each %s",
+                    work->batching.count ? "batch" : "cluster");
     return outcome;
 }
 
@@ -113,7 +125,8 @@ static void compare_clusters(struct work *work, double share)
     struct arena *arena = &work->findings->arena;
     if (check)
         tell(check, way,
-             arena_printf(arena, "the clusters' own %s %s %s", check->stat.name,
+             arena_printf(arena, "the %s %s %s %s",
+                          work->batching.count ? "values'" : "clusters' own", check->stat.name,
                           way == UP ? "rose" : "fell",
                           quantity_size(worst.estimate, worst.relative, check->stat.unit).text),
              arena);
@@ -127,10 +140,12 @@ static void measure(struct work *work)
     if (!comparison.baseline.values || !comparison.candidate.values)
         return;
     const struct side_samples *own = &work->samples->sides[CANDIDATE];
-    size_t rows_each = own->rows.count / own->units.count;
-    if (work->plan->grouping.clustered && rows_each >= TENTH_ROWS)
+    size_t batches = work->batching.count;
+    size_t m = comparison.baseline.count, n = comparison.candidate.count;
+    size_t rows_each = batches ? (m < n ? m : n) / batches : own->rows.count / own->units.count;
+    if ((batches || work->plan->grouping.clustered) && rows_each >= TENTH_ROWS)
         compare_clusters(work, rows_each >= HUNDREDTH_ROWS ? 0.01 : 0.1);
-    else
+    else if (!batches)
         count_extremes(work, &comparison);
 }
 

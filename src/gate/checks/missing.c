@@ -153,7 +153,7 @@ static void find_missing_values(struct work *work)
     double p = is_new ? NAN
                       : hypergeometric_tail((struct counts){c->missing, c->missing + c->values,
                                                             b->missing, b->missing + b->values});
-    if (p > TAIL_SHARE * work->precision.alpha / 2)
+    if (p > ALARM_SHARE * work->precision.alpha / 2)
         return;
     struct finding *finding =
         add_missing(work, ABSENT_VALUES, SETTING_MISSING_VALUES, work->settings.missing_values);

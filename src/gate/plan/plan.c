@@ -129,7 +129,7 @@ bool plan_tasks(struct plan *plan, struct error *error)
                 return false;
     plan->precision.alpha = plan->policy->alpha;
     plan->precision.level =
-        CHANGE_SHARE * plan->policy->alpha / 2 / fmax((double)plan->test_count, 1);
+        WARNING_SHARE * plan->policy->alpha / 2 / fmax((double)plan->test_count, 1);
     return true;
 }
 

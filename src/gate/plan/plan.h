@@ -6,10 +6,6 @@
 #include "gate/plan/bound_metric.h"
 #include "stats/comparison/comparison.h"
 
-/* How the warnings' alpha is split between the changes and the alarms. */
-#define CHANGE_SHARE 0.8
-#define TAIL_SHARE 0.2
-
 /* One side of a task. */
 struct row_counts {
     uint32_t rows;            /* in the slice, whatever they are about */

@@ -77,13 +77,13 @@ struct subject {
 enum stat_form {
     FORM_OTHER, /* a spread, a distance, or a score such as F1 */
     FORM_MEAN,
-    FORM_POSITION, /* another place among the values: a quantile, a geomean, a mean error */
+    FORM_POSITION, /* another place among the values: a quantile, or a mean error */
     FORM_RATE,     /* the share of ones among zeros and ones */
 };
 
 /* The statistic that is compared or limited. */
 struct check_stat {
-    const char *name; /* "mean", "geomean", "median", "p99", "sd", "rate", "distance", a score */
+    const char *name; /* "mean", "median", "p99", "sd", "rate", "distance", a score */
     enum stat_form form;
     const char *unit; /* for base/text/quantity.h */
     enum better better;

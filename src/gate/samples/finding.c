@@ -39,8 +39,7 @@ static void name_stat(struct check_stat *stat, struct question question, enum sc
         [STAT_MEAN] = {.name = "mean", .form = FORM_MEAN},
         [STAT_RATE] = {.name = "rate", .form = FORM_RATE},
         [STAT_SD] = {.name = "sd", .form = FORM_OTHER},
-        [STAT_QUANTILE] = {.name = "median", .form = FORM_POSITION},
-        [STAT_GEOMEAN] = {.name = "geomean", .form = FORM_POSITION}};
+        [STAT_QUANTILE] = {.name = "median", .form = FORM_POSITION}};
     stat->name = kinds[question.kind].name;
     stat->form = kinds[question.kind].form;
     if (question.kind == STAT_QUANTILE && question.quantile != 0.5)
@@ -84,10 +83,6 @@ void findings_adopt(struct findings *findings, struct findings *other)
     arena_adopt(&findings->arena, &other->arena);
     for (size_t family = 0; family < ALARM_FAMILY_COUNT; family++)
         findings->alarms_tried[family] += other->alarms_tried[family];
-    if (other->dependence > findings->dependence) {
-        findings->dependence = other->dependence;
-        findings->dependent = other->dependent;
-    }
     free(other->items);
     *other = (struct findings){0};
 }

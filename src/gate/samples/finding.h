@@ -31,6 +31,13 @@ enum absence {
     ABSENT_ON_BOTH_SIDES,
 };
 
+/* How a task's values are cut up, where neighbours are alike. Zeroed, they are not. */
+struct batching {
+    size_t count;       /* of batches on the smaller side; 0 if the values are tested as they are */
+    double correlation; /* of the ranks of neighbours */
+    bool is_sure;       /* it is far beyond chance, even among thousands of checks */
+};
+
 /* What decides a status, beside the check's own numbers. Each p is one-sided. */
 struct grounds {
     enum basis basis;
@@ -40,7 +47,8 @@ struct grounds {
     double log_spread;
     enum alarm_family family;
     enum absence absence;
-    bool direction_unknown;
+    bool direction_unknown, spread_grew;
+    struct batching batching;
     const char *opening; /* what was found, where the usual words cannot say it; or NULL */
     enum action unsure, too_few;
     size_t min_samples; /* an unsure check with fewer a side has too few */
@@ -57,10 +65,6 @@ struct findings {
     size_t count;
     struct arena arena;
     size_t alarms_tried[ALARM_FAMILY_COUNT]; /* kept or not */
-
-    /* The strongest serial dependence seen, and where. */
-    double dependence;
-    const struct task *dependent;
 };
 
 /* One task while it is measured. */
@@ -74,7 +78,14 @@ struct work {
     const struct samples *samples; /* empty if the candidate has no values */
     struct outcome change; /* for the checks that follow it; holds only if `change_is_tested` */
     bool change_is_tested;
+    struct batching batching;
 };
+
+/* Whether it asks its change's question again, of the statistic that the change does not show. */
+static inline bool finding_is_second_look(const struct finding *finding)
+{
+    return finding->check.kind->follows_change && finding->grounds.basis == BASIS_PROOF;
+}
 
 /* Whether the metric is a score that only a bootstrap of whole rows can test. */
 static inline bool work_is_resampled(const struct work *work)

@@ -125,17 +125,28 @@ static void decide_finding(struct finding *finding, struct proof proof)
         check->status = STATUS_FAIL;
 }
 
-/* Only the alarms that could be proven were kept, so this is Bonferroni's correction. An envelope
- * comes right after its change, and is dropped if the change is already as bad. */
+/* Only the alarms that could be proven were kept, so this is Bonferroni's correction. */
 static bool alarm_stands(struct finding *finding, const struct findings *findings, double alpha)
 {
     struct check *check = &finding->check;
     check->test.p_adjusted =
         fmin(check->test.p * (double)findings->alarms_tried[finding->grounds.family], 1);
-    if (check->kind->follows_change && finding[-1].check.status >= STATUS_WARN &&
-        !finding[-1].check.doubt.unsure && finding[-1].check.status >= check->status)
+    return check->test.p_adjusted <= ALARM_SHARE * alpha;
+}
+
+/* Whether what follows a change says more than the check `before` it. A mean that is not proven
+ * worse does so if it is past both the limit and all that the change's interval allows. */
+static bool says_more(const struct finding *finding, const struct check *before)
+{
+    const struct check *check = &finding->check;
+    bool before_is_open = before->status < STATUS_WARN || before->doubt.unsure;
+    if (check->doubt.unsure)
+        return before_is_open && check->stat.form == FORM_MEAN &&
+               is_beyond(decide_worsening(check),
+                         fmax(check_tolerance(check), decide_worst_case(before)));
+    if (finding_is_second_look(finding) && check->status < STATUS_WARN)
         return false;
-    return check->test.p_adjusted <= TAIL_SHARE * alpha;
+    return before_is_open || check->status > before->status;
 }
 
 /* Whether a slice's finding only repeats what a finding on all rows says is missing. */
@@ -159,6 +170,8 @@ static void drop_unproven_and_repeated(struct findings *findings, double alpha)
     for (size_t i = 0; i < findings->count; i++) {
         struct finding *finding = &findings->items[i];
         if ((finding->grounds.basis == BASIS_ALARM && !alarm_stands(finding, findings, alpha)) ||
+            (finding->check.kind->follows_change &&
+             !says_more(finding, &findings->items[kept - 1].check)) ||
             is_repeat(finding, findings->items, all_rows))
             continue;
         all_rows += all_rows == kept && !finding->check.subject.slice.count;
@@ -172,10 +185,10 @@ size_t decide_findings(struct findings *findings, double alpha)
     struct adjusted_p p = adjust_findings(findings);
     size_t tests = 0;
     for (size_t i = 0; i < findings->count; i++) {
-        tests += !isnan(p.beyond[i]);
+        tests += !isnan(p.beyond[i]) && !finding_is_second_look(&findings->items[i]);
         findings->items[i].check.test.p_adjusted = p.beyond[i];
         decide_finding(&findings->items[i],
-                       (struct proof){p.beyond[i] <= alpha, p.worse[i] <= CHANGE_SHARE * alpha,
+                       (struct proof){p.beyond[i] <= alpha, p.worse[i] <= WARNING_SHARE * alpha,
                                       p.better[i] <= alpha, alpha});
     }
     adjusted_p_release(&p);

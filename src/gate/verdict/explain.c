@@ -8,6 +8,13 @@
 /* A larger number of samples is not worth advising. */
 static const double MOST_ADVISED = 1e7;
 
+/* As shares of an interval's reach, which is about two standard errors: how far the estimate may
+ * flatter the truth, and how far the next estimate may stray from that. */
+static const double PRESENT_LUCK = 0.65, FUTURE_LUCK = 0.5;
+
+/* Where no number is certain to settle a check, luck is allowed this share of the room at most. */
+static const double MOST_LUCK = 0.5;
+
 struct number_text explain_size(const struct check *check, double change)
 {
     return quantity_size(change, check->change.relative, check->stat.unit);
@@ -30,29 +37,53 @@ static double round_up_to_two_digits(double count)
     return ceil(count / unit) * unit;
 }
 
-/* An interval narrows as 1 / sqrt(n). If the estimate holds, the check is settled once the interval
- * clears the limit: on the safe side, or on the other at the level that Holm asks for. */
-static size_t count_to_settle(const struct check *check, const struct explainer *explainer,
-                              double room, double reach)
+/* How much further than an interval a test reaches, at the level that Holm asks for. */
+static double strictness(const struct explainer *explainer)
 {
     const struct precision *precision = &explainer->plan->precision;
-    if (room < 0)
-        reach *=
-            gsl_cdf_ugaussian_Qinv(precision->level) / gsl_cdf_ugaussian_Qinv(precision->alpha / 2);
-    double have = (double)decide_count(check), needed = have * pow(reach / room, 2);
+    return gsl_cdf_ugaussian_Qinv(precision->level) / gsl_cdf_ugaussian_Qinv(precision->alpha / 2);
+}
+
+/* The factor by which an interval must narrow for `reaches` times its reach to fit, with luck to
+ * spare, in the room between the estimate and a line. Luck may take up to `most_luck` of the room.
+ */
+static double narrowing_to_clear(double room, double reach, double reaches, double most_luck)
+{
+    room -= fmin(PRESENT_LUCK * reach, most_luck * room);
+    return room > 0 ? reach * (reaches + FUTURE_LUCK) / room : INFINITY;
+}
+
+/* An interval narrows as 1 / sqrt(n). */
+static size_t count_to_narrow(const struct check *check, double factor)
+{
+    double have = (double)decide_count(check), needed = have * factor * factor;
     if (!(needed <= MOST_ADVISED))
         return 0;
     return (size_t)round_up_to_two_digits(fmax(needed, have + 1));
 }
 
-static size_t change_count_to_settle(const struct check *check, const struct explainer *explainer)
+/* A check is settled by a pass, a failure or a warning. One of those is certain once the interval
+ * is too narrow to hold both zero and the limit, and to reach the limit from `warn`. */
+static size_t change_count_to_settle(const struct finding *finding,
+                                     const struct explainer *explainer)
 {
-    double worsening = decide_worsening(check), room = check_tolerance(check) - worsening;
+    const struct check *check = &finding->check;
+    double worsening = decide_worsening(check), limit = check_tolerance(check);
     bool rose = check->stat.better == BETTER_SAME ? check->change.estimate > 0
                                                   : check->stat.better == BETTER_LOWER;
-    double best_case = rose ? check->change.low : -check->change.high;
-    return count_to_settle(check, explainer, room,
-                           room > 0 ? decide_worst_case(check) - worsening : worsening - best_case);
+    double above = decide_worst_case(check) - worsening, strict = strictness(explainer);
+    double below = worsening - (rose ? check->change.low : -check->change.high);
+    double warn = check->threshold.warn_size, certain = INFINITY, to_warn = INFINITY;
+    if (!check->threshold.warn_off && finding->grounds.unsure != ACTION_FAIL) {
+        certain = fmax((above + strict * below) / limit, above / (limit - warn));
+        to_warn = fmax(narrowing_to_clear(worsening, below, strict, 1),
+                       narrowing_to_clear(worsening - warn, below, 0, 1));
+    }
+    double most_luck = isfinite(certain) ? 1 : MOST_LUCK;
+    double factor = fmin(fmin(certain, to_warn),
+                         fmin(narrowing_to_clear(limit - worsening, above, 1, most_luck),
+                              narrowing_to_clear(worsening - limit, below, strict, most_luck)));
+    return count_to_narrow(check, factor);
 }
 
 static size_t limit_count_to_settle(const struct check *check, const struct explainer *explainer)
@@ -61,8 +92,10 @@ static size_t limit_count_to_settle(const struct check *check, const struct expl
     double above = check->threshold.max_value - shown->estimate;
     double below = shown->estimate - check->threshold.min_value, room = fmin(above, below);
     bool upwards = (room == above) == (room > 0);
-    return count_to_settle(check, explainer, room,
-                           upwards ? shown->high - shown->estimate : shown->estimate - shown->low);
+    double reach = upwards ? shown->high - shown->estimate : shown->estimate - shown->low;
+    return count_to_narrow(
+        check,
+        narrowing_to_clear(fabs(room), reach, room < 0 ? strictness(explainer) : 1, MOST_LUCK));
 }
 
 static const char *each_side(const struct check *check, const struct explainer *explainer)
@@ -100,7 +133,7 @@ void explain_remedy(struct explainer *explainer, struct finding *finding)
         return;
     }
     check->doubt.samples_needed = check->kind->shows == SHOWS_CHANGE
-                                      ? change_count_to_settle(check, explainer)
+                                      ? change_count_to_settle(finding, explainer)
                                       : limit_count_to_settle(check, explainer);
     if (check->doubt.samples_needed)
         buffer_printf(&explainer->text, "about %zu %ss%s would settle it",

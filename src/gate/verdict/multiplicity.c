@@ -74,11 +74,19 @@ static double *make_weights(const struct findings *findings)
     return weights;
 }
 
-static void adjust_family(double *p, const double *weights, size_t count)
+/* A second look repeats its change's test, so it is not counted again. It takes Bonferroni's
+ * correction, which is never below Holm's. */
+static void adjust_family(double *p, const double *weights, const struct findings *findings)
 {
-    for (size_t i = 0; i < count; i++)
-        p[i] *= 2;
-    holm_adjust(p, weights, count);
+    double *counted = memory_array(findings->count, sizeof *counted), tests = 0;
+    for (size_t i = 0; i < findings->count; i++) {
+        counted[i] = finding_is_second_look(&findings->items[i]) ? NAN : 2 * p[i];
+        tests += !isnan(counted[i]);
+    }
+    holm_adjust(counted, weights, findings->count);
+    for (size_t i = 0; i < findings->count; i++)
+        p[i] = finding_is_second_look(&findings->items[i]) ? fmin(2 * p[i] * tests, 1) : counted[i];
+    free(counted);
 }
 
 struct adjusted_p adjust_findings(const struct findings *findings)
@@ -95,9 +103,9 @@ struct adjusted_p adjust_findings(const struct findings *findings)
     }
     shrink_variances(&p, findings);
     double *weights = make_weights(findings);
-    adjust_family(p.beyond, NULL, count);
-    adjust_family(p.worse, weights, count);
-    adjust_family(p.better, weights, count);
+    adjust_family(p.beyond, NULL, findings);
+    adjust_family(p.worse, weights, findings);
+    adjust_family(p.better, weights, findings);
     free(weights);
     return p;
 }

@@ -34,18 +34,45 @@ static const char *likely_cluster_column(const struct table *table)
     return table->file_count > 1 ? "file" : NULL;
 }
 
+/* Tells of the check whose neighbours are most alike, among those with batches or those without. */
 static void note_dependence(struct result *result, const struct plan *plan,
-                            const struct findings *findings)
+                            const struct findings *findings, bool batched)
 {
-    if (!findings->dependent)
+    const struct finding *most = NULL;
+    for (size_t i = 0; i < findings->count; i++) {
+        const struct batching *own = &findings->items[i].grounds.batching;
+        if (own->is_sure && (own->count > 0) == batched &&
+            (!most || own->correlation > most->grounds.batching.correlation))
+            most = &findings->items[i];
+    }
+    if (!most)
         return;
     const char *column = likely_cluster_column(plan->grouping.tables[CANDIDATE]);
-    result_note(result,
-                "neighbouring values of %s are alike (autocorrelation %.2f), so they are not "
-                "independent and a false alarm is likelier than alpha; %s 'cluster_by: %s'",
-                findings->dependent->bound->metric->name, findings->dependence,
-                column ? "set" : "take several runs, a file each, and set",
-                column ? column : "file");
+    result_note(
+        result,
+        "neighbouring values of %s are alike (autocorrelation %.2f), so %s; %s 'cluster_by: %s'",
+        most->check.subject.metric, most->grounds.batching.correlation,
+        batched ? "batches of them were tested, which 'batches: false' turns off"
+                : "they are not independent and a false alarm is likelier than alpha",
+        column ? "to allow for the noise between runs, set"
+               : "take several runs, a file each, and set",
+        column ? column : "file");
+}
+
+/* A report may leave out the sentence of a check that passed. */
+static void note_spread(struct result *result, const struct findings *findings)
+{
+    size_t count = 0;
+    const char *metric = NULL;
+    for (size_t i = 0; i < findings->count; i++)
+        if (findings->items[i].grounds.spread_grew &&
+            findings->items[i].check.status < STATUS_UNSURE && !count++)
+            metric = findings->items[i].check.subject.metric;
+    if (count)
+        result_note(result,
+                    "the spread grew in %zu check%s that passed, %sof %s; to gate it, add a metric "
+                    "with 'stat: sd'",
+                    count, text_plural(count), count > 1 ? "the first " : "", metric);
 }
 
 static void note_metric(struct result *result, const struct bound_metric *bound,
@@ -173,7 +200,9 @@ void notes_add(struct result *result, const struct plan *plan, const struct find
     note_directions(result, plan, totals);
     for (size_t i = 0; i < plan->metrics.count; i++)
         note_metric(result, &plan->metrics.items[i], &totals[i]);
-    note_dependence(result, plan, findings);
+    note_dependence(result, plan, findings, true);
+    note_dependence(result, plan, findings, false);
+    note_spread(result, findings);
     note_mixes(result, plan, findings, totals);
     if (plan->grouping.crossed)
         result_note(result,

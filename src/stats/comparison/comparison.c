@@ -1,4 +1,7 @@
-/* An interval is found by inverting a test: each bound is the root of p(change) = alpha / 2. Steps
+/* With a guard, p = min(p_test / share, p_guard / share), by Bonferroni's rule. Neither test proves
+ * a claim unless the statistic shown is past it, as observed.
+ *
+ * An interval is found by inverting a test: each bound is the root of p(change) = level. Steps
  * outwards from the estimate bracket it, and Brent's method narrows it. This holds for any test
  * whose p falls as the claim gets easier to prove. */
 #include "stats/comparison/comparison.h"
@@ -12,10 +15,14 @@
 #include "base/memory/memory.h"
 
 /* The search starts just past the usual bound, in standard errors, and widens fourfold each time. A
- * bound that it does not reach does not exist. One that it does is found to nine digits. */
+ * bound that it does not reach does not exist. One that it does is found to nine digits, or to four
+ * if p may move in steps, each of which costs a bisection. */
 enum { WIDENING = 4, MOST_WIDENINGS = 20, MOST_ITERATIONS = 100 };
-static const double FIRST_DISTANCE = 2.5, BOUND_ACCURACY = 1e-9;
+static const double FIRST_DISTANCE = 2.5, BOUND_ACCURACY = 1e-9, STEP_ACCURACY = 1e-4;
 static const double LEAST_P = 1e-300; /* keeps log p finite */
+
+/* A p under this share of the least level is proof enough for any verdict. */
+static const double AMPLE_PROOF = 1e-3;
 
 struct outcome outcome_blank(void)
 {
@@ -86,28 +93,46 @@ double outcome_move(const struct outcome *outcome, double value, double change)
     return outcome->relative ? value * (1 + change) : value + change;
 }
 
-void outcome_test(struct outcome *outcome, const struct comparison *comparison,
-                  struct claim_test test)
+bool outcome_is_past(const struct outcome *outcome, struct claim claim)
 {
-    for (enum direction direction = DOWN; direction <= UP; direction++) {
-        bool worse = direction_is_worse(direction, comparison->better);
-        if (!worse && comparison->precision.verdict_only)
-            continue;
-        if (!comparison->precision.failures_only)
-            outcome->p_moved[direction] = test.run(test.state, (struct claim){0, direction}).p;
-        struct claim beyond = {direction_sign(direction) * outcome->fail, direction};
-        if (!worse || (outcome->relative && beyond.change <= -1))
-            continue;
-        struct claim_result result = test.run(test.state, beyond);
-        outcome->statistic[direction] = result.statistic;
-        outcome->p_beyond[direction] = result.p;
+    double sign = direction_sign(claim.direction);
+    return clearly_above(sign * outcome->candidate,
+                         sign * outcome_move(outcome, outcome->baseline, claim.change));
+}
+
+/* A method's test together with its guard, at one pair of shares. */
+struct decision {
+    const struct outcome *outcome;
+    const struct comparison *comparison;
+    struct claim_test test;
+    struct shares shares;
+    double enough;       /* with a p this small, the guard is not asked */
+    bool rests_on_guard; /* for some claim so far */
+};
+
+static struct claim_result decide_claim(void *state, struct claim claim)
+{
+    struct decision *decision = state;
+    const struct comparison *comparison = decision->comparison;
+    struct claim_test guard = comparison->guard.test;
+    struct claim_result result = decision->test.run(decision->test.state, claim);
+    if (guard.run)
+        result.p = fmin(result.p / decision->shares.test, 1);
+    if (comparison->method != METHOD_KS && !outcome_is_past(decision->outcome, claim)) {
+        result.p = fmax(result.p, 0.5);
+    } else if (guard.run && result.p > decision->enough) {
+        double p = guard.run(guard.state, claim).p / decision->shares.guard;
+        decision->rests_on_guard |= p < result.p;
+        result.p = fmin(result.p, p);
     }
+    return result;
 }
 
 struct bound_search {
     struct claim_test test;
     enum direction direction;
     double level;
+    double accuracy; /* as a share of the error */
 };
 
 /* Negative where the claim is proven. For a normal tail sqrt(-log p) is nearly linear in the
@@ -131,30 +156,26 @@ static double find_root(struct bound_search *search, double from, double to, dou
         status = gsl_root_fsolver_iterate(solver);
         root = gsl_root_fsolver_root(solver);
         double width = gsl_root_fsolver_x_upper(solver) - gsl_root_fsolver_x_lower(solver);
-        if (width <= BOUND_ACCURACY * error)
+        if (width <= search->accuracy * error)
             break;
     }
     gsl_root_fsolver_free(solver);
     return fabs(root) <= BOUND_ACCURACY * error ? 0 : root;
 }
 
-/* The bound past which the change is proven to lie in the search's direction. Welch's degrees of
- * freedom vary with the claim, so p may cross the level more than once. The tolerance is therefore
- * always tried on the way out, and the interval agrees with the test at the tolerance. */
-static double find_bound(const struct outcome *outcome, struct bound_search *search, double error)
+/* The bound past which the change is proven to lie in the search's direction, looked for outwards
+ * from `inside`. */
+static double find_bound(const struct outcome *outcome, struct bound_search *search, double inside,
+                         double error)
 {
-    double away = -direction_sign(search->direction);
-    double least = outcome->relative ? -1 : -INFINITY, tolerance = -away * outcome->fail;
-    double inside = outcome->estimate, distance = FIRST_DISTANCE * error;
+    double away = -direction_sign(search->direction), least = outcome->relative ? -1 : -INFINITY;
+    double start = inside, distance = FIRST_DISTANCE * error;
     if (distance_from_proof(inside, search) <= 0)
         return inside;
     for (int i = 0; i < MOST_WIDENINGS; i++) {
-        double outside = fmax(outcome->estimate + away * distance, least + BOUND_ACCURACY);
+        double outside = fmax(start + away * distance, least + BOUND_ACCURACY);
         if (!isfinite(outside) || away * (outside - inside) < 0)
             break;
-        if (away * (tolerance - inside) > 0 && away * (outside - tolerance) > 0 &&
-            distance_from_proof(tolerance, search) <= 0)
-            outside = tolerance;
         if (distance_from_proof(outside, search) <= 0)
             return find_root(search, inside, outside, error);
         inside = outside;
@@ -166,23 +187,81 @@ static double find_bound(const struct outcome *outcome, struct bound_search *sea
 void outcome_invert(struct outcome *outcome, const struct precision *precision,
                     struct claim_test test, double error)
 {
-    if (precision->verdict_only)
+    if (!outcome_wants_interval(outcome, precision))
         return;
-    struct bound_search up = {test, UP, precision->alpha / 2},
-                        down = {test, DOWN, precision->alpha / 2};
-    outcome->low = find_bound(outcome, &up, error);
-    outcome->high = find_bound(outcome, &down, error);
+    struct bound_search up = {test, UP, precision->alpha / 2, BOUND_ACCURACY},
+                        down = {test, DOWN, precision->alpha / 2, BOUND_ACCURACY};
+    outcome->low = find_bound(outcome, &up, outcome->estimate, error);
+    outcome->high = find_bound(outcome, &down, outcome->estimate, error);
 }
 
-static void widen_to_match_tests(struct outcome *outcome, const struct comparison *comparison)
+/* A statistic's own interval knows nothing of KS, of a guard or of a warning's stricter level. So
+ * its bound may lie on the wrong side of the tolerance, or of zero where that decides a status, and
+ * is then that of the decision itself. Only a pinned KS can prove what the statistic does not show,
+ * and it has no such bound. */
+static double agreeing_bound(const struct outcome *outcome, struct decision decision,
+                             enum direction direction)
 {
-    double level = comparison->precision.alpha / 2;
-    outcome->low = fmin(outcome->low, outcome->estimate);
-    outcome->high = fmax(outcome->high, outcome->estimate);
-    if (direction_is_worse(UP, comparison->better) && outcome->p_beyond[UP] > level)
-        outcome->low = fmin(outcome->low, outcome->fail);
-    if (direction_is_worse(DOWN, comparison->better) && outcome->p_beyond[DOWN] > level)
-        outcome->high = fmax(outcome->high, -outcome->fail);
+    const struct comparison *comparison = decision.comparison;
+    bool worse = direction_is_worse(direction, comparison->better);
+    double sign = direction_sign(direction), own = direction == UP ? outcome->low : outcome->high;
+    double level = comparison->precision.alpha / 2, estimate = sign * outcome->estimate;
+    bool beyond = outcome->p_beyond[direction] <= level;
+    level *= worse && !beyond ? WARNING_SHARE : 1;
+    bool moved = outcome->p_moved[direction] <= level;
+    if (!beyond && estimate <= outcome->warn && sign * own <= estimate)
+        return own;
+    double least = beyond ? outcome->fail : moved ? 0 : -INFINITY;
+    double most = fmin(estimate, beyond ? INFINITY : !moved ? 0 : worse ? outcome->fail : INFINITY);
+    if (estimate <= least)
+        return NAN;
+    if ((sign * own > least || isinf(least)) && sign * own <= most)
+        return own;
+    decision.shares = beyond ? comparison->guard.at_tolerance : comparison->guard.at_zero;
+    decision.enough = level;
+    struct bound_search search = {{decide_claim, &decision}, direction, level, STEP_ACCURACY};
+    double error = fmax(fabs(estimate), outcome->fail);
+    return isinf(least) ? find_bound(outcome, &search, sign * most + 0.0, error > 0 ? error : 1)
+                        : find_root(&search, sign * least, sign * most, error);
+}
+
+static void test_direction(struct outcome *outcome, struct decision *decision,
+                           enum direction direction)
+{
+    const struct comparison *comparison = decision->comparison;
+    bool worse = direction_is_worse(direction, comparison->better);
+    if (!worse && comparison->precision.verdict_only)
+        return;
+    decision->shares = comparison->guard.at_zero;
+    if (!comparison->precision.failures_only)
+        outcome->p_moved[direction] = decide_claim(decision, (struct claim){0, direction}).p;
+    struct claim beyond = {direction_sign(direction) * outcome->fail, direction};
+    if (!worse || (outcome->relative && beyond.change <= -1))
+        return;
+    decision->shares = comparison->guard.at_tolerance;
+    struct claim_result result = decide_claim(decision, beyond);
+    outcome->statistic[direction] = result.statistic;
+    outcome->p_beyond[direction] = result.p;
+}
+
+void outcome_test(struct outcome *outcome, const struct comparison *comparison,
+                  struct claim_test test)
+{
+    struct decision decision = {.outcome = outcome,
+                                .comparison = comparison,
+                                .test = test,
+                                .enough = AMPLE_PROOF * comparison->precision.level};
+    test_direction(outcome, &decision, DOWN);
+    test_direction(outcome, &decision, UP);
+    /* The guard's p has no variance behind it, for the variance prior to doubt. */
+    if (decision.rests_on_guard)
+        outcome->noise = (struct noise){0, 0};
+    if (comparison->precision.verdict_only || isnan(outcome->low))
+        return;
+    outcome->low = agreeing_bound(outcome, decision, UP);
+    outcome->high = agreeing_bound(outcome, decision, DOWN);
+    if (isnan(outcome->low) || isnan(outcome->high))
+        outcome->low = outcome->high = NAN;
 }
 
 static bool is_all_negative(const struct sample *sample)
@@ -192,8 +271,6 @@ static bool is_all_negative(const struct sample *sample)
 
 void outcome_finish(struct outcome *outcome, const struct comparison *comparison)
 {
-    if (!isnan(outcome->low))
-        widen_to_match_tests(outcome, comparison);
     double size = fabs(outcome->baseline);
     if (outcome->relative || !is_all_negative(&comparison->baseline) || !(outcome->baseline < 0) ||
         !relative_is_larger(comparison->fail, size) || !isfinite(outcome->estimate / size))

@@ -7,10 +7,12 @@
 #ifndef STOCHGATE_STATS_COMPARISON_COMPARISON_H
 #define STOCHGATE_STATS_COMPARISON_COMPARISON_H
 
+#include <math.h>
 #include <stdint.h>
 
 #include "base/better.h"
 #include "base/compiler.h"
+#include "stats/comparison/alpha.h"
 #include "stats/numeric/sample.h"
 
 enum direction { DOWN, UP };
@@ -49,17 +51,45 @@ struct precision {
     bool failures_only; /* leave out p_moved too */
 };
 
+/* The alternative hypothesis: the true change, on the outcome's scale, is past `change` in
+ * `direction`. */
+struct claim {
+    double change;
+    enum direction direction;
+};
+
+struct claim_result {
+    double statistic, p;
+};
+
+/* A method's one-sided test of any claim. */
+struct claim_test {
+    struct claim_result (*run)(void *state, struct claim claim);
+    void *state;
+};
+
+/* A second test of the same claims, and each test's share of the level. */
+struct guard {
+    struct claim_test test; /* `run` is NULL for none */
+    struct shares at_zero, at_tolerance;
+};
+
 struct comparison {
     struct sample baseline, candidate; /* at least two values each */
     const struct pair *pairs;          /* the same values case by case; NULL if independent */
     bool rate;                         /* each value is 0 or 1, or a mean of such */
-    bool averages_only;  /* the values are statistics of clusters: KS is not for them */
-    bool doubt_variance; /* a side is too small or too tied for its own variance to be trusted */
+    bool averages_only;            /* the values are statistics of clusters: KS is not for them */
+    const struct sample *whole[2]; /* if the values are batches, the two sides that were cut up */
     struct question question;
+    struct question shown; /* the statistic to show; STAT_AUTO leaves it to choose_statistic() */
     enum method method;
     enum better better;
     struct tolerance fail, warn;
     struct precision precision;
+
+    /* These two come from the plan. */
+    bool doubt_variance; /* a side is too small or too tied for its own variance to be trusted */
+    struct guard guard;
 };
 
 /* The sd of one value, or of one pair's difference, and the degrees of freedom behind it. */
@@ -91,23 +121,6 @@ struct outcome {
     size_t least_count; /* if a side has too few values for this question, the number needed */
 };
 
-/* The alternative hypothesis: the true change, on the outcome's scale, is past `change` in
- * `direction`. */
-struct claim {
-    double change;
-    enum direction direction;
-};
-
-struct claim_result {
-    double statistic, p;
-};
-
-/* A method's one-sided test of any claim. */
-struct claim_test {
-    struct claim_result (*run)(void *state, struct claim claim);
-    void *state;
-};
-
 /* An outcome in which nothing is known or proven yet. */
 struct outcome outcome_blank(void);
 
@@ -125,17 +138,27 @@ double outcome_change(const struct outcome *outcome, struct pair values);
 /* A baseline value after a change on the outcome's scale. */
 double outcome_move(const struct outcome *outcome, double value, double change);
 
-/* Sets the p-values and statistics. */
-void outcome_test(struct outcome *outcome, const struct comparison *comparison,
-                  struct claim_test test);
+/* Whether the statistic shown, as observed, is past the claimed change. */
+bool outcome_is_past(const struct outcome *outcome, struct claim claim);
 
-/* Sets the interval to the changes that the test does not reject, so that the two cannot disagree.
- * `error` is a rough standard error on the outcome's scale, which sizes the search. */
+/* A quantile that is shown has an interval before any test runs, and keeps it. */
+static inline bool outcome_wants_interval(const struct outcome *outcome,
+                                          const struct precision *precision)
+{
+    return !precision->verdict_only && isnan(outcome->low);
+}
+
+/* Sets a wanted interval to the changes that the test does not reject. `error` is a rough standard
+ * error on the outcome's scale, which sizes the search. */
 void outcome_invert(struct outcome *outcome, const struct precision *precision,
                     struct claim_test test, double error);
 
-/* The last step of every method. Widens the interval to hold the estimate, and any tolerance that
- * was not rejected; shows the change of an all-negative baseline as a share of its size. */
+/* The last step of every method, and the only one that sets a p. The interval must be set: a bound
+ * that contradicts the p-values is found afresh, from the tests that gave them. */
+void outcome_test(struct outcome *outcome, const struct comparison *comparison,
+                  struct claim_test test);
+
+/* Shows the change of an all-negative baseline as a share of its size. */
 void outcome_finish(struct outcome *outcome, const struct comparison *comparison);
 
 #endif

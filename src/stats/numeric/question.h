@@ -2,7 +2,7 @@
 #ifndef STOCHGATE_STATS_NUMERIC_QUESTION_H
 #define STOCHGATE_STATS_NUMERIC_QUESTION_H
 
-enum stat_kind { STAT_AUTO, STAT_MEAN, STAT_QUANTILE, STAT_SD, STAT_RATE, STAT_GEOMEAN };
+enum stat_kind { STAT_AUTO, STAT_MEAN, STAT_QUANTILE, STAT_SD, STAT_RATE };
 
 struct question {
     enum stat_kind kind;

@@ -89,8 +89,8 @@ struct shape shape_measure(const struct sample *one, const struct sample *other)
     static const struct sample empty = {0};
     if (!other)
         other = &empty;
-    struct shape shape = {.tied = is_tied(one) || is_tied(other)};
     size_t total = one->count + other->count, stride = (total + MOST_VALUES - 1) / MOST_VALUES;
+    struct shape shape = {.count = total, .tied = is_tied(one) || is_tied(other)};
     double *residuals = memory_array(total / stride + 2, sizeof *residuals);
     size_t count = merge_residuals(residuals, one, other, stride);
     set_ratios(&shape, residuals, count);

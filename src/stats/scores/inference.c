@@ -119,9 +119,9 @@ struct outcome draws_compare(struct draws_pair sides, const struct comparison *c
     struct claim_test test = {test_change, &state};
     double error = hypot(state.baseline_error, state.candidate_error);
     outcome.method = METHOD_BOOTSTRAP;
-    outcome_test(&outcome, &own, test);
     set_interval(&outcome, &own.precision, test,
                  outcome.relative ? error / outcome.baseline : error);
+    outcome_test(&outcome, &own, test);
     outcome_finish(&outcome, &own);
     if (!outcome.relative && sides.candidate->kind != FORMULA_RMSE)
         keep_within(&outcome, sides.candidate->kind == FORMULA_MIX ? 0 : -1, 1);

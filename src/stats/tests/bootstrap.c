@@ -266,14 +266,14 @@ void bootstrap_compare(struct outcome *outcome, const struct comparison *compari
     resampling.pool_count = resampling.baseline_count + resampling.candidate_count;
     float *pool = pool_residuals(outcome, comparison, resampling.pool_count);
     resampling.pool = pool;
-    bootstrap.distribution =
-        resampled_t_make(resampling, contrast_degrees(&bootstrap.contrast, outcome->estimate),
-                         &comparison->precision);
+    bootstrap.distribution = resampled_t_make(
+        resampling, contrast_degrees(&bootstrap.contrast, bootstrap.contrast.change),
+        &comparison->precision);
     outcome->method = METHOD_BOOTSTRAP;
     outcome->noise = contrast_noise(&bootstrap.contrast);
     if (comparison->doubt_variance)
         set_least_p(&bootstrap, outcome, comparison);
-    if (!comparison->precision.verdict_only)
+    if (outcome_wants_interval(outcome, &comparison->precision))
         set_interval(outcome, &bootstrap);
     outcome_test(outcome, comparison, (struct claim_test){test_claim, &bootstrap});
     free(bootstrap.distribution.statistics);

@@ -5,7 +5,7 @@
 
 static struct outcome compare(const struct comparison *comparison)
 {
-    struct outcome outcome = outcome_blank();
+    struct outcome outcome = observe_means(comparison);
     bootstrap_compare(&outcome, comparison);
     return outcome;
 }

@@ -5,9 +5,9 @@
 
 static struct outcome plain_ks(struct comparison comparison)
 {
-    struct outcome outcome = outcome_blank();
+    struct outcome outcome = observe_means(&comparison);
     comparison.method = METHOD_KS;
-    guarded_ks_compare(&outcome, &comparison);
+    ks_compare(&outcome, &comparison);
     return outcome;
 }
 

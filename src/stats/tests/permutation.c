@@ -3,7 +3,10 @@
  * Hinkley, 1988), so it is as good at 1e-9 as at 0.01 and needs no seed. Each value joins the
  * candidate with log odds a + b x; (a, b) are fitted so that the expected count and sum are those
  * observed; w is the root of the deviance, u the Wald statistic of b, and p = Q(w + log(u / w) /
- * w). Where a few outliers decide the sum, it errs on the large side. */
+ * w). Where a few outliers decide the sum, it errs on the large side.
+ *
+ * For pairs, it is the chance that the differences sum to as much with random signs. The values are
+ * then their sizes, each of which joins the sum of the positive ones with log odds b x. */
 #include "stats/tests/permutation.h"
 
 #include <gsl/gsl_cdf.h>
@@ -50,6 +53,7 @@ struct pooled_values {
     struct weighted_value *values;
     size_t count;
     double total, taken, sum; /* N, n, and the candidate's sum */
+    bool paired;              /* any number of values may be taken, so `a` stays 0 */
 };
 
 struct saddlepoint {
@@ -74,6 +78,10 @@ static struct saddlepoint evaluate(const struct pooled_values *pool, double a, d
         fit.aa += variance;
         fit.ab += variance * x;
         fit.bb += variance * x * x;
+    }
+    if (pool->paired) {
+        fit.count = fit.ab = 0;
+        fit.aa = 1;
     }
     return fit;
 }
@@ -106,11 +114,12 @@ static struct saddlepoint descend(const struct pooled_values *pool, struct saddl
  * the sum, divided by the chance that exactly n values join the candidate. */
 static double saddlepoint_p(const struct pooled_values *pool, double least)
 {
-    struct saddlepoint null = evaluate(pool, log(pool->taken / (pool->total - pool->taken)), 0);
+    double odds = pool->paired ? 1 : pool->taken / (pool->total - pool->taken);
+    struct saddlepoint null = evaluate(pool, log(odds), 0);
     struct saddlepoint fit = descend(pool, null);
     double w = sqrt(2 * (null.objective - fit.objective));
     double u = fit.b * sqrt(determinant(&fit) / null.aa);
-    double bound = fmin(exp(-w * w / 2) * sqrt(2 * M_PI * null.aa), 1);
+    double bound = fmin(exp(-w * w / 2) * (pool->paired ? 1 : sqrt(2 * M_PI * null.aa)), 1);
     double p = w > 0 && u > 0 ? gsl_cdf_ugaussian_Q(w + log(u / w) / w) : 1;
     return fmax(fmin(fmax(p, FEW_SPLITS * least), bound), least);
 }
@@ -139,8 +148,8 @@ static struct pooled_values make_pool(const struct permutation *permutation, str
                                       struct pooled_moments moments)
 {
     struct pooled_values pool = {
-        memory_array(permutation->value_count, sizeof(struct weighted_value)),
-        permutation->value_count, 0, 0, 0};
+        .values = memory_array(permutation->value_count, sizeof(struct weighted_value)),
+        .count = permutation->value_count};
     for (size_t i = 0; i < pool.count; i++) {
         struct weighted_value item = permutation->values[i];
         if (i < permutation->baseline_count)
@@ -156,9 +165,33 @@ static struct pooled_values make_pool(const struct permutation *permutation, str
     return pool;
 }
 
+static struct claim_result test_pairs(const struct permutation *permutation, struct claim claim)
+{
+    size_t count = permutation->candidate->count;
+    struct pooled_values pool = {memory_array(count, sizeof *pool.values), .paired = true};
+    double scale = permutation->baseline->sd + permutation->candidate->sd, net = 0, squares = 0;
+    for (const struct pair *pair = permutation->pairs; pair < permutation->pairs + count; pair++) {
+        double moved = outcome_move(permutation->outcome, pair->baseline, claim.change);
+        if (nearly_equal(moved, pair->candidate))
+            continue;
+        double difference = direction_sign(claim.direction) * (pair->candidate - moved) / scale;
+        pool.values[pool.count++] = (struct weighted_value){fabs(difference), 1};
+        pool.sum += fmax(difference, 0);
+        net += difference;
+        squares += difference * difference;
+    }
+    double deviate = squares > 0 ? net / sqrt(squares) : 0;
+    double p = deviate < SMALL_DEVIATE ? gsl_cdf_ugaussian_Q(deviate)
+                                       : saddlepoint_p(&pool, exp2(-(double)pool.count));
+    free(pool.values);
+    return (struct claim_result){deviate, p};
+}
+
 struct claim_result permutation_test_claim(void *state, struct claim claim)
 {
     struct permutation *permutation = state;
+    if (permutation->pairs)
+        return test_pairs(permutation, claim);
     struct pooled_moments moments = measure_pooled(permutation, claim);
     if (moments.deviate < SMALL_DEVIATE)
         return (struct claim_result){moments.deviate, gsl_cdf_ugaussian_Q(moments.deviate)};
@@ -172,13 +205,6 @@ struct claim_result permutation_test_claim(void *state, struct claim claim)
     double p = saddlepoint_p(&pool, least);
     free(pool.values);
     return (struct claim_result){moments.deviate, p};
-}
-
-double permutation_error(const struct permutation *permutation)
-{
-    const struct sample *b = permutation->baseline, *c = permutation->candidate;
-    double error = hypot(b->sd / sqrt((double)b->count), c->sd / sqrt((double)c->count));
-    return permutation->outcome->relative ? error / b->mean : error;
 }
 
 void permutation_release(struct permutation *permutation)

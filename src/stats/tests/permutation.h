@@ -12,15 +12,13 @@ struct weighted_value {
 struct permutation {
     const struct outcome *outcome; /* for its scale */
     const struct sample *baseline, *candidate;
+    const struct pair *pairs;      /* NULL if the sides are independent; else one side must vary */
     struct weighted_value *values; /* made on first use: the baseline's, then the candidate's */
     size_t baseline_count, value_count;
 };
 
-/* For a `struct claim_test`. The state is a permutation with its first three fields set. */
+/* For a `struct claim_test`. The state is a permutation with its first four fields set. */
 struct claim_result permutation_test_claim(void *state, struct claim claim);
-
-/* A rough standard error of the change, for outcome_invert(). */
-double permutation_error(const struct permutation *permutation);
 
 void permutation_release(struct permutation *permutation);
 

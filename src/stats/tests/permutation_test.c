@@ -2,21 +2,33 @@
 
 #include "stats/testing.h"
 
-static void check_near(json_t *reference, struct arena *arena)
+static void assert_near(struct comparison comparison, json_t *reference)
 {
-    struct comparison comparison = reference_comparison(reference, arena);
     struct outcome scale = outcome_blank();
-    struct permutation permutation = {
-        .outcome = &scale, .baseline = &comparison.baseline, .candidate = &comparison.candidate};
+    struct permutation permutation = {.outcome = &scale,
+                                      .baseline = &comparison.baseline,
+                                      .candidate = &comparison.candidate,
+                                      .pairs = comparison.pairs};
     double p = permutation_test_claim(&permutation, (struct claim){0, UP}).p;
     permutation_release(&permutation);
     assert_true(expected(reference, "up") < 0.1);
     assert_close(p, expected(reference, "up"), 0.25);
 }
 
+static void check_sides(json_t *reference, struct arena *arena)
+{
+    assert_near(reference_comparison(reference, arena), reference);
+}
+
+static void check_pairs(json_t *reference, struct arena *arena)
+{
+    assert_near(reference_pairs(reference, arena), reference);
+}
+
 TEST(the_saddlepoint_is_near_what_shuffling_gives)
 {
-    for_each_reference("permutation", check_near);
+    for_each_reference("permutation", check_sides);
+    for_each_reference("signs", check_pairs);
 }
 
 TEST(sides_that_do_not_overlap_are_one_split_of_all)

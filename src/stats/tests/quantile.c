@@ -100,21 +100,25 @@ static double find_bound(struct ranks ranks, enum direction direction, double cr
     return sign * bound;
 }
 
-void quantile_compare(struct outcome *outcome, const struct comparison *comparison)
+void quantile_set_interval(struct outcome *outcome, const struct comparison *comparison)
 {
-    const struct sample *b = &comparison->baseline, *c = &comparison->candidate;
-    double quantile = comparison->question.quantile;
-    outcome->method = METHOD_QUANTILE;
-    outcome->question = comparison->question;
-    outcome_explain(outcome, "the stat is a quantile: order statistics");
-    outcome_set_values(outcome, comparison,
-                       (struct pair){sample_quantile(b, quantile), sample_quantile(c, quantile)});
-    struct ranks ranks = {b, c, outcome, {0, UP}, grid_find(b, c)};
-    outcome_test(outcome, comparison, (struct claim_test){test_claim, &ranks});
-    size_t least = quantile_least_count(quantile, comparison->precision.level);
-    if (b->count < least || c->count < least)
-        outcome->least_count = least;
+    /* What is pinned may have too few values, and then the verdict turns on the interval. */
+    if (comparison->precision.verdict_only && comparison->question.kind == STAT_AUTO &&
+        comparison->method == METHOD_AUTO)
+        return;
+    struct ranks ranks = {&comparison->baseline, &comparison->candidate, outcome, {0, UP}, {0, 0}};
     double critical = gsl_cdf_ugaussian_Qinv(comparison->precision.alpha / 2);
     outcome->low = find_bound(ranks, UP, critical);
     outcome->high = find_bound(ranks, DOWN, critical);
+}
+
+void quantile_compare(struct outcome *outcome, const struct comparison *comparison)
+{
+    const struct sample *b = &comparison->baseline, *c = &comparison->candidate;
+    struct ranks ranks = {b, c, outcome, {0, UP}, grid_find(b, c)};
+    size_t least = quantile_least_count(outcome->question.quantile, comparison->precision.level);
+    if (b->count < least || c->count < least)
+        outcome->least_count = least;
+    outcome->method = METHOD_QUANTILE;
+    outcome_test(outcome, comparison, (struct claim_test){test_claim, &ranks});
 }

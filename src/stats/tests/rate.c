@@ -197,16 +197,13 @@ void rate_compare(struct outcome *outcome, const struct comparison *comparison)
     rate.exact = fewest < SMALL_COUNT && sample_is_binary(&comparison->baseline) &&
                  sample_is_binary(&comparison->candidate);
     outcome->method = rate.exact ? METHOD_EXACT : METHOD_SCORE;
-    outcome->question = (struct question){.kind = STAT_RATE};
     if (t->paired)
         outcome_explain(outcome, "paired rate: %.6g rose and %.6g fell", t->y, t->x);
     else
         outcome_explain(outcome, "a rate%s", rate.exact ? " with small counts" : "");
-    outcome_set_values(outcome, comparison,
-                       (struct pair){comparison->baseline.mean, comparison->candidate.mean});
     struct claim_test test = {test_claim, &rate};
-    outcome_test(outcome, comparison, test);
     double error = sqrt(fewest + 1) / fmin(t->m, t->n);
     outcome_invert(outcome, &comparison->precision, test,
                    outcome->relative ? error / outcome->baseline : error);
+    outcome_test(outcome, comparison, test);
 }

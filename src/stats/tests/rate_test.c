@@ -12,7 +12,7 @@ static struct sample ones(double hits, double count, struct arena *arena)
 
 static struct outcome compare(struct comparison comparison)
 {
-    struct outcome outcome = outcome_blank();
+    struct outcome outcome = observe_means(&comparison);
     rate_compare(&outcome, &comparison);
     return outcome;
 }

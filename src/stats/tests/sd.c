@@ -84,13 +84,13 @@ static void test_and_invert(struct outcome *outcome, struct sd_test *sd_test)
 {
     const struct sample *b = &sd_test->comparison->baseline, *c = &sd_test->comparison->candidate;
     struct claim_test test = {test_claim, sd_test};
-    outcome_test(outcome, sd_test->comparison, test);
     double error = hypot(sd_test->baseline_error * b->sd, sd_test->candidate_error * c->sd);
     if (error > 0)
         outcome_invert(outcome, &sd_test->comparison->precision, test,
                        outcome->relative ? error / b->sd : error);
     else
         outcome->low = outcome->high = 0;
+    outcome_test(outcome, sd_test->comparison, test);
 }
 
 static struct sample square_deviations(double *squares, const struct sample *sample, double scale)
@@ -125,9 +125,7 @@ void sd_compare(struct outcome *outcome, const struct comparison *comparison)
                               log_error(larger, c->count),
                               .degrees = fmin((double)b->count, (double)c->count) - 1};
     outcome->method = METHOD_T;
-    outcome->question = comparison->question;
     outcome_explain(outcome, "the stat is sd: its logarithm, allowing for kurtosis %.2g", larger);
-    outcome_set_values(outcome, comparison, (struct pair){b->sd, c->sd});
     if (b->values && c->values && b->sd > 0 && c->sd > 0)
         test_with_squares(outcome, sd_test);
     else

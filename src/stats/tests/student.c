@@ -4,10 +4,9 @@
 #include "stats/tests/student.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-#include "base/memory/memory.h"
 #include "stats/numeric/distributions.h"
+#include "stats/tests/methods.h"
 
 /* An error this small beside the values is rounding, not noise. */
 static const double NO_NOISE = 1e-15;
@@ -23,7 +22,8 @@ static double standard_error(const struct sample *sample)
 
 static double mean_size(const struct contrast *contrast)
 {
-    return fmax(fabs(contrast->outcome->baseline), fabs(contrast->outcome->candidate));
+    const struct comparison *comparison = contrast->comparison;
+    return fmax(fabs(comparison->baseline.mean), fabs(comparison->candidate.mean));
 }
 
 static void describe_pairs(struct contrast *contrast, const struct comparison *comparison)
@@ -51,17 +51,16 @@ static void describe_pairs(struct contrast *contrast, const struct comparison *c
         contrast->least_p = exp2(-changed);
 }
 
-struct contrast contrast_make(struct outcome *outcome, const struct comparison *comparison)
+struct contrast contrast_make(const struct outcome *outcome, const struct comparison *comparison)
 {
+    struct pair means = {comparison->baseline.mean, comparison->candidate.mean};
     struct contrast contrast = {
         .outcome = outcome,
         .comparison = comparison,
+        .change = outcome_change(outcome, means),
         .baseline_error = standard_error(&comparison->baseline),
         .candidate_error = standard_error(&comparison->candidate),
     };
-    outcome->question = (struct question){.kind = comparison->rate ? STAT_RATE : STAT_MEAN};
-    outcome_set_values(outcome, comparison,
-                       (struct pair){comparison->baseline.mean, comparison->candidate.mean});
     if (comparison->pairs)
         describe_pairs(&contrast, comparison);
     return contrast;
@@ -100,18 +99,18 @@ static bool is_noiseless(const struct contrast *contrast, double change)
 
 bool contrast_is_constant(const struct contrast *contrast)
 {
-    return is_noiseless(contrast, contrast->outcome->estimate);
+    return is_noiseless(contrast, contrast->change);
 }
 
 double contrast_statistic(const struct contrast *contrast, double change)
 {
-    const struct outcome *outcome = contrast->outcome;
-    double moved = outcome_move(outcome, outcome->baseline, change);
+    double mean = contrast->comparison->candidate.mean;
+    double moved = outcome_move(contrast->outcome, contrast->comparison->baseline.mean, change);
     if (!is_noiseless(contrast, change))
-        return (outcome->candidate - moved) / error_after(contrast, change);
-    if (nearly_equal(outcome->candidate, moved))
+        return (mean - moved) / error_after(contrast, change);
+    if (nearly_equal(mean, moved))
         return 0;
-    return outcome->candidate > moved ? INFINITY : -INFINITY;
+    return mean > moved ? INFINITY : -INFINITY;
 }
 
 double contrast_degrees(const struct contrast *contrast, double change)
@@ -127,9 +126,8 @@ double contrast_degrees(const struct contrast *contrast, double change)
 
 double contrast_error(const struct contrast *contrast)
 {
-    const struct outcome *outcome = contrast->outcome;
-    double error = error_after(contrast, contrast_is_constant(contrast) ? 0 : outcome->estimate);
-    return outcome->relative ? error / outcome->baseline : error;
+    double error = error_after(contrast, contrast_is_constant(contrast) ? 0 : contrast->change);
+    return contrast->outcome->relative ? error / contrast->comparison->baseline.mean : error;
 }
 
 /* The standard error of the difference, for values whose sd is 1. */
@@ -143,11 +141,12 @@ static double unit_error(const struct comparison *comparison)
  * would look larger whenever the candidate rose. */
 struct noise contrast_noise(const struct contrast *contrast)
 {
-    const struct outcome *outcome = contrast->outcome;
-    double size = outcome->relative ? (outcome->baseline + outcome->candidate) / 2 : 1;
-    double error = error_after(contrast, contrast->comparison->pairs ? outcome->estimate : 0);
-    return (struct noise){error / size / unit_error(contrast->comparison),
-                          contrast_degrees(contrast, outcome->estimate)};
+    const struct comparison *comparison = contrast->comparison;
+    double average = (comparison->baseline.mean + comparison->candidate.mean) / 2;
+    double error = error_after(contrast, comparison->pairs ? contrast->change : 0);
+    return (struct noise){error / (contrast->outcome->relative ? average : 1) /
+                              unit_error(comparison),
+                          contrast_degrees(contrast, contrast->change)};
 }
 
 /* Without noise, t is 0 or infinite. One distribution is likeliest to give two different constant
@@ -173,18 +172,8 @@ struct claim_result contrast_test_claim(void *state, struct claim claim)
     return (struct claim_result){statistic, p};
 }
 
-void student_compare(struct outcome *outcome, const struct comparison *comparison)
+static void describe_constants(struct outcome *outcome, const struct comparison *comparison)
 {
-    struct contrast contrast = contrast_make(outcome, comparison);
-    struct claim_test test = {contrast_test_claim, &contrast};
-    outcome->method = METHOD_T;
-    outcome_test(outcome, comparison, test);
-    if (!contrast_is_constant(&contrast))
-        outcome->noise = contrast_noise(&contrast);
-    if (!contrast_is_constant(&contrast) || !is_noiseless(&contrast, 0)) {
-        outcome_invert(outcome, &comparison->precision, test, contrast_error(&contrast));
-        return;
-    }
     outcome->method = METHOD_EXACT;
     outcome_explain(outcome, comparison->pairs ? "every pair changed by the same amount"
                                                : "both sides are constant");
@@ -200,65 +189,23 @@ void student_compare(struct outcome *outcome, const struct comparison *compariso
     }
 }
 
-struct log_difference {
-    double difference, error, degrees;
-};
-
-static struct claim_result test_logarithms(void *state, struct claim claim)
+void student_set_interval(struct outcome *outcome, const struct comparison *comparison)
 {
-    const struct log_difference *logarithms = state;
-    double t = (logarithms->difference - log1p(claim.change)) / logarithms->error;
-    return (struct claim_result){
-        t, student_tail(direction_sign(claim.direction) * t, logarithms->degrees)};
+    struct contrast contrast = contrast_make(outcome, comparison);
+    outcome_invert(outcome, &comparison->precision,
+                   (struct claim_test){contrast_test_claim, &contrast}, contrast_error(&contrast));
 }
 
-/* About the median, so that values that agree in many digits keep their differences. */
-static struct sample describe_logarithms(const struct sample *sample)
+void student_compare(struct outcome *outcome, const struct comparison *comparison)
 {
-    double *values = memory_array(sample->count, sizeof *values);
-    for (size_t i = 0; i < sample->count; i++) {
-        double ratio = sample->values[i] / sample->median;
-        values[i] = isnormal(ratio) ? log(ratio) : log(sample->values[i]) - log(sample->median);
-    }
-    struct sample logarithms = sample_describe(values, sample->count);
-    logarithms.values = NULL;
-    free(values);
-    return logarithms;
-}
-
-void student_compare_logarithms(struct outcome *outcome, const struct comparison *comparison)
-{
-    struct sample b = describe_logarithms(&comparison->baseline);
-    struct sample c = describe_logarithms(&comparison->candidate);
-    struct pair means = {comparison->baseline.median * exp(b.mean),
-                         comparison->candidate.median * exp(c.mean)};
+    struct contrast contrast = contrast_make(outcome, comparison);
+    struct claim_test test = {contrast_test_claim, &contrast};
     outcome->method = METHOD_T;
-    outcome->question = (struct question){.kind = STAT_GEOMEAN};
-    outcome_set_values(outcome, comparison, means);
-    if (!outcome->relative) {
-        student_compare(outcome, comparison);
-        return;
-    }
-    struct log_difference logarithms = {log(means.candidate / means.baseline),
-                                        hypot(standard_error(&b), standard_error(&c)),
-                                        (double)(b.count + c.count - 2)};
-    /* Scaling does not change the variance of logarithms, so sides of equal size pool their degrees
-     * of freedom: Student's test is then robust even if the variances differ. */
-    if (b.count != c.count) {
-        double share = pow(standard_error(&c) / logarithms.error, 2);
-        logarithms.degrees =
-            satterthwaite_degrees(share, (double)(c.count - 1), (double)(b.count - 1));
-        logarithms.error = fmax(logarithms.error, pooled_error(&b, &c, b.sd));
-    }
-    outcome->noise = (struct noise){logarithms.error / unit_error(comparison), logarithms.degrees};
-    double m = (double)b.count, n = (double)c.count, gap = logarithms.difference;
-    outcome->log_spread = sqrt(
-        ((m - 1) * b.sd * b.sd + (n - 1) * c.sd * c.sd + gap * gap * m * n / (m + n)) / (m + n));
-    outcome_test(outcome, comparison, (struct claim_test){test_logarithms, &logarithms});
-    if (comparison->precision.verdict_only)
-        return;
-    double reach =
-        logarithms.error * student_critical(comparison->precision.alpha / 2, logarithms.degrees);
-    outcome->low = expm1(logarithms.difference - reach);
-    outcome->high = expm1(logarithms.difference + reach);
+    if (!contrast_is_constant(&contrast))
+        outcome->noise = contrast_noise(&contrast);
+    if (contrast_is_constant(&contrast) && is_noiseless(&contrast, 0))
+        describe_constants(outcome, comparison);
+    else
+        outcome_invert(outcome, &comparison->precision, test, contrast_error(&contrast));
+    outcome_test(outcome, comparison, test);
 }

@@ -1,4 +1,4 @@
-/* Means by Student's t: Welch's test, its paired form, and the test on logarithms. */
+/* Means by Student's t: Welch's test, and its paired form. */
 #ifndef STOCHGATE_STATS_TESTS_STUDENT_H
 #define STOCHGATE_STATS_TESTS_STUDENT_H
 
@@ -8,6 +8,7 @@
 struct contrast {
     const struct outcome *outcome;
     const struct comparison *comparison;
+    double change;                          /* of the means, on the outcome's scale */
     double baseline_error, candidate_error; /* standard errors of the two means */
 
     /* For pairs: the slope of the differences regressed on the baseline, and the standard error of
@@ -16,8 +17,8 @@ struct contrast {
     double least_p; /* 2^-k, if only k pairs changed and those are at most half; else 0 */
 };
 
-/* Sets the outcome's values to the means. The contrast borrows both arguments. */
-struct contrast contrast_make(struct outcome *outcome, const struct comparison *comparison);
+/* The contrast borrows both arguments. */
+struct contrast contrast_make(const struct outcome *outcome, const struct comparison *comparison);
 
 /* The difference from the baseline moved by `change`, in standard errors. */
 double contrast_statistic(const struct contrast *contrast, double change);
@@ -33,10 +34,5 @@ bool contrast_is_constant(const struct contrast *contrast);
 
 /* The t-test, for a `struct claim_test` whose state is the contrast. */
 struct claim_result contrast_test_claim(void *state, struct claim claim);
-
-void student_compare(struct outcome *outcome, const struct comparison *comparison);
-
-/* Geometric means of independent sides. Needs positive values and a relative tolerance. */
-void student_compare_logarithms(struct outcome *outcome, const struct comparison *comparison);
 
 #endif

@@ -1,10 +1,10 @@
-#include "stats/tests/student.h"
+#include "stats/tests/methods.h"
 
 #include "stats/testing.h"
 
 static struct outcome compare(const struct comparison *comparison)
 {
-    struct outcome outcome = outcome_blank();
+    struct outcome outcome = observe_means(comparison);
     student_compare(&outcome, comparison);
     return outcome;
 }
@@ -30,10 +30,9 @@ TEST(welch_matches_scipy_with_and_without_a_tolerance)
 static void check_logarithms(json_t *reference, struct arena *arena)
 {
     struct comparison comparison = reference_comparison(reference, arena);
-    struct outcome outcome = outcome_blank();
     comparison.fail.relative = 0.05;
-    student_compare_logarithms(&outcome, &comparison);
-    assert_close(outcome.candidate, expected(reference, "geomean"), 1e-12);
+    struct outcome outcome = observe_means(&comparison);
+    logarithms_compare(&outcome, &comparison);
     assert_close(outcome.p_beyond[UP], expected(reference, "up"), 1e-6);
     assert_close(outcome.low, expected(reference, "low"), 1e-6);
     assert_close(outcome.high, expected(reference, "high"), 1e-6);
@@ -46,13 +45,7 @@ TEST(logarithms_match_scipy)
 
 static void check_paired(json_t *reference, struct arena *arena)
 {
-    json_t *b = json_object_get(reference, "baseline"),
-           *c = json_object_get(reference, "candidate");
-    struct pair *pairs = arena_array(arena, json_array_size(b), sizeof *pairs);
-    for (size_t i = 0; i < json_array_size(b); i++)
-        pairs[i] = (struct pair){json_number_value(json_array_get(b, i)),
-                                 json_number_value(json_array_get(c, i))};
-    struct comparison comparison = paired_comparison(pairs, json_array_size(b), arena);
+    struct comparison comparison = reference_pairs(reference, arena);
     comparison.fail.relative = expected(reference, "tolerance");
     struct outcome outcome = compare(&comparison);
     assert_close(outcome.statistic[UP], expected(reference, "t"), 1e-9);
