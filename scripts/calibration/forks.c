@@ -6,7 +6,6 @@
 #include <stdlib.h>
 
 #include "base/memory/memory.h"
-#include "formats/input.h"
 #include "peers.h"
 #include "study.h"
 
@@ -15,18 +14,10 @@ static const double SLOWDOWN = 1.2, PROMISE = 0.02;
 
 static const double *read_forks(struct table *table, const char *path)
 {
-    struct request request = {0};
-    struct input_options options = {.candidate = {&path, 1}, .threads = 1};
-    struct table unused = {0};
-    struct error error;
-    request_add(&request, "seconds", KEEP_NUMBERS);
-    if (!input_read(&options, &request, &unused, table, &error))
-        harness_stop(error.message);
-    request_release(&request);
-    const struct column *seconds = table_find(table, "seconds");
-    if (!seconds || table->row_count % FORKS || table->row_count / FORKS < BENCHMARKS)
-        harness_stop("the forks need a column 'seconds', with ten rows each of 20 benchmarks");
-    return seconds->numbers;
+    const double *seconds = harness_read(table, path, "seconds");
+    if (table->row_count % FORKS || table->row_count / FORKS < BENCHMARKS)
+        harness_stop("the forks need ten rows each of 20 benchmarks or more");
+    return seconds;
 }
 
 static void deal(struct trial *trial, const double *seconds, size_t *order, size_t count)
@@ -41,15 +32,6 @@ static void deal(struct trial *trial, const double *seconds, size_t *order, size
     }
 }
 
-static bool first_is_flagged(const struct result *result)
-{
-    for (size_t i = 0; i < result->check_count; i++)
-        if (result->checks[i].status >= STATUS_WARN &&
-            strcmp(result->checks[i].subject.slice.values[0], "0") == 0)
-            return true;
-    return false;
-}
-
 struct fork_shares {
     struct share alarms[GATE + 1], flagged[GATE + 1];
 };
@@ -61,7 +43,7 @@ static void judge_run(struct fork_shares *shares, struct trial *trial, struct pe
     peers_judge(peers, 0.025, before);
     for (size_t j = 0; j < SIDE_FORKS; j++)
         trial->values[CANDIDATE][j] *= SLOWDOWN;
-    share_add(&shares->flagged[GATE], first_is_flagged(trial_judge(trial)));
+    share_add(&shares->flagged[GATE], first_slice_is_flagged(trial_judge(trial)));
     trial->form.slices = 1;
     peers_judge(peers, 0.025 / BENCHMARKS, after);
     trial->form.slices = BENCHMARKS;

@@ -49,8 +49,9 @@ static const struct {
     const char *name;
     bool (*run)(const struct study_options *study);
 } studies[] = {
-    {"alarms", study_alarms}, {"coverage", study_coverage}, {"power", study_power},
-    {"forks", study_forks},   {"looks", study_looks},       {"scores", study_scores},
+    {"alarms", study_alarms},   {"coverage", study_coverage}, {"power", study_power},
+    {"forks", study_forks},     {"looks", study_looks},       {"scores", study_scores},
+    {"hard", study_hard_cases},
 };
 
 static bool is_study(const char *name)
@@ -63,7 +64,8 @@ static bool is_study(const char *name)
 
 int main(int count, char **arguments)
 {
-    struct study_options study = {.threads = parallel_processors()};
+    struct study_options study = {.timings = "scripts/calibration/hyperfine.csv",
+                                  .threads = parallel_processors()};
     struct names chosen = {0};
     for (int i = 1; i < count; i++) {
         if (strcmp(arguments[i], "--quick") == 0)
@@ -76,6 +78,8 @@ int main(int count, char **arguments)
             study.shape = arguments[++i];
         else if (strcmp(arguments[i], "--forks") == 0 && i + 1 < count)
             study.forks = arguments[++i];
+        else if (strcmp(arguments[i], "--timings") == 0 && i + 1 < count)
+            study.timings = arguments[++i];
         else if (is_study(arguments[i]))
             names_add(&chosen, arguments[i]);
         else

@@ -7,16 +7,18 @@
 
 struct study_options {
     bool quick;
-    bool small;        /* false alarms with up to 30 values a side only */
-    bool verbose;      /* a line for every cell, on standard error */
-    const char *shape; /* only the shapes whose names hold this; NULL for all */
-    const char *forks; /* the path of real fork means, or NULL */
+    bool small;          /* false alarms with up to 30 values a side only */
+    bool verbose;        /* a line for every cell, on standard error */
+    const char *shape;   /* only the shapes whose names hold this; NULL for all */
+    const char *forks;   /* the path of real fork means, or NULL */
+    const char *timings; /* the path of hyperfine.csv */
     size_t threads;
 };
 
 bool study_alarms(const struct study_options *study);
 bool study_power(const struct study_options *study);
 bool study_coverage(const struct study_options *study);
+bool study_hard_cases(const struct study_options *study);
 bool study_forks(const struct study_options *study);
 bool study_looks(const struct study_options *study);
 bool study_scores(const struct study_options *study);

@@ -7,6 +7,7 @@
 
 #include "base/memory/buffer.h"
 #include "base/memory/memory.h"
+#include "formats/input.h"
 
 /* Few clusters are large enough to have a tail of their own; many would take too long. */
 enum { FEW_CLUSTERS = 20, LARGE_CLUSTER = 10, SMALL_CLUSTER = 2 };
@@ -15,6 +16,21 @@ _Noreturn void harness_stop(const char *message)
 {
     fprintf(stderr, "calibration: %s\n", message);
     _Exit(2);
+}
+
+const double *harness_read(struct table *table, const char *path, const char *name)
+{
+    struct request request = {0};
+    struct input_options options = {.candidate = {&path, 1}, .threads = 1};
+    struct table unused = {0};
+    struct error error;
+    request_add(&request, name, KEEP_NUMBERS);
+    if (!input_read(&options, &request, &unused, table, &error))
+        harness_stop(error.message);
+    request_release(&request);
+    if (!table_find(table, name))
+        harness_stop(arena_printf(&table->arena, "%s has no column '%s'", path, name));
+    return table_find(table, name)->numbers;
 }
 
 static size_t rows_each(const struct trial_form *form)
@@ -127,6 +143,15 @@ const struct result *trial_judge(struct trial *trial)
                     &trial->options, &trial->result, &error))
         harness_stop(error.message);
     return &trial->result;
+}
+
+bool first_slice_is_flagged(const struct result *result)
+{
+    for (size_t i = 0; i < result->check_count; i++)
+        if (result->checks[i].status >= STATUS_WARN &&
+            strcmp(result->checks[i].subject.slice.values[0], "0") == 0)
+            return true;
+    return false;
 }
 
 void trial_close(struct trial *trial)

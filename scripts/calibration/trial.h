@@ -41,7 +41,12 @@ void trial_draw(struct trial *trial, double scale);
 /* The result holds until the next call. Only verdicts are right unless `options` says otherwise. */
 const struct result *trial_judge(struct trial *trial);
 
+bool first_slice_is_flagged(const struct result *result);
+
 void trial_close(struct trial *trial);
+
+/* The numbers of a file's column, which the table holds. */
+const double *harness_read(struct table *table, const char *path, const char *name);
 
 /* Says why, and exits 2. */
 _Noreturn void harness_stop(const char *message);
