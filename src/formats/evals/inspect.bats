@@ -101,6 +101,24 @@ reduced() {
     assert_refused d.json cancelled
 }
 
+@test "Inspect: a stale log that matches the baseline does not stand for a changed one" {
+    save_log new/a.json old 01
+    for change in '.eval.model = "next"' '.plan.config.temperature = 1' '.eval.task_args.x = 1'; do
+        save_log new/b.json new 02 "$change"
+        gate "$TOOLS/inspect/old.json" new
+        assert_status 3
+    done
+}
+
+@test "Inspect: each task has its own reducer" {
+    mkdir logs
+    reduced mean C I | jq '.eval.task = "a"' >logs/a.json
+    reduced max C I | jq '.eval.task = "b"' >logs/b.json
+    reduced mean C I | jq '.eval.task = "c"' >logs/c.json
+    gate_json logs logs --overall false
+    assert_change match '.candidate.mean == {a: 0.5, b: 1, c: 0.5}[.slice.task]'
+}
+
 @test "Inspect: logs of other samples, or of another seed, all count" {
     save_log new/a.json old 01 '.samples |= map(select(.id < 10))'
     save_log new/b.json old 02 '.samples |= map(select(.id >= 10))'

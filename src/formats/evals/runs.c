@@ -207,12 +207,43 @@ static void report_limit(const struct sides *sides)
                    LIMITED, limit);
 }
 
+static size_t bare_length(const char *label)
+{
+    const char *settings = strstr(label, " (");
+    return settings ? (size_t)(settings - label) : strlen(label);
+}
+
+/* Runs pile up in a directory, so the one that matches the baseline may be stale, and the one that
+ * does not the real candidate. A task of another name is merely new. */
+static void report_unmatched(const struct sides *sides, const char *name, bool any_name)
+{
+    const struct column *before = labels_find(sides->tables[BASELINE], name);
+    const struct column *after = labels_find(sides->tables[CANDIDATE], name);
+    struct dictionary bare = {0};
+    for (size_t i = 0; before && i < before->texts.count; i++)
+        dictionary_add(&bare, before->texts.entries[i].text,
+                       bare_length(before->texts.entries[i].text));
+    for (size_t i = 0; before && after && i < after->texts.count; i++) {
+        const char *label = after->texts.entries[i].text;
+        if (dictionary_find(&before->texts, label, strlen(label)) == NO_CODE &&
+            (any_name || dictionary_find(&bare, label, bare_length(label)) != NO_CODE))
+            table_omit(sides->tables[CANDIDATE], NULL,
+                       "the baseline lacks the %s '%s', so it is not compared; if it replaces "
+                       "another, give only its files, or else take a new baseline",
+                       name, cell_excerpt(span_of(label)).text);
+    }
+    dictionary_release(&bare);
+}
+
 void runs_reconcile(const struct sides *sides)
 {
     setups_label(sides, (struct setup_column){.name = "task"});
+    report_unmatched(sides, "task", false);
     sides_drop_single_slices(sides);
-    if (setups_label(sides, (struct setup_column){"model", "task", .is_judged = true}))
+    if (setups_label(sides, (struct setup_column){"model", "task", .is_judged = true})) {
         setups_keep_apart(sides, "model");
+        report_unmatched(sides, "model", true);
+    }
     report_limit(sides);
 }
 
