@@ -2,6 +2,7 @@
 #ifndef STOCHGATE_BASELINE_RECORD_H
 #define STOCHGATE_BASELINE_RECORD_H
 
+#include "base/redaction/redactor.h"
 #include "baseline/recording.h"
 #include "gate/gate.h"
 
@@ -25,10 +26,11 @@ struct stored_group {
 };
 
 struct new_baseline {
-    /* The caller sets these three, and zeroes the rest. */
+    /* The caller sets these four, and zeroes the rest. */
     const struct table *table;
     const struct request *request; /* that the table was read with; it must survey */
-    struct recording recording;    /* its `path`, `note` and `summary` */
+    struct redactor *redactor;
+    struct recording recording; /* its `path`, `note` and `summary` */
 
     struct stored_column *columns; /* one for each of the table's */
     size_t stored_count;           /* of those whose values or labels are kept */

@@ -10,13 +10,52 @@
 #include "baseline/file_format.h"
 #include "read/json/json.h"
 #include "report/common/json_parts.h"
+#include "report/redaction.h"
 #include "stats/numeric/interval.h"
 
+/* A name or a label gets stand-ins for its secrets, by which a gate matches it; a sentence needs
+ * none. */
+static void put_hidden(struct json_writer *writer, const char *key, struct keyed_text value,
+                       enum redaction redaction)
+{
+    struct buffer clean = {0};
+    redactor_add(writer->filter.context, &clean, value, redaction);
+    json_put_string(writer, key, buffer_string(&clean));
+    buffer_release(&clean);
+}
+
+static void put_name(struct json_writer *writer, const char *key, const char *name)
+{
+    if (name)
+        put_hidden(writer, key, (struct keyed_text){span_of(name), NULL}, REDACT_STAND_IN);
+}
+
+static void put_sentence(struct json_writer *writer, const char *key, const char *text)
+{
+    if (text)
+        put_hidden(writer, key, (struct keyed_text){span_of(text), NULL}, REDACT_PLAIN);
+}
+
+static void put_label(struct json_writer *writer, const struct column *column, size_t row)
+{
+    const char *label = table_label(column, row);
+    if (label)
+        put_hidden(writer, NULL, (struct keyed_text){span_of(label), column->name},
+                   REDACT_STAND_IN);
+    else
+        json_put_null(writer, NULL);
+}
+
+/* On one line if they are names, and a line each if they are sentences. */
 static void put_names(struct json_writer *writer, const char *key, const struct names *names,
                       enum json_layout layout)
 {
-    if (names->count)
-        json_put_names(writer, key, names, layout);
+    if (!names->count)
+        return;
+    json_open_array(writer, key, layout);
+    for (size_t i = 0; i < names->count; i++)
+        (layout == LAYOUT_ONE_LINE ? put_name : put_sentence)(writer, NULL, names->items[i]);
+    json_close_array(writer);
 }
 
 static void put_if_set(struct json_writer *writer, const char *key, const char *text)
@@ -44,8 +83,8 @@ static void put_omissions(struct json_writer *writer, const struct table *table)
     json_open_array(writer, "omissions", LAYOUT_INDENTED);
     for (size_t i = 0; i < table->omission_count; i++) {
         json_open_object(writer, NULL, LAYOUT_ONE_LINE);
-        put_if_set(writer, "metric", table->omissions[i].metric);
-        json_put_string(writer, "message", table->omissions[i].message);
+        put_name(writer, "metric", table->omissions[i].metric);
+        put_sentence(writer, "message", table->omissions[i].message);
         json_close_object(writer);
     }
     json_close_array(writer);
@@ -107,7 +146,12 @@ static void put_summary(struct json_writer *writer, const struct check *check, d
 {
     const struct side *side = &check->baseline;
     json_open_object(writer, NULL, LAYOUT_ONE_LINE);
-    json_put_metric_and_slice(writer, check->subject.metric, &check->subject.slice);
+    struct redactor *redactor = writer->filter.context;
+    struct arena arena = {0};
+    struct slice slice = slice_redact(&check->subject.slice, redactor, REDACT_STAND_IN, &arena);
+    json_put_metric_and_slice(
+        writer, redactor_hide(redactor, check->subject.metric, REDACT_STAND_IN, &arena), &slice);
+    arena_release(&arena);
     json_put_count(writer, "n", side->n);
     if (isnan(side->mean)) {
         put_rounded(writer, "value", side->value);
@@ -147,19 +191,19 @@ static void put_design(struct json_writer *writer, struct table_defaults default
 
 static void put_metric_traits(struct json_writer *writer, const struct column *column)
 {
-    put_if_set(writer, "unit", column->unit);
+    put_name(writer, "unit", column->unit);
     if (column->better != BETTER_SAME)
         json_put_string(writer, "better", better_name(column->better));
     if (column->exactness != EXACT_NEVER)
         json_put_string(writer, "exact", stored_exactness[column->exactness]);
-    put_if_set(writer, "count_column", column->count_column);
-    put_if_set(writer, "sd_column", column->sd_column);
+    put_name(writer, "count_column", column->count_column);
+    put_name(writer, "sd_column", column->sd_column);
 }
 
 static void put_column(struct json_writer *writer, const struct stored_column *chosen)
 {
     json_open_object(writer, NULL, LAYOUT_ONE_LINE);
-    json_put_string(writer, "name", chosen->column->name);
+    put_name(writer, "name", chosen->column->name);
     json_open_array(writer, "types", LAYOUT_ONE_LINE);
     for (size_t type = 0; stored_types[type]; type++)
         if (chosen->column->types >> type & 1)
@@ -206,7 +250,7 @@ static void put_row(struct json_writer *writer, const struct new_baseline *store
         else if (chosen->keep & KEEP_NUMBERS)
             json_put_string(writer, NULL, STORED_NOT_APPLICABLE);
         if (chosen->keep & KEEP_LABELS)
-            json_put_string(writer, NULL, table_label(chosen->column, group.first_row));
+            put_label(writer, chosen->column, group.first_row);
         if (both)
             json_close_array(writer);
     }
@@ -254,10 +298,11 @@ static bool fill_checksum(struct buffer *out, struct error *error)
 bool baseline_write(struct buffer *out, const struct new_baseline *stored,
                     const struct result *itself, struct error *error)
 {
-    struct json_writer writer = {.out = out};
+    struct json_writer writer = {.out = out, .filter = redactor_json_filter(stored->redactor)};
+    table_learn_secrets(stored->table, stored->redactor);
     json_open_object(&writer, NULL, LAYOUT_INDENTED);
     json_put_count(&writer, STORED_MARK, STORED_VERSION);
-    put_if_set(&writer, "note", stored->recording.note);
+    put_sentence(&writer, "note", stored->recording.note);
     json_put_string(&writer, "contents", stored->recording.summary ? "summary" : "values");
     json_put_string(&writer, "format", stored->recording.format);
     put_dependencies(&writer, &stored->recording);

@@ -7,6 +7,7 @@
 
 #include "base/system/parallel.h"
 #include "formats/input_files.h"
+#include "formats/secrets.h"
 #include "read/stream/limits.h"
 
 /* Some tens of milliseconds of reading. */
@@ -109,6 +110,7 @@ static bool read_file(struct side_reader *side, const struct input_file *file)
                               .request = side->reader->request,
                               .error = &side->error,
                               .arena = &side->scratch,
+                              .unredacted = file->bytes && side->reader->options->held.unredacted,
                               .named = file->bytes ? NULL : side->files.format,
                               .rows = file->bytes ? NULL : side->reader->options->rows};
     if (file->directory_format)
@@ -322,5 +324,7 @@ bool input_read(const struct input_options *options, const struct request *reque
     find_sitting(&reader, candidate);
     struct sides sides = {
         {baseline, candidate}, options->split, options->ignore_procs, error, request};
+    if (!failure)
+        sides_restore_secrets(&sides, options->redactor, &options->renamed_cases);
     return !failure && reconcile(&reader, &sides, true) && reconcile(&reader, &sides, false);
 }

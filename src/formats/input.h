@@ -6,6 +6,7 @@
 #include "table/request.h"
 
 struct format;
+struct redactor;
 
 /* Called now and then while a large input is read, from any reading thread, one call at a time.
  * `total` is 0 where the size is unknown. */
@@ -18,6 +19,7 @@ struct input_progress {
 struct input_text {
     const char *name; /* for messages and reports; NULL if there are none */
     struct span bytes;
+    bool unredacted; /* they are as the commands printed them */
 };
 
 /* As the user gave them. */
@@ -31,6 +33,8 @@ struct input_options {
     bool ignore_procs;                /* --ignore-procs */
     struct input_text held; /* stands for `candidate`; `format` and `rows` do not apply to it */
     const struct format *const *extra_formats; /* tried first; NULL ends the list */
+    struct redactor *redactor;  /* puts back the secrets that it knows or can learn; or NULL */
+    struct names renamed_cases; /* in pairs: a name that a stored file may have, and today's */
     size_t threads;
     struct input_progress progress; /* `show` is NULL if there is none */
 };

@@ -12,50 +12,34 @@
 
 enum { MOST_ROW_BYTES = 1 << 30 };
 
-static bool add_bans(struct redactor *redactor, const struct operands *banned, bool are_patterns,
-                     struct error *error)
-{
-    for (size_t i = 0; i < banned->count; i++) {
-        const struct operand *operand = &banned->items[i];
-        if (operand->kind == OPERAND_LITERAL &&
-            !redactor_add_ban(redactor, operand->text, are_patterns, operand->place, error))
-            return false;
-    }
-    return true;
-}
-
-static bool open_redactor(struct sampler *sampler, const struct policy *policy, struct error *error)
-{
-    sampler->redactor = redactor_open(&policy->redact);
-    for (size_t i = 0; i < policy->rule_count; i++) {
-        const struct operands *operands = policy->rules[i].operands;
-        if (!add_bans(sampler->redactor, &operands[PREDICATE_NOT_MATCHES], true, error) ||
-            !add_bans(sampler->redactor, &operands[PREDICATE_NOT_CONTAINS], false, error))
-            return false;
-    }
-    return true;
-}
-
 bool sampler_open(struct sampler *sampler, const struct sampler_config *config, struct error *error)
 {
-    *sampler = (struct sampler){.config = *config};
-    if (!open_redactor(sampler, config->policy, error))
-        return false;
+    *sampler = (struct sampler){.config = *config, .redactor = config->redactor};
     struct cases_source source = {config->launcher.cases_path, config->request, sampler->redactor,
                                   &sampler->arena};
     struct schedule_config *schedule = &sampler->config.schedule;
     schedule->cases = &sampler->cases;
     schedule->has_baseline = config->launcher.commands[RUN_BASELINE] != NULL;
-    return (!source.path || cases_load(&sampler->cases, &source, error)) &&
-           schedule_make(&sampler->schedule, schedule, error) &&
-           launcher_open(&sampler->launcher, &config->launcher, sampler->redactor, &sampler->arena,
-                         error) &&
-           tape_open(&sampler->tape, &config->tape, sampler->launcher.shown, sampler->redactor,
-                     error);
+    if (!storer_open(&sampler->storer, config->policy, sampler->redactor, error) ||
+        (source.path && !cases_load(&sampler->cases, &source, error)) ||
+        !launcher_open(&sampler->launcher, &config->launcher, sampler->redactor, &sampler->arena,
+                       error) ||
+        !tape_open(&sampler->tape, &config->tape, sampler->launcher.shown, sampler->redactor,
+                   error))
+        return false;
+    tape_keep_former_names(&sampler->tape, &sampler->cases);
+    for (const struct run_case *item = sampler->cases.items;
+         item < sampler->cases.items + sampler->cases.count; item++) {
+        if (strcmp(item->sha256.text, item->real_sha256.text) == 0)
+            continue;
+        names_add(&sampler->renamed_cases, item->former_id);
+        names_add(&sampler->renamed_cases, item->real_id);
+    }
+    return schedule_make(&sampler->schedule, schedule, error);
 }
 
-static bool add_rows(struct buffer *rows, const struct sampler *sampler, const struct run *run,
-                     const struct response *response)
+static struct span make_rows(struct sampler *sampler, struct run *run,
+                             const struct response *response, bool stored)
 {
     const struct schedule_config *config = &sampler->config.schedule;
     const struct schedule *schedule = &sampler->schedule;
@@ -65,8 +49,15 @@ static bool add_rows(struct buffer *rows, const struct sampler *sampler, const s
     struct row_context context = {.sided = config->has_baseline,
                                   .paired = sampler->cases.count > 0,
                                   .timed = sampler->config.launcher.timed,
+                                  .stored = stored,
                                   .shard = {plan, config->shard + 1, config->shards, planned}};
-    return rows_add(rows, run, response, context);
+    struct buffer rows = {0};
+    run->ok = rows_add(&rows, run, response, context);
+    struct span made = run->rows;
+    if (!stored || !span_equal(made, span_of_buffer(&rows)))
+        made = (struct span){arena_text(&sampler->arena, rows.bytes, rows.length), rows.length};
+    buffer_release(&rows);
+    return made;
 }
 
 static bool refuse_output(const char *path, struct error *error)
@@ -78,7 +69,8 @@ static bool refuse_output(const char *path, struct error *error)
 static bool add_to_output(struct sampler *sampler, const struct run *run, struct error *error)
 {
     const char *path = sampler->config.output;
-    const struct buffer rows = {.bytes = (char *)run->rows.text, .length = run->rows.length};
+    const struct buffer rows = {.bytes = (char *)run->stored_rows.text,
+                                .length = run->stored_rows.length};
     if (!path)
         return true;
     sampler->out_of_order |= sampler->latest && run < sampler->latest;
@@ -96,22 +88,37 @@ static bool add_to_output(struct sampler *sampler, const struct run *run, struct
            refuse_output(path, error);
 }
 
+/* A response with no secret of its own goes on the tape as it is: the outcomes for its case's
+ * secrets can be found again. */
+static bool store_response(struct sampler *sampler, struct run *run,
+                           const struct response *response, struct error *error)
+{
+    if (!sampler->config.output && !sampler->config.tape.path)
+        return true;
+    struct arena scratch = {0};
+    struct response stored = response_to_store(&sampler->storer, run, response, &scratch);
+    bool hides = marker_hiding(span_of(stored.records)) != HIDES_NOTHING;
+    sampler->redacted |= run->replayed && marker_hiding(span_of(response->records));
+    run->stored_rows = make_rows(sampler, run, &stored, true);
+    bool taped = run->replayed || tape_add(&sampler->tape, run, hides ? &stored : response, error);
+    arena_release(&scratch);
+    return taped;
+}
+
 static bool keep_response(struct sampler *sampler, struct run *run, const struct response *response,
                           struct error *error)
 {
     const struct sampler_config *config = &sampler->config;
-    struct buffer rows = {0};
-    run->ok = add_rows(&rows, sampler, run, response);
-    run->rows = (struct span){arena_text(&sampler->arena, rows.bytes, rows.length), rows.length};
+    run->rows = make_rows(sampler, run, response, false);
     run->taken = true;
-    buffer_release(&rows);
+    bool stored = store_response(sampler, run, response, error);
     sampler->taken++;
     sampler->failed += !run->ok;
     sampler->silent += !*response->records && !*response->error;
     sampler->row_bytes += run->rows.length;
     if (*response->error)
         config->watcher.failure(config->watcher.context, run, response);
-    return add_to_output(sampler, run, error) &&
+    return add_to_output(sampler, run, error) && stored &&
            (sampler->row_bytes <= MOST_ROW_BYTES ||
             error_set(error, "the rows are over the limit of %d MiB; print less, or use --shard",
                       MOST_ROW_BYTES >> 20));
@@ -127,7 +134,6 @@ static bool finish_run(void *context, struct run *run, const struct process_end 
     struct arena scratch = {0};
     struct response response =
         response_of_process(end, sampler->config.launcher.timed, sampler->redactor, &scratch);
-    tape_add(&sampler->tape, run, &response);
     bool kept = keep_response(sampler, run, &response, error);
     arena_release(&scratch);
     return kept;
@@ -150,8 +156,7 @@ static bool run_commands(struct sampler *sampler, size_t look, struct error *err
         (struct sampler_progress){.look = look, .total = work.count, .started = clock_seconds()};
     bool sound = pool_run(&work, error);
     free(work.indexes);
-    return sound || error_set(error, "%s",
-                              redactor_string(sampler->redactor, error->message, &sampler->arena));
+    return sound;
 }
 
 static const struct run *first_not_on_tape(struct sampler *sampler, size_t look)
@@ -193,7 +198,7 @@ static bool take_runs(struct sampler *sampler, size_t look, struct error *error)
     return run_commands(sampler, look, error);
 }
 
-static void join_rows(struct sampler *sampler)
+static void join_rows(struct sampler *sampler, bool stored)
 {
     size_t line = 1;
     buffer_truncate(&sampler->rows, 0);
@@ -201,8 +206,9 @@ static void join_rows(struct sampler *sampler)
         struct run *run = &sampler->schedule.runs[i];
         run->first_line = line;
         line += span_count(run->rows, '\n');
+        struct span rows = stored ? run->stored_rows : run->rows;
         if (run->taken)
-            buffer_add(&sampler->rows, run->rows.text, run->rows.length);
+            buffer_add(&sampler->rows, rows.text, rows.length);
     }
 }
 
@@ -212,10 +218,11 @@ bool sampler_take(struct sampler *sampler, size_t look, struct error *error)
         return error_set(error, "cannot open a pipe: %s", strerror(errno));
     struct error later;
     bool taken = take_runs(sampler, look, error);
-    bool saved =
-        tape_save(&sampler->tape, taken && !signals_interruption(), taken ? error : &later);
+    /* Other shards may share the tape, so a shard cannot tell what is left over. */
+    bool complete = taken && !signals_interruption() && sampler->config.schedule.shards == 1;
+    bool saved = tape_save(&sampler->tape, complete, taken ? error : &later);
     signals_unwatch();
-    join_rows(sampler);
+    join_rows(sampler, sampler->redacted);
     return taken && saved;
 }
 
@@ -230,8 +237,10 @@ bool sampler_finish(struct sampler *sampler, struct error *error)
     bool regular = fstat(fileno(sampler->output), &status) == 0 && S_ISREG(status.st_mode);
     if (fclose(sampler->output) != 0)
         return refuse_output(path, error);
-    return !sampler->out_of_order || !regular || inherited ||
-           file_write(path, &sampler->rows, error);
+    if (!sampler->out_of_order || !regular || inherited)
+        return true;
+    join_rows(sampler, true);
+    return file_write(path, &sampler->rows, error);
 }
 
 void sampler_close(struct sampler *sampler)
@@ -240,7 +249,8 @@ void sampler_close(struct sampler *sampler)
     launcher_close(&sampler->launcher);
     free(sampler->schedule.runs);
     free(sampler->cases.items);
-    redactor_close(sampler->redactor);
+    storer_close(&sampler->storer);
+    names_release(&sampler->renamed_cases);
     buffer_release(&sampler->rows);
     arena_release(&sampler->arena);
 }

@@ -6,6 +6,7 @@
 
 #include "policy/policy.h"
 #include "run/process/launcher.h"
+#include "run/records/stored.h"
 #include "run/tape/tape.h"
 
 struct sampler_progress {
@@ -26,7 +27,8 @@ struct sampler_config {
     struct tape_config tape;
     size_t jobs;
     const char *output;          /* or NULL */
-    const struct policy *policy; /* for redaction */
+    const struct policy *policy; /* for the outcomes of its rules */
+    struct redactor *redactor;
     const struct request *request;
     struct sampler_watcher watcher;
 };
@@ -34,7 +36,9 @@ struct sampler_config {
 struct sampler {
     struct sampler_config config;
     struct redactor *redactor;
+    struct storer storer;
     struct cases cases;
+    struct names renamed_cases; /* as in struct input_options */
     struct schedule schedule;
     struct launcher launcher;
     struct tape tape;
@@ -45,6 +49,7 @@ struct sampler {
     size_t taken, failed, row_bytes;
     size_t silent;      /* runs that succeeded and printed nothing */
     struct buffer rows; /* of all runs taken, in the order of the schedule */
+    bool redacted;      /* some that were replayed have lost secrets, so `rows` are all as stored */
     struct arena arena;
 };
 

@@ -27,6 +27,9 @@ struct cell {
 struct row_observer {
     bool (*see)(void *context, const struct cell *cells, struct place place, struct error *error);
     void *context;
+    /* Unless it is NULL, this comes before each row of a stored file, with the outcomes that were
+     * kept with the row, or "". They hold until the row has been seen. */
+    void (*recall)(void *context, const char *outcomes);
 };
 
 /* A zeroed request asks for nothing. It owns its list, not the names. */

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory/memory.h"
+#include "base/redaction/redactor.h"
 
 struct column *table_find(const struct table *table, const char *name)
 {
@@ -86,6 +87,17 @@ void table_omit(struct table *table, const char *metric, const char *format, ...
         (struct omission){metric ? arena_string(&table->arena, metric) : NULL,
                           arena_vprintf(&table->arena, format, arguments)};
     va_end(arguments);
+}
+
+void table_learn_secrets(const struct table *table, struct redactor *redactor)
+{
+    for (size_t i = 0; i < table->column_count; i++) {
+        const struct column *column = table->columns[i];
+        redactor_learn(redactor, (struct keyed_text){span_of(column->name), NULL});
+        for (size_t code = 0; code < column->texts.count; code++)
+            redactor_learn(redactor, (struct keyed_text){span_of(column->texts.entries[code].text),
+                                                         column->name});
+    }
 }
 
 void table_release(struct table *table)

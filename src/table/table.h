@@ -127,6 +127,7 @@ struct table {
     struct names notes; /* sentences for the report, such as which rows were left out and why */
     struct omission *omissions;
     size_t omission_count;
+    bool redacted; /* it was stored by stochgate, so a marker in it stands for a secret */
     /* What a stored file brings to the gate; both are NULL for plain samples. */
     const struct check_kind *check;
     const char *source_format;   /* of the samples that it was made from */
@@ -156,6 +157,10 @@ void table_note(struct table *table, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Adds an omission. Its strings are copied, and the gate tells equal ones once. */
 void table_omit(struct table *table, const char *metric, const char *format, ...) PRINTF_LIKE(3, 4);
+/* Has the redactor learn the secrets in the names and labels. */
+struct redactor;
+void table_learn_secrets(const struct table *table, struct redactor *redactor);
+
 void table_release(struct table *table);
 
 #endif

@@ -1,45 +1,56 @@
-/* Takes secrets out of text before it is stored, shown or judged, and leaves markers. */
+/* Takes secrets out of text on its way out, and leaves markers. Nothing is redacted before it is
+ * judged. For one thread at a time. */
 #ifndef STOCHGATE_BASE_REDACTION_REDACTOR_H
 #define STOCHGATE_BASE_REDACTION_REDACTOR_H
 
 #include "base/json/writer.h"
+#include "base/redaction/marker.h"
 #include "base/text/names.h"
 
-#define MARKER_REDACTED "[redacted]"
-
-/* Taking a secret out must not hide it from a rule that bans it. So if a `not_matches` or
- * `not_contains` operand matched only the secret, a marker that names the operand is added. */
-struct ban_marker {
-    char text[sizeof "[redacted:abcdefgh]"];
+/* What takes a secret's place: see marker.h. */
+enum redaction {
+    REDACT_PLAIN,
+    REDACT_NUMBERED,
+    REDACT_STAND_IN,
+    REDACT_LEARN, /* as REDACT_PLAIN, but the secret is remembered */
 };
-
-/* Tapes keep it, so it can never change. */
-struct ban_marker marker_of_ban(const char *operand);
-
-/* The offset of the first marker, or `length`. */
-size_t marker_find(const char *text, size_t length);
-
-/* Whether the text holds the marker of this operand. */
-bool marker_names_ban(const char *text, size_t length, const char *operand);
 
 struct redactor;
 
-/* `patterns` are known to be valid. They are tried before the built-in ones. */
+/* `patterns` are known to be valid. They are tried before the built-in ones. It costs little until
+ * it is used. */
 struct redactor *redactor_open(const struct names *patterns);
 
-/* Tells it of a pattern, or a plain text, that a rule bans: see struct ban_marker. `operand` must
- * outlive the redactor. */
-bool redactor_add_ban(struct redactor *redactor, const char *operand, bool is_pattern,
-                      struct place place, struct error *error);
+/* A text, and the key or column that it is the value of, or NULL. All of the text is a secret if
+ * its key, such as api_key, says so. */
+struct keyed_text {
+    struct span text;
+    const char *key;
+};
 
-/* Appends `text` with MARKER_REDACTED in place of each match. Redacting the result again changes
+/* Appends the text with a marker in place of each secret. Redacting the result again changes
  * nothing. If a search gives up, all the text that it covered is taken out. */
-void redactor_add(struct redactor *redactor, struct buffer *out, struct span text);
+void redactor_add(struct redactor *redactor, struct buffer *out, struct keyed_text value,
+                  enum redaction redaction);
 
+/* The same for a string, which may be NULL. It gives `text` itself if that holds no secret. */
+const char *redactor_hide(struct redactor *redactor, const char *text, enum redaction redaction,
+                          struct arena *arena);
+
+/* A copy, with REDACT_PLAIN. */
 const char *redactor_string(struct redactor *redactor, const char *text, struct arena *arena);
 
-/* Redacts JSON that rules will see, so it adds the markers of bans. The whole of a string goes if
- * its key, such as api_key, says that it is a secret. */
+/* Redacts the message, and gives false. */
+bool redactor_error(struct redactor *redactor, struct error *error);
+
+/* Remembers the secrets in a text. Those that are learnt before any stand-in is written get
+ * stand-ins that redactor_restore() cannot confuse. */
+void redactor_learn(struct redactor *redactor, struct keyed_text value);
+
+/* Appends `text` with the secrets that have been learnt in place of their stand-ins. */
+void redactor_restore(const struct redactor *redactor, struct buffer *out, struct span text);
+
+/* Puts stand-ins in each key and string of a JSON value. */
 struct json_filter redactor_json_filter(struct redactor *redactor);
 
 /* NULL is allowed. */

@@ -73,6 +73,14 @@ struct search pattern_search(struct pattern *pattern, const char *text, size_t l
     return (struct search){SEARCH_FOUND, bounds[0], bounds[1]};
 }
 
+size_t pattern_unfinished_start(struct pattern *pattern, const char *text, size_t length,
+                                size_t from)
+{
+    int found = pcre2_match(pattern->code, (PCRE2_SPTR)text, length, from, PCRE2_PARTIAL_HARD,
+                            pattern->match, pattern->limits);
+    return found == PCRE2_ERROR_PARTIAL ? pcre2_get_ovector_pointer(pattern->match)[0] : length;
+}
+
 void pattern_close(struct pattern *pattern)
 {
     if (!pattern)

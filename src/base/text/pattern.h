@@ -21,6 +21,11 @@ struct pattern *pattern_open(const char *text, struct place place, struct error 
  * nothing, and the rest is still searched. */
 struct search pattern_search(struct pattern *pattern, const char *text, size_t length, size_t from);
 
+/* Where the first match starts, at or after byte `from`, that more text might complete; `length`
+ * if there is none. */
+size_t pattern_unfinished_start(struct pattern *pattern, const char *text, size_t length,
+                                size_t from);
+
 /* NULL is allowed. */
 void pattern_close(struct pattern *pattern);
 

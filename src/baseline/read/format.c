@@ -128,6 +128,7 @@ static bool read_recording(struct baseline_reader *reader)
     table->recording = reader->recording;
     table->source_format = reader->recording->format;
     table->check = &baseline_check;
+    table->redacted = true;
     read_remarks(reader, table);
     return read_dependencies(reader, &table->arena);
 }

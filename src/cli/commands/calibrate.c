@@ -2,6 +2,7 @@
 #include "cli/steps/console.h"
 #include "cli/steps/job.h"
 #include "report/calibration.h"
+#include "report/redaction.h"
 
 static bool study(struct job *job, struct calibration *calibration, struct error *error)
 {
@@ -23,13 +24,16 @@ static int run(const struct options *options)
     struct calibration calibration = {0};
     struct buffer text = {0};
     bool done = job_open(&job, options, &error) && study(&job, &calibration, &error);
+    if (done)
+        calibration_redact(&calibration, job.redactor);
     if (done && options->format && strcmp(options->format, "json") == 0)
         calibration_write_json(&text, &calibration);
     else if (done)
         calibration_write_text(&text, &calibration);
     calibration_release(&calibration);
+    int code = done ? console_print(&text) : job_refuse(&job, &error);
     job_close(&job);
-    return done ? console_print(&text) : console_refuse(&error);
+    return code;
 }
 
 const struct command command_calibrate = {

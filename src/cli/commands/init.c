@@ -56,8 +56,9 @@ static int run(const struct options *options)
     if (made)
         starter_write(&text, &starter);
     starter_release(&starter);
+    int code = made ? job_print(&job, &text) : job_refuse(&job, &error);
     job_close(&job);
-    return made ? console_print(&text) : console_refuse(&error);
+    return code;
 }
 
 const struct command command_init = {

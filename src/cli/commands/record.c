@@ -10,6 +10,7 @@
 #include "cli/steps/output.h"
 #include "read/stream/limits.h"
 #include "report/common/phrases.h"
+#include "report/redaction.h"
 
 struct record_job {
     struct job job; /* its result is of the samples gated against themselves */
@@ -62,6 +63,7 @@ static bool read_old(const struct record_job *record, const struct request *requ
     struct input_options input = {.candidate = {&path, 1},
                                   .format = "baseline",
                                   .extra_formats = baseline_formats,
+                                  .redactor = record->job.redactor,
                                   .threads = 1};
     struct table none = {0};
     return input_read(&input, request, &none, table, error);
@@ -91,11 +93,14 @@ static void describe_update(struct record_job *record)
     request.observer = (struct row_observer){0};
     struct result result = {0};
     struct error error;
+    table_learn_secrets(&job->candidate, job->redactor);
     if (read_old(record, &request, &job->baseline, &error) &&
-        job_judge_against(job, &job->baseline, &result, &error))
+        job_judge_against(job, &job->baseline, &result, &error)) {
+        result_redact(&result, job->redactor);
         baseline_describe_moves(&record->news, &result, job->options->verbose);
-    else
+    } else {
         baseline_describe_no_moves(&record->news, &error);
+    }
     if (record->old.recording)
         baseline_describe_header(&record->news, &record->stored, record->old.recording);
     else if (!job->options->depends.count)
@@ -111,6 +116,7 @@ static bool prepare(struct record_job *record, struct error *error)
     record->stored = (struct new_baseline){
         .table = &job->candidate,
         .request = &record->request,
+        .redactor = job->redactor,
         .recording = {.path = options->output, .note = options->note, .summary = options->summary},
     };
     struct error ignored;
@@ -148,7 +154,8 @@ static bool store(struct record_job *record, struct error *error)
 /* A baseline may be known to be poor, so this is no reason to refuse it. */
 static void point_out_findings(struct record_job *record)
 {
-    const struct result *result = &record->job.result;
+    struct result *result = &record->job.result;
+    result_redact(result, record->job.redactor);
     if (result->verdict != STATUS_PASS)
         console_say("even these samples would %s against this baseline: %s",
                     status_name(result->verdict),
@@ -162,10 +169,10 @@ static int run(const struct options *options)
     int code = EXIT_PASS;
     if (!job_open(&record.job, options, &error) || !check_output(&record, &error) ||
         !prepare(&record, &error) || !store(&record, &error)) {
-        code = console_refuse(&error);
+        code = job_refuse(&record.job, &error);
     } else if (!options->quiet) {
         if (!file_is_standard_output(options->output))
-            code = console_print(&record.news);
+            code = job_print(&record.job, &record.news);
         point_out_findings(&record);
     }
     baseline_release(&record.stored);

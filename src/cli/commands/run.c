@@ -83,8 +83,7 @@ static void show_failure(void *context, const struct run *run, const struct resp
         console_say("  | %s", phrase_printf(&arena, "%.*s", (int)line.length, line.text));
     }
     if (run->replayed && session->failures[run->side] == 1)
-        console_say(
-            "to take such a run again, delete it from the tape, or give --tape-mode record");
+        console_say("to take such a run again, give --tape-mode once");
     arena_release(&arena);
 }
 
@@ -157,7 +156,10 @@ static bool judge_look(struct run_session *session)
     struct input_options files = {
         .baseline = session->options->baseline,
         .held = {output && !session->request.prints_rows ? output : "(runs)",
-                 {sampler->rows.bytes, sampler->rows.length}},
+                 {sampler->rows.bytes, sampler->rows.length},
+                 !sampler->redacted},
+        .redactor = sampler->redactor,
+        .renamed_cases = sampler->renamed_cases,
         .split = sampler->config.schedule.has_baseline,
     };
     job_close(job);
@@ -247,10 +249,10 @@ static int conclude(struct run_session *session)
     }
     result->run = describe_run(session);
     if (session->request.purpose == PURPOSE_GATE)
-        return output_write(options, result);
+        return output_write(options, session->sampler.redactor, result);
     if (options->format || options->reports.count) {
         result_note(result, "there is no baseline, limit or rule, so only a failed run can fail");
-        return output_write(options, result);
+        return output_write(options, session->sampler.redactor, result);
     }
     say_summary(session, "only sampled, as there is no baseline, limit or rule");
     if (result->run->replay)
@@ -277,8 +279,10 @@ static int sample(struct run_session *session)
     struct error later;
     bool sound = take_looks(session);
     sound = sampler_finish(&session->sampler, sound ? &session->error : &later) && sound;
-    if (!sound)
+    if (!sound) {
+        redactor_error(session->sampler.redactor, &session->error);
         console_refuse(&session->error);
+    }
     if (signals_interruption())
         return end_by_signal(session);
     return sound ? conclude(session) : EXIT_NO_VERDICT;
@@ -294,7 +298,12 @@ static bool open_session(struct run_session *session, const struct job *initial_
         !session->request.prints_rows || !console_is_terminal(STDOUT_FILENO);
     session->request.config.watcher =
         (struct sampler_watcher){show_progress, show_failure, session};
-    return sampler_open(&session->sampler, &session->request.config, &session->error);
+    const struct tape_file *tape = &session->sampler.tape.file;
+    return sampler_open(&session->sampler, &session->request.config, &session->error) &&
+           output_check_depends(
+               session->options,
+               (struct dependents){session->options->tape, tape->depends, tape->depend_count},
+               &session->error);
 }
 
 static int run(const struct options *options)
@@ -303,7 +312,7 @@ static int run(const struct options *options)
     struct job initial_job;
     bool ready =
         job_open(&initial_job, options, &session.error) && open_session(&session, &initial_job);
-    int code = ready ? sample(&session) : console_refuse(&session.error);
+    int code = ready ? sample(&session) : job_refuse(&initial_job, &session.error);
     job_close(&session.job);
     sampler_close(&session.sampler);
     job_close(&initial_job);

@@ -192,6 +192,7 @@ static struct sampler_config config_from_options(const struct job *job)
         .jobs = options->jobs ? (size_t)options->jobs : 1,
         .output = options->output,
         .policy = &job->policy,
+        .redactor = job->redactor,
         .request = gate_request(job->gate),
     };
 }

@@ -10,6 +10,7 @@
 #include <xlocale.h>
 #endif
 
+#include "base/redaction/redactor.h"
 #include "base/system/clock.h"
 #include "base/system/file.h"
 #include "base/text/escape.h"
@@ -27,8 +28,11 @@ void console_say(const char *format, ...)
     struct arena arena = {0};
     va_list arguments;
     va_start(arguments, format);
-    struct span message = span_of(arena_vprintf(&arena, format, arguments));
+    const char *text = arena_vprintf(&arena, format, arguments);
     va_end(arguments);
+    struct redactor *redactor = redactor_open(&(struct names){0});
+    struct span message = span_of(redactor_string(redactor, text, &arena));
+    redactor_close(redactor);
     fprintf(stderr, "stochgate: %s\n", escape_string(&arena, message, &ESCAPE_FOR_TERMINAL));
     arena_release(&arena);
 }

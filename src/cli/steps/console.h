@@ -5,7 +5,8 @@
 #include "cli/options/options.h"
 #include "report/report.h"
 
-/* Prints "stochgate: " and one line on standard error. Users' bytes cannot drive the terminal. */
+/* Prints "stochgate: " and one line on standard error. Users' bytes cannot drive the terminal.
+ * The built-in secrets are taken out; for a policy's too, see job_refuse(). */
 void console_say(const char *format, ...) PRINTF_LIKE(1, 2);
 
 /* Prints the error, and gives EXIT_NO_VERDICT. */

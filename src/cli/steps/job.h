@@ -2,6 +2,7 @@
 #ifndef STOCHGATE_CLI_STEPS_JOB_H
 #define STOCHGATE_CLI_STEPS_JOB_H
 
+#include "base/redaction/redactor.h"
 #include "cli/options/options.h"
 #include "formats/input.h"
 #include "gate/gate.h"
@@ -10,6 +11,7 @@ struct job {
     const struct options *options;
     struct policy policy;
     struct gate *gate;
+    struct redactor *redactor; /* for all that is written; NULL if there is no valid policy */
     struct table baseline, candidate;
     struct result result;
 };
@@ -29,6 +31,10 @@ bool job_judge(struct job *job, struct error *error);
 /* The same against any baseline, into any result. */
 bool job_judge_against(struct job *job, const struct table *baseline, struct result *result,
                        struct error *error);
+
+/* As console_refuse() and console_print(), with the policy's secrets taken out too. */
+int job_refuse(const struct job *job, struct error *error);
+int job_print(const struct job *job, struct buffer *text);
 
 void job_close(struct job *job);
 

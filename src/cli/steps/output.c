@@ -2,6 +2,7 @@
 
 #include "base/system/file.h"
 #include "cli/steps/console.h"
+#include "report/redaction.h"
 
 static const struct place REPORT_FLAG = {.file = "--report"};
 
@@ -61,6 +62,27 @@ bool output_check(const struct options *options, struct error *error)
     return true;
 }
 
+bool output_check_depends(const struct options *options, struct dependents files,
+                          struct error *error)
+{
+    struct arena arena = {0};
+    bool apart = true;
+    for (size_t i = 0; i < files.count; i++) {
+        const char *file = dependency_locate(&files.items[i], files.owner, &arena);
+        for (size_t j = 0; apart && j <= options->reports.count; j++) {
+            bool is_report = j < options->reports.count;
+            const char *path = is_report ? path_of(options->reports.items[j]) : options->output;
+            if (path && file_would_change(path, file))
+                apart = error_at(
+                    error, (struct place){.file = is_report ? REPORT_FLAG.file : "-o"},
+                    "writing '%s' would change a file that %s depends on; choose another place",
+                    path, files.owner);
+        }
+    }
+    arena_release(&arena);
+    return apart;
+}
+
 /* After a failure the other reports are still written, with the exit code that now holds. */
 static void write_report(const struct options *options, const char *format, const char *path,
                          struct result *result)
@@ -83,8 +105,9 @@ static int exit_code_of(const struct options *options, enum status verdict)
 
 /* A report that is sent to standard output takes the place of the default one, so that it can be
  * parsed. */
-int output_write(const struct options *options, struct result *result)
+int output_write(const struct options *options, struct redactor *redactor, struct result *result)
 {
+    result_redact(result, redactor);
     result->exit_code = exit_code_of(options, result->verdict);
     bool printed = false;
     for (size_t i = 0; i < options->reports.count; i++) {

@@ -2,6 +2,7 @@
 #ifndef STOCHGATE_CLI_STEPS_OUTPUT_H
 #define STOCHGATE_CLI_STEPS_OUTPUT_H
 
+#include "base/redaction/redactor.h"
 #include "cli/options/options.h"
 #include "gate/result/result.h"
 
@@ -13,8 +14,19 @@ bool output_check_path(const struct options *options, const char *flag, const ch
 /* Checks every --report. Call it before any slow work, and before output_write(). */
 bool output_check(const struct options *options, struct error *error);
 
-/* Sets the result's exit code, writes every report, and gives the code: EXIT_NO_VERDICT, once it
- * has said why, if any could not be written. */
-int output_write(const struct options *options, struct result *result);
+/* The files that a baseline or a tape, their owner, depends on. */
+struct dependents {
+    const char *owner;
+    const struct dependency *items;
+    size_t count;
+};
+
+/* False if a report or -o would overwrite one of them. */
+bool output_check_depends(const struct options *options, struct dependents files,
+                          struct error *error);
+
+/* Redacts the result, sets its exit code, writes every report, and gives the code: EXIT_NO_VERDICT,
+ * once it has said why, if any could not be written. */
+int output_write(const struct options *options, struct redactor *redactor, struct result *result);
 
 #endif

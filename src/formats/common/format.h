@@ -21,6 +21,7 @@ struct reading {
     struct arena *arena;        /* for what must last only until the reading ends */
     const char *rows;           /* --rows, or NULL */
     const struct format *named; /* by --input-format, so detect() may not agree; or NULL */
+    bool unredacted;            /* as in struct input_text */
     void *side_state;           /* see struct format */
 
     /* For detect(). The spans hold only until the window is read. */

@@ -1,6 +1,5 @@
 #include "formats/run/run_file.h"
 
-#include "base/redaction/redactor.h"
 #include "formats/common/tool.h"
 
 struct run_file_row {
@@ -87,14 +86,23 @@ static void declare_design(struct run_file_reader *rows, const json_t *details)
 
 /* `ok` counts once a run, or a crash would weigh less than a run that prints many records. Its
  * text stays on every row, for `where`. */
-static bool put_row(struct table_builder *builder, struct run_file_row row)
+static bool put_row(const struct reading *reading, struct run_file_row row)
 {
+    struct table_builder *builder = reading->builder;
+    const struct row_observer *observer = &reading->request->observer;
+    json_t *outcomes = json_incref(json_object_get(row.cells, RUN_OUTCOMES));
+    json_object_del(row.cells, RUN_OUTCOMES);
+    if (!reading->unredacted && observer->recall && builder_is_observed(builder))
+        observer->recall(observer->context,
+                         json_is_string(outcomes) ? json_string_value(outcomes) : "");
     json_flatten(builder, "", row.cells);
     const char *truth = json_is_true(json_object_get(row.cells, RUN_OK)) ? "true" : "false";
     if (row.continues)
         field_put(builder_field(builder, span_of(RUN_OK)),
                   (struct cell){CELL_BOOLEAN, table_not_applicable(), truth, strlen(truth)});
-    return builder_row(builder, row.line);
+    bool sound = builder_row(builder, row.line);
+    json_decref(outcomes);
+    return sound;
 }
 
 static struct buffer shard_key(const struct shard_claim *claim, size_t part)
@@ -194,20 +202,10 @@ static bool take_row(void *context, json_t *cells, size_t line)
     bool failed = json_object_get(details, RUN_ERROR) != NULL;
     json_object_del(cells, RUN_DETAILS);
     if (!failed)
-        return put_row(rows->reading->builder, row);
+        return put_row(rows->reading, row);
     json_incref(cells);
     *ARRAY_APPEND(rows->failed, rows->failed_count) = row;
     return true;
-}
-
-/* Skips no line. */
-static bool note_redaction(void *context, struct span line)
-{
-    struct reading *reading = ((struct run_file_reader *)context)->reading;
-    if (reading->request->observer.see && marker_find(line.text, line.length) < line.length)
-        builder_note(reading->builder,
-                     "the rules saw some values with " MARKER_REDACTED " in place of a secret");
-    return false;
 }
 
 /* If every run failed, no row has the metrics. They are added, or they would be called misspelt. */
@@ -224,7 +222,7 @@ static bool put_failed_rows(struct run_file_reader *rows)
     for (size_t i = 0; i < rows->failed_count; i++) {
         /* A failed run printed nothing for --where to go by, and must not be dropped for that. */
         builder_meet_filters(builder);
-        if (!put_row(builder, rows->failed[i]))
+        if (!put_row(rows->reading, rows->failed[i]))
             return false;
     }
     return true;
@@ -235,10 +233,10 @@ static bool read_rows(struct reading *reading)
     struct run_file_reader rows = {.reading = reading};
     builder_metric(reading->builder,
                    &(struct metric_form){.name = RUN_OK, .better = BETTER_HIGHER, .success = true});
+    builder_table(reading->builder)->redacted |= !reading->unredacted;
     builder_keep_labels(reading->builder, RUN_SEED);
     builder_discover(reading->builder);
-    bool sound =
-        tool_each_record(reading, note_redaction, take_row, &rows) && put_failed_rows(&rows);
+    bool sound = tool_each_record(reading, NULL, take_row, &rows) && put_failed_rows(&rows);
     /* The rows of an interrupted `run` are meant to be usable, so too few runs is no error. */
     if (rows.counted < rows.planned)
         table_omit(builder_table(reading->builder), NULL,

@@ -5,7 +5,12 @@
 
 #include "base/text/span.h"
 
-enum { RUN_FORMAT_VERSION = 1 };
+enum {
+    RUN_FORMAT_VERSION = 1,
+    /* Of the digest that names a case with no id. 48 bits: two of a million cases share one with a
+     * chance of 0.2%, and are then refused. */
+    RUN_CASE_DIGITS = 12,
+};
 
 #define RUN_SIDE "side"
 #define RUN_SEED "seed"
@@ -17,6 +22,9 @@ enum { RUN_FORMAT_VERSION = 1 };
 #define RUN_WALL_TIME "wall_time"
 #define RUN_CPU_TIME "cpu_time"
 #define RUN_PEAK_MEMORY "peak_memory"
+
+/* No column: what the rules made of a row before its secrets were taken out. */
+#define RUN_OUTCOMES "stochgate_rules"
 
 /* An object that is no column, and its keys. */
 #define RUN_DETAILS "stochgate_run"

@@ -93,6 +93,10 @@ static void set_status(struct check *check, const struct policy *policy,
                                       : check->candidate.value < rule->mostly;
     if (broken)
         check->status = action_status(rule->severity);
+    if (bound->found.undecided && check->status < STATUS_WARN) {
+        check->status = STATUS_WARN;
+        check->raised_by = "redact";
+    }
     if (!bound->found.rows) {
         check->status = STATUS_WARN;
         check_raise(check, SETTING_MISSING_SLICE, settings.missing_slice);
@@ -148,9 +152,16 @@ static void add_check(const struct policy *policy, const struct bound_rule *boun
     set_status(check, policy, bound);
     copy_examples(&check->cases, &bound->found, &result->arena);
     struct buffer message = {0};
-    if (bound->found.rows)
+    if (bound->found.undecided)
+        buffer_printf(
+            &message,
+            "cannot be judged on %zu of %zu row%s, stored with secrets taken out; take them "
+            "again with this policy, as with --tape-mode record%s",
+            bound->found.undecided, bound->found.rows, text_plural(bound->found.rows),
+            totals.violations ? "; it is " : "");
+    if (bound->found.rows && (totals.violations || !bound->found.undecided))
         add_count(&message, bound, &totals);
-    else
+    else if (!bound->found.rows)
         buffer_printf(&message, "met no rows, so nothing was checked; look at %s",
                       bound->found.pairing.candidate_only ? "'pair_by'" : "its 'where'");
     add_pairing(&message, &bound->found);

@@ -175,21 +175,34 @@ static enum row_outcome test_repeats(struct bound_rule *bound, const struct rule
     return distinct > rule->max_distinct ? ROW_BROKEN : ROW_HOLDS;
 }
 
+static bool is_comparable(const struct rule_row *row, struct cell_indexes positions)
+{
+    for (size_t i = 0; i < positions.count; i++)
+        if (hidden_in(row, &row->cells[positions.items[i]]) == HIDES_WHOLLY)
+            return false;
+    return true;
+}
+
 enum row_outcome bound_rule_row(struct bound_rule *bound, const struct rule_row *row,
                                 struct breach *breach, struct error *error)
 {
     struct rule_counts *found = &bound->found;
     struct row_test test = {.bound = bound, .row = row, .breach = breach, .error = error};
-    enum row_outcome outcome = predicates_test(&test);
+    enum row_outcome outcome = row->recalled ? hidden_recall(&test) : predicates_test(&test);
     if (outcome == ROW_HOLDS && test.has_value &&
-        (bound->rule->unique || bound->rule->max_distinct))
-        outcome = test_repeats(bound, row, breach);
+        (bound->rule->unique || bound->rule->max_distinct)) {
+        if (is_comparable(row, bound->by) && is_comparable(row, bound->columns))
+            outcome = test_repeats(bound, row, breach);
+        else
+            test.undecided = true;
+    }
     if (outcome == ROW_BROKEN && breach->cause != CAUSE_MAX_DISTINCT)
         found->counts[breach->cause]++;
     /* A row with no partner was not fully tried, so it cannot help a rule to hold `mostly`. */
     if (outcome == ROW_HOLDS && bound->paired && !row->baseline)
         return outcome;
     found->rows++;
+    found->undecided += outcome == ROW_HOLDS && test.undecided;
     found->empty_rows += outcome == ROW_HOLDS && !test.has_value;
     return outcome;
 }

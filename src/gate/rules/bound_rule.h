@@ -2,6 +2,7 @@
 #ifndef STOCHGATE_GATE_RULES_BOUND_RULE_H
 #define STOCHGATE_GATE_RULES_BOUND_RULE_H
 
+#include "base/redaction/marker.h"
 #include "base/text/pattern.h"
 #include "gate/result/result.h"
 #include "table/request.h"
@@ -51,6 +52,7 @@ size_t distinct_surplus(const struct distinct_values *seen, size_t most);
 /* A row counts once, under the first cause that it meets. Zeroed, it has found nothing. */
 struct rule_counts {
     size_t rows, empty_rows;
+    size_t undecided;           /* of the rows, as their secrets were taken out */
     size_t counts[CAUSE_COUNT]; /* but for `max_distinct`, which only all the rows can settle */
     struct example examples[MOST_EXAMPLES];
     size_t example_count;
@@ -75,13 +77,15 @@ struct rule_row {
     const struct cell *cells;
     const struct cell *baseline; /* the paired row's; NULL if there is none */
     struct place place;
+    const char *outcomes; /* that were stored with it, or ""; NULL unless it is of a stored file */
+    char recalled;        /* this rule's among them, or 0 */
 };
 
 /* How one row broke a rule. */
 struct breach {
     size_t cause;
-    size_t column; /* among the rule's */
-    const struct cell *cell;
+    size_t column;                       /* among the rule's */
+    const struct cell *cell;             /* NULL if the breach is only recalled */
     const struct bound_operand *operand; /* NULL if the cause has none */
     const struct cell *other;            /* the operand's value */
     double figure;                       /* a length, sum or similarity; else NaN */
@@ -111,9 +115,28 @@ struct row_test {
     struct breach *breach; /* filled for ROW_BROKEN */
     struct error *error;   /* filled for ROW_ERROR */
     bool has_value;        /* set if any of the rule's columns has one */
+    bool undecided;        /* set if the outcome hangs on a secret that was taken out */
 };
 
 /* Tries all that the rule asks of one row alone. */
 enum row_outcome predicates_test(struct row_test *test);
+
+/* hidden.c: rows of a stored file, which have markers for their secrets. */
+
+/* To store with a row: the outcome of its real cells, after the key of its stored ones. There is
+ * no key if the rule reads no marker. */
+char hidden_outcome(struct bound_rule *bound, const struct cell *cells);
+bool hidden_key(struct bound_rule *bound, const struct cell *cells, struct digest_text *key);
+
+/* As bound_rule_selects(), for any row. It sets `recalled`, and counts a row that is undecided. */
+bool hidden_selects(struct bound_rule *bound, struct rule_row *row);
+
+/* In place of predicates_test(), where the row's outcome is recalled. */
+enum row_outcome hidden_recall(struct row_test *test);
+
+enum hiding hidden_in(const struct rule_row *row, const struct cell *cell);
+
+/* In place of a predicate's own test, where the cell or the operand hides something. */
+enum row_outcome hidden_test(struct row_test *test, enum predicate predicate);
 
 #endif

@@ -54,9 +54,6 @@ static bool checks_position(const struct rule_set *rules, const struct bound_rul
 static bool is_secret(const struct example_writer *writer, const struct cell *cell, size_t position)
 {
     const struct rule_set *rules = writer->rules;
-    for (size_t i = 0; i < rules->policy->redact.count; i++)
-        if (value_search(cell, rules->redactions[i]) != SEARCH_ABSENT)
-            return true;
     for (size_t i = 0; i < rules->policy->rule_count; i++)
         if (checks_position(rules, &rules->bound_rules[i], position) &&
             bans(&rules->bound_rules[i], writer->row, cell))
@@ -65,26 +62,32 @@ static bool is_secret(const struct example_writer *writer, const struct cell *ce
 }
 
 /* An object is never quoted, since its keys may hold data that no check uses. A NUL in JSON text
- * would end the message, so it becomes a space. */
-static void add_shortened(struct buffer *words, const struct cell *cell)
+ * would end the message, so it becomes a space. Secrets go first, as half of one matches nothing.
+ */
+static void add_shortened(struct example_writer *writer, const struct cell *cell, const char *key)
 {
+    struct buffer *words = &writer->words, clean = {0};
     if (cell->type == CELL_NESTED && cell->length && memchr(cell->text, '{', cell->length)) {
         buffer_add_string(words, *cell->text == '{' ? "{...}" : "[...]");
         return;
     }
     size_t start = words->length;
-    text_add_shortened(words, cell->text, cell->length, QUOTED_CHARACTERS);
+    if (cell->length)
+        redactor_add(writer->rules->redactor, &clean,
+                     (struct keyed_text){{cell->text, cell->length}, key}, REDACT_PLAIN);
+    text_add_shortened(words, buffer_string(&clean), clean.length, QUOTED_CHARACTERS);
+    buffer_release(&clean);
     for (size_t i = start; i < words->length; i++)
         if (!words->bytes[i])
             words->bytes[i] = ' ';
 }
 
-static void add_quoted(struct buffer *words, const struct cell *cell)
+static void add_quoted(struct example_writer *writer, const struct cell *cell, const char *key)
 {
     const char *quote = cell->type == CELL_TEXT || cell->type == CELL_MISSING ? "'" : "";
-    buffer_add_string(words, quote);
-    add_shortened(words, cell);
-    buffer_add_string(words, quote);
+    buffer_add_string(&writer->words, quote);
+    add_shortened(writer, cell, key);
+    buffer_add_string(&writer->words, quote);
 }
 
 static void add_value(struct example_writer *writer, const struct cell *cell, size_t position)
@@ -92,7 +95,7 @@ static void add_value(struct example_writer *writer, const struct cell *cell, si
     if (is_secret(writer, cell, position))
         buffer_add_string(&writer->words, withheld);
     else
-        add_quoted(&writer->words, cell);
+        add_quoted(writer, cell, writer->rules->request->columns[position].name);
 }
 
 /* Another column is named, never quoted. */
@@ -100,7 +103,7 @@ static void add_operand(struct example_writer *writer, const struct breach *brea
 {
     const struct operand *operand = breach->operand->operand;
     if (operand->kind == OPERAND_LITERAL) {
-        add_quoted(&writer->words, breach->other);
+        add_quoted(writer, breach->other, writer->rules->request->columns[position].name);
         return;
     }
     buffer_add_string(&writer->words, operand->kind == OPERAND_COLUMN ? "its " : "the baseline's ");
@@ -234,7 +237,7 @@ static void add_label(struct example_writer *writer, size_t position)
     if (is_secret(writer, cell, position))
         buffer_add_string(&writer->words, withheld);
     else
-        add_shortened(&writer->words, cell);
+        add_shortened(writer, cell, writer->rules->request->columns[position].name);
 }
 
 bool rule_try_row(struct rule_set *rules, struct bound_rule *bound, const struct rule_row *row,
@@ -249,7 +252,10 @@ bool rule_try_row(struct rule_set *rules, struct bound_rule *bound, const struct
     struct example_writer writer = {.rules = rules, .row = row};
     example->place = row->place;
     example->place.file = arena_string(&found->arena, row->place.file);
-    add_breach(&writer, bound, &breach);
+    if (breach.cell)
+        add_breach(&writer, bound, &breach);
+    else
+        buffer_add_string(&writer.words, "broke the rule before its secrets were taken out");
     example->text = take_words(&writer, &found->arena);
     bool composite = rules->policy->pair_by.names.count > 0;
     for (size_t i = 0; i < rules->ids.count && (composite || !writer.words.length); i++)

@@ -142,11 +142,14 @@ static bool try_rows(struct row_matching *matching, struct rule_set *rules,
 {
     const struct table *table = matching->candidate.table;
     struct pairing *pairing = &bound->found.pairing;
+    bool stored = table->redacted || matching->baseline.table->redacted;
     pairing->used = true;
     for (size_t i = 0; i < table->row_count; i++) {
-        const struct rule_row row = {read_row(&matching->candidate, i), take_partner(matching, i),
-                                     table_place(table, i)};
-        if (!bound_rule_selects(bound, row.cells))
+        struct rule_row row = {.cells = read_row(&matching->candidate, i),
+                               .baseline = take_partner(matching, i),
+                               .place = table_place(table, i),
+                               .outcomes = stored ? "" : NULL};
+        if (!hidden_selects(bound, &row))
             continue;
         pairing->matched += row.baseline != NULL;
         pairing->candidate_only += row.baseline == NULL;

@@ -3,7 +3,6 @@
 
 #include <float.h>
 
-#include "base/redaction/redactor.h"
 #include "gate/rules/bound_rule.h"
 #include "gate/rules/value.h"
 #include "stats/scores/similarity.h"
@@ -97,17 +96,10 @@ static enum row_outcome test_is_unlisted(const struct row_test *test)
                     !value_has_item(test->breach->cell, test->breach->other));
 }
 
-static bool held_banned_secret(const struct breach *breach)
-{
-    return (breach->cause == PREDICATE_NOT_CONTAINS || breach->cause == PREDICATE_NOT_MATCHES) &&
-           marker_names_ban(breach->cell->text, breach->cell->length,
-                            breach->operand->operand->text);
-}
-
 static enum row_outcome test_contains(const struct row_test *test)
 {
     const struct breach *breach = test->breach;
-    bool found = value_contains(breach->cell, breach->other) || held_banned_secret(breach);
+    bool found = value_contains(breach->cell, breach->other);
     return holds_if(found == (breach->cause == PREDICATE_CONTAINS));
 }
 
@@ -118,8 +110,7 @@ static enum row_outcome test_matches(const struct row_test *test)
     if (search == SEARCH_GAVE_UP)
         return refuse_row(test, "its pattern reached the match limit; rewrite repeats within "
                                 "repeats, such as (a+)+");
-    bool found = search == SEARCH_FOUND || held_banned_secret(breach);
-    return holds_if(found == (breach->cause == PREDICATE_MATCHES));
+    return holds_if((search == SEARCH_FOUND) == (breach->cause == PREDICATE_MATCHES));
 }
 
 static enum row_outcome test_similar(const struct row_test *test)
@@ -180,8 +171,7 @@ static const struct cell *operand_cell(const struct rule_row *row,
     return row->baseline ? &row->baseline[resolved->position] : NULL;
 }
 
-static enum row_outcome test_operand(const struct row_test *test, enum predicate predicate,
-                                     size_t index)
+static enum row_outcome test_operand(struct row_test *test, enum predicate predicate, size_t index)
 {
     struct breach *breach = test->breach;
     breach->cause = predicate;
@@ -190,15 +180,19 @@ static enum row_outcome test_operand(const struct row_test *test, enum predicate
     breach->figure = NAN;
     if (!breach->other)
         return ROW_HOLDS;
-    if (breach->operand->operand->kind == OPERAND_LITERAL || !value_is_missing(breach->other))
-        return tests[predicate](test);
+    bool literal = breach->operand->operand->kind == OPERAND_LITERAL;
+    if (literal || !value_is_missing(breach->other))
+        return hidden_in(test->row, breach->cell) ||
+                       (!literal && hidden_in(test->row, breach->other))
+                   ? hidden_test(test, predicate)
+                   : tests[predicate](test);
     if (predicate == PREDICATE_EQUALS || predicate == PREDICATE_ONE_OF)
         return holds_if(value_same_text(breach->cell, breach->other));
     return holds_if(test->bound->rule->optional);
 }
 
 /* `one_of` needs any of its operands to hold, and every other predicate all of them. */
-static enum row_outcome test_predicate(const struct row_test *test, enum predicate predicate)
+static enum row_outcome test_predicate(struct row_test *test, enum predicate predicate)
 {
     enum row_outcome go_on = predicate == PREDICATE_ONE_OF ? ROW_BROKEN : ROW_HOLDS;
     enum row_outcome outcome = ROW_HOLDS;
@@ -246,7 +240,10 @@ static enum row_outcome test_column(struct row_test *test, size_t column)
     if (value_is_missing(cell) && !is_named(bound, cell))
         return test_missing(test);
     test->has_value = true;
-    enum row_outcome outcome = holds_if(value_has_type(cell, bound->rule->type));
+    bool unknown =
+        bound->rule->type == TYPE_JSON && cell->type == CELL_TEXT && hidden_in(test->row, cell);
+    test->undecided |= unknown;
+    enum row_outcome outcome = holds_if(unknown || value_has_type(cell, bound->rule->type));
     for (enum predicate predicate = 0; outcome == ROW_HOLDS && predicate < PREDICATE_SUMS_TO;
          predicate++)
         outcome = test_predicate(test, predicate);

@@ -9,15 +9,21 @@ static bool see_row(void *context, const struct cell *cells, struct place place,
                     struct error *error)
 {
     struct rule_set *rules = context;
-    const struct rule_row row = {cells, NULL, place};
+    struct rule_row row = {.cells = cells, .place = place, .outcomes = rules->outcomes};
+    rules->outcomes = NULL;
     rules->rows_seen++;
     for (size_t i = 0; i < rules->policy->rule_count; i++) {
         struct bound_rule *bound = &rules->bound_rules[i];
-        if (!bound->paired && bound_rule_selects(bound, cells) &&
+        if (!bound->paired && hidden_selects(bound, &row) &&
             !rule_try_row(rules, bound, &row, error))
             return false;
     }
     return true;
+}
+
+static void recall_outcomes(void *rules, const char *outcomes)
+{
+    ((struct rule_set *)rules)->outcomes = outcomes;
 }
 
 static void bind_labels(struct rule_set *rules, struct request *request)
@@ -40,19 +46,14 @@ bool rule_set_open(struct rule_set *rules, const struct policy *policy, struct r
 {
     *rules = (struct rule_set){.policy = policy, .request = request};
     rules->bound_rules = arena_array(&rules->arena, policy->rule_count, sizeof *rules->bound_rules);
-    rules->redactions = arena_array(&rules->arena, policy->redact.count, sizeof(struct pattern *));
     if (!policy->rule_count)
         return true;
     for (size_t i = 0; i < policy->rule_count; i++)
         if (!bound_rule_open(&rules->bound_rules[i], &policy->rules[i], request, error))
             return false;
-    for (size_t i = 0; i < policy->redact.count; i++) {
-        rules->redactions[i] = pattern_open(policy->redact.items[i], (struct place){0}, error);
-        if (!rules->redactions[i])
-            return false;
-    }
+    rules->redactor = redactor_open(&policy->redact);
     bind_labels(rules, request);
-    request->observer = (struct row_observer){see_row, rules};
+    request->observer = (struct row_observer){see_row, rules, recall_outcomes};
     return true;
 }
 
@@ -127,7 +128,6 @@ void rule_set_release(struct rule_set *rules)
 {
     for (size_t i = 0; i < rules->policy->rule_count; i++)
         bound_rule_release(&rules->bound_rules[i]);
-    for (size_t i = 0; i < rules->policy->redact.count; i++)
-        pattern_close(rules->redactions[i]);
+    redactor_close(rules->redactor);
     arena_release(&rules->arena);
 }

@@ -2,6 +2,7 @@
 #ifndef STOCHGATE_GATE_RULES_RULE_SET_H
 #define STOCHGATE_GATE_RULES_RULE_SET_H
 
+#include "base/redaction/redactor.h"
 #include "gate/grouping/group_index.h"
 #include "gate/rules/bound_rule.h"
 
@@ -10,9 +11,10 @@ struct rule_set {
     const struct request *request;
     struct bound_rule *bound_rules; /* one for each of the policy's rules */
     size_t rows_seen;
-    struct cell_indexes ids;     /* all of `pair_by`, or else the usual names of an id column */
-    size_t seed;                 /* the index of the cell `seed` */
-    struct pattern **redactions; /* one for each of the policy's `redact` */
+    const char *outcomes;      /* of the coming row, as in struct rule_row */
+    struct cell_indexes ids;   /* all of `pair_by`, or else the usual names of an id column */
+    size_t seed;               /* the index of the cell `seed` */
+    struct redactor *redactor; /* for the values that examples quote */
     struct arena arena;
 };
 

@@ -2,6 +2,7 @@
 #include "read/builder/table_builder.h"
 #include "read/builder/table_builder_private.h"
 
+#include "base/redaction/marker.h"
 #include "base/text/composed.h"
 #include "base/text/text.h"
 
@@ -83,7 +84,8 @@ static bool matches(struct row_filter *filter, const struct row_condition *condi
 {
     static const char *const truths[] = {"true", "false"};
     struct span text = text_of(filter, condition);
-    if (span_is(text, condition->value))
+    if (span_is(text, condition->value) ||
+        (filter->redacted && marker_stands_for(text, span_of(condition->value))))
         return true;
     if (span_among(span_of(condition->value), truths, COUNT_OF(truths))) {
         struct meaning meaning = cell_interpret(text, MARK_UNKNOWN);
@@ -147,6 +149,20 @@ static bool choose_as_seen(struct table_builder *builder, struct place place, si
                     cell_excerpt(span_of(sides[1].value)).text, sides->column);
 }
 
+/* A row must not be dropped, or kept, on a guess at what was taken out of it. */
+static bool check_decidable(struct table_builder *builder, const struct row_condition *conditions,
+                            size_t count, struct place place)
+{
+    for (size_t i = 0; i < count; i++)
+        if (conditions[i].value &&
+            marker_obscures_glob(text_of(&builder->filter, &conditions[i]), conditions[i].value))
+            return error_at(builder->error, place,
+                            "secrets were taken out of '%s' when this was stored, so it cannot be "
+                            "held against '%s'; name each value in full, or use another column",
+                            conditions[i].column, conditions[i].value);
+    return true;
+}
+
 bool row_filter_choose(struct table_builder *builder, size_t line, size_t *side)
 {
     struct row_filter *filter = &builder->filter;
@@ -155,6 +171,12 @@ bool row_filter_choose(struct table_builder *builder, size_t line, size_t *side)
         return error_at(builder->error, place,
                         "this is one sample, and two are needed; give a baseline and a candidate, "
                         "or name the column that tells them apart with --split-by");
+    filter->redacted =
+        (filter->filter_count || filter->sides_named) && builder_table(builder)->redacted;
+    if (filter->redacted &&
+        (!check_decidable(builder, filter->filters, filter->filter_count, place) ||
+         !check_decidable(builder, filter->sides, filter->sides_named ? SIDE_COUNT : 0, place)))
+        return false;
     for (size_t i = 0; i < filter->filter_count; i++) {
         if (!passes(filter, &filter->filters[i])) {
             filter->filtered++;

@@ -81,6 +81,7 @@ struct row_condition {
 
 /* A zeroed filter takes every row. */
 struct row_filter {
+    bool redacted; /* as in struct table */
     struct row_condition *filters;
     size_t filter_count;
     struct row_condition sides[SIDE_COUNT]; /* `column` is NULL if nothing splits */

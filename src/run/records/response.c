@@ -26,8 +26,7 @@ static bool add_record(struct output_parser *parser, const json_t *value)
 {
     if (json_is_array(value) || ++parser->count > MOST_RECORDS)
         return false;
-    struct json_writer writer = {
-        .out = &parser->records, .compact = true, .filter = redactor_json_filter(parser->redactor)};
+    struct json_writer writer = {.out = &parser->records, .compact = true};
     bool bare = !json_is_object(value);
     if (bare)
         json_open_object(&writer, NULL, LAYOUT_ONE_LINE);
@@ -87,7 +86,7 @@ static const char *explain_refusal(const struct output_parser *parser, struct ar
     struct span rest = parser->rest;
     size_t line = 1 + span_count(span_between(parser->all.text, rest.text), '\n');
     struct buffer clean = {0}, shortened = {0};
-    redactor_add(parser->redactor, &clean, rest);
+    redactor_add(parser->redactor, &clean, (struct keyed_text){rest, NULL}, REDACT_PLAIN);
     rest = span_of_buffer(&clean);
     struct span first = span_take_line(&rest);
     text_add_shortened(&shortened, first.text, first.length, SHOWN_CHARACTERS);
@@ -122,7 +121,7 @@ static const char *last_diagnostics(struct span text, struct redactor *redactor,
                                     struct arena *arena)
 {
     struct buffer clean = {0}, visible = {0};
-    redactor_add(redactor, &clean, span_trim(text));
+    redactor_add(redactor, &clean, (struct keyed_text){span_trim(text), NULL}, REDACT_PLAIN);
     struct span rest = span_of_buffer(&clean);
     if (rest.length > SHOWN_DIAGNOSTICS) {
         rest = span_after(rest, rest.length - SHOWN_DIAGNOSTICS);

@@ -6,7 +6,8 @@
 #include "run/process/process.h"
 #include "run/schedule/schedule.h"
 
-/* All of it is redacted, valid UTF-8, and never NULL. */
+/* All of it is valid UTF-8, and never NULL. The records may hold secrets, and the rest is redacted.
+ */
 struct response {
     const char *records;     /* one compact JSON object a line; "" if it failed or printed none */
     const char *error;       /* why it failed, such as "exit status 3"; "" if it did not */
@@ -25,13 +26,16 @@ struct row_context {
     bool sided;  /* there are two commands */
     bool paired; /* there are cases */
     bool timed;
+    bool stored;              /* the case gives its redacted id and columns */
     struct shard_claim shard; /* a run without --shard is the one part of one */
 };
 
 const char *run_side_name(enum run_side side);
 
-/* Appends at least one line. Gives whether the run is ok: it did not fail, and no record of its
- * own says `"ok": false`. */
+/* Whether it did not fail, and no record of its own says `"ok": false`. */
+bool response_is_ok(const struct response *response);
+
+/* Appends at least one line, and gives response_is_ok(). */
 bool rows_add(struct buffer *out, const struct run *run, const struct response *response,
               struct row_context context);
 

@@ -47,9 +47,10 @@ static struct span find_member(struct span object, struct span key)
 }
 
 /* Besides false, a value such as 0 or "no" denies it. */
-static bool denies_success(struct span records)
+bool response_is_ok(const struct response *response)
 {
-    bool denies = false;
+    struct span records = span_of(response->records);
+    bool denies = *response->error;
     while (records.length && !denies) {
         struct error ignored;
         struct span text = find_member(span_take_line(&records), span_of(RUN_OK));
@@ -57,7 +58,7 @@ static bool denies_success(struct span records)
         denies = json_to_number(ok) == 0;
         json_decref(ok);
     }
-    return denies;
+    return !denies;
 }
 
 /* The columns that stochgate itself gives each row of a run. */
@@ -70,8 +71,8 @@ static void write_head(struct buffer *out, const struct run *run, bool ok,
         json_put_string(&writer, RUN_SIDE, run_side_name(run->side));
     json_put_count(&writer, RUN_SEED, run->seed);
     if (run->input)
-        (run->input->id_is_number ? json_put_literal : json_put_string)(&writer, RUN_CASE,
-                                                                        run->input->id);
+        (run->input->id_is_number ? json_put_literal : json_put_string)(
+            &writer, RUN_CASE, context.stored ? run->input->id : run->input->real_id);
     json_put_boolean(&writer, RUN_OK, ok);
     json_close_object(&writer);
 }
@@ -140,14 +141,15 @@ bool rows_add(struct buffer *out, const struct run *run, const struct response *
               struct row_context context)
 {
     struct span records = span_of(response->records);
-    bool ok = !*response->error && !denies_success(records),
-         several = span_count(records, '\n') > 1;
+    bool ok = response_is_ok(response), several = span_count(records, '\n') > 1;
     struct buffer head = {0};
     write_head(&head, run, ok, context);
     for (size_t record = 1; record == 1 || records.length; record++) {
         struct output_row row = {0};
         set_members(&row, span_of_buffer(&head));
-        set_members(&row, span_of(run->input ? run->input->columns : ""));
+        if (run->input)
+            set_members(&row,
+                        span_of(context.stored ? run->input->columns : run->input->real_columns));
         set_printed(&row, span_take_line(&records), span_of_buffer(&head), several);
         buffer_add_string(out, "{");
         for (size_t i = 0; i < row.count; i++)

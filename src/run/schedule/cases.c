@@ -5,9 +5,6 @@
 #include "read/json/json.h"
 #include "run/schedule/schedule.h"
 
-/* 48 bits: two of a million cases share one with a chance of 0.2%, and are then refused. */
-enum { ID_DIGITS = 12 };
-
 static const char *const ID_KEYS[] = {"id", "case", "name"};
 
 struct case_loader {
@@ -28,29 +25,33 @@ static const json_t *find_id(const json_t *value)
 }
 
 /* A case is named by a digest if it has no id, since a line number would pair the wrong cases once
- * a line is added; and if its id holds a secret, since redacted ids would all be alike. */
-static void name_case(struct case_loader *loader, struct run_case *item, const json_t *id)
+ * a line is added. No digest that is written is of a secret, as it could be guessed from that. */
+static void name_case(const struct cases_source *source, struct run_case *item, const json_t *id)
 {
-    struct arena *arena = loader->source->arena;
-    if (!id) {
-        item->id = arena_text(arena, item->sha256.text, ID_DIGITS);
-        return;
-    }
+    struct arena *arena = source->arena;
     struct buffer text = {0};
     struct cell cell = json_cell(id);
     item->id_is_number = cell.type == CELL_NUMBER;
     if (item->id_is_number)
         json_put_value(&(struct json_writer){.out = &text, .compact = true}, NULL, id);
+    else if (id)
+        buffer_add(&text, cell.text, cell.length);
     else
-        redactor_add(loader->source->redactor, &text, cell_span(&cell));
-    bool hidden = strlen(buffer_string(&text)) < text.length || strstr(text.bytes, MARKER_REDACTED);
-    item->id = hidden ? arena_text(arena, digest_of_bytes(cell.text, cell.length).text, ID_DIGITS)
-                      : arena_string(arena, text.bytes);
+        buffer_add(&text, item->sha256.text, RUN_CASE_DIGITS);
+    item->former_id =
+        arena_text(arena, (id ? digest_of_bytes(text.bytes, text.length) : item->real_sha256).text,
+                   RUN_CASE_DIGITS);
+    item->id = item->real_id =
+        strlen(text.bytes) < text.length ? item->former_id : arena_string(arena, text.bytes);
+    if (id && !item->id_is_number)
+        item->id = redactor_hide(source->redactor, item->real_id, REDACT_STAND_IN, arena);
+    item->tape_id = item->id;
     buffer_release(&text);
 }
 
 /* A nested member is asked for by its dotted path. */
-static const char *pick_columns(const json_t *value, const struct cases_source *source)
+static const char *pick_columns(const json_t *value, const struct cases_source *source,
+                                struct json_filter filter)
 {
     json_t *picked = json_object();
     for (size_t i = 0; json_is_object(value) && i < source->request->column_count; i++) {
@@ -59,34 +60,50 @@ static const char *pick_columns(const json_t *value, const struct cases_source *
             json_object_set(picked, name, json_at(value, name));
     }
     struct buffer text = {0};
-    struct json_writer writer = {
-        .out = &text, .compact = true, .filter = redactor_json_filter(source->redactor)};
+    struct json_writer writer = {.out = &text, .compact = true, .filter = filter};
     json_put_value(&writer, NULL, picked);
     json_decref(picked);
     return arena_take_buffer(source->arena, &text);
 }
 
+/* Every secret is learnt before any case is named, so that no order of the lines changes a name. */
 static bool add_case(struct case_loader *loader, struct span line, struct place place)
 {
-    struct cases *cases = loader->cases;
+    const struct cases_source *source = loader->source;
     json_t *value = json_parse(line, place, loader->error);
     if (!value)
         return error_append(loader->error, ", and write one case a line");
-    struct run_case *item = ARRAY_APPEND(cases->items, cases->count);
-    item->input =
-        span_of(arena_printf(loader->source->arena, "%.*s\n", (int)line.length, line.text));
-    item->sha256 = digest_of_bytes(line.text, line.length);
-    item->line = place.line;
-    item->columns = pick_columns(value, loader->source);
-    name_case(loader, item, find_id(value));
+    *ARRAY_APPEND(loader->cases->items, loader->cases->count) = (struct run_case){
+        .input = span_of(arena_printf(source->arena, "%.*s\n", (int)line.length, line.text)),
+        .real_sha256 = digest_of_bytes(line.text, line.length),
+        .line = place.line,
+        .real_columns = pick_columns(value, source, (struct json_filter){0}),
+    };
+    redactor_learn(source->redactor, (struct keyed_text){line, NULL});
+    json_decref(value);
+    return true;
+}
+
+static bool finish_case(struct case_loader *loader, size_t index)
+{
+    const struct cases_source *source = loader->source;
+    struct run_case *item = &loader->cases->items[index];
+    struct place place = {source->path, item->line, 1};
+    struct span line = {item->input.text, item->input.length - 1};
+    struct buffer hidden = {0};
+    redactor_add(source->redactor, &hidden, (struct keyed_text){line, NULL}, REDACT_STAND_IN);
+    item->sha256 = digest_of_bytes(hidden.bytes, hidden.length);
+    buffer_release(&hidden);
+    json_t *value = json_parse(line, place, loader->error);
+    item->columns = pick_columns(value, source, redactor_json_filter(source->redactor));
+    name_case(source, item, find_id(value));
     json_decref(value);
     size_t first = dictionary_add(&loader->ids, item->id, strlen(item->id));
-    if (first + 1 < cases->count)
-        return error_at(loader->error, place,
-                        "the case '%s' is already on line %zu; give each its own \"id\", and "
-                        "repeat cases with -n",
-                        cell_excerpt(span_of(item->id)).text, cases->items[first].line);
-    return true;
+    return first == index ||
+           error_at(loader->error, place,
+                    "the case '%s' is already on line %zu; give each its own \"id\", and "
+                    "repeat cases with -n",
+                    cell_excerpt(span_of(item->id)).text, loader->cases->items[first].line);
 }
 
 static bool add_cases(struct case_loader *loader, struct text_window *text)
@@ -110,6 +127,8 @@ bool cases_load(struct cases *cases, const struct cases_source *source, struct e
         return false;
     struct case_loader loader = {.cases = cases, .source = source, .error = error};
     bool sound = add_cases(&loader, &text);
+    for (size_t i = 0; sound && i < cases->count; i++)
+        sound = finish_case(&loader, i);
     dictionary_release(&loader.ids);
     window_close(&text);
     return sound;

@@ -15,7 +15,7 @@ struct schedule_builder {
  * are keyed by seed: what is drawn here can never change. */
 static struct random stream_of_round(uint64_t seed, const struct run_case *input, uint64_t repeat)
 {
-    for (const char *at = input ? input->id : ""; *at; at++)
+    for (const char *at = input ? input->tape_id : ""; *at; at++)
         seed = random_stream(seed, (unsigned char)*at).state;
     return random_stream(seed, repeat);
 }

@@ -7,12 +7,14 @@
 #include "table/request.h"
 
 struct run_case {
-    const char *id;    /* distinct, and free of secrets */
-    bool id_is_number; /* as it was written */
-    struct span input; /* the line, with its line end */
-    struct digest_text sha256;
+    const char *id, *real_id; /* the first is distinct too, with stand-ins for its secrets */
+    bool id_is_number;        /* as it was written */
+    const char *former_id; /* the digest by which the first release named one that has a secret */
+    const char *tape_id;   /* the one of the three that its seeds follow from, and a tape has */
+    struct span input;     /* the line, with its line end */
+    struct digest_text sha256, real_sha256; /* of the line, with stand-ins and without */
     size_t line;
-    const char *columns; /* the members that the policy names, redacted, as compact JSON */
+    const char *columns, *real_columns; /* the members that the policy names, as compact JSON */
 };
 
 /* The file of --cases: one JSON value a line. A zeroed list is empty. */
@@ -48,8 +50,8 @@ struct run {
 
     /* Once it is taken. */
     bool taken, ok, replayed;
-    struct span rows;
-    size_t first_line; /* of its rows among all, once they are joined */
+    struct span rows, stored_rows; /* the second have stand-ins, if they are to be written */
+    size_t first_line;             /* of its rows among all, once they are joined */
 };
 
 struct schedule_config {

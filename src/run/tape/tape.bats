@@ -18,7 +18,7 @@ assert_calls() {
     expected=$(json .checks)
     cp rows recorded
     cp tape before
-    gate_json run -n 8 --tape tape --warmup-runs 2 -o rows "$flaky" "$flaky"
+    gate_json run -n 8 --tape tape --tape-mode replay --warmup-runs 2 -o rows "$flaky" "$flaky"
     assert_calls 16
     assert_equal "$(json .checks)" "$expected"
     assert_json '.run.tape | .recorded == 0 and .replayed == 16 and .note == "first take"'
@@ -100,7 +100,7 @@ EOF
     run grep -E 'sk-0|hunter2|4711|example\.com' tape rows page report said
     assert_status 1
     rows rows 'map(.case) | unique | length == 2' \
-        'map(select(.ok)) | all(.text == "a\n[redacted] [redacted] [redacted]" and (.by | length) == 2)'
+        'map(select(.ok)) | all((.text | test("^a\n( ?\\[redacted-.{5}]){3}$")) and (.by | length) == 2)'
     gate run --shell none "KEY=$key cat"
     assert_refused "cannot start 'KEY=[redacted]'"
 }
@@ -126,7 +126,7 @@ EOF
     gate run -n 1 --tape tape 'echo "{\"a\": \"xyz\"}" | tr x w'
     echo 'redact: [wyz]' >policy.yaml
     gate run -n 1 --tape tape --tape-mode replay -p policy.yaml -o rows 'echo "{\"a\": \"xyz\"}" | tr x w'
-    rows rows '.[0].a == "[redacted]"'
+    rows rows '.[0].a | startswith("[redacted-")'
 }
 
 @test "any text comes back from a tape as it went in" {
@@ -167,12 +167,12 @@ refuses_tape() {
     [ ! -e calls ]
 }
 
-@test "a tape that cannot be written stays whole" {
+@test "a tape that cannot be written keeps what it had, and what there was room for" {
     gate run -n 1 --tape tape "$AROUND_100"
-    cp tape before
     run sh -c 'ulimit -f 1; exec "$0" run -n 40 --tape tape --max 200 "$1"' "$STOCHGATE" "$AROUND_100"
     assert_status 2
-    cmp tape before
+    gate run -n 2 --tape tape --tape-mode replay --max 200 "$AROUND_100"
+    assert_output "no command ran"
 }
 
 @test "a replay says that it cannot see into a redacted part of the command" {
@@ -185,6 +185,6 @@ refuses_tape() {
 @test "a failure from the tape says so, and how to take it again" {
     gate run -n 2 --tape tape false
     refute_output "on the tape"
-    gate run -n 2 --tape tape false
-    assert_stderr "the candidate failed on the tape with seed" "--tape-mode record"
+    gate run -n 2 --tape tape --tape-mode replay false
+    assert_stderr "the candidate failed on the tape with seed" "--tape-mode once"
 }

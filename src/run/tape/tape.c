@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "base/memory/memory.h"
+#include "base/redaction/built_in.h"
 #include "base/system/file.h"
 #include "base/text/escape.h"
 
@@ -22,24 +23,9 @@ static struct place place_of(const struct tape *tape, size_t line)
 static struct tape_entry entry_of(const struct tape *tape, const struct run *run)
 {
     return (struct tape_entry){.command = tape->commands[run->side],
-                               .case_id = run->input ? run->input->id : "",
+                               .case_id = run->input ? run->input->tape_id : "",
                                .case_sha256 = run->input ? run->input->sha256.text : "",
                                .seed = run->seed};
-}
-
-static const struct buffer *key_of(struct tape *tape, const struct tape_entry *entry)
-{
-    buffer_truncate(&tape->key, 0);
-    buffer_add(&tape->key, &entry->seed, sizeof entry->seed);
-    buffer_add(&tape->key, entry->command, strlen(entry->command) + 1);
-    buffer_add_string(&tape->key, entry->case_id);
-    return &tape->key;
-}
-
-static size_t index_of(struct tape *tape, const struct tape_entry *entry)
-{
-    const struct buffer *key = key_of(tape, entry);
-    return dictionary_add(&tape->keys, key->bytes, key->length);
 }
 
 static int compare_entries(const void *left_item, const void *right_item)
@@ -51,22 +37,92 @@ static int compare_entries(const void *left_item, const void *right_item)
     return sign ? sign : (left->seed > right->seed) - (left->seed < right->seed);
 }
 
-static bool index_entries(struct tape *tape, struct error *error)
+static bool is_in_order(const struct tape_file *file)
 {
-    struct arena *arena = &tape->file.arena;
-    for (size_t i = 0; i < tape->file.entry_count; i++) {
-        struct tape_entry *entry = &tape->file.entries[i];
-        size_t first = index_of(tape, entry);
-        if (first != i)
-            return error_at(error, place_of(tape, entry->line),
-                            "line %zu has the same command, case and seed; remove one of the two",
-                            tape->file.entries[first].line);
-        bool failed = *entry->response.error;
-        entry->response = response_of_stored(&entry->response, tape->redactor, arena);
-        if (!failed && *entry->response.error)
-            return error_at(error, place_of(tape, entry->line),
-                            "this output is not JSON records; correct or remove the response");
+    for (size_t i = 1; i < file->entry_count; i++)
+        if (compare_entries(&file->entries[i - 1], &file->entries[i]) >= 0)
+            return false;
+    return true;
+}
+
+static int compare_then_by_place(const void *left_item, const void *right_item)
+{
+    const struct tape_entry *left = *(const struct tape_entry *const *)left_item;
+    const struct tape_entry *right = *(const struct tape_entry *const *)right_item;
+    int sign = compare_entries(left, right);
+    return sign ? sign : (left > right) - (left < right);
+}
+
+struct repeat {
+    size_t first, second;
+};
+
+/* Gives the lines of two entries that were written out twice, or zeros. */
+static struct repeat sort_entries(struct tape_file *file)
+{
+    struct repeat repeat = {0};
+    if (is_in_order(file))
+        return repeat;
+    struct tape_entry *old = file->entries;
+    size_t count = file->entry_count;
+    const struct tape_entry **order = memory_array(count, sizeof(struct tape_entry *));
+    for (size_t i = 0; i < count; i++)
+        order[i] = &old[i];
+    qsort(order, count, sizeof(struct tape_entry *), compare_then_by_place);
+    file->entries = NULL;
+    file->entry_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (i + 1 == count || compare_entries(order[i], order[i + 1]) != 0)
+            *ARRAY_APPEND(file->entries, file->entry_count) = *order[i];
+        else if (order[i + 1]->line && !repeat.second)
+            repeat = (struct repeat){order[i]->line, order[i + 1]->line};
     }
+    free(order);
+    free(old);
+    return repeat;
+}
+
+void tape_file_sort(struct tape_file *file)
+{
+    sort_entries(file);
+}
+
+static void keep_if_changed(const char **text, const char *changed, struct arena *arena)
+{
+    if (strcmp(*text, changed) != 0)
+        *text = arena_string(arena, changed);
+}
+
+/* Gives false if an output that was edited is no records. */
+static bool tidy_entry(struct tape_entry *entry, struct redactor *redactor, struct arena *arena)
+{
+    struct arena scratch = {0};
+    struct response *response = &entry->response,
+                    tidy = response_of_stored(response, redactor, &scratch);
+    bool sound = *response->error || !*tidy.error;
+    keep_if_changed(&response->records, tidy.records, arena);
+    keep_if_changed(&response->error, tidy.error, arena);
+    keep_if_changed(&response->diagnostics, tidy.diagnostics, arena);
+    entry->command = redactor_hide(redactor, entry->command, REDACT_PLAIN, arena);
+    arena_release(&scratch);
+    return sound;
+}
+
+bool tape_file_load(struct tape_file *file, const char *path, struct redactor *redactor,
+                    struct error *error)
+{
+    if (!tape_file_read(file, path, error))
+        return false;
+    struct repeat repeat = sort_entries(file);
+    if (repeat.second)
+        return error_at(error, ((struct place){path, repeat.second, 0}),
+                        "line %zu has the same command, case and seed; remove one of the two",
+                        repeat.first);
+    for (size_t i = 0; i < file->entry_count; i++)
+        if (!tidy_entry(&file->entries[i], redactor, &file->arena))
+            return error_at(error, ((struct place){path, file->entries[i].line, 0}),
+                            "this output is not JSON records; correct or remove the response");
+    sort_entries(file);
     return true;
 }
 
@@ -153,13 +209,15 @@ static bool load(struct tape *tape, struct error *error)
                         "there is no such tape to replay; record it with --tape-mode once");
     if (missing)
         return file_check_writable(tape->config.path, error);
-    return tape_file_read(&tape->file, tape->config.path, error) && index_entries(tape, error);
+    return tape_file_load(&tape->file, tape->config.path, tape->redactor, error);
 }
 
 bool tape_open(struct tape *tape, const struct tape_config *config, const char *const *commands,
                struct redactor *redactor, struct error *error)
 {
-    *tape = (struct tape){.config = *config, .commands = commands, .redactor = redactor};
+    *tape = (struct tape){.config = *config,
+                          .commands = {commands[RUN_BASELINE], commands[RUN_CANDIDATE]},
+                          .redactor = redactor};
     if (!config->path)
         return true;
     if (!load(tape, error) || !renew_depends(tape, error) || !add_depends(tape, error))
@@ -168,23 +226,71 @@ bool tape_open(struct tape *tape, const struct tape_config *config, const char *
         return error_at(error, place_of(tape, 0),
                         "the tape is stale: %s; record it again with --tape-mode once",
                         tape->stale);
-    if (tape->stale) {
+    if (tape->stale)
         tape->file.entry_count = 0;
-        dictionary_release(&tape->keys);
-    }
+    tape->loaded = tape->file.entry_count;
     set_note(tape);
     return true;
 }
 
-const struct response *tape_find(struct tape *tape, const struct run *run)
+static bool has(const struct dictionary *names, const char *name)
 {
-    struct tape_entry wanted = entry_of(tape, run);
-    const struct buffer *key = key_of(tape, &wanted);
-    uint32_t index = dictionary_find(&tape->keys, key->bytes, key->length);
-    if (index == NO_CODE || tape->config.mode == TAPE_RECORD ||
-        strcmp(tape->file.entries[index].case_sha256, wanted.case_sha256) != 0)
+    return dictionary_find(names, name, strlen(name)) != NO_CODE;
+}
+
+/* The first release took some ordinary names, such as logo@2x.png, for secrets. */
+static void keep_former_commands(struct tape *tape, const struct dictionary *taped)
+{
+    const char *patterns[] = {FIRST_RELEASE_PATTERNS[0], FIRST_RELEASE_PATTERNS[1]};
+    struct redactor *broader = redactor_open(&(struct names){patterns, COUNT_OF(patterns)});
+    for (size_t side = 0; side < RUN_SIDES; side++) {
+        const char *command = tape->commands[side];
+        if (command && !has(taped, command))
+            command = redactor_string(broader, command, &tape->file.arena);
+        if (command && has(taped, command))
+            tape->commands[side] = command;
+    }
+    redactor_close(broader);
+}
+
+void tape_keep_former_names(struct tape *tape, struct cases *cases)
+{
+    struct dictionary commands = {0}, ids = {0};
+    if (!tape->loaded || tape->config.mode == TAPE_RECORD)
+        return;
+    for (const struct tape_entry *at = tape->file.entries; at < tape->file.entries + tape->loaded;
+         at++) {
+        dictionary_add(&commands, at->command, strlen(at->command));
+        dictionary_add(&ids, at->case_id, strlen(at->case_id));
+    }
+    keep_former_commands(tape, &commands);
+    for (size_t i = 0; i < cases->count; i++) {
+        struct run_case *item = &cases->items[i];
+        if (!has(&ids, item->id) && has(&ids, item->former_id))
+            item->tape_id = item->former_id;
+        else if (!has(&ids, item->id) && has(&ids, item->real_id))
+            item->tape_id = item->real_id;
+    }
+    dictionary_release(&commands);
+    dictionary_release(&ids);
+}
+
+const struct tape_entry *tape_entry_like(const struct tape *tape, const struct tape_entry *entry)
+{
+    return tape->loaded
+               ? bsearch(entry, tape->file.entries, tape->loaded, sizeof *entry, compare_entries)
+               : NULL;
+}
+
+const struct response *tape_find(const struct tape *tape, const struct run *run)
+{
+    const struct tape_entry wanted = entry_of(tape, run), *found = tape_entry_like(tape, &wanted);
+    if (!found || tape->config.mode == TAPE_RECORD ||
+        (tape->config.mode == TAPE_ONCE && !response_is_ok(&found->response)))
         return NULL;
-    return &tape->file.entries[index].response;
+    bool same_case = strcmp(found->case_sha256, wanted.case_sha256) == 0 ||
+                     (run->input && strcmp(found->case_sha256, run->input->real_sha256.text) == 0);
+    return same_case ? &found->response : NULL;
 }
 
 /* 0 if the commands differ, 1 if the cases' ids do, 2 if their contents do, and else 3. */
@@ -229,45 +335,23 @@ bool tape_explain_miss(const struct tape *tape, const struct run *run, struct er
     return error_append(error, "; record it with --tape-mode once");
 }
 
-void tape_add(struct tape *tape, const struct run *run, const struct response *response)
+bool tape_add(struct tape *tape, const struct run *run, const struct response *response,
+              struct error *error)
 {
     struct tape_file *file = &tape->file;
     if (!tape->config.path)
-        return;
-    struct tape_entry entry = entry_of(tape, run);
-    entry.response = (struct response){arena_string(&file->arena, response->records),
-                                       arena_string(&file->arena, response->error),
-                                       arena_string(&file->arena, response->diagnostics)};
-    size_t index = index_of(tape, &entry);
-    if (index == file->entry_count)
-        (void)ARRAY_APPEND(file->entries, file->entry_count);
-    file->entries[index] = entry;
-    tape->changed = true;
-    tape->recorded++;
-}
-
-bool tape_save(struct tape *tape, bool complete, struct error *error)
-{
-    if (!tape->changed)
         return true;
-    struct tape_file kept = tape->file;
-    kept.entries = NULL;
-    kept.entry_count = 0;
-    for (size_t i = 0; i < tape->file.entry_count; i++)
-        if (!tape->file.entries[i].line || !complete || tape->config.mode != TAPE_RECORD)
-            *ARRAY_APPEND(kept.entries, kept.entry_count) = tape->file.entries[i];
-    if (kept.entry_count)
-        qsort(kept.entries, kept.entry_count, sizeof *kept.entries, compare_entries);
-    tape->changed = !tape_file_write(&kept, tape->config.path, error);
-    free(kept.entries);
-    return !tape->changed;
+    struct tape_entry *entry = ARRAY_APPEND(file->entries, file->entry_count);
+    *entry = entry_of(tape, run);
+    entry->response = (struct response){arena_string(&file->arena, response->records),
+                                        arena_string(&file->arena, response->error),
+                                        arena_string(&file->arena, response->diagnostics)};
+    entry->ours = tape->changed = true;
+    tape->recorded++;
+    return tape_append(tape, entry, error);
 }
 
 void tape_close(struct tape *tape)
 {
-    free(tape->file.depends);
-    free(tape->file.entries);
-    arena_release(&tape->file.arena);
-    dictionary_release(&tape->keys);
-    buffer_release(&tape->key);
+    tape_file_release(&tape->file);
 }

@@ -8,12 +8,17 @@ enum { TAPE_VERSION = 1, TAPE_MOST_BYTES = 1 << 30 };
 
 #define TAPE_VERSION_KEY "stochgate_tape"
 
+/* Starts a comment that holds a response: a JSON list of its seed, command, case, case_sha256,
+ * output, error and stderr. */
+#define TAPE_APPENDED "#+ "
+
 /* One run and its response. Strings are valid UTF-8, and "" where there is nothing. */
 struct tape_entry {
     const char *command, *case_id, *case_sha256;
-    uint32_t seed;
     struct response response;
-    size_t line; /* where it was read; 0 if this process recorded it */
+    uint32_t seed;
+    unsigned line : 31; /* where it was read; 0 if it was appended */
+    bool ours : 1;      /* this process recorded it */
 };
 
 /* A zeroed one is empty. */
@@ -26,8 +31,19 @@ struct tape_file {
     struct arena arena;
 };
 
-/* An empty file is an empty tape. The caller frees the lists and arena whatever the outcome. */
+/* An empty file is an empty tape. Release it whatever the outcome. */
 bool tape_file_read(struct tape_file *file, const char *path, struct error *error);
+
+/* The same, and then checks the entries, redacts all but their records, and sorts them. */
+bool tape_file_load(struct tape_file *file, const char *path, struct redactor *redactor,
+                    struct error *error);
+
+/* By command, case and seed. Of entries that agree in those, only the last is kept. */
+void tape_file_sort(struct tape_file *file);
+void tape_file_release(struct tape_file *file);
+
+/* Says that a tape would pass its limit, and gives false. */
+bool tape_refuse_size(const char *path, struct error *error);
 
 /* Replaces the file in one step. */
 bool tape_file_write(const struct tape_file *file, const char *path, struct error *error);
@@ -46,13 +62,13 @@ struct tape_config {
 
 struct tape {
     struct tape_config config;
-    const char *const *commands; /* by side, redacted */
+    const char *commands[RUN_SIDES]; /* redacted */
     struct redactor *redactor;
     struct tape_file file;
-    struct dictionary keys; /* each entry's seed, command and case; its code is the entry's index */
-    struct buffer key;
+    size_t loaded;     /* the first entries, which are sorted; those that we record follow */
     const char *stale; /* why its old responses were dropped, or NULL */
     bool changed;
+    bool begun; /* the file has our dependencies, so responses can be appended to it */
     size_t replayed, recorded;
 };
 
@@ -60,16 +76,28 @@ struct tape {
 bool tape_open(struct tape *tape, const struct tape_config *config, const char *const *commands,
                struct redactor *redactor, struct error *error);
 
+/* Where the tape has a command or a case under the name that the first release gave it, that name
+ * is used from now on. */
+void tape_keep_former_names(struct tape *tape, struct cases *cases);
+
+/* The loaded entry that has the same command, case and seed, or NULL. */
+const struct tape_entry *tape_entry_like(const struct tape *tape, const struct tape_entry *entry);
+
 /* NULL if the run must be taken afresh. */
-const struct response *tape_find(struct tape *tape, const struct run *run);
+const struct response *tape_find(const struct tape *tape, const struct run *run);
 
 /* Says what has changed since the tape was recorded, and gives false. */
 bool tape_explain_miss(const struct tape *tape, const struct run *run, struct error *error);
 
-void tape_add(struct tape *tape, const struct run *run, const struct response *response);
+/* Once this returns, the response is in the file. */
+bool tape_add(struct tape *tape, const struct run *run, const struct response *response,
+              struct error *error);
 
-/* Writes the tape if it has changed. TAPE_RECORD drops the old responses only once the sampling
- * is `complete`. */
+/* For tape_add(), which has put the entry among the others. */
+bool tape_append(struct tape *tape, const struct tape_entry *entry, struct error *error);
+
+/* Puts the file in order, if we have changed it. TAPE_RECORD drops the old responses only once the
+ * sampling is `complete`. */
 bool tape_save(struct tape *tape, bool complete, struct error *error);
 void tape_close(struct tape *tape);
 

@@ -117,6 +117,13 @@ static void put_tape(struct tape_writer *writer, const struct tape_file *file)
     emit(writer, yaml_stream_end_event_initialize(&writer->event));
 }
 
+bool tape_refuse_size(const char *path, struct error *error)
+{
+    return error_at(error, (struct place){.file = path},
+                    "cannot write: a tape is UTF-8 of up to %d MiB; use several",
+                    TAPE_MOST_BYTES >> 20);
+}
+
 bool tape_file_write(const struct tape_file *file, const char *path, struct error *error)
 {
     struct buffer text = {0};
@@ -129,10 +136,7 @@ bool tape_file_write(const struct tape_file *file, const char *path, struct erro
     put_tape(&writer, file);
     yaml_emitter_delete(&writer.emitter);
     bool fits = !writer.failed && text.length <= TAPE_MOST_BYTES;
-    bool written = fits ? file_write(path, &text, error)
-                        : error_at(error, (struct place){.file = path},
-                                   "cannot write: a tape is UTF-8 of up to %d MiB; use several",
-                                   TAPE_MOST_BYTES >> 20);
+    bool written = fits ? file_write(path, &text, error) : tape_refuse_size(path, error);
     buffer_release(&text);
     return written;
 }

@@ -1,0 +1,98 @@
+#include "base/redaction/built_in.h"
+
+#include "base/compiler.h"
+
+#define SECRET_NAME                                                                                \
+    "(?i:(?:api|access|private|secret)[_-]?key|secret|passw(?:or)?d|"                              \
+    "(?:access|api|auth|bearer|refresh|session)[_-]?token|(?-i:_TOKEN))"
+#define NUMBER_NAME "(?i:ssn|(?:tele)?phone|(?:phone|card)[ _-]?number|credit[ _-]?card)"
+
+/* A word also starts after an escape that ends in a letter or digit: \n, \u0020, \x20, %20 or a
+ * colour code. */
+#define AFTER_ESCAPE                                                                               \
+    "(?<=\\\\[nrtbfv]|\\\\u[[:xdigit:]]{4}|\\\\x[[:xdigit:]]{2}|%[[:xdigit:]]{2}|"                 \
+    "[\\[;][mK]|[\\[;]\\d[mK]|[\\[;]\\d\\dm|[\\[;]\\d{3}m)"
+#define WORD_START "(?:(?<![A-Za-z0-9])|" AFTER_ESCAPE ")"
+#define SPACES "(?: |%20)+"
+
+/* Digits that go on, as in a version, a decimal or an id, are no number of a person. */
+#define NUMBER_START "(?:(?<![A-Za-z0-9]|\\d[.-])|" AFTER_ESCAPE ")"
+#define NUMBER_END "(?![A-Za-z0-9]|[.-]\\d)"
+
+/* Words, each perhaps with a version, as in sk-learn-random-forest-v2. */
+#define PLAIN_WORDS                                                                                \
+    "(?!proj-|ant-|svcacct-|admin-|live-|test-|[A-Za-z]{16})"                                      \
+    "(?:[A-Za-z]*+[0-9]{0,4}+[a-z]?+[_-]){0,12}+[A-Za-z]*+[0-9]{0,4}+[a-z]?+(?![A-Za-z0-9_-])"
+
+#define AT "(?:@|%40)"
+#define MAILBOX "(?<![\\w.%+-])(?!git@)(?:[\\w.+-]++|%(?!40))++" AT
+
+/* As in logo@2x.png, recall@10.mean and left-pad@1.3.0.tgz; but 163.com is a domain. */
+#define FILE_OR_VERSION                                                                            \
+    "v?[0-9]+x?\\.(?!(?:com|net|org|cn)\\b)|"                                                      \
+    "[\\w-]++\\.(?:png|jpe?g|gif|svg|webp|jsonl?|csv|txt|ya?ml|js|css|html)(?![\\w-]|\\.\\w)"
+
+/* Luhn's check digit, which nine in ten other numbers fail. */
+static bool is_card_number(struct span match)
+{
+    unsigned sum = 0, place = 0;
+    for (size_t i = match.length; i--;) {
+        if (!byte_is_digit(match.text[i]))
+            continue;
+        unsigned digit = (unsigned)(match.text[i] - '0') << place++ % 2;
+        sum += digit / 10 + digit % 10;
+    }
+    return sum % 10 == 0;
+}
+
+/* Each starts at a literal or at the start of a word, so that a search is linear. */
+static const struct secret_kind KINDS[] = {
+    {.pattern = "(?s)-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*PRIVATE KEY-----|$)"},
+    {.pattern = WORD_START "(?:sk-(?!" PLAIN_WORDS ")|[sr]k_(?:live|test)_|gh[opsur]_|github_pat_|"
+                           "glpat-|xox[abeprs]-)[A-Za-z0-9_-]{16,}",
+     .telling = true},
+    {.pattern =
+         WORD_START "(?:A[KS]IA[A-Z0-9]{16,}|AIza[A-Za-z0-9_-]{30,}|(?:hf|npm)_[A-Za-z0-9]{30,})",
+     .telling = true},
+    {.pattern = "(?:(?<![A-Za-z0-9_-])|" AFTER_ESCAPE
+                ")eyJ[A-Za-z0-9_-]{8,}+\\.[A-Za-z0-9_-]{8,}+\\.[A-Za-z0-9_-]*",
+     .telling = true},
+    {.pattern = "(?i)authorization\\\\?[\"']?(?::|%3A)(?: |%20)*\\\\?[\"']?"
+                "(?:basic|bearer|token)" SPACES "\\K[A-Za-z0-9._~+/=-]+"},
+    {.pattern = WORD_START "(?i:bearer)" SPACES
+                           "\\K(?:[A-Za-z0-9._~+/=-]{16,}|[A-Za-z0-9._~+/=-]+\\.\\.\\.)"},
+    /* A password runs to the last @, or to where the text was cut short. */
+    {.pattern = "://[^\\s/:\"]*+:\\K(?:[^\\s/$\"][^\\s/\"]*(?=@)|"
+                "(?![0-9]*+\\.\\.\\.)[^\\s/$\"]+(?=\\.\\.\\.))"},
+    {.pattern = "(?<![\\w:/@.-])[\\w.-]++:\\K[^\\s/@:\",;]++@[^\\s/:\",;]*(?=@[A-Za-z])"},
+    {.pattern = SECRET_NAME "\\\\?[\"']? ?(?:[=:]|%3D) ?\\\\?[\"']?\\K[^\\s\"'$&,;\\\\]{6,}"},
+    {.pattern = "--" SECRET_NAME " [\"']?\\K[^\\s\"'$&,;\\\\]{6,}"},
+    {.pattern = MAILBOX "(?!" FILE_OR_VERSION ")(?:(?:[\\w-]++\\.)+[A-Za-z]{2,}|"
+                        "(?:[A-Za-z][\\w-]*+\\.?[A-Za-z]?)?(?=\\.\\.\\.))"},
+    {.pattern = NUMBER_START "(?:[2-6]\\d{3}([ -]?)\\d{4}\\1\\d{4}\\1\\d{4}|"
+                             "3\\d{3}([ -]?)\\d{6}\\2\\d{4,5})" NUMBER_END,
+     .confirms = is_card_number,
+     .telling = true},
+    {.pattern = NUMBER_START "\\d{3}-\\d\\d-\\d{4}" NUMBER_END, .telling = true},
+    /* International, North American and national numbers; but not the sizes 256-512-1024. */
+    {.pattern = NUMBER_START
+     "(?:\\+[1-9](?:[ ()-]{0,2}\\d){9,14}|"
+     "(?:\\+?1[ .-])?(?:\\(\\d{3}\\) ?\\d{3}[ .-]|"
+     "(?!(?:256|384|512|768).(?:128|256|384|512|768))[2-9]\\d\\d([.-])\\d{3}\\1)\\d{4}|"
+     "0[1-9]\\d{1,3} \\d{3,4} ?\\d{3,4})" NUMBER_END,
+     .telling = true},
+    {.pattern = WORD_START NUMBER_NAME "[\"' :=#]{1,4}\\K\\d(?:[ -]?\\d){8,18}" NUMBER_END},
+};
+
+const struct secret_kind *built_in_secret(size_t index)
+{
+    return index < COUNT_OF(KINDS) ? &KINDS[index] : NULL;
+}
+
+const char SECRET_KEY_PATTERN[] = "(?:" SECRET_NAME "|(?i:authorization))$";
+const char NUMBER_KEY_PATTERN[] = "(?<![A-Za-z])" NUMBER_NAME "$";
+
+const char *const FIRST_RELEASE_PATTERNS[2] = {
+    "(?<![A-Za-z0-9])sk-[A-Za-z0-9_-]{16,}",
+    "(?<![\\w.%+:-])[\\w.%+-]++@(?:[\\w-]++\\.)+[A-Za-z]{2,}",
+};
