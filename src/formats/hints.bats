@@ -92,6 +92,20 @@ assert_step_gives() {
     assert_json '.checks[0].candidate.mean == 2'
 }
 
+@test "a --where that drops one summary row does not let in the others" {
+    printf '%s\n' run,ms 1,11 2,12 3,13 Mean,12 Total,36 >table
+    gate table table --where 'run!=Mean'
+    assert_refused "table:6: this row looks like the total"
+    gate_json table table --where 'run=[0-9]*'
+    assert_json '.checks[0].candidate.mean == 12'
+}
+
+@test "a header with no rows is no sample, though a column is named passed" {
+    echo case,route,passed >table
+    gate check table --min 0.9
+    assert_refused "no rows of data"
+}
+
 @test "a last number that was cut short warns, in a list, a row, a table and a split table" {
     numbers whole 1200 1201 1199 1198 1203 1202
     { echo value && cat whole; } >column

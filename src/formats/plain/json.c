@@ -21,7 +21,7 @@ static bool put_positions(struct reading *reading, const json_t *row, size_t *wi
         *width = json_array_size(row);
         builder_note(reading->builder,
                      "the rows of %s have no names, so its columns are column1 to column%zu; if "
-                     "each array is a sample, pick one by its number with --rows",
+                     "each array is a sample, pick one with a --rows that ends in its number",
                      reading->path, *width);
     }
     if (json_array_size(row) != *width)
@@ -295,7 +295,8 @@ static bool refuse_document(struct reading *reading, const json_t *rows,
     if (arrays->names.count > 1 || strcmp(*arrays->names.items, buffer_string(&best.path)) != 0)
         error_suggest(reading->error, "", "arrays", arrays->names.items, arrays->names.count);
     if (arrays->lone_number && !reading->rows)
-        error_append(reading->error, "; --input-format jsonl reads it as one row");
+        error_append(reading->error,
+                     "; if it is itself one sample, --input-format jsonl reads it as one row");
     buffer_release(&best.path);
     buffer_release(&best.walked);
     return false;

@@ -56,6 +56,16 @@ grid() {
     assert_json '.inputs.candidate[0].rows == 2'
 }
 
+@test "the header of a table with no names is found with tabs, below a title and with spare commas" {
+    tr , '\t' <"$PLAIN/nameless.csv" >tabs
+    { echo Times && cat "$PLAIN/nameless.csv"; } >titled
+    sed 's/$/,/' "$PLAIN/nameless.csv" >spare
+    for file in tabs titled spare; do
+        gate_json $file $file
+        assert_json '[.checks[] | select(.kind == "change") | .candidate | [.n, .mean]] == [[5, 30]]'
+    done
+}
+
 @test "a damaged table is refused" {
     edit pandas/split.json '.data[2] = [1]' >ragged.json
     gate ragged.json ragged.json

@@ -44,6 +44,16 @@ static bool continues_footer(const struct csv *row, struct span text)
            span_among(bare_label(text), lesser_words, COUNT_OF(lesser_words));
 }
 
+/* A --where that only drops rows may have missed some of the footer's. */
+static bool is_chosen_by_name(const struct table_builder *builder, const struct field *field)
+{
+    const struct row_filter *filter = &builder->filter;
+    for (size_t i = 0; i < filter->filter_count; i++)
+        if (filter->filters[i].field == field && !filter->filters[i].negated)
+            return true;
+    return filter->sides->field == field;
+}
+
 void footer_examine(struct footer *footer, const struct csv *row, struct field *const *fields,
                     const struct table_builder *builder)
 {
@@ -54,7 +64,7 @@ void footer_examine(struct footer *footer, const struct csv *row, struct field *
     if (word == COUNT_OF(summary_words)) {
         if (footer->line && (row->width < 2 || !continues_footer(row, row->cells[column])))
             footer->line = 0;
-    } else if (footer->words_seen >> word & 1 || fields[column]->selects) {
+    } else if (footer->words_seen >> word & 1 || is_chosen_by_name(builder, fields[column])) {
         footer->line = 0;
     } else {
         footer->words_seen |= UINT32_C(1) << word;

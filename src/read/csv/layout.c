@@ -10,7 +10,7 @@ struct sampled_row {
     size_t count, filled; /* of its cells, and of those that are not empty */
     size_t vote;          /* the number of columns that it suggests */
     bool starts_empty;
-    bool counts_up;        /* its cells after the first are 0, 1, 2 and so on */
+    bool counts_up;        /* it starts empty, and goes on with 0, 1, 2 and so on */
     enum cell_kind *kinds; /* by cell */
 };
 
@@ -44,12 +44,14 @@ static size_t count_columns(const struct csv *csv, struct span text)
     return csv->count;
 }
 
+/* For a row whose first cell is empty. */
 static bool counts_up(const struct csv *csv)
 {
-    for (size_t i = 1; i < csv->count; i++)
-        if (!span_is(csv->cells[i], number_exact((double)(i - 1)).text))
+    size_t filled = csv_filled(csv);
+    for (size_t i = 0; i < filled; i++)
+        if (!span_is(csv->cells[i + 1], number_exact((double)i).text))
             return false;
-    return csv->count > 1;
+    return filled;
 }
 
 /* Adds the row and counts its vote. Of two widths, the first to get the most votes wins. */
@@ -210,19 +212,26 @@ static struct layout start_at_first_row(const struct sampled_rows *split)
 }
 
 /* pandas heads a table that has no names with ",0,1,2", and numbers each row below. */
-static bool has_numbered_header(const struct sampled_rows *split)
+static bool find_numbered_header(const struct sampled_rows *split, struct layout *layout)
 {
-    for (size_t i = 1; i < split->count; i++)
+    size_t first = 0;
+    while (first < split->count && split->rows[first].filled == 1 &&
+           split->rows[first].kinds[0] == KIND_TEXT)
+        first++;
+    if (first == split->count || !split->rows[first].counts_up)
+        return false;
+    for (size_t i = first + 1; i < split->count; i++)
         if (split->rows[i].starts_empty)
             return false;
-    return split->count > 1 && split->rows->counts_up;
+    *layout = start_at(split, &split->rows[first], first, true);
+    return true;
 }
 
 /* Whether the row's cells are a few words each, and no values. */
 static bool has_only_names(const struct sampled_row *row)
 {
     for (size_t i = 0; i < row->count; i++)
-        if (row->kinds[i] == KIND_NUMBER)
+        if (row->kinds[i] >= KIND_TRUTH)
             return false;
     return span_count(row->text, ' ') <= 2 * row->count;
 }
@@ -245,10 +254,10 @@ static struct layout lay_out_table(struct sampled_rows *split)
     struct layout layout;
     split->layout.width += !split->layout.width;
     size_t texts = survey_columns(split);
-    if (has_numbered_header(split))
-        layout = start_at(split, split->rows, 0, true);
-    else if (!find_full_header(split, &layout))
+    if (!find_numbered_header(split, &layout) && !find_full_header(split, &layout))
         layout = start_at_first_row(split);
+    /* A header with no rows may have a column named `passed`. */
+    layout.has_header |= split->count == 1 && texts && has_only_names(split->rows);
     layout.is_one_row = split->count == 1 && !layout.has_header && !texts;
     layout.is_loose = is_loose(split, &layout, texts);
     layout.is_wordy = texts == layout.width && (layout.delimiter == ' ' || layout.width == 1) &&
@@ -264,6 +273,10 @@ static bool starts_with_plain_number(struct span rest)
 {
     struct span value = {0};
     double number;
+    /* The tab may end an empty cell, as in pandas' header, rather than indent a list. */
+    const char *line_end = memchr(rest.text, '\n', rest.length);
+    if (span_starts(rest, "\t0") && line_end && line_end[1] > ' ')
+        return false;
     while (rest.length && !value.length)
         value = list_value(span_take_line(&rest));
     return value.length && number_scan(value.text, value.length, &number) == value.length;
