@@ -170,3 +170,14 @@ as_csv() {
     assert_status 0
     assert_json '[.checks[].slice.scenario] | sort == [null, null, "a", "b"]'
 }
+
+@test "a version 1 baseline without sockets or gRPC failures opens, and hides no failed call" {
+    points 'range(10) | point("ws_connecting"; .; 100; {url: "ws://a/", status: "101"}),
+        point("grpc_req_duration"; .; 98 + . % 5; {name: "/t.S/Do", status: "0"})' >new.json
+    gate "$TESTDATA/baselines/version-1-k6.json" new.json
+    assert_status 0
+    points 'point("grpc_req_duration"; 0; 1; {name: "/t.S/Do", status: "13"})' >>new.json
+    gate "$TESTDATA/baselines/version-1-k6.json" new.json
+    assert_status 3
+    assert_output "record it again"
+}

@@ -24,6 +24,7 @@ struct k6_reader {
     struct buffer endpoint;
     struct request_counts requests;
     double dropped;
+    bool needs_times;
 };
 
 struct k6_point {
@@ -132,13 +133,16 @@ static bool end_point(struct k6_reader *k6, const struct k6_point *point)
     return builder_row(k6->reading->builder, point->line);
 }
 
-/* Only a counter needs times, and none is gated unless it is named. */
 static double see_time(struct k6_reader *k6, struct span text)
 {
-    const struct request *request = k6->reading->request;
-    return request->discover && !request->column_count && !request->survey
-               ? NAN
-               : k6_counters_see_time(&k6->counters, text);
+    return k6->needs_times ? k6_counters_see_time(&k6->counters, text) : NAN;
+}
+
+/* Quicker than tool_span(), which follows a dotted path. */
+static struct span member(const json_t *object, const char *key)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+    return span_of(text ? text : "");
 }
 
 static struct k6_tags put_json_tags(struct k6_reader *k6, json_t *tags)
@@ -148,10 +152,10 @@ static struct k6_tags put_json_tags(struct k6_reader *k6, json_t *tags)
     json_object_foreach(tags, key, value) {
         field_put_json(declare_tag(k6, span_of(key)), value);
     }
-    return (struct k6_tags){tool_span(tags, "method"), tool_span(tags, "name"),
-                            tool_span(tags, "url"),    tool_span(tags, "check"),
-                            tool_span(tags, "group"),  tool_span(tags, "expected_response"),
-                            tool_span(tags, "status")};
+    return (struct k6_tags){member(tags, "method"), member(tags, "name"),
+                            member(tags, "url"),    member(tags, "check"),
+                            member(tags, "group"),  member(tags, "expected_response"),
+                            member(tags, "status")};
 }
 
 static bool read_record(void *context, json_t *record, size_t line)
@@ -164,9 +168,9 @@ static bool read_record(void *context, json_t *record, size_t line)
                             "this is neither a metric nor a point; use the file as k6 run --out "
                             "json=FILE writes it");
     struct k6_point point = {*declare(k6, span_of(name), data), .line = line};
-    if (!span_is(tool_span(record, "type"), "Point"))
+    if (!span_is(member(record, "type"), "Point"))
         return true;
-    point.time = see_time(k6, tool_span(data, "time"));
+    point.time = see_time(k6, member(data, "time"));
     point.value = json_to_number(value);
     k6->dropped += counts_drops(&point.metric) ? point.value : 0;
     if (!is_kept(&point.metric))
@@ -196,7 +200,8 @@ static bool can_pass_over(void *context, struct span line)
     uint32_t code = dictionary_find(&k6->names, name.text, name.length);
     if (code == NO_CODE || is_kept(&k6->metrics[code]) || counts_drops(&k6->metrics[code]))
         return false;
-    see_time(k6, quoted_after(line, "\"time\":\""));
+    if (k6->needs_times)
+        see_time(k6, quoted_after(line, "\"time\":\""));
     return true;
 }
 
@@ -312,9 +317,23 @@ static bool refuse_no_points(const struct k6_reader *k6)
     return false;
 }
 
+/* No counter is gated unless it is named, and any of a script's metrics may be one. */
+static bool may_read_counters(const struct request *request)
+{
+    for (size_t i = 0; i < request->column_count; i++) {
+        struct k6_meaning meaning =
+            k6_meaning_of(request->columns[i].name, span_of(""), span_of(""));
+        if (meaning.is_custom || k6_is_counter(meaning.form.unit))
+            return true;
+    }
+    return request->survey;
+}
+
 static bool read_k6(struct reading *reading)
 {
-    struct k6_reader k6 = {.reading = reading, .counters.reading = reading};
+    struct k6_reader k6 = {.reading = reading,
+                           .counters.reading = reading,
+                           .needs_times = may_read_counters(reading->request)};
     builder_identity(reading->builder, ENDPOINT_COLUMN);
     builder_sparse(reading->builder);
     bool sound = span_starts(reading->first_line, "{")
@@ -332,8 +351,35 @@ static bool read_k6(struct reading *reading)
     return sound;
 }
 
+static bool has_ones(const struct table *table, const struct column *column)
+{
+    for (size_t row = 0; column && column->numbers && row < table->row_count; row++)
+        if (column->numbers[row] == 1)
+            return true;
+    return false;
+}
+
+/* A baseline may have been recorded when fewer metrics were gated by default. Those are then new,
+ * which must not hide failed calls. */
+static void meet_recording(struct table *baseline, struct table *candidate)
+{
+    for (size_t i = 0; i < baseline->column_count; i++) {
+        struct column *before = baseline->columns[i];
+        const struct column *after = table_find(candidate, before->name);
+        if (!before->numbers && after && after->role == ROLE_METRIC)
+            before->types = 1U << CELL_ABSENT;
+    }
+    if (!table_find(baseline, K6_GRPC_FAILED) &&
+        has_ones(candidate, table_find(candidate, K6_GRPC_FAILED)))
+        table_omit(candidate, K6_GRPC_FAILED,
+                   "gRPC calls failed, and the baseline has no failure rate to compare with; "
+                   "record it again");
+}
+
 static bool reconcile(const struct sides *sides)
 {
+    if (sides->tables[0]->recording && sides->request->discover)
+        meet_recording(sides->tables[0], sides->tables[1]);
     k6_counters_settle(sides);
     return variants_settle(sides);
 }
