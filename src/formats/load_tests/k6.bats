@@ -181,3 +181,11 @@ as_csv() {
     assert_status 3
     assert_output "record it again"
 }
+
+@test "a counter's seconds are limited only where it is gated" {
+    points 'range(30) | request(. * 100000; 100; {name: "page\(.)"})' >long.json
+    gate record long.json -o baseline.json
+    assert_status 0
+    gate long.json long.json --metric http_reqs
+    assert_refused "the limit"
+}

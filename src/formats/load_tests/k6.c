@@ -122,7 +122,8 @@ static void put_outcome(struct k6_reader *k6, const struct k6_point *point)
 /* The caller has put the point's tags and value. */
 static bool end_point(struct k6_reader *k6, const struct k6_point *point)
 {
-    bool counter = k6_is_counter(point->metric.meaning.form.unit);
+    bool counter =
+        point->metric.field->keep & KEEP_NUMBERS && k6_is_counter(point->metric.meaning.form.unit);
     const char *endpoint = put_endpoint(k6, &point->tags, counter);
     if (counter) {
         field_put_number(point->metric.field, table_not_applicable());
@@ -326,7 +327,7 @@ static bool may_read_counters(const struct request *request)
         if (meaning.is_custom || k6_is_counter(meaning.form.unit))
             return true;
     }
-    return request->survey;
+    return false;
 }
 
 static bool read_k6(struct reading *reading)
