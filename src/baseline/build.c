@@ -243,9 +243,10 @@ static struct dependency *add_dependency(struct new_baseline *stored, const char
     return &recording->dependencies[recording->dependency_count - 1];
 }
 
-bool baseline_inherit_dependencies(struct new_baseline *stored, struct error *error)
+bool baseline_inherit_dependencies(struct new_baseline *stored, const struct recording *source,
+                                   struct error *error)
 {
-    for (const struct recording *from = stored->table->recording; from; from = from->next) {
+    for (const struct recording *from = source; from; from = from->next) {
         for (size_t i = 0; i < from->dependency_count; i++) {
             const struct dependency *old = &from->dependencies[i];
             struct dependency *kept =

@@ -100,4 +100,7 @@ void baseline_describe(struct buffer *out, struct new_baseline *stored)
                   phrase_visible(&stored->arena, stored->recording.path),
                   stored->recording.summary ? "a summary of " : "", rows, text_plural(rows),
                   stored->stored_count, columns, text_plural(columns));
+    if (stored->kept_count)
+        buffer_printf(out, "  kept %zu row%s that --where does not choose\n", stored->kept_count,
+                      text_plural(stored->kept_count));
 }

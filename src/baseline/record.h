@@ -34,6 +34,7 @@ struct new_baseline {
 
     struct stored_column *columns; /* one for each of the table's */
     size_t stored_count;           /* of those whose values or labels are kept */
+    size_t kept_count;             /* rows that an update keeps of the old baseline */
     struct table_defaults defaults;
     struct stored_group *groups; /* of a summary */
     size_t group_count;
@@ -46,7 +47,19 @@ bool baseline_set_dependencies(struct new_baseline *stored, const struct names *
                                const struct recording *replaced, struct error *error);
 
 /* Samples that come out of a baseline are as stale as it is, so its digests are kept. */
-bool baseline_inherit_dependencies(struct new_baseline *stored, struct error *error);
+bool baseline_inherit_dependencies(struct new_baseline *stored, const struct recording *source,
+                                   struct error *error);
+
+/* The baseline that an update under --where replaces in part. Both tables keep `columns`. */
+struct partial_update {
+    const struct table *old;
+    const struct table *chosen; /* its rows that meet --where; NULL if none does */
+    struct names columns;       /* those that --where names */
+};
+
+/* Appends the other rows of the old baseline to the samples, which are `stored->table`. */
+bool baseline_keep_unchosen(struct new_baseline *stored, struct table *samples,
+                            const struct partial_update *update, struct error *error);
 
 /* Chooses what to store. Release it whatever the outcome. A table that holds summaries already is
  * stored whole, and `recording.summary` is then cleared. */

@@ -343,3 +343,52 @@ noisy() {
     gate elsewhere/second.json samples
     assert_status 0
 }
+
+# parts FILE NAME=TIME...: six rows of each part, within 1% of its time.
+parts() {
+    local entry
+    for entry in "${@:2}"; do
+        awk -v name="${entry%=*}" -v time="${entry#*=}" 'BEGIN {
+            for (i = 0; i < 6; i++) print name "," time * (1 + i / 600) }'
+    done | cat <(echo part,time) - >"$1"
+}
+
+@test "an update with --where replaces only the rows that it chooses" {
+    parts old hash1=100 hash2=100 hash3=100 sort=100
+    parts new hash1=200 hash2=200 hash4=200 sort=1000
+    parts wanted hash1=200 hash2=200 hash4=200 sort=100
+    local summary
+    for summary in --verbose --summary; do
+        rm -f recorded
+        gate record old --slice-by part -o recorded "$summary"
+        gate record new --slice-by part -o recorded "$summary" --update --where 'part=hash*'
+        assert_output "kept 6 rows" "part=hash3: gone"
+        refute_output sort
+        gate_json recorded wanted --slice-by part
+        assert_json '.counts.pass + .counts.unsure == 5' '.checks[].change.estimate | fabs < 1e-12'
+        gate_json recorded new --slice-by part --overall false
+        assert_json '[.checks[] | select(.status != "pass") | [.slice.part, .status]] == [["sort", "fail"]]'
+    done
+    gate record new --slice-by part -o recorded --update --where 'part=hash*'
+    assert_refused "add --summary"
+}
+
+@test "an update with --where keeps other benchmarks' metrics, and what they depend on" {
+    numbers old "BenchmarkHash 10 "10{0..5}" ns/op" "BenchmarkSort 10 "10{0..5}" ns/op 7 allocs/op"
+    numbers new "BenchmarkNew 10 "20{0..5}" ns/op"
+    gate record old -o recorded --depends prompt.txt
+    echo changed >prompt.txt
+    gate record new -o recorded --update --where benchmark=New
+    cat old new >both
+    gate_json recorded both
+    assert_json '.counts.pass == 4 and .counts.fail == 1' '.checks[0].kind == "stale"'
+}
+
+@test "an update with --where is refused if the old baseline cannot tell which rows it chooses" {
+    parts old hash=100 sort=100
+    gate record old -o recorded
+    cp recorded before
+    gate record old -o recorded --update --where part=hash
+    assert_refused "'part'" "remove the baseline first"
+    cmp recorded before
+}

@@ -8,6 +8,7 @@
 #include "cli/steps/console.h"
 #include "cli/steps/job.h"
 #include "cli/steps/output.h"
+#include "gate/checks/renames.h"
 #include "read/stream/limits.h"
 #include "report/common/phrases.h"
 #include "report/redaction.h"
@@ -17,8 +18,10 @@ struct record_job {
     struct request request;
     struct new_baseline stored;
     bool replaces;
-    struct table old;   /* the baseline being replaced, without values; empty if unreadable */
-    struct buffer news; /* what to print once it is stored */
+    struct table old; /* the baseline being replaced, without values; empty if unreadable */
+    struct names where_columns;
+    struct buffer moves; /* what an update changes */
+    struct buffer news;  /* what to print once it is stored */
     struct arena arena;
 };
 
@@ -56,7 +59,9 @@ static bool check_output(struct record_job *record, struct error *error)
            (!record->replaces || check_replaceable(options, error));
 }
 
-static bool read_old(const struct record_job *record, const struct request *request,
+enum old_rows { ALL_ROWS, CHOSEN_ROWS };
+
+static bool read_old(const struct record_job *record, struct request request, enum old_rows rows,
                      struct table *table, struct error *error)
 {
     const char *path = record->job.options->output;
@@ -65,8 +70,11 @@ static bool read_old(const struct record_job *record, const struct request *requ
                                   .extra_formats = baseline_formats,
                                   .redactor = record->job.redactor,
                                   .threads = 1};
+    if (rows == CHOSEN_ROWS)
+        input.where = record->job.options->where;
+    request.observer = (struct row_observer){0};
     struct table none = {0};
-    return input_read(&input, request, &none, table, error);
+    return input_read(&input, &request, &none, table, error);
 }
 
 /* The columns of --where are stored, so that the same options serve for gating. */
@@ -82,31 +90,55 @@ static void make_request(struct record_job *record)
     for (size_t i = 0; i < where->count; i++) {
         size_t length = strcspn(where->items[i], "=");
         length -= length && where->items[i][length - 1] == '!';
-        request_add(request, arena_text(&record->arena, where->items[i], length), KEEP_LABELS);
+        const char *column = arena_text(&record->arena, where->items[i], length);
+        request_add(request, column, KEEP_LABELS);
+        names_add(&record->where_columns, column);
     }
+}
+
+static void describe_moves(struct record_job *record)
+{
+    struct job *job = &record->job;
+    struct result result = {0};
+    struct error error;
+    if (read_old(record, *gate_request(job->gate), CHOSEN_ROWS, &job->baseline, &error) &&
+        renames_apply(&job->policy, &job->baseline, &job->candidate, &error) &&
+        job_judge_against(job, &job->baseline, &result, &error)) {
+        result_redact(&result, job->redactor);
+        baseline_describe_moves(&record->moves, &result, job->options->verbose);
+    } else {
+        baseline_describe_no_moves(&record->moves, &error);
+    }
+    result_release(&result);
 }
 
 static void describe_update(struct record_job *record)
 {
-    struct job *job = &record->job;
-    struct request request = *gate_request(job->gate);
-    request.observer = (struct row_observer){0};
-    struct result result = {0};
-    struct error error;
-    table_learn_secrets(&job->candidate, job->redactor);
-    if (read_old(record, &request, &job->baseline, &error) &&
-        job_judge_against(job, &job->baseline, &result, &error)) {
-        result_redact(&result, job->redactor);
-        baseline_describe_moves(&record->news, &result, job->options->verbose);
-    } else {
-        baseline_describe_no_moves(&record->news, &error);
-    }
+    buffer_add_string(&record->news, buffer_string(&record->moves));
     if (record->old.recording)
         baseline_describe_header(&record->news, &record->stored, record->old.recording);
-    else if (!job->options->depends.count)
+    else if (!record->job.options->depends.count)
         buffer_add_string(&record->news,
                           "  depends on no file; if the old one did, add --depends\n");
-    result_release(&result);
+}
+
+/* Once all of the old baseline has been read, only a --where that chooses nothing can fail. */
+static bool keep_unchosen(struct record_job *record, struct error *error)
+{
+    struct table old = {0}, chosen = {0};
+    struct error none;
+    bool fits = read_old(record, record->request, ALL_ROWS, &old, error) &&
+                columns_require_labels((const struct table *[]){&old, NULL}, &record->where_columns,
+                                       "--where", (struct place){.file = "--update"}, error);
+    if (fits) {
+        bool any = read_old(record, record->request, CHOSEN_ROWS, &chosen, &none);
+        struct partial_update update = {&old, any ? &chosen : NULL, record->where_columns};
+        fits = baseline_keep_unchosen(&record->stored, &record->job.candidate, &update, error);
+    }
+    table_release(&old);
+    table_release(&chosen);
+    return fits || error_append(error, " (an update keeps the rows that --where does not choose; "
+                                       "to drop them, remove the baseline first)");
 }
 
 static bool prepare(struct record_job *record, struct error *error)
@@ -120,14 +152,21 @@ static bool prepare(struct record_job *record, struct error *error)
         .recording = {.path = options->output, .note = options->note, .summary = options->summary},
     };
     struct error ignored;
-    if (record->replaces && !read_old(record, &(struct request){0}, &record->old, &ignored))
+    if (record->replaces &&
+        !read_old(record, (struct request){0}, ALL_ROWS, &record->old, &ignored))
         table_release(&record->old);
     make_request(record);
-    return baseline_set_dependencies(&record->stored, &options->depends, record->old.recording,
-                                     error) &&
-           job_read(job, &(struct input_options){.candidate = options->operands}, &record->request,
-                    error) &&
-           baseline_inherit_dependencies(&record->stored, error) &&
+    if (!baseline_set_dependencies(&record->stored, &options->depends, record->old.recording,
+                                   error) ||
+        !job_read(job, &(struct input_options){.candidate = options->operands}, &record->request,
+                  error))
+        return false;
+    if (record->replaces)
+        table_learn_secrets(&job->candidate, job->redactor);
+    if (record->replaces && !options->quiet)
+        describe_moves(record);
+    return (!record->replaces || !options->where.count || keep_unchosen(record, error)) &&
+           baseline_inherit_dependencies(&record->stored, job->candidate.recording, error) &&
            job_judge_against(job, &job->candidate, &job->result, error) &&
            baseline_prepare(&record->stored, &job->policy, error);
 }
@@ -178,6 +217,8 @@ static int run(const struct options *options)
     baseline_release(&record.stored);
     request_release(&record.request);
     table_release(&record.old);
+    names_release(&record.where_columns);
+    buffer_release(&record.moves);
     buffer_release(&record.news);
     job_close(&record.job);
     arena_release(&record.arena);
