@@ -78,6 +78,10 @@ static void write_design(struct buffer *out, const struct starter *starter)
         end_line(out,
                  design->slice_by_source.file ? NULL : "guess: each value is checked apart too");
     }
+    if (!design->overall) {
+        buffer_add_string(out, "overall: false");
+        end_line(out, "guess: these are unlike things, so they are not pooled");
+    }
     write_key_columns(out, "pair_by", design->pair_by, "guess: both sides run the same cases");
     write_key_columns(out, "cluster_by", design->cluster_by,
                       "guess: the rows of one of these are not independent");

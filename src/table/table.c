@@ -102,6 +102,8 @@ void table_learn_secrets(const struct table *table, struct redactor *redactor)
 
 void table_release(struct table *table)
 {
+    if (table->glimpse)
+        table_release(table->glimpse);
     for (size_t i = 0; i < table->column_count; i++) {
         free(table->columns[i]->numbers);
         free(table->columns[i]->labels);

@@ -128,6 +128,9 @@ struct table {
     struct omission *omissions;
     size_t omission_count;
     bool redacted; /* it was stored by stochgate, so a marker in it stands for a secret */
+    /* Of a plain table: its first rows, with the labels of the columns that nobody asked for and
+     * that hold text or name runs. NULL if there are none. A column given up on has no labels. */
+    struct table *glimpse;
     /* What a stored file brings to the gate; both are NULL for plain samples. */
     const struct check_kind *check;
     const char *source_format;   /* of the samples that it was made from */

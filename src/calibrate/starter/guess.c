@@ -6,6 +6,7 @@
 
 #include "base/memory/memory.h"
 #include "base/text/span.h"
+#include "read/builder/cell_text.h"
 
 enum {
     MOST_SLICINGS = 2, /* each one more takes power from all the others */
@@ -28,7 +29,7 @@ static const char clock_words[] = " s sec second minute ";
 
 static const char case_names[] = " id case case_id doc_id test_id task_id question_id example_id "
                                  "sample_id prompt_id item_id query_id problem_id ";
-static const char run_names[] = " run run_id fork trial passage passage_id ";
+static const char benchmark_names[] = " name benchmark benchmark_name bench ";
 
 /* Never proposed as slices: private columns, since reports print a slice's label; and outcomes,
  * since a change in one would only move rows between slices. */
@@ -116,8 +117,7 @@ bool starter_widen_request(struct request *request, const struct table *surveyed
         return false;
     for (size_t i = 0; i < surveyed->column_count; i++) {
         const struct column *column = surveyed->columns[i];
-        if (might_slice(column) || is_named(column->name, case_names) ||
-            is_named(column->name, run_names))
+        if (might_slice(column) || is_named(column->name, case_names) || name_is_run(column->name))
             request_add(request, column->name, KEEP_LABELS);
     }
     if (surveyed->file_count > 1)
@@ -157,6 +157,13 @@ static bool makes_slices(const struct column *column, size_t row_count)
     return rarest_label(column, row_count) >= FEWEST_IN_A_SLICE;
 }
 
+/* Benchmarks are checked apart however many and small they are, and never all together. */
+static bool names_benchmarks(const struct column *column, size_t row_count)
+{
+    return is_named(column->name, benchmark_names) && might_slice(column) &&
+           column->texts.count > 1 && rarest_label(column, row_count);
+}
+
 static bool makes_pairs(const struct column *column, size_t row_count)
 {
     return is_named(column->name, case_names) && column->texts.count >= FEWEST_CASES &&
@@ -165,7 +172,7 @@ static bool makes_pairs(const struct column *column, size_t row_count)
 
 static bool makes_clusters(const struct column *column, size_t row_count)
 {
-    return (is_named(column->name, run_names) || strcmp(column->name, "file") == 0) &&
+    return (name_is_run(column->name) || strcmp(column->name, "file") == 0) &&
            column->texts.count > 1 && column->texts.count < row_count &&
            rarest_label(column, row_count);
 }
@@ -184,6 +191,20 @@ static bool is_taken(const struct policy *design, const char *name)
             return true;
     return names_contain(&design->pair_by.names, name) ||
            names_contain(&design->cluster_by.names, name);
+}
+
+static void guess_benchmarks(struct starter *starter, const struct table *table)
+{
+    struct policy *design = &starter->design;
+    for (size_t i = 0; i < table->column_count && !design->overall_source.file; i++) {
+        const struct column *column = table->columns[i];
+        if (!column->labels || !names_benchmarks(column, table->row_count))
+            continue;
+        design->slicings[0] = guessed(starter, column->name);
+        design->slicing_count = 1;
+        design->overall = false;
+        design->overall_source = (struct place){.file = "init"};
+    }
 }
 
 /* Clusters are sought from the last column back, so a column of runs is preferred to `file`. */
@@ -214,4 +235,6 @@ void guess_grouping(struct starter *starter, const struct policy *given, const s
                  strcmp(column->name, "file") != 0 && makes_slices(column, rows))
             design->slicings[design->slicing_count++] = guessed(starter, column->name);
     }
+    if (!given->slice_by_source.file && !design->pair_by.names.count)
+        guess_benchmarks(starter, table);
 }

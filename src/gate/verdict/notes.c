@@ -4,6 +4,7 @@
 #include "base/memory/memory.h"
 #include "base/text/text.h"
 #include "gate/verdict/explain.h"
+#include "read/builder/cell_text.h"
 
 /* The share of rows that must have moved between slices before the mix is worth a word. */
 static const double NOTABLE_MIX = 0.1;
@@ -26,12 +27,46 @@ static void note_inputs(struct result *result, const struct grouping *grouping)
 
 static const char *likely_cluster_column(const struct table *table)
 {
-    static const char *const usual[] = {"run",     "run_id", "fork",  "process", "pid",    "trial",
-                                        "session", "batch",  "round", "host",    "passage"};
-    for (size_t i = 0; i < COUNT_OF(usual); i++)
-        if (table_find(table, usual[i]))
-            return table_find(table, usual[i])->name;
+    static const char *const others[] = {"process", "batch", "round", "host"};
+    for (size_t i = 0; i < table->column_count; i++) {
+        const char *name = table->columns[i]->name;
+        if (name_is_run(name) || span_among(span_of(name), others, COUNT_OF(others)))
+            return name;
+    }
     return table->file_count > 1 ? "file" : NULL;
+}
+
+/* Whether a column of runs has several rows of a run in one slice. One run a side counts only if
+ * it is not the same run. */
+static bool groups_rows(const struct grouping *grouping, const struct column *runs)
+{
+    const struct table *table = grouping->tables[CANDIDATE], *baseline = grouping->tables[BASELINE];
+    for (size_t i = 0; i < grouping->slicing_count; i++)
+        if (runs->texts.count * grouping->slicings[i].slice_count >= table->glimpse->row_count)
+            return false;
+    if (runs->texts.count != 1 || table->glimpse->row_count < table->row_count)
+        return runs->texts.count > 0;
+    const struct column *other =
+        baseline ? columns_find(baseline->glimpse, runs->name, KEEP_LABELS) : NULL;
+    const struct dictionary_entry *run = runs->texts.entries;
+    return other && dictionary_find(&other->texts, run->text, run->length) == NO_CODE;
+}
+
+static void note_ignored_runs(struct result *result, const struct plan *plan)
+{
+    const struct table *glimpse = plan->grouping.tables[CANDIDATE]->glimpse;
+    if (!glimpse || plan->grouping.clustered || plan->policy->cluster_by.place.file ||
+        !plan->test_count)
+        return;
+    for (size_t i = 0; i < glimpse->column_count; i++) {
+        const struct column *column = glimpse->columns[i];
+        if (column->labels && name_is_run(column->name) && groups_rows(&plan->grouping, column))
+            result_note(result,
+                        "rows that share a '%s' are taken to be independent; if they come from one "
+                        "run or one trained model, a false alarm is likelier than alpha, so take "
+                        "several a side and set 'cluster_by: %s'",
+                        column->name, column->name);
+    }
 }
 
 /* Tells of the check whose neighbours are most alike, among those with batches or those without. */
@@ -200,6 +235,7 @@ void notes_add(struct result *result, const struct plan *plan, const struct find
     note_directions(result, plan, totals);
     for (size_t i = 0; i < plan->metrics.count; i++)
         note_metric(result, &plan->metrics.items[i], &totals[i]);
+    note_ignored_runs(result, plan);
     note_dependence(result, plan, findings, true);
     note_dependence(result, plan, findings, false);
     note_spread(result, findings);

@@ -26,6 +26,9 @@ bool cell_is_spreadsheet_error(struct span text);
 /* Whether numbers under this name plainly measure nothing: id, seed, timestamp and the like. */
 bool name_is_identifier(const char *name);
 
+/* Whether a column of this name usually tells runs apart, as `seed` and `run_id` do. */
+bool name_is_run(const char *name);
+
 static inline struct span cell_span(const struct cell *cell)
 {
     return (struct span){cell->text, cell->length};

@@ -125,6 +125,7 @@ void builder_sparse(struct table_builder *builder)
 
 void builder_discover(struct table_builder *builder)
 {
+    builder->file.is_plain = true;
     builder->file.discovers = builder->request->discover;
 }
 

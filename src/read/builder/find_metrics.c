@@ -40,13 +40,33 @@ static bool is_pandas_index(struct span name)
            span_is(name, "level_0") || span_is(name, "level_1");
 }
 
-bool name_is_identifier(const char *name)
+/* The letters and digits of a name's last dotted part. The caller releases them. */
+static struct buffer letters_of(const char *name)
 {
     const char *dot = strrchr(name, '.');
     struct buffer letters = {0};
     for (const char *at = dot && dot[1] ? dot + 1 : name; *at; at++)
         if ((unsigned char)*at > 0x7f || isalnum((unsigned char)*at))
             buffer_add(&letters, at, 1);
+    return letters;
+}
+
+bool name_is_run(const char *name)
+{
+    static const char *const runs[] = {
+        "seed",      "randomseed", "randomstate", "run",     "runid",       "runno",
+        "runnumber", "runindex",   "trial",       "trialid", "trialnumber", "fork",
+        "fold",      "passage",    "passageid",   "pid",     "session",     "sessionid"};
+    struct buffer letters = letters_of(name);
+    bool found = span_among(span_of(buffer_string(&letters)), runs, COUNT_OF(runs)) ||
+                 span_among(last_word(name), (const char *[]){"seed"}, 1);
+    buffer_release(&letters);
+    return found;
+}
+
+bool name_is_identifier(const char *name)
+{
+    struct buffer letters = letters_of(name);
     struct span bare = span_of(buffer_string(&letters));
     bool found = strcmp(name, "#") == 0 || is_pandas_index(span_of(name)) ||
                  span_among(bare, whole_names, COUNT_OF(whole_names)) ||

@@ -50,8 +50,9 @@ void builder_want(struct table_builder *builder, struct field *field, unsigned k
 {
     if (field == &builder->ignored.field)
         return;
-    if (!field->wanted)
+    if (!field->wanted || column_of(field)->only_glimpsed)
         *ARRAY_APPEND(builder->wanted.items, builder->wanted.count) = column_of(field);
+    column_of(field)->only_glimpsed = false;
     field->wanted = true;
     field->keep |= keep;
     column_of(field)->discovery.sole_use = false;
@@ -101,6 +102,7 @@ static struct column_builder *add_column(struct table_builder *builder, const ch
         if (builder->cursors[side].row)
             column->kept[side].types = 1U << CELL_ABSENT;
     apply_request(builder, &column->field);
+    glimpse_watch(builder, column);
     return column;
 }
 
@@ -292,6 +294,8 @@ bool builder_row(struct table_builder *builder, size_t line)
         return false;
     if (side < SIDE_COUNT && !store_row(builder, &builder->cursors[side], line))
         return false;
+    if (builder->glimpsed.count)
+        glimpse_row(builder, side);
     for (size_t i = 0; i < builder->wanted.count; i++)
         field_put(&builder->wanted.items[i]->field, (struct cell){.type = CELL_ABSENT});
     builder->file.rows++;
@@ -337,6 +341,7 @@ void builder_free(struct table_builder *builder)
     free(builder->all.items);
     free(builder->by_name.items);
     free(builder->wanted.items);
+    free(builder->glimpsed.items);
     names_release(&builder->defaults.slice_by);
     names_release(&builder->defaults.pair_by);
     names_release(&builder->defaults.cluster_by);

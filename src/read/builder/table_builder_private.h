@@ -29,8 +29,10 @@ struct column_builder {
     double scale;       /* from the unit of the values put to the column's */
     struct notations notations;
     struct discovery discovery;
-    struct column form;              /* role, direction, unit and the like, for both sides */
-    struct column kept[SIDE_COUNT];  /* types and values */
+    struct column form;                 /* role, direction, unit and the like, for both sides */
+    struct column kept[SIDE_COUNT];     /* types and values */
+    struct column *glimpse[SIDE_COUNT]; /* in each table's glimpse, or NULL */
+    bool only_glimpsed; /* its field is wanted, but it is not in the builder's list of those */
     struct label_cache *label_cache; /* made by the fast paths; else NULL */
 };
 
@@ -99,7 +101,7 @@ struct column_list {
 struct builder_file {
     const char *label; /* its value in the column `file` */
     size_t rows;
-    bool discovers, has_file_column;
+    bool is_plain, discovers, has_file_column;
 };
 
 struct table_builder {
@@ -112,7 +114,7 @@ struct table_builder {
 
     struct dictionary names;
     struct column_list by_name; /* by code in `names`; two spellings may share a column */
-    struct column_list all, wanted;
+    struct column_list all, wanted, glimpsed;
     struct field *file_field;      /* NULL unless `file` is needed */
     struct column_builder ignored; /* stands for every column past the limit */
     struct table_defaults defaults;
@@ -134,6 +136,11 @@ static inline bool builder_splits_by(const struct table_builder *builder, const 
 {
     return builder->filter.sides->column && name_same(builder->filter.sides->column, name);
 }
+
+/* For `table.glimpse`, in glimpse.c: offers it a new column, and each row while it has columns.
+ * `side` is SIDE_COUNT for a row that was left out. */
+void glimpse_watch(struct table_builder *builder, struct column_builder *column);
+void glimpse_row(struct table_builder *builder, size_t side);
 
 /* Ties the field to the conditions that name it, and says whether there are any. */
 bool row_filter_bind(struct row_filter *filter, struct field *field);
