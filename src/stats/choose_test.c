@@ -24,6 +24,117 @@ TEST(the_tail_picks_the_test_and_each_finds_half_as_much_again)
     arena_release(&arena);
 }
 
+#define SAMPLE(...) sample_of((double[]){__VA_ARGS__}, COUNT_OF(((double[]){__VA_ARGS__})))
+
+static void assert_chosen(struct comparison comparison, enum method method, const char *why)
+{
+    struct outcome outcome = choose_and_compare(&comparison);
+    assert_contains(outcome.why, why);
+    assert_int_equal(outcome.method, method);
+}
+
+static double p_of_rise(struct comparison comparison)
+{
+    return choose_and_compare(&comparison).p_beyond[UP];
+}
+
+TEST(ks_is_passed_over_where_one_value_could_disarm_it)
+{
+    struct comparison five =
+        comparison_of(SAMPLE(10, 10.1, 10.2, 10.3, 50), SAMPLE(20, 20.1, 20.2, 20.3, 90), 0.05);
+    struct comparison seven = comparison_of(SAMPLE(10, 10.1, 10.2, 10.3, 10.4, 10.5, 50),
+                                            SAMPLE(20, 20.1, 20.2, 20.3, 20.4, 20.5, 90), 0.05);
+    assert_chosen(five, METHOD_T, "logarithms");
+    assert_chosen(seven, METHOD_KS, "heavy tail");
+    seven.precision.level = 0.001;
+    assert_chosen(seven, METHOD_T, "logarithms");
+}
+
+TEST(skewed_values_take_t_once_their_mean_is_normal)
+{
+    struct arena arena = {0};
+    struct sample fewer = draw_sample(skewed_quantile, 5000, 1, NULL, &arena);
+    struct sample more = draw_sample(skewed_quantile, 5001, 1, NULL, &arena);
+    struct comparison heavy =
+        comparison_of(draw_sample(pareto_quantile, 5001, 1, NULL, &arena), more, 0.05);
+    heavy.question.kind = STAT_MEAN;
+    assert_chosen(comparison_of(fewer, more, 0.05), METHOD_BOOTSTRAP, "skewed");
+    assert_chosen(comparison_of(more, more, 0.05), METHOD_T, "the mean is normal");
+    assert_chosen(heavy, METHOD_BOOTSTRAP, "heavy tail");
+    arena_release(&arena);
+}
+
+TEST(pairs_take_the_bootstrap_only_if_their_differences_are_skewed_and_enough)
+{
+    struct arena arena = {0};
+    struct pair even[12], skewed[12];
+    for (size_t i = 0; i < COUNT_OF(even); i++) {
+        even[i] = (struct pair){50, 50 + (double)i};
+        skewed[i] = (struct pair){50, 50 + exp2((double)i)};
+    }
+    assert_chosen(paired_comparison(even, 12, &arena), METHOD_T, "paired");
+    assert_chosen(paired_comparison(skewed, 12, &arena), METHOD_BOOTSTRAP, "skewed differences");
+    assert_chosen(paired_comparison(skewed, 7, &arena), METHOD_T, "paired");
+    arena_release(&arena);
+}
+
+/* The candidate's two values happen to agree. Pooled, the sd is sqrt(10 / 5) and t is 2.535. */
+TEST(a_small_side_is_not_trusted_to_be_as_quiet_as_it_looks)
+{
+    struct comparison comparison = comparison_of(SAMPLE(-2, -1, 0, 1, 2), SAMPLE(3, 3.000001), 0);
+    assert_close(choose_and_compare(&comparison).statistic[UP], 3 / sqrt(2 * 0.7), 1e-5);
+}
+
+/* Eight values that all miss the 3 high ones of 10: Fisher's p is (15 choose 8) / (18 choose 8). */
+TEST(a_side_of_ties_proves_no_more_than_shuffling_does)
+{
+    struct comparison comparison =
+        comparison_of(SAMPLE(1, 1, 1, 1, 1, 1, 1, 1), SAMPLE(1, 1, 1, 1, 1, 1, 1, 2, 2, 2), 0);
+    assert_chosen(comparison, METHOD_BOOTSTRAP, "half of the values are equal");
+    assert_true(p_of_rise(comparison) >= 0.5 * 6435 / 43758);
+}
+
+/* Sides that do not overlap are one split of 252, and the saddlepoint's bound is under three. */
+TEST(the_guard_has_half_the_level_again_or_a_fifth_of_it_where_either_way_counts)
+{
+    struct comparison comparison =
+        comparison_of(SAMPLE(-2, -1, 0, 1, 2), SAMPLE(11, 12, 13, 14, 900), 0);
+    double either_way = p_of_rise(comparison);
+    comparison.better = BETTER_LOWER;
+    assert_close(p_of_rise(comparison) * 0.5, either_way * 0.2, 1e-12);
+    assert_true(p_of_rise(comparison) * 0.5 >= 1.0 / 252 &&
+                p_of_rise(comparison) * 0.5 < 3.0 / 252);
+    assert_close(choose_and_compare(&comparison).noise.sd, 0, 0);
+}
+
+TEST(a_guard_that_could_prove_nothing_takes_no_share)
+{
+    struct comparison either_way = comparison_of(SAMPLE(-1, 0, 0), SAMPLE(5, 5, 6), 0);
+    struct comparison one_way = either_way;
+    one_way.better = BETTER_LOWER;
+    assert_close(p_of_rise(either_way), p_of_rise(one_way), 0);
+}
+
+static double p_with_highest(double spread, double highest)
+{
+    return p_of_rise(comparison_of(SAMPLE(100 / spread, 99.9, 100, 100.1, 100 * spread),
+                                   SAMPLE(119, 120, 121, 122, highest), 0));
+}
+
+TEST(only_a_value_far_by_both_factor_and_sd_is_drawn_in)
+{
+    assert_true(p_with_highest(1.01, 240) > 0.01);
+    assert_true(p_with_highest(1.01, 250) < 1e-6);
+    assert_close(p_with_highest(1.01, 250), p_with_highest(1.01, 1e6), 0);
+    assert_true(p_with_highest(2, 250) != p_with_highest(2, 260));
+}
+
+TEST(a_value_that_is_drawn_in_proves_what_any_nearer_one_did)
+{
+    for (double highest = 122; highest < 200; highest += 2)
+        assert_true(p_with_highest(1.2, 1000) < 1.1 * p_with_highest(1.2, highest));
+}
+
 static double whole_quantile(double p)
 {
     return round(10 * pareto_quantile(p));
@@ -154,6 +265,16 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_tail_picks_the_test_and_each_finds_half_as_much_again),
+        cmocka_unit_test(ks_is_passed_over_where_one_value_could_disarm_it),
+        cmocka_unit_test(skewed_values_take_t_once_their_mean_is_normal),
+        cmocka_unit_test(pairs_take_the_bootstrap_only_if_their_differences_are_skewed_and_enough),
+        cmocka_unit_test(a_small_side_is_not_trusted_to_be_as_quiet_as_it_looks),
+        cmocka_unit_test(a_side_of_ties_proves_no_more_than_shuffling_does),
+        cmocka_unit_test(
+            the_guard_has_half_the_level_again_or_a_fifth_of_it_where_either_way_counts),
+        cmocka_unit_test(a_guard_that_could_prove_nothing_takes_no_share),
+        cmocka_unit_test(only_a_value_far_by_both_factor_and_sd_is_drawn_in),
+        cmocka_unit_test(a_value_that_is_drawn_in_proves_what_any_nearer_one_did),
         cmocka_unit_test(rounding_to_whole_numbers_does_not_pass_for_a_regression),
         cmocka_unit_test(proof_and_interval_agree_and_nothing_is_nan),
         cmocka_unit_test(a_looser_tolerance_never_proves_what_a_tighter_one_could_not),

@@ -146,8 +146,10 @@ static void look_again(struct work *work, struct comparison comparison,
         return;
     outcome = compare(work, &comparison, BASIS_PROOF);
     outcome.log_spread = 0;
-    add_change(work, at_mean ? &mean_check : &median_check, &outcome, sides)->grounds.basis =
-        BASIS_PROOF;
+    struct finding *finding =
+        add_change(work, at_mean ? &mean_check : &median_check, &outcome, sides);
+    finding->grounds.basis = BASIS_PROOF;
+    finding->grounds.spread_grew = !at_mean && finding[-1].grounds.spread_grew;
 }
 
 static void measure_values(struct work *work)
@@ -261,7 +263,7 @@ static void tell_shape(struct buffer *text, const struct finding *finding)
     if (check->kind == &mean_check)
         buffer_add_string(text, "; the median moved less, so it is the tail that grew");
     if (check->kind == &median_check)
-        buffer_add_string(text, "; a few far values hold the mean back");
+        buffer_add_string(text, "; the mean moved less");
     if (check->test.method == METHOD_KS && isnan(check->change.low))
         buffer_add_string(text, "; KS finds that another part of the values got worse");
     if (finding->grounds.spread_grew)

@@ -132,6 +132,16 @@ static void compare_clusters(struct work *work, double share)
              arena);
 }
 
+/* The smallest round share of a batch that holds a value. A rarer tail than that goes unseen. */
+static double outermost_share(size_t rows)
+{
+    static const double shares[] = {0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1};
+    size_t i = 0;
+    while (i + 1 < COUNT_OF(shares) && shares[i] * (double)rows < 1)
+        i++;
+    return shares[i];
+}
+
 static void measure(struct work *work)
 {
     if (!work->change_is_tested || work->task->bound->rate || work->settings.stat.kind == STAT_SD)
@@ -143,7 +153,9 @@ static void measure(struct work *work)
     size_t batches = work->batching.count;
     size_t m = comparison.baseline.count, n = comparison.candidate.count;
     size_t rows_each = batches ? (m < n ? m : n) / batches : own->rows.count / own->units.count;
-    if ((batches || work->plan->grouping.clustered) && rows_each >= TENTH_ROWS)
+    if (batches && rows_each >= TENTH_ROWS)
+        compare_clusters(work, outermost_share(rows_each));
+    else if (work->plan->grouping.clustered && rows_each >= TENTH_ROWS)
         compare_clusters(work, rows_each >= HUNDREDTH_ROWS ? 0.01 : 0.1);
     else if (!batches)
         count_extremes(work, &comparison);

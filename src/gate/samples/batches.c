@@ -70,7 +70,8 @@ static struct likeness measure_side(const struct work *work, enum side_index sid
     struct rows rows = work->rows[side];
     size_t start = 0, count = 0;
     for (size_t i = 1; i < grouping->slicing_count; i++)
-        if (grouping->slicings[i].slices[0].columns != work->task->slice->columns)
+        if (!work->task->slice->count ||
+            grouping->slicings[i].slices[0].columns != work->task->slice->columns)
             rows = longest_stretch(rows, &grouping->slicings[i], side,
                                    grouping->tables[side]->file_count, &start);
     double *values =

@@ -107,7 +107,7 @@ struct decision {
     struct claim_test test;
     struct shares shares;
     double enough;       /* with a p this small, the guard is not asked */
-    bool rests_on_guard; /* for some claim so far */
+    bool rests_on_guard; /* some claim so far was proven best by it */
 };
 
 static struct claim_result decide_claim(void *state, struct claim claim)
@@ -122,7 +122,7 @@ static struct claim_result decide_claim(void *state, struct claim claim)
         result.p = fmax(result.p, 0.5);
     } else if (guard.run && result.p > decision->enough) {
         double p = guard.run(guard.state, claim).p / decision->shares.guard;
-        decision->rests_on_guard |= p < result.p;
+        decision->rests_on_guard |= p < result.p && p <= comparison->precision.alpha / 2;
         result.p = fmin(result.p, p);
     }
     return result;
@@ -244,6 +244,14 @@ static void test_direction(struct outcome *outcome, struct decision *decision,
     outcome->p_beyond[direction] = result.p;
 }
 
+/* The guard's p has no variance behind it, for the variance prior to doubt. */
+static void credit_guard(struct outcome *outcome)
+{
+    const struct outcome before = *outcome;
+    outcome->noise = (struct noise){0, 0};
+    outcome_explain(outcome, "%s; a permutation test of the mean proves more", before.why);
+}
+
 void outcome_test(struct outcome *outcome, const struct comparison *comparison,
                   struct claim_test test)
 {
@@ -253,9 +261,8 @@ void outcome_test(struct outcome *outcome, const struct comparison *comparison,
                                 .enough = AMPLE_PROOF * comparison->precision.level};
     test_direction(outcome, &decision, DOWN);
     test_direction(outcome, &decision, UP);
-    /* The guard's p has no variance behind it, for the variance prior to doubt. */
     if (decision.rests_on_guard)
-        outcome->noise = (struct noise){0, 0};
+        credit_guard(outcome);
     if (comparison->precision.verdict_only || isnan(outcome->low))
         return;
     outcome->low = agreeing_bound(outcome, decision, UP);

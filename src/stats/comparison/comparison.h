@@ -97,7 +97,7 @@ struct noise {
     double sd, degrees;
 };
 
-enum { WHY_SIZE = 112 };
+enum { WHY_SIZE = 176 };
 
 struct outcome {
     enum method method;
