@@ -94,8 +94,7 @@ static void judge_dependencies(const struct policy *policy, const struct recordi
         if (state == DEPENDENCY_CURRENT)
             continue;
         struct check *check = add_check(policy, result);
-        check->status =
-            policy->stale == ACTION_PASS ? STATUS_SKIPPED : action_status(policy->stale);
+        check->status = absence_status(policy->stale);
         check->test.why = state == DEPENDENCY_GONE ? "gone" : "changed";
         check->message = arena_printf(
             arena,

@@ -81,7 +81,7 @@ suite() {
         gate_json "$baseline" new --rename Parse/size=1=Decode/n=1
         assert_json '[.checks[] | [.slice.benchmark, .status]] == [["Decode/n=1", "fail"], ["Hash", "pass"]]'
         gate "$baseline" new -p policy.yaml -q
-        assert_equal "$output" "FAIL: 1 failed, 1 passed (2 checks)"
+        assert_output "FAIL: 1 failed, 1 passed (2 checks)"
     done
     gate new new -p policy.yaml
     assert_status 0
@@ -91,7 +91,7 @@ suite() {
     suite old Hash/1=100 Hash/2=200 Sort=100
     suite new Digest/1=100 Digest/2=400 Sort=100
     gate old new --rename 'Hash/*=Digest/*' -q
-    assert_equal "$output" "FAIL: 1 failed, 2 passed (3 checks)"
+    assert_output "FAIL: 1 failed, 2 passed (3 checks)"
     gate old new --rename Hash/1=Sort
     assert_refused "would give two" "'Sort'"
     gate old new --rename Hash/1

@@ -86,6 +86,14 @@ training() {
     assert_status 0
 }
 
+@test "in a long file, unique text is no list, and seeds are still named" {
+    awk 'BEGIN { print "trace,seed,time"
+        for (i = 0; i < 10000; i++) print "t" i "," int(i / 5000) "," 100 + i * 7 % 11 }' >old
+    gate_json old old -m time
+    assert_status 0
+    assert_output "cluster_by: seed"
+}
+
 @test "init slices a list by its names" {
     list name,time task%12 >old
     list name,time task%12 3 >new

@@ -45,7 +45,7 @@ static struct namesakes match_names(const struct table *const *tables, const str
     }
     for (enum side_index side = BASELINE; side < SIDE_COUNT; side++)
         if (2 * namesakes.count < counts[side] ||
-            (counts[side] != glimpses[side]->row_count &&
+            (counts[side] != tables[side]->row_count &&
              counts[side] * tables[side]->file_count != tables[side]->row_count))
             namesakes.count = 0;
     group_index_release(&names);

@@ -38,12 +38,11 @@ static bool rename_column(const struct policy *policy, struct table *baseline,
                           struct column *column, const struct column *other, struct error *error)
 {
     struct dictionary texts = {0};
+    size_t renamed = 0;
     for (uint32_t code = 0; code < column->texts.count; code++) {
         const struct dictionary_entry *old = &column->texts.entries[code];
         const char *name = find_new_name(&policy->rename, old->text, &other->texts);
-        if (name != old->text)
-            table_note(baseline, "the baseline's %s '%s' is renamed '%s'", column->name, old->text,
-                       name);
+        renamed += name != old->text;
         if (dictionary_add(&texts, name, name == old->text ? old->length : strlen(name)) != code) {
             dictionary_release(&texts);
             return error_at(error, policy->rename_source,
@@ -54,6 +53,9 @@ static bool rename_column(const struct policy *policy, struct table *baseline,
     }
     dictionary_release(&column->texts);
     column->texts = texts;
+    if (renamed)
+        table_note(baseline, "'rename' applies to %zu of the baseline's values of '%s'", renamed,
+                   column->name);
     return true;
 }
 

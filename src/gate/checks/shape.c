@@ -113,7 +113,7 @@ static void judge(const struct plan *plan, struct result *result)
         if (!change || has_lost_parent(column->name, tables, &result->arena))
             continue;
         struct check *check = add_check(policy, result);
-        check->status = action_status(policy->shape);
+        check->status = absence_status(policy->shape);
         check->subject.metric = arena_string(&result->arena, column->name);
         check->message = change;
     }

@@ -220,6 +220,12 @@ bool threshold_is_broken(const struct threshold *threshold, double value);
 
 enum status action_status(enum action action);
 
+/* The same for something that is gone or stale, which `pass` allows but does not make a pass. */
+static inline enum status absence_status(enum action action)
+{
+    return action == ACTION_PASS ? STATUS_SKIPPED : action_status(action);
+}
+
 /* Raises the status to what a key such as `too_few` asks for; never lowers it. */
 void check_raise(struct check *check, enum setting key, enum action action);
 
