@@ -110,7 +110,7 @@ static bool require_a_verdict(const struct plan *plan, const struct result *resu
     if (plan->ignored_count && !result->check_count)
         return error_at(error, (struct place){.file = plan->policy->path},
                         "nothing to check: every slice is ignored");
-    if (!plan->grouping.tables[BASELINE])
+    if (!result->baseline.count)
         return error_set(error, "nothing to check: with no baseline only limits and rules apply; "
                                 "give --min or --max, or a policy that has some");
     const struct check *first = result->check_count ? &result->checks[0] : NULL;
@@ -162,6 +162,8 @@ bool gate_judge(struct gate *gate, struct gate_sides sides, const struct gate_op
     for (size_t i = 0; judged && i < plan.kinds.count; i++)
         if (plan.kinds.items[i]->judge)
             plan.kinds.items[i]->judge(&plan, result);
+    if (judged && options->compare)
+        judged = options->compare(options->context, &plan, result, error);
     result_conclude(result);
     judged = judged && require_a_verdict(&plan, result, error);
     plan_release(&plan);

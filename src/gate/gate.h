@@ -13,6 +13,12 @@ struct gate_options {
     /* For simulations: only `warn` and `fail` are told from the other statuses, and intervals,
      * sketches, notes and messages may be left out. The verdict is the same. */
     bool verdict_only;
+
+    /* In place of a baseline: adds finished checks that compare the candidate with something else.
+     * False means no verdict. NULL if there is nothing of the kind. */
+    bool (*compare)(void *context, const struct plan *plan, struct result *result,
+                    struct error *error);
+    void *context;
 };
 
 /* Holds what must last from before the input is read until it is judged. The policy must outlive

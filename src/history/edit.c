@@ -4,6 +4,7 @@
 #include "base/text/quantity.h"
 #include "base/text/text.h"
 #include "history/file/history_file.h"
+#include "history/sources/labels.h"
 
 /* An acceptance lists this many series, and counts the rest. */
 enum { MOST_LISTED = 20 };
@@ -12,7 +13,7 @@ struct editor {
     const struct history_edit *edit;
     struct locked_file file;
     struct buffer lines; /* to append */
-    const char *now;
+    const char *now, *note;
     struct dictionary added; /* names */
     struct arena arena;
     struct error *error;
@@ -27,6 +28,7 @@ static bool editor_open(struct editor *editor, const struct history_edit *edit, 
     if (!locked_file_open(&editor->file, edit->path, create, error))
         return false;
     const struct records *records = &editor->file.records;
+    editor->note = redactor_hide(edit->redactor, edit->note, REDACT_PLAIN, &editor->arena);
     editor->now = arena_string(&editor->arena, history_time(time(NULL)).text);
     if (records->count && strcmp(records->items[records->count - 1].time, editor->now) > 0)
         editor->now = records->items[records->count - 1].time;
@@ -86,7 +88,7 @@ static void append_run(struct editor *editor, const struct history *history, siz
     struct record record = {.kind = RECORD_RUN,
                             .name = own->name,
                             .time = own->time && !replaces ? own->time : editor->now,
-                            .note = editor->edit->note};
+                            .note = editor->note};
     dictionary_add(&editor->added, own->name, strlen(own->name));
     record_write(&editor->lines, &record, history, run);
 }
@@ -140,10 +142,13 @@ static void import_runs(struct editor *editor, const struct history *history, bo
 bool history_add(const struct history_edit *edit, struct new_runs *sources, size_t count,
                  bool update, struct error *error)
 {
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         if (!sources[i].history.series_count)
             return error_at(error, (struct place){.file = sources[i].history.path},
                             "nothing to add: no metric has a value");
+        if (!labels_hide(&sources[i].history, edit->redactor, error))
+            return false;
+    }
     struct editor editor;
     bool sound = editor_open(&editor, edit, true, error);
     for (size_t i = 0; sound && i < count; i++) {
@@ -156,9 +161,10 @@ bool history_add(const struct history_edit *edit, struct new_runs *sources, size
 }
 
 /* The run of that name, or the only one that starts so, as a commit is known by its start. */
-static const struct record *find_run(const struct editor *editor, const char *name)
+static const struct record *find_run(struct editor *editor, const char *name)
 {
     const struct records *records = &editor->file.records;
+    name = redactor_hide(editor->edit->redactor, name, REDACT_STAND_IN, &editor->arena);
     const struct record *found = records_find(records, name);
     if (found)
         return found;
@@ -191,7 +197,7 @@ bool history_drop(const struct history_edit *edit, const struct names *runs, str
         sound = run != NULL;
         if (!sound)
             break;
-        struct record record = {RECORD_DROP, run->name, editor.now, .note = edit->note};
+        struct record record = {RECORD_DROP, run->name, editor.now, .note = editor.note};
         record_write(&editor.lines, &record, NULL, 0);
         tell(&editor, "dropped the run %s from %s", run->name, edit->path);
     }
@@ -219,7 +225,7 @@ static bool accept_levels(struct editor *editor, const struct history *levels)
                         "nothing to accept: no series of the run %s fits; one of them is '%s'",
                         name,
                         levels->series_count ? series_name(levels->series, &editor->arena) : "");
-    struct record record = {RECORD_ACCEPT, name, editor->now, .note = editor->edit->note};
+    struct record record = {RECORD_ACCEPT, name, editor->now, .note = editor->note};
     record_write(&editor->lines, &record, levels, 0);
     tell(editor, "accepted the level of %zu series at the run %s", count, name);
     for (size_t i = 0, listed = 0; i < levels->series_count && listed < MOST_LISTED; i++) {

@@ -2,13 +2,15 @@
 #ifndef STOCHGATE_HISTORY_EDIT_H
 #define STOCHGATE_HISTORY_EDIT_H
 
+#include "base/redaction/redactor.h"
 #include "history/series/series.h"
 
 struct history_edit {
     const char *path;
     const char *note; /* or NULL */
     const struct policy *policy;
-    struct buffer *news; /* takes lines for people, which say what was done */
+    struct redactor *redactor; /* for all that is stored */
+    struct buffer *news;       /* takes lines for people, which say what was done */
 };
 
 /* Runs from one source. */

@@ -10,6 +10,8 @@
 /* Above this, a test would raise more false alarms than not. */
 #define LARGEST_ALPHA 0.5
 enum { POLICY_VERSION = 1 };
+/* Fewer runs of a history than the least show no noise. */
+enum { DEFAULT_WINDOW = 60, LEAST_WINDOW = 8, LARGEST_WINDOW = 10000 };
 /* Room for some ten thousand metrics or rules. */
 enum { MOST_BYTES = 1 << 20 };
 /* Each slicing is a pass over every row, and a set of checks for every metric. */
@@ -33,6 +35,13 @@ static bool read_alpha(const struct clause *clause, void *target)
         return true;
     return clause_refuse_number(clause, "the share of false alarms allowed, above 0 and at most "
                                         "0.5 (0.05 means 95% confidence)");
+}
+
+static bool read_window(const struct clause *clause, void *target)
+{
+    size_t *window = target;
+    return (clause_count(clause, window) && *window >= LEAST_WINDOW && *window <= LARGEST_WINDOW) ||
+           clause_refuse(clause, "a number of runs from 8 to 10000");
 }
 
 static bool read_key_columns(const struct clause *clause, void *target)
@@ -116,6 +125,7 @@ static const struct policy_key top_keys[] = {
     {"cluster_by", read_key_columns, TOP(cluster_by), SOURCE(cluster_by.place)},
     {"rename", read_rename, TOP(rename), SOURCE(rename_source)},
     {"alpha", read_alpha, TOP(alpha)},
+    {"window", read_window, TOP(window)},
     {"shape", clause_choice, TOP(shape), KEY_WORDS(action_words), SOURCE(shape_source)},
     {"stale", clause_choice, TOP(stale), KEY_WORDS(action_words), SOURCE(stale_source)},
     {"redact", read_redact, TOP(redact)},
@@ -127,7 +137,8 @@ const struct section top_section = {"at the top level", top_keys, COUNT_OF(top_k
 
 void policy_init(struct policy *policy)
 {
-    *policy = (struct policy){.alpha = DEFAULT_ALPHA, .overall = true, .stale = ACTION_FAIL};
+    *policy = (struct policy){
+        .alpha = DEFAULT_ALPHA, .window = DEFAULT_WINDOW, .overall = true, .stale = ACTION_FAIL};
 }
 
 /* Keys that start with x- hold anchors, and $schema is for editors. */

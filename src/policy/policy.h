@@ -87,6 +87,7 @@ struct key_columns {
 struct policy {
     const char *path; /* NULL with flags alone */
     double alpha;
+    size_t window; /* how many of a history's runs the candidate is judged against */
 
     struct key_columns *slicings; /* the items of `slice_by`; several columns are crossed */
     size_t slicing_count;

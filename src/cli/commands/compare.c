@@ -1,6 +1,6 @@
 /* stochgate compare: the gate. */
 #include "cli/steps/console.h"
-#include "cli/steps/job.h"
+#include "cli/steps/history_job.h"
 
 static struct names one_of(const struct names *names, size_t index)
 {
@@ -34,6 +34,14 @@ static int run(const struct options *options)
 {
     struct error error;
     struct input_options files;
+    if (options->history)
+        return job_run_against_history(options);
+    if (options->run_by || options->suite) {
+        console_say("%s is for a history; give --history PATH, or for the runs of two sides, "
+                    "--cluster-by",
+                    options->run_by ? "--run-by" : "--suite");
+        return EXIT_NO_VERDICT;
+    }
     return find_sides(options, &files, &error) ? job_run(options, &files) : console_refuse(&error);
 }
 
@@ -45,6 +53,6 @@ const struct command command_compare = {
                 "stochgate old.csv new.csv -m latency_ms --slice-by region --fail 10%\n"
                 "stochgate old.json new.json -p policy.yaml --report html=gate.html\n",
     .usage = "stochgate [compare] [OPTIONS] BASELINE CANDIDATE\n"
-             "stochgate [compare] [OPTIONS] FILE --split-by COLUMN\n",
+             "stochgate [compare] [OPTIONS] --history PATH CANDIDATE...\n",
     .run = run,
 };

@@ -20,17 +20,16 @@ static struct names own_operands(const struct options *options)
 static struct history_edit edit_of(const struct job *job, struct buffer *news)
 {
     return (struct history_edit){job->options->operands.items[1], job->options->note, &job->policy,
-                                 news};
+                                 job->redactor, news};
 }
 
 /* Prints and releases the news of an edit that was made, or else the error. */
-static int conclude(const struct job *job, bool done, struct buffer *news,
-                    const struct error *error)
+static int conclude(const struct job *job, bool done, struct buffer *news, struct error *error)
 {
     if (done && !job->options->quiet)
-        return console_print(news);
+        return job_print(job, news);
     buffer_release(news);
-    return done ? EXIT_PASS : console_refuse(error);
+    return done ? EXIT_PASS : job_refuse(job, error);
 }
 
 static bool load_operand(struct job *job, const char *path, struct new_runs *runs,
@@ -147,7 +146,7 @@ static int run(const struct options *options)
     if (!verb || !check_usage(verb, options, &error))
         return console_refuse(&error);
     struct job job;
-    int code = job_open(&job, options, &error) ? verb->run(&job) : console_refuse(&error);
+    int code = job_open(&job, options, &error) ? verb->run(&job) : job_refuse(&job, &error);
     job_close(&job);
     return code;
 }

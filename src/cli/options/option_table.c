@@ -59,9 +59,13 @@ static const struct option_row rows[] = {
      INTO(TEXT, note)},
 
     /* A history */
-    {"--run-by", 0, "COLUMN", "names the runs in a table of several", FOR_HISTORY, FOR_HISTORY,
-     INTO(ONCE, run_by)},
-    {"--suite", 0, "NAME", "which suite of a data.js to read", FOR_HISTORY, INTO(ONCE, suite)},
+    {"--history", 0, "FILE", "judge against past runs, not a baseline", FOR_COMPARE,
+     INTO(ONCE, history)},
+    {"--window", 0, "N", "past runs to judge against (default: 60)", FOR_COMPARE, POLICY_KEY},
+    {"--run-by", 0, "COLUMN", "names the runs in a table of several", FOR_COMPARE | FOR_HISTORY,
+     FOR_HISTORY, INTO(ONCE, run_by)},
+    {"--suite", 0, "NAME", "which suite of a data.js to read", FOR_COMPARE | FOR_HISTORY,
+     INTO(ONCE, suite)},
     {"--name", 0, "RUN", "the run to add, or whose levels to accept", FOR_HISTORY, FOR_ALL,
      INTO(ONCE, name)},
     {"--note", 0, "TEXT", "a remark to keep in the history", FOR_HISTORY, FOR_ALL,

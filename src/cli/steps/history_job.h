@@ -15,4 +15,7 @@ bool job_load_history(struct job *job, const char *path, size_t most, struct his
 bool job_load_run(struct job *job, struct names paths, const char *name, struct history *history,
                   struct error *error);
 
+/* As job_run(), against --history. Each operand is one run, unless --run-by names the runs. */
+int job_run_against_history(const struct options *options);
+
 #endif

@@ -25,6 +25,8 @@ static const char *changed_input(const struct options *options, const char *path
 {
     if (options->policy && file_would_change(path, options->policy))
         return options->policy;
+    if (options->history && file_would_change(path, options->history))
+        return options->history;
     const struct names lists[] = {options->operands, options->baseline, options->candidate};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         for (size_t j = 0; j < lists[i].count; j++)

@@ -21,8 +21,8 @@ static bool rename_label(const char *renaming, const char *label, struct buffer 
     return name->length > 0;
 }
 
-static const char *find_new_name(const struct names *renamings, const char *label,
-                                 const struct dictionary *candidates)
+const char *renames_find(const struct names *renamings, const char *label,
+                         const struct dictionary *candidates)
 {
     struct buffer name = {0};
     uint32_t code = NO_CODE;
@@ -41,7 +41,7 @@ static bool rename_column(const struct policy *policy, struct table *baseline,
     size_t renamed = 0;
     for (uint32_t code = 0; code < column->texts.count; code++) {
         const struct dictionary_entry *old = &column->texts.entries[code];
-        const char *name = find_new_name(&policy->rename, old->text, &other->texts);
+        const char *name = renames_find(&policy->rename, old->text, &other->texts);
         renamed += name != old->text;
         if (dictionary_add(&texts, name, name == old->text ? old->length : strlen(name)) != code) {
             dictionary_release(&texts);

@@ -9,6 +9,10 @@
 bool renames_apply(const struct policy *policy, struct table *baseline,
                    const struct table *candidate, struct error *error);
 
+/* The one of the candidate's labels that `renamings` make of `label`, or else `label` itself. */
+const char *renames_find(const struct names *renamings, const char *label,
+                         const struct dictionary *candidates);
+
 /* Ends the message of each missing slice with its likely new name, or with what else to do. */
 void renames_suggest(const struct plan *plan, struct findings *findings);
 

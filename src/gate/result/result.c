@@ -19,8 +19,8 @@ const char *layer_name(enum layer layer)
 
 const char *method_name(enum method method)
 {
-    static const char *const names[] = {"auto",  "t",     "bootstrap", "ks",
-                                        "score", "exact", "quantile",  "none"};
+    static const char *const names[] = {"auto",  "t",        "bootstrap", "ks",  "score",
+                                        "exact", "quantile", "history",   "none"};
     return names[method];
 }
 

@@ -103,7 +103,7 @@ static struct series *add_series(struct history *history, const struct series *f
     return series;
 }
 
-static bool is_bare(const char *unit)
+bool unit_is_bare(const char *unit)
 {
     return !unit || strcmp(unit, UNIT_RATE) == 0;
 }
@@ -111,16 +111,16 @@ static bool is_bare(const char *unit)
 bool series_unit_factor(const char *from, const char *to, double *factor)
 {
     *factor = 1;
-    return is_bare(from) || is_bare(to) || unit_factor(from, to, factor);
+    return unit_is_bare(from) || unit_is_bare(to) || unit_factor(from, to, factor);
 }
 
 /* A column is a rate only while every run has nothing but 0 and 1 in it. */
 static void change_unit(struct history *history, struct series *series, const char *unit,
                         size_t run)
 {
-    if (!unit && is_bare(series->unit))
+    if (!unit && unit_is_bare(series->unit))
         series->unit = NULL;
-    if (is_bare(unit) || (series->unit && strcmp(series->unit, unit) == 0))
+    if (unit_is_bare(unit) || (series->unit && strcmp(series->unit, unit) == 0))
         return;
     double factor;
     if (!series_unit_factor(series->unit, unit, &factor)) {

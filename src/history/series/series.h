@@ -75,7 +75,10 @@ bool history_put(struct history *history, const struct series *form, size_t run,
 void history_note(struct history *history, const char *format, ...) PRINTF_LIKE(2, 3);
 void history_release(struct history *history);
 
-/* The factor that turns values in one unit into another. NULL and UNIT_RATE fit any unit. */
+/* Whether it is NULL or UNIT_RATE, which say nothing of what is measured. */
+bool unit_is_bare(const char *unit);
+
+/* The factor that turns values in one unit into another. A bare one fits any. */
 bool series_unit_factor(const char *from, const char *to, double *factor);
 
 /* Its label in that column, or NULL. */

@@ -18,6 +18,7 @@ enum method {
     METHOD_SCORE,
     METHOD_EXACT,
     METHOD_QUANTILE,
+    METHOD_HISTORY,
     METHOD_NONE,
 };
 
