@@ -190,12 +190,20 @@ TEST(a_file_that_shares_one_or_two_names_with_a_fixture_is_not_claimed)
     each_fixture("testdata", check_lookalikes, NULL);
 }
 
+TEST(a_table_with_only_the_everyday_columns_of_a_tool_is_not_claimed)
+{
+    assert_stays_plain("metric_name,timestamp,metric_value\nloss,1,0.5\nloss,2,0.4\n");
+    assert_stays_plain("group,function,value,iteration_count\na,b,1,2\na,b,3,4\n");
+    assert_stays_plain("timestamp,elapsed,label\n1,5,a\n2,6,a\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_format_has_a_fixture_and_no_other_format_claims_it),
         cmocka_unit_test(plain_and_foreign_files_are_claimed_by_no_tool),
         cmocka_unit_test(a_file_that_shares_one_or_two_names_with_a_fixture_is_not_claimed),
+        cmocka_unit_test(a_table_with_only_the_everyday_columns_of_a_tool_is_not_claimed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -34,7 +34,8 @@ static bool detect(const struct reading *reading)
     return (json_at(reading->document, "iters") && json_at(reading->document, "times") &&
             json_at(reading->document, "sampling_mode")) ||
            (reading->is_array && is_linear_plan(reading->first)) ||
-           csv_table_has_header(reading, raw_columns);
+           (csv_table_has_header(reading, raw_columns) &&
+            tool_find(reading->first_line, "sample_"));
 }
 
 static bool end_batch(struct reading *reading, struct field *metric, double total, double size,

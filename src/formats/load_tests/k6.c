@@ -40,7 +40,10 @@ static bool detect(const struct reading *reading)
     if (type && tool_text(reading->first, "metric") &&
         json_is_object(json_at(reading->first, "data")))
         return !reading->is_array && (strcmp(type, "Metric") == 0 || strcmp(type, "Point") == 0);
-    return csv_table_has_header(reading, csv_columns);
+    /* Any table of metrics may have these three columns. */
+    return csv_table_has_header(reading, csv_columns) &&
+           (tool_find(reading->first_line, "extra_tags") ||
+            tool_find(reading->head, "_req_duration"));
 }
 
 /* `declaration` is NULL in the CSV. The result holds until the next call. */
