@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2154 # bats's `run` sets stderr.
 # Each refusal here is checked by taking the step that it prints.
 
 load ../cli/testing

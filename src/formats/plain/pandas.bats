@@ -57,10 +57,10 @@ grid() {
 }
 
 @test "the header of a table with no names is found with tabs, below a title and with spare commas" {
-    tr , '\t' <"$PLAIN/nameless.csv" >tabs
+    tr , '\t' <"$PLAIN/nameless.csv" >tabbed
     { echo Times && cat "$PLAIN/nameless.csv"; } >titled
     sed 's/$/,/' "$PLAIN/nameless.csv" >spare
-    for file in tabs titled spare; do
+    for file in tabbed titled spare; do
         gate_json $file $file
         assert_json '[.checks[] | select(.kind == "change") | .candidate | [.n, .mean]] == [[5, 30]]'
     done

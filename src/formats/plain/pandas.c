@@ -20,7 +20,7 @@ enum {
 };
 
 #define EACH_KEY(object, at)                                                                       \
-    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at))
+    for (void *(at) = json_object_iter(object); (at); (at) = json_object_iter_next(object, at))
 
 static json_t *first_member(json_t *object)
 {
