@@ -188,3 +188,50 @@ refuses_tape() {
     gate run -n 2 --tape tape --tape-mode replay false
     assert_stderr "the candidate failed on the tape with seed" "--tape-mode once"
 }
+
+@test "once takes a failed run again, and replay replays it" {
+    local command='echo >>calls; [ -e up ] && echo 1'
+    gate run -n 3 --tape tape "$command"
+    touch up
+    gate run -n 3 --tape tape --tape-mode replay "$command"
+    assert_status 1
+    gate run -n 3 --tape tape "$command"
+    assert_status 0
+    gate run -n 3 --tape tape "$command"
+    assert_calls 6
+}
+
+@test "a kill loses no finished response, even in the middle of a line" {
+    local command="$LIVE"'; [ "$(grep -c "" calls)" -ne 6 ] || kill -9 $PPID'
+    gate run -n 9 --tape tape "$command"
+    assert_status 137
+    printf '#+ [1, "cut sh' >>tape
+    gate run -n 5 --tape tape --tape-mode replay -o rows "$command"
+    rows rows 'map(.value) == [1, 2, 3, 4, 5]'
+    gate run -n 9 --tape tape "$command"
+    assert_calls 10
+    assert_equal "$(grep -c seed: tape) $(grep -c '^#' tape)" "9 0"
+}
+
+@test "two runs that share a tape lose nothing of each other's" {
+    # Neither ends its first run until both have read the tape.
+    local command='touch "began$PART"; until [ -e began1 ] && [ -e began2 ]; do sleep 0.05; done; echo 1'
+    local mode part ids
+    for mode in once record; do
+        ids=()
+        rm -f began?
+        for part in 1 2; do
+            PART=$part "$STOCHGATE" run -n 20 --timeout 20 --shard "$part/2" --tape tape \
+                --tape-mode "$mode" "$command" >/dev/null 2>&1 &
+            ids+=($!)
+        done
+        wait "${ids[@]}"
+        assert_equal "$(grep -c seed: tape)" 20
+    done
+}
+
+@test "a tape that is too long names the limit" {
+    dd if=/dev/null of=tape bs=1 seek=1100000000 2>/dev/null
+    gate run --tape tape true
+    assert_refused "1024 MiB"
+}
