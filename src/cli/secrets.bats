@@ -169,8 +169,9 @@ everywhere() {
     everywhere 0 --cases cases 'sed s/expected/answer/'
     everywhere 1 --cases cases 'sed s/expected/answer/ | sed s/user[12]/user3/'
     assert_json '.checks[] | select(.metric == "acc") | .candidate.value == 0.6'
-    gate run --cases cases -p policy.yaml "echo '{\"answer\": \"wrong@example.org\"}'"
-    [ "$status" -ne 0 ]
+    echo '{"answer": "wrong@example.org"}' >answer
+    everywhere 1 --cases cases 'cat answer'
+    assert_json '.checks[] | .status == "fail" and .candidate.value == 0'
     run grep example tape rows
     assert_status 1
 }

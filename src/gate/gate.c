@@ -9,6 +9,7 @@
 #include "gate/rules/rule_set.h"
 #include "gate/verdict/decide.h"
 #include "gate/verdict/explain.h"
+#include "read/builder/cell_text.h"
 
 struct gate {
     const struct policy *policy;
@@ -66,12 +67,13 @@ static bool require_shared_id(const struct grouping *grouping, struct error *err
             group_index_present(&grouping->ids, CANDIDATE, key))
             return true;
     struct arena arena = {0};
-    error_format(
-        error, (struct place){0},
-        "nothing to compare: no '%s' is on both sides (the baseline starts with '%.60s', "
-        "the candidate with '%.60s'); pair by another column, or by none with --pair-by ''",
-        grouping->pair_by->items[0], group_index_text(&grouping->ids, 0, &arena),
-        group_index_text(&grouping->ids, group_index_of_row(&grouping->ids, CANDIDATE, 0), &arena));
+    uint32_t first = group_index_of_row(&grouping->ids, CANDIDATE, 0);
+    error_format(error, (struct place){0},
+                 "nothing to compare: no '%s' is on both sides (the baseline starts with '%s', "
+                 "the candidate with '%s'); pair by another column, or by none with --pair-by ''",
+                 grouping->pair_by->items[0],
+                 cell_excerpt(span_of(group_index_text(&grouping->ids, 0, &arena))).text,
+                 cell_excerpt(span_of(group_index_text(&grouping->ids, first, &arena))).text);
     arena_release(&arena);
     return false;
 }

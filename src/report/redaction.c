@@ -68,6 +68,8 @@ static const struct result_run *hide_run(const struct hider *hider, const struct
     struct result_run *copy = arena_array(hider->arena, 1, sizeof *copy);
     *copy = *run;
     hide_name(hider, &copy->cases);
+    if (copy->cases != run->cases)
+        hide_text(hider, &copy->replay);
     hide_name(hider, &copy->tape.path);
     hide_text(hider, &copy->tape.note);
     return copy;

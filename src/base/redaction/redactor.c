@@ -71,13 +71,10 @@ static void add_marker(struct redactor *redactor, struct buffer *out, struct spa
 }
 
 /* A message may quote only the start of a text, and half a secret matches no pattern. Finds the
- * first such half from byte `from` to the match that was `found`, which it gives if there is none.
- */
-static struct search find_cut_secret(struct pattern *pattern, struct span piece, size_t from,
-                                     struct search found)
+ * first such half in the piece from byte `from` on. */
+static struct search find_cut_secret(struct pattern *pattern, struct span piece, size_t from)
 {
-    size_t end = found.outcome == SEARCH_FOUND ? found.start : piece.length;
-    for (size_t cut = from; cut < end; cut++) {
+    for (size_t cut = from; cut < piece.length; cut++) {
         if (piece.text[cut] != '.' || !span_starts(span_after(piece, cut), ELLIPSIS))
             continue;
         size_t start = pattern_unfinished_start(pattern, piece.text, cut, from);
@@ -85,34 +82,43 @@ static struct search find_cut_secret(struct pattern *pattern, struct span piece,
             return (struct search){SEARCH_FOUND, start, cut};
         from = cut;
     }
-    return found;
+    return (struct search){SEARCH_ABSENT, 0, 0};
+}
+
+/* The first secret from byte `from` on. It is not empty. */
+static struct search find_secret(struct detector *detector, struct span piece, size_t from)
+{
+    const struct secret_kind *kind = &detector->kind;
+    for (size_t at = from; at < piece.length;) {
+        struct search found = pattern_search(pattern_of(detector), piece.text, piece.length, at);
+        if (found.outcome == SEARCH_GAVE_UP ||
+            (found.outcome == SEARCH_FOUND && found.start < from))
+            return (struct search){SEARCH_FOUND, from, piece.length};
+        struct span before = {piece.text,
+                              found.outcome == SEARCH_FOUND ? found.start : piece.length};
+        struct search half =
+            find_cut_secret(detector->pattern, before, kind->telling ? at : before.length);
+        if (half.outcome == SEARCH_FOUND)
+            return half;
+        if (found.outcome == SEARCH_ABSENT ||
+            (found.end > found.start &&
+             (!kind->confirms ||
+              kind->confirms(span_between(piece.text + found.start, piece.text + found.end)))))
+            return found;
+        at = found.end + (found.end <= found.start);
+    }
+    return (struct search){SEARCH_ABSENT, 0, 0};
 }
 
 static void replace_in_piece(struct redactor *redactor, struct detector *detector,
                              struct span piece, struct buffer *out)
 {
-    struct pattern *pattern = pattern_of(detector);
     size_t copied = 0;
-    for (size_t from = 0; from < piece.length;) {
-        struct search found = pattern_search(pattern, piece.text, piece.length, from);
-        bool whole = true;
-        if (found.outcome != SEARCH_GAVE_UP && detector->kind.telling) {
-            size_t end = found.end;
-            found = find_cut_secret(pattern, piece, from, found);
-            whole = found.end == end;
-        }
-        if (found.outcome == SEARCH_ABSENT)
-            break;
-        if (found.outcome == SEARCH_GAVE_UP || found.start < copied)
-            found = (struct search){SEARCH_FOUND, copied, piece.length}, whole = false;
-        from = found.end + (found.end <= found.start);
-        struct span match = {piece.text + found.start, found.end - found.start};
-        if (found.end <= found.start ||
-            (whole && detector->kind.confirms && !detector->kind.confirms(match)))
-            continue;
+    for (struct search found;
+         (found = find_secret(detector, piece, copied)).outcome == SEARCH_FOUND;
+         copied = found.end) {
         buffer_add(out, piece.text + copied, found.start - copied);
-        add_marker(redactor, out, match);
-        copied = found.end;
+        add_marker(redactor, out, (struct span){piece.text + found.start, found.end - found.start});
     }
     buffer_add(out, piece.text + copied, piece.length - copied);
 }

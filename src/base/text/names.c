@@ -12,7 +12,7 @@
 enum { LONGEST_COMPARED = 64 };
 /* One name inside another, as "auc" in "auc_score", is as near as two typing slips. */
 enum { SHORTEST_PART = 3, PART_DISTANCE = 2 };
-enum { MOST_NAMES_LISTED = 12 };
+enum { LONGEST_LISTED = 60, MOST_NAMES_LISTED = 12 };
 
 void names_add(struct names *names, const char *name)
 {
@@ -170,7 +170,8 @@ bool error_suggest(struct error *error, const char *wrong, const char *plural,
     if (count)
         error_append(error, "; the %s are ", plural);
     for (size_t i = 0; i < count && i < MOST_NAMES_LISTED; i++)
-        error_append(error, "%s%.60s", i ? ", " : "", names[i]);
+        error_append(error, "%s%.*s%s", i ? ", " : "", LONGEST_LISTED, names[i],
+                     strlen(names[i]) > LONGEST_LISTED ? "..." : "");
     if (count > MOST_NAMES_LISTED)
         error_append(error, " and %zu more", count - MOST_NAMES_LISTED);
     return false;

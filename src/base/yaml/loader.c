@@ -25,7 +25,6 @@ struct yaml_loader {
     struct yaml_source source;
     struct arena *arena;
     struct error *error;
-    bool verbatim;
     struct open_node frames[MOST_DEPTH];
     size_t depth;
     struct dictionary anchor_names;
@@ -78,11 +77,11 @@ static bool attach(struct yaml_loader *loader, const struct yaml_node *node, str
         return set_root(loader, node);
     struct open_node *frame = &loader->frames[loader->depth - 1];
     frame->node->weight += node->weight;
-    if (!loader->verbatim && frame->node->weight > MOST_WEIGHT)
+    if (frame->node->weight > MOST_WEIGHT)
         return error_at(loader->error, place,
                         "with its aliases written out, the policy is over 16 MiB; use fewer");
     if (frame->node->kind == NODE_MAP && !frame->key) {
-        if (!loader->verbatim && (node->kind == NODE_LIST || node->kind == NODE_MAP))
+        if (node->kind == NODE_LIST || node->kind == NODE_MAP)
             return error_at(loader->error, place,
                             "a key is a name, not a list or map; is this a template's {{ }} that "
                             "was never filled in?");
@@ -116,13 +115,13 @@ static bool is_null_word(const char *text)
 static bool add_scalar(struct yaml_loader *loader, const yaml_event_t *event)
 {
     struct yaml_node *node = new_node(loader, NODE_TEXT, event->start_mark);
-    if (!loader->verbatim && !yaml_check_scalar(event, node->place, loader->error))
+    if (!yaml_check_scalar(event, node->place, loader->error))
         return false;
     size_t length = event->data.scalar.length;
     node->text = arena_text(loader->arena, (const char *)event->data.scalar.value, length);
     node->weight += length;
     node->quoted = event->data.scalar.style != YAML_PLAIN_SCALAR_STYLE || event->data.scalar.tag;
-    if (!loader->verbatim && !node->quoted && is_null_word(node->text))
+    if (!node->quoted && is_null_word(node->text))
         node->kind = NODE_NULL;
     set_anchor(loader, (const char *)event->data.scalar.anchor, node);
     return attach(loader, node, node->place);
@@ -200,7 +199,7 @@ static bool finish_map(struct open_node *frame, struct error *error)
 static bool close_frame(struct yaml_loader *loader)
 {
     struct open_node *frame = &loader->frames[loader->depth - 1];
-    if (!loader->verbatim && frame->node->kind == NODE_MAP && !finish_map(frame, loader->error))
+    if (frame->node->kind == NODE_MAP && !finish_map(frame, loader->error))
         return false;
     struct yaml_entry *entries = arena_array(loader->arena, frame->count, sizeof *entries);
     for (size_t i = 0; i < frame->count; i++)
@@ -216,10 +215,8 @@ static bool close_frame(struct yaml_loader *loader)
 static bool add_event(struct yaml_loader *loader, const yaml_event_t *event)
 {
     switch (event->type) {
-    case YAML_DOCUMENT_START_EVENT:
-        return !loader->verbatim || !loader->frames[0].count;
     case YAML_ALIAS_EVENT:
-        return !loader->verbatim && add_alias(loader, event);
+        return add_alias(loader, event);
     case YAML_SCALAR_EVENT:
         return add_scalar(loader, event);
     case YAML_SEQUENCE_START_EVENT:
@@ -234,33 +231,16 @@ static bool add_event(struct yaml_loader *loader, const yaml_event_t *event)
     }
 }
 
-/* Ends a verbatim tree with a broken node, which is also the value of any key that awaits one. */
-static void break_off(struct yaml_loader *loader, yaml_mark_t mark, const char *reason)
-{
-    struct yaml_node *broken = new_node(loader, NODE_BROKEN, mark);
-    broken->text = reason;
-    attach(loader, broken, broken->place);
-    while (loader->depth) {
-        if (loader->frames[loader->depth - 1].key)
-            attach(loader, broken, broken->place);
-        close_frame(loader);
-    }
-}
-
 static bool add_events(struct yaml_loader *loader, yaml_parser_t *parser)
 {
     for (yaml_event_t event; yaml_parser_parse(parser, &event);) {
         bool ended = event.type == YAML_STREAM_END_EVENT, added = add_event(loader, &event);
-        if (!added && loader->verbatim)
-            break_off(loader, event.start_mark, "");
         yaml_event_delete(&event);
         if (ended || !added)
             return added;
     }
     if (parser->error == YAML_MEMORY_ERROR || !parser->problem)
         memory_exhausted();
-    if (loader->verbatim)
-        break_off(loader, parser->problem_mark, parser->problem);
     return yaml_explain_syntax(parser, loader->source.text.text,
                                place_of(loader, parser->problem_mark), loader->error);
 }
@@ -273,8 +253,6 @@ static bool load(struct yaml_loader *loader)
         memory_exhausted();
     yaml_parser_set_input_string(&parser, (const unsigned char *)text.text, text.length);
     bool done = add_events(loader, &parser);
-    if (done && loader->depth)
-        close_frame(loader); /* the list that yaml_load_verbatim() opened */
     while (loader->depth)
         free(loader->frames[--loader->depth].entries);
     free(loader->anchors);
@@ -289,16 +267,6 @@ const struct yaml_node *yaml_load(struct yaml_source source, struct arena *arena
     struct yaml_loader loader = {.source = source, .arena = arena, .error = error};
     loader.root = new_node(&loader, NODE_NULL, (yaml_mark_t){0});
     return load(&loader) ? loader.root : NULL;
-}
-
-const struct yaml_node *yaml_load_verbatim(struct yaml_source source, struct arena *arena)
-{
-    struct error unused;
-    struct yaml_loader loader = {
-        .source = source, .arena = arena, .error = &unused, .verbatim = true};
-    open_frame(&loader, NODE_LIST, (yaml_mark_t){0}, NULL);
-    load(&loader);
-    return loader.root;
 }
 
 const struct yaml_node *yaml_find(const struct yaml_node *map, const char *key)

@@ -6,7 +6,7 @@
 #include "base/memory/arena.h"
 #include "base/text/span.h"
 
-enum node_kind { NODE_NULL, NODE_TEXT, NODE_LIST, NODE_MAP, NODE_BROKEN };
+enum node_kind { NODE_NULL, NODE_TEXT, NODE_LIST, NODE_MAP };
 
 /* An item of a list, which has no key, or of a map, whose keys are distinct scalars. */
 struct yaml_entry {
@@ -32,12 +32,6 @@ struct yaml_source {
 /* The root, which lives in the arena and is a null node for an empty text; NULL on an error. */
 const struct yaml_node *yaml_load(struct yaml_source source, struct arena *arena,
                                   struct error *error);
-
-/* For a file that stochgate wrote, whose reader has its own messages. It cannot fail, and gives a
- * list that holds the root, if there is one. Every scalar is text, and keys are neither checked nor
- * merged. At an alias, a second document or a syntax error the tree ends with a NODE_BROKEN, whose
- * text is libyaml's reason, if it gave one. */
-const struct yaml_node *yaml_load_verbatim(struct yaml_source source, struct arena *arena);
 
 /* The value of a map's key, or NULL. */
 const struct yaml_node *yaml_find(const struct yaml_node *map, const char *key);

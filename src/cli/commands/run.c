@@ -109,6 +109,18 @@ static bool is_stream(const char *path)
            (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
 }
 
+/* Whether -o names a file that holds something else than rows, which a baseline might depend on. */
+static bool replaces_other_file(const char *path)
+{
+    char start[BUFSIZ] = "";
+    FILE *file = path && !is_stream(path) ? fopen(path, "r") : NULL;
+    if (!file)
+        return false;
+    size_t size = fread(start, 1, sizeof start - 1, file);
+    fclose(file);
+    return size && !strstr(start, "\"" RUN_DETAILS "\"");
+}
+
 /* Finds a bad baseline before any run is spent. With --time it is only checked to exist: reading it
  * would raise our peak memory, which Linux counts towards each child's. */
 static bool check_baseline(const struct options *options, struct error *error)
@@ -126,7 +138,8 @@ static bool check_baseline(const struct options *options, struct error *error)
             return error_at(error, (struct place){.file = path}, "cannot open it: %s",
                             strerror(errno));
     }
-    if (!options->baseline.count || !readable_twice || options->timed)
+    if (!options->baseline.count || !readable_twice ||
+        (options->timed && !replaces_other_file(options->output)))
         return true;
     struct job probe = {.options = options};
     bool sound = job_read(&probe, &(struct input_options){.candidate = options->baseline},

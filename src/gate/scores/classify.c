@@ -213,8 +213,8 @@ static bool find_positive(struct classification *state)
     if (classes_find(&state->scoring->classes, state->positive) != NO_CODE ||
         (state->label_count < 2 && state->labels_have_text == isnan(state->positive.number)))
         return true;
-    error_format(state->error, score->place, "'positive' is '%.60s', which no row has in '%s'",
-                 score->positive, score->label);
+    error_format(state->error, score->place, "'positive' is '%s', which no row has in '%s'",
+                 cell_excerpt(span_of(score->positive)).text, score->label);
     return suggest_class(state, score->positive);
 }
 
@@ -256,11 +256,15 @@ static bool require_common_class(const struct classification *state)
                 example = scoring->classes.items[predictions[row]].name;
         }
     }
-    if (!example || state->label_count < 2)
+    /* An accuracy of 0 breaks a floor, so it cannot pass unseen: the model may be always wrong. */
+    const struct limit *least = &scoring->metric->settings.min;
+    bool fails = state->score->kind == SCORE_ACCURACY && least->text && least->value > 0;
+    if (!example || state->label_count < 2 || fails)
         return true;
     error_format(state->error, state->score->place,
-                 "no value of '%s', such as '%.60s', is ever a value of '%s'; write both alike",
-                 state->score->prediction, example, state->score->label);
+                 "no value of '%s', such as '%s', is ever a value of '%s'; write both alike",
+                 state->score->prediction, cell_excerpt(span_of(example)).text,
+                 state->score->label);
     return suggest_class(state, example);
 }
 
@@ -269,9 +273,9 @@ static bool refuse_probability(const struct classification *state, enum side_ind
 {
     const struct score *score = state->score;
     return error_at(state->error, table_place(state->scoring->tables[side], row),
-                    "'%.60s' in '%s' is no probability, which 'score: %s' needs here; give numbers "
+                    "'%s' in '%s' is no probability, which 'score: %s' needs here; give numbers "
                     "from 0 to 1%s",
-                    found, score->prediction, score_name(score->kind),
+                    cell_excerpt(span_of(found)).text, score->prediction, score_name(score->kind),
                     score_takes_numbers(score->kind) ? "" : ", or classes and no 'cutoff'");
 }
 

@@ -1,7 +1,7 @@
 /* Whatever a command prints makes rows, and comes back from a tape unchanged. */
 #include "base/fuzz.h"
 #include "read/json/json.h"
-#include "run/records/response.h"
+#include "run/records/stored.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
@@ -15,6 +15,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct response replayed = response_of_stored(&live, redactor, &arena);
     if (strcmp(live.records, replayed.records) != 0 || !*live.error != !*replayed.error)
         abort();
+    live.records = records_hide(live.records, redactor, &arena);
     rows_add(&rows, &(struct run){.seed = 1}, &live, (struct row_context){0});
     for (struct span rest = {rows.bytes, rows.length}; rest.length;) {
         json_t *row = json_parse(span_take_line(&rest), (struct place){0}, &error);
