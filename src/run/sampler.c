@@ -24,7 +24,7 @@ bool sampler_open(struct sampler *sampler, const struct sampler_config *config, 
         (source.path && !cases_load(&sampler->cases, &source, error)) ||
         !launcher_open(&sampler->launcher, &config->launcher, sampler->redactor, &sampler->arena,
                        error) ||
-        !tape_open(&sampler->tape, &config->tape, sampler->launcher.shown, sampler->redactor,
+        !tape_open(&sampler->tape, &config->tape, sampler->launcher.taped, sampler->redactor,
                    error))
         return false;
     tape_keep_former_names(&sampler->tape, &sampler->cases);

@@ -67,21 +67,25 @@ static const struct secret_kind KINDS[] = {
     {.pattern = "(?<![\\w:/@.-])[\\w.-]++:\\K[^\\s/@:\",;]++@[^\\s/:\",;]*(?=@[A-Za-z])"},
     {.pattern = SECRET_NAME "\\\\?[\"']? ?(?:[=:]|%3D) ?\\\\?[\"']?\\K[^\\s\"'$&,;\\\\]{6,}"},
     {.pattern = "--" SECRET_NAME " [\"']?\\K[^\\s\"'$&,;\\\\]{6,}"},
-    {.pattern = MAILBOX "(?!" FILE_OR_VERSION ")(?:(?:[\\w-]++\\.)+[A-Za-z]{2,}|"
+    {.personal = true,
+     .pattern = MAILBOX "(?!" FILE_OR_VERSION ")(?:(?:[\\w-]++\\.)+[A-Za-z]{2,}|"
                         "(?:[A-Za-z][\\w-]*+\\.?[A-Za-z]?)?(?=\\.\\.\\.))"},
-    {.pattern = NUMBER_START "(?:[2-6]\\d{3}([ -]?)\\d{4}\\1\\d{4}\\1\\d{4}|"
+    {.personal = true,
+     .pattern = NUMBER_START "(?:[2-6]\\d{3}([ -]?)\\d{4}\\1\\d{4}\\1\\d{4}|"
                              "3\\d{3}([ -]?)\\d{6}\\2\\d{4,5})" NUMBER_END,
      .confirms = is_card_number,
      .telling = true},
-    {.pattern = NUMBER_START "\\d{3}-\\d\\d-\\d{4}" NUMBER_END, .telling = true},
+    {.personal = true, .pattern = NUMBER_START "\\d{3}-\\d\\d-\\d{4}" NUMBER_END, .telling = true},
     /* International, North American and national numbers; but not the sizes 256-512-1024. */
-    {.pattern = NUMBER_START
+    {.personal = true,
+     .pattern = NUMBER_START
      "(?:\\+[1-9](?:[ ()-]{0,2}\\d){9,14}|"
      "(?:\\+?1[ .-])?(?:\\(\\d{3}\\) ?\\d{3}[ .-]|"
      "(?!(?:256|384|512|768).(?:128|256|384|512|768))[2-9]\\d\\d([.-])\\d{3}\\1)\\d{4}|"
      "0[1-9]\\d{1,3} \\d{3,4} ?\\d{3,4})" NUMBER_END,
      .telling = true},
-    {.pattern = WORD_START NUMBER_NAME "[\"' :=#]{1,4}\\K\\d(?:[ -]?\\d){8,18}" NUMBER_END},
+    {.personal = true,
+     .pattern = WORD_START NUMBER_NAME "[\"' :=#]{1,4}\\K\\d(?:[ -]?\\d){8,18}" NUMBER_END},
 };
 
 const struct secret_kind *built_in_secret(size_t index)

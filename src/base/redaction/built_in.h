@@ -7,7 +7,8 @@
 struct secret_kind {
     const char *pattern;
     bool (*confirms)(struct span match); /* NULL if every match is a secret */
-    bool telling; /* even the start of a match, where a text was cut short, is likely a secret */
+    bool telling;  /* even the start of a match, where a text was cut short, is likely a secret */
+    bool personal; /* it is data, and no credential that may be changed to no effect */
 };
 
 /* In the order in which they are tried; NULL past the last. */

@@ -56,12 +56,14 @@ static struct pattern *pattern_of(struct detector *detector)
     return detector->pattern;
 }
 
-static void add_marker(struct redactor *redactor, struct buffer *out, struct span secret)
+static void add_marker(struct redactor *redactor, struct buffer *out, struct span secret,
+                       bool personal)
 {
     if (redactor->redaction == REDACT_NUMBERED) {
         buffer_printf(out, MARKER_START " %lu]",
                       1UL + dictionary_add(&redactor->numbered, secret.text, secret.length));
-    } else if (redactor->redaction == REDACT_STAND_IN) {
+    } else if (redactor->redaction == REDACT_STAND_IN ||
+               (redactor->redaction == REDACT_COMMAND && personal)) {
         stand_ins_add(&redactor->stand_ins, out, stand_ins_learn(&redactor->stand_ins, secret));
     } else {
         if (redactor->redaction == REDACT_LEARN)
@@ -118,7 +120,8 @@ static void replace_in_piece(struct redactor *redactor, struct detector *detecto
          (found = find_secret(detector, piece, copied)).outcome == SEARCH_FOUND;
          copied = found.end) {
         buffer_add(out, piece.text + copied, found.start - copied);
-        add_marker(redactor, out, (struct span){piece.text + found.start, found.end - found.start});
+        add_marker(redactor, out, (struct span){piece.text + found.start, found.end - found.start},
+                   detector->kind.personal);
     }
     buffer_add(out, piece.text + copied, piece.length - copied);
 }
@@ -173,7 +176,7 @@ void redactor_add(struct redactor *redactor, struct buffer *out, struct keyed_te
 {
     redactor->redaction = redaction;
     if (key_tells_secret(redactor, value)) {
-        add_marker(redactor, out, value.text);
+        add_marker(redactor, out, value.text, false);
         return;
     }
     buffer_truncate(&redactor->text, 0);
@@ -187,7 +190,7 @@ void redactor_add(struct redactor *redactor, struct buffer *out, struct keyed_te
         remember_harmless(redactor, value.text);
     }
     if (changed)
-        add_marker(redactor, out, value.text);
+        add_marker(redactor, out, value.text, false);
     else
         buffer_add(out, buffer_string(&redactor->text), redactor->text.length);
 }

@@ -12,7 +12,8 @@ enum redaction {
     REDACT_PLAIN,
     REDACT_NUMBERED,
     REDACT_STAND_IN,
-    REDACT_LEARN, /* as REDACT_PLAIN, but the secret is remembered */
+    REDACT_COMMAND, /* a stand-in for personal data, and REDACT_PLAIN for all else */
+    REDACT_LEARN,   /* as REDACT_PLAIN, but the secret is remembered */
 };
 
 struct redactor;

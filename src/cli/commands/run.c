@@ -239,7 +239,7 @@ static const struct result_run *describe_run(struct run_session *session)
         .looks = sampler->config.schedule.looks,
         .total_alpha = session->alpha,
         .tape = {tape->config.path, tape_mode_name(tape->config.mode), tape->file.note,
-                 tape->replayed, tape->recorded},
+                 tape->replayed, tape->recorded, tape_is_blind(tape)},
         .replay = worst ? launcher_replay(&sampler->launcher, worst, &session->arena) : NULL,
     };
     return run;

@@ -158,6 +158,7 @@ struct result_tape {
     const char *path; /* NULL if there is no tape */
     const char *mode, *note;
     size_t replayed, recorded; /* runs */
+    bool blind;                /* to a change in the redacted part of a command */
 };
 
 /* How `stochgate run` took the samples. Commands are redacted. */

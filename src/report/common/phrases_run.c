@@ -3,7 +3,6 @@
 
 #include <inttypes.h>
 
-#include "base/redaction/redactor.h"
 #include "base/text/quantity.h"
 #include "base/text/text.h"
 
@@ -200,9 +199,7 @@ static void note_sampling(struct names *notes, struct arena *arena, const struct
     names_add(notes, describe_runs(arena, result));
     if (run->tape.path)
         names_add(notes, describe_tape(arena, &run->tape));
-    bool redacted = (run->baseline && strstr(run->baseline, MARKER_REDACTED)) ||
-                    (run->candidate && strstr(run->candidate, MARKER_REDACTED));
-    if (run->tape.replayed && redacted)
+    if (run->tape.replayed && run->tape.blind)
         names_add(notes, "the tape cannot see a change in the redacted part of a command; after "
                          "one that matters, give --tape-mode record.");
     if (run->looks > 1)

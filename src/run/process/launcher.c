@@ -70,6 +70,8 @@ bool launcher_open(struct launcher *launcher, const struct launcher_config *conf
         const char *command = config->commands[side];
         if (!command)
             continue;
+        launcher->taped[side] = escape_string(
+            arena, span_of(redactor_hide(redactor, command, REDACT_COMMAND, arena)), &VALID_UTF8);
         launcher->shown[side] =
             escape_string(arena, span_of(redactor_string(redactor, command, arena)), &VALID_UTF8);
         if (!add_arguments(config->shell, command, &launcher->arguments[side], arena, error))

@@ -19,6 +19,7 @@ struct launcher {
     struct launcher_config config;
     struct redactor *redactor;
     const char *shown[RUN_SIDES];                   /* the commands, redacted, as valid UTF-8 */
+    const char *taped[RUN_SIDES];                   /* the same, with stand-ins for personal data */
     struct names arguments[RUN_SIDES], environment; /* each ends with NULL */
     char seed_setting[sizeof SEED_SETTING "4294967295"];
 };

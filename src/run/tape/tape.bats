@@ -176,10 +176,19 @@ refuses_tape() {
 }
 
 @test "a replay says that it cannot see into a redacted part of the command" {
-    gate run -n 2 --tape tape --max 2 'echo 1 # bench@old.example.com'
+    gate run -n 2 --tape tape --max 2 'echo 1 # API_KEY=old-key'
     refute_output "cannot see"
-    gate run -n 2 --tape tape --max 2 'echo 1 # bench@new.example.com'
+    gate run -n 2 --tape tape --max 2 'echo 1 # API_KEY=new-key'
     assert_output "no command ran" "cannot see a change in the redacted part"
+}
+
+@test "another address or phone number makes another command" {
+    gate run -n 2 --tape tape --max 2 'echo 1 # ann@example.com 415-555-0132'
+    misses "the command has changed" -n 2 'echo 1 # bob@example.com 415-555-0132'
+    misses "the command has changed" -n 2 'echo 1 # ann@example.com 415-555-0133'
+    gate run -n 2 --tape tape --max 2 'echo 1 # ann@example.com 415-555-0132'
+    assert_output "no command ran"
+    refute_output "cannot see"
 }
 
 @test "a failure from the tape says so, and how to take it again" {

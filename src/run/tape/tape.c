@@ -103,7 +103,7 @@ static bool tidy_entry(struct tape_entry *entry, struct redactor *redactor, stru
     keep_if_changed(&response->records, tidy.records, arena);
     keep_if_changed(&response->error, tidy.error, arena);
     keep_if_changed(&response->diagnostics, tidy.diagnostics, arena);
-    entry->command = redactor_hide(redactor, entry->command, REDACT_PLAIN, arena);
+    entry->command = redactor_hide(redactor, entry->command, REDACT_COMMAND, arena);
     arena_release(&scratch);
     return sound;
 }
@@ -238,19 +238,34 @@ static bool has(const struct dictionary *names, const char *name)
     return dictionary_find(names, name, strlen(name)) != NO_CODE;
 }
 
-/* The first release took some ordinary names, such as logo@2x.png, for secrets. */
-static void keep_former_commands(struct tape *tape, const struct dictionary *taped)
+/* Whether they are the same, but that `taped` has bare markers for some stand-ins. */
+static bool is_vaguer(struct span taped, struct span command)
+{
+    while (taped.length || command.length) {
+        struct marker theirs = marker_take(&taped), ours = marker_take(&command);
+        if (!span_equal(theirs.before, ours.before) || !theirs.text.length != !ours.text.length ||
+            (theirs.text.length && !span_is(theirs.text, MARKER_REDACTED) &&
+             !span_equal(theirs.text, ours.text)))
+            return false;
+    }
+    return true;
+}
+
+/* The first release had no stand-ins, and took some ordinary names, such as logo@2x.png, for
+ * secrets. */
+static const char *find_former_command(struct tape *tape, const char *command,
+                                       const struct dictionary *taped)
 {
     const char *patterns[] = {FIRST_RELEASE_PATTERNS[0], FIRST_RELEASE_PATTERNS[1]};
-    struct redactor *broader = redactor_open(&(struct names){patterns, COUNT_OF(patterns)});
-    for (size_t side = 0; side < RUN_SIDES; side++) {
-        const char *command = tape->commands[side];
-        if (command && !has(taped, command))
-            command = redactor_string(broader, command, &tape->file.arena);
-        if (command && has(taped, command))
-            tape->commands[side] = command;
+    struct redactor *redactor = redactor_open(&(struct names){patterns, COUNT_OF(patterns)});
+    struct span broader = span_of(redactor_string(redactor, command, &tape->file.arena));
+    redactor_close(redactor);
+    for (size_t i = 0; i < taped->count; i++) {
+        struct span former = span_of(taped->entries[i].text);
+        if (is_vaguer(former, span_of(command)) || is_vaguer(former, broader))
+            return arena_string(&tape->file.arena, former.text);
     }
-    redactor_close(broader);
+    return command;
 }
 
 void tape_keep_former_names(struct tape *tape, struct cases *cases)
@@ -263,7 +278,9 @@ void tape_keep_former_names(struct tape *tape, struct cases *cases)
         dictionary_add(&commands, at->command, strlen(at->command));
         dictionary_add(&ids, at->case_id, strlen(at->case_id));
     }
-    keep_former_commands(tape, &commands);
+    for (size_t side = 0; side < RUN_SIDES; side++)
+        if (tape->commands[side] && !has(&commands, tape->commands[side]))
+            tape->commands[side] = find_former_command(tape, tape->commands[side], &commands);
     for (size_t i = 0; i < cases->count; i++) {
         struct run_case *item = &cases->items[i];
         if (!has(&ids, item->id) && has(&ids, item->former_id))
@@ -349,6 +366,14 @@ bool tape_add(struct tape *tape, const struct run *run, const struct response *r
     entry->ours = tape->changed = true;
     tape->recorded++;
     return tape_append(tape, entry, error);
+}
+
+bool tape_is_blind(const struct tape *tape)
+{
+    for (size_t side = 0; side < RUN_SIDES; side++)
+        if (tape->commands[side] && marker_hiding(span_of(tape->commands[side])) == HIDES_WHOLLY)
+            return true;
+    return false;
 }
 
 void tape_close(struct tape *tape)

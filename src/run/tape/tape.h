@@ -99,6 +99,9 @@ bool tape_append(struct tape *tape, const struct tape_entry *entry, struct error
 /* Puts the file in order, if we have changed it. TAPE_RECORD drops the old responses only once the
  * sampling is `complete`. */
 bool tape_save(struct tape *tape, bool complete, struct error *error);
+
+/* Whether a part of a command could change unseen, as a key may. */
+bool tape_is_blind(const struct tape *tape);
 void tape_close(struct tape *tape);
 
 #endif

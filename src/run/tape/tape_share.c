@@ -94,8 +94,8 @@ static void merge_entries(struct tape *tape, struct tape_file *disk, bool drops_
         if (tape->file.entries[i].ours)
             *ARRAY_APPEND(disk->entries, disk->entry_count) = tape->file.entries[i];
     tape_file_sort(disk);
-    /* The patterns may have grown since the others were recorded. */
-    for (size_t i = 0; i < disk->entry_count; i++) {
+    /* The patterns may have grown since the others were recorded. Doing it on saving is enough. */
+    for (size_t i = 0; tape->begun && i < disk->entry_count; i++) {
         struct response *response = &disk->entries[i].response;
         if (!disk->entries[i].ours)
             response->records = records_hide(response->records, tape->redactor, &disk->arena);
