@@ -82,6 +82,8 @@ static void put_omissions(struct json_writer *writer, const struct table *table)
         return;
     json_open_array(writer, "omissions", LAYOUT_INDENTED);
     for (size_t i = 0; i < table->omission_count; i++) {
+        if (table->omissions[i].only_alone)
+            continue;
         json_open_object(writer, NULL, LAYOUT_ONE_LINE);
         put_name(writer, "metric", table->omissions[i].metric);
         put_sentence(writer, "message", table->omissions[i].message);

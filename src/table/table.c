@@ -84,8 +84,8 @@ void table_omit(struct table *table, const char *metric, const char *format, ...
     va_list arguments;
     va_start(arguments, format);
     *ARRAY_APPEND(table->omissions, table->omission_count) =
-        (struct omission){metric ? arena_string(&table->arena, metric) : NULL,
-                          arena_vprintf(&table->arena, format, arguments)};
+        (struct omission){.metric = metric ? arena_string(&table->arena, metric) : NULL,
+                          .message = arena_vprintf(&table->arena, format, arguments)};
     va_end(arguments);
 }
 

@@ -73,6 +73,7 @@ struct column {
     enum column_role role;
     enum better better;
     enum exactness exactness;
+    bool only_mean;   /* the values stand for one score of them all, so their tails say nothing */
     const char *unit; /* of `numbers`; NULL if the input declares none */
 
     /* In a summary-only input each row is a group of values: `numbers` holds the group's mean,
@@ -112,6 +113,7 @@ struct table_span {
 struct omission {
     const char *metric;  /* it counts only where this metric is gated; NULL if it always counts */
     const char *message; /* "what was left out; what to do", with no final stop */
+    bool only_alone;     /* it counts only where there is no baseline, and is never recorded */
 };
 
 struct table {

@@ -138,7 +138,7 @@ static uint32_t *sum_corpora(const struct jackknife *jackknife, struct corpus **
         if (isnan(terms.first + terms.second))
             continue;
         indexes[row] = dictionary_add(&keys, key, sizeof key);
-        if (indexes[row] == count)
+        if (indexes[row] >= count)
             (void)ARRAY_APPEND(*corpora, count);
         add_terms(&(*corpora)[indexes[row]].sums, jackknife->score, terms, 1);
     }
@@ -185,7 +185,8 @@ static void resolve(const struct corpus_score *score, struct table *table, struc
     if (!own.first)
         return;
     const struct column *early = is_early_recording(other) ? table_find(other, score->name) : NULL;
-    own.values = table_find(table, score->name)->numbers;
+    struct column *column = table_find(table, score->name);
+    own.values = column->numbers;
     if (early && score->early == HOLDS_OWN_SCORE) {
         table_note(table,
                    "the baseline holds each document's own %s, so the means are not the tool's "
@@ -193,6 +194,7 @@ static void resolve(const struct corpus_score *score, struct table *table, struc
                    score->name);
     } else {
         replace_values(&own);
+        column->only_mean = true;
         table_note(table,
                    "%s is a score of the whole task, so the value shown for one document is only "
                    "its pull on that score",

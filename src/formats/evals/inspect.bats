@@ -110,6 +110,19 @@ reduced() {
     done
 }
 
+@test "Inspect: a task that was not run again warns" {
+    save_log old/a.json old 01 '.eval += {task: "a", eval_id: "1"}'
+    save_log old/b.json old 01 '.eval += {task: "b", eval_id: "2"}'
+    cp -R old new
+    save_log new/a2.json old 02 '.eval += {task: "a", eval_id: "3"}'
+    gate old new
+    assert_status 3
+    assert_output "a run of 'b'"
+    save_log new/b2.json old 02 '.eval += {task: "b", eval_id: "4"}'
+    gate old new
+    assert_status 0
+}
+
 @test "Inspect: each task has its own reducer" {
     mkdir logs
     reduced mean C I | jq '.eval.task = "a"' >logs/a.json
@@ -211,7 +224,8 @@ reduced() {
     gate check log.json -m match --min 0.5
     assert_status 3
     assert_output "20 of 500"
-    "$STOCHGATE" record log.json -o base.json
+    gate record log.json -o base.json
+    refute_output limited
     gate base.json log.json
     assert_status 0
 }

@@ -51,7 +51,8 @@ static struct eval_run run_of(const json_t *log, struct arena *arena)
                   json_at(log, "eval.model_generate_config.seed"),
                   json_at(log, "eval.task_args.seed"), json_at(log, "eval.model_args.seed"));
     struct eval_run run = {task_of(log, arena), model_of(log, arena), tool_fingerprint(seeds),
-                           runs_time(tool_text(log, "eval.created")), NULL};
+                           runs_time(tool_text(log, "eval.created")),
+                           .id = tool_text(log, "eval.eval_id")};
     json_decref(seeds);
     return run;
 }

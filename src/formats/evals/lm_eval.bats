@@ -98,6 +98,19 @@ scored() {
     assert_change brier_score '.baseline.mean == 0.125 and .better == "lower"'
 }
 
+@test "lm-eval: a score of the whole task is judged by its mean, and has no tail" {
+    # One more wrong document of 400 moves the value of every other a little.
+    for wrong in 40 41; do
+        jq -cn "range(400) | {doc_id: ., doc: {}, filtered_resps: [], metrics: [\"f1\"],
+            f1: [. % 2, if . < $wrong then 1 - . % 2 else . % 2 end]}" >$wrong.jsonl
+    done
+    for order in "40.jsonl 41.jsonl" "41.jsonl 40.jsonl"; do
+        gate_json "${order% *}" "${order#* }" --fail 0%
+        assert_status 0
+        assert_change f1 '.stat == "mean"'
+    done
+}
+
 @test "lm-eval: a task whose only metric is mcc is gated" {
     save_run old arc .
     save_run new arc .
@@ -162,7 +175,9 @@ scored() {
 }
 
 @test "lm-eval: samples that are stale, absent or cut short warn" {
-    save_day old old 01
+    save_day old old 01 '.date = 1.5'
+    save_day reused/first old 01 '.date = 1.5'
+    save_day reused/second old 02 '.date = 2.5'
     save_day stale old 01
     save_day stale new 02
     rm stale/samples_*-02T*
@@ -170,7 +185,7 @@ scored() {
     save_day short old 01 '.["n-samples"].sums = {original: 30, effective: 30}'
     save_day nested old 01
     save_day nested/model new 02
-    for new in stale absent short nested; do
+    for new in reused stale absent short nested; do
         gate old $new
         assert_status 3
     done

@@ -133,6 +133,8 @@ static bool describe_run(struct samples_log *log)
     settings_add(settings, "version", of_task(log, "versions"));
     log->run.task = setup_make("task", log->task, settings, arena);
     log->run.time = runs_time(name.time);
+    if (json_is_number(json_at(log->results, "date")))
+        log->run.id = arena_printf(arena, "%.6f", json_to_number(json_at(log->results, "date")));
     describe_model(log);
     double run = json_to_number(json_at(of_task(log, "n-samples"), "effective"));
     double available = json_to_number(json_at(of_task(log, "n-samples"), "original"));
@@ -230,10 +232,11 @@ static bool claims_directory(const char *path, struct arena *scratch)
 
 /* `newest` has the time of each task's newest samples. Older ones must not stand in for a run that
  * logged none. */
-static bool check_logged(const struct reading *reading, const char *path, const json_t *newest)
+static bool check_logged(const struct reading *reading, const char *path, const char *time,
+                         const json_t *newest)
 {
     json_t *results = json_parse_file(path, reading->error), *config;
-    const char *task, *time = results_name(path, reading->arena).time;
+    const char *task;
     json_object_foreach(json_object_get(results, "configs"), task, config) {
         const char *logged = json_string_value(json_object_get(newest, task));
         if (!logged || strcmp(logged, time) < 0)
@@ -266,8 +269,9 @@ static bool read_directory(struct reading *reading)
             sound = runs_read_member(reading, entries.items[i], read_lm_eval);
     }
     for (size_t i = 0; sound && i < entries.count; i++) {
-        if (results_name(entries.items[i], arena).time)
-            sound = check_logged(reading, entries.items[i], newest);
+        const char *time = results_name(entries.items[i], arena).time;
+        if (time)
+            sound = check_logged(reading, entries.items[i], time, newest);
         else if (!folder_find(reading->path, folder_leaf(entries.items[i]), arena))
             table_omit(builder_table(reading->builder), NULL,
                        "%s lies among a run's own files, and is not read; move it, or give it "

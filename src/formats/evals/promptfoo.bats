@@ -5,7 +5,7 @@ load ../common/testing
 # columns FIXTURE...: one evaluation, in which each fixture is the next column of the table.
 columns() {
     (cd "$TOOLS/promptfoo" && jq -cs '{results: {results:
-        [to_entries[] | .key as $i | .value.results.results[] | .promptIdx = $i]}}' "$@")
+        [to_entries[] | .key as $i | .value.results.results[] | .promptIdx = $i]}}' "${@/%/.json}")
 }
 
 TWINS='.config.providers = [{id: "echo", config: {temperature: 0, apiKey: "one"}},
@@ -53,8 +53,8 @@ SAME_VARS='.results.results[] |= (.vars = {n: 1} | .testCase = {vars, assert: [{
 }
 
 @test "promptfoo: providers of one id are told apart by their config, in any order" {
-    columns old.json new.json | jq "$TWINS" >old.json
-    columns new.json old.json | jq "$TWINS" >new.json
+    columns old new | jq "$TWINS" >old.json
+    columns new old | jq "$TWINS" >new.json
     gate_json old.json new.json
     assert_change success \
         '.status == {"echo (temperature=0)": "fail", "echo (temperature=1)": "improved"}[.slice.provider]'
@@ -70,8 +70,8 @@ SAME_VARS='.results.results[] |= (.vars = {n: 1} | .testCase = {vars, assert: [{
 }
 
 @test "promptfoo: without a config, such providers are told apart by their position" {
-    columns old.json new.json | jq -c '.results.results[]' >old.jsonl
-    columns new.json old.json | jq -c '.results.results[]' >new.jsonl
+    columns old new | jq -c '.results.results[]' >old.jsonl
+    columns new old | jq -c '.results.results[]' >new.jsonl
     gate_json old.jsonl new.jsonl
     assert_status 1
     assert_slices provider '["echo", "echo (position=2)"]'
@@ -80,8 +80,8 @@ SAME_VARS='.results.results[] |= (.vars = {n: 1} | .testCase = {vars, assert: [{
 @test "promptfoo: prompts of one label are told apart, and each provider's prompts are checked" {
     table='.results.prompts = [{raw: "a"}, {raw: "b"}, {raw: "a"}, {raw: "b"}]
         | .results.results[] |= (.provider.id = ["x", "y"][.promptIdx / 2 | floor])'
-    columns old.json new.json new.json old.json | jq "$table" >old.json
-    columns new.json old.json old.json new.json | jq "$table" >new.json
+    columns old new new old | jq "$table" >old.json
+    columns new old old new | jq "$table" >new.json
     gate_json old.json new.json -m success
     assert_json '[.checks[] | select(.status == "fail") | .slice | .provider + .prompt[-3:]]
         | sort == ["x=a)", "y=b)"]'
@@ -148,7 +148,7 @@ SAME_VARS='.results.results[] |= (.vars = {n: 1} | .testCase = {vars, assert: [{
     base=$TESTDATA/baselines/promptfoo.json
     gate_json "$base" "$TOOLS/promptfoo/new.json"
     assert_change success '.pairing.matched == 20 and .status == "fail"'
-    columns old.json old.json | jq "$TWINS" >new.json
+    columns old old | jq "$TWINS" >new.json
     gate_json "$base" new.json
     assert_status 3
     assert_change success '.pairing.matched == 20'

@@ -2,8 +2,7 @@
 
 #include "base/system/folder.h"
 
-static const char PORTION_COLUMN[] = "portion", WHOLE[] = "all",
-                  LIMITED[] = "a task was limited to";
+static const char ID_COLUMN[] = "run_id", PORTION_COLUMN[] = "portion", WHOLE[] = "all";
 
 bool runs_check(const void *state, struct error *error)
 {
@@ -136,6 +135,7 @@ void runs_put(struct table_builder *builder, const struct eval_run *run)
 {
     setup_put(builder, &run->task);
     setup_put(builder, &run->model);
+    builder_put_string(builder, builder_keep_labels(builder, ID_COLUMN), run->id);
     builder_put_string(builder, builder_keep_labels(builder, PORTION_COLUMN),
                        run->portion ? run->portion : WHOLE);
 }
@@ -173,16 +173,6 @@ bool runs_read_member(const struct reading *directory, const char *path,
     return sound;
 }
 
-/* A limited run that was recorded has set the samples on which later ones are judged. */
-static void forget_limit(struct table *baseline)
-{
-    size_t kept = 0;
-    for (size_t i = 0; i < baseline->omission_count; i++)
-        if (!span_starts(span_of(baseline->omissions[i].message), LIMITED))
-            baseline->omissions[kept++] = baseline->omissions[i];
-    baseline->omission_count = kept;
-}
-
 static const char *first_limit(const struct table *table)
 {
     const struct column *portion = labels_find(table, PORTION_COLUMN);
@@ -195,16 +185,20 @@ static const char *first_limit(const struct table *table)
 /* A baseline that has ids shows by itself each sample that the candidate lacks. */
 static void report_limit(const struct sides *sides)
 {
-    struct table *baseline = sides->tables[BASELINE], *candidate = sides->tables[CANDIDATE];
+    const struct table *baseline = sides->tables[BASELINE];
+    struct table *candidate = sides->tables[CANDIDATE];
     const char *limit = first_limit(candidate);
-    forget_limit(baseline);
-    if (limit && (baseline->defaults.pair_by.count || first_limit(baseline)))
-        table_note(candidate, "%s %s samples", LIMITED, limit);
-    else if (limit)
-        table_omit(candidate, NULL,
-                   "%s %s samples, so the rest are not judged; run it without a limit, or set "
-                   "'missing_slice: pass'",
-                   LIMITED, limit);
+    if (!limit)
+        return;
+    if (baseline->defaults.pair_by.count || first_limit(baseline)) {
+        table_note(candidate, "a task was limited to %s samples", limit);
+        return;
+    }
+    table_omit(candidate, NULL,
+               "a task was limited to %s samples, so the rest are not judged; run it without a "
+               "limit, or set 'missing_slice: pass'",
+               limit);
+    candidate->omissions[candidate->omission_count - 1].only_alone = !baseline->row_count;
 }
 
 static size_t bare_length(const char *label)
@@ -235,6 +229,30 @@ static void report_unmatched(const struct sides *sides, const char *name, bool a
     dictionary_release(&bare);
 }
 
+/* A run that is on both sides was not made again, and would pass as unchanged. If all are, the
+ * sides may be the same on purpose. */
+static void report_stale(const struct sides *sides)
+{
+    struct table *candidate = sides->tables[CANDIDATE];
+    const struct column *before = labels_find(sides->tables[BASELINE], ID_COLUMN);
+    const struct column *after = labels_find(candidate, ID_COLUMN);
+    const struct column *tasks = labels_find(candidate, "task");
+    size_t stale = 0;
+    const char *task = NULL;
+    for (size_t row = 0; before && after && tasks && row < candidate->row_count; row++) {
+        const char *id = table_label(after, row);
+        if (id && dictionary_find(&before->texts, id, strlen(id)) != NO_CODE && !stale++)
+            task = table_label(tasks, row);
+    }
+    if (task && stale == candidate->row_count)
+        table_note(candidate, "the candidate's runs are the baseline's own");
+    else if (task)
+        table_omit(candidate, NULL,
+                   "a run of '%s' is the baseline's own, so it says nothing of the candidate; run "
+                   "it again, or take it out of both sides",
+                   cell_excerpt(span_of(task)).text);
+}
+
 void runs_reconcile(const struct sides *sides)
 {
     setups_label(sides, (struct setup_column){.name = "task"});
@@ -245,6 +263,7 @@ void runs_reconcile(const struct sides *sides)
         report_unmatched(sides, "model", true);
     }
     report_limit(sides);
+    report_stale(sides);
 }
 
 void runs_put_aside(struct table_builder *builder, const struct field *metric, const char *part,

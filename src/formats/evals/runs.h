@@ -24,6 +24,7 @@ struct eval_run {
     struct fingerprint_text seed;
     double time;         /* as runs_time() gives it */
     const char *portion; /* "3 of 500" if the run was limited to some samples, else NULL */
+    const char *id;      /* no later run has the same; NULL if the tool gave none */
 };
 
 /* The seconds at which text such as 2030-01-02T03:04:05+01:00 stands; NaN for other text or NULL.
@@ -47,7 +48,7 @@ const char *runs_peek(const char *path, struct arena *arena);
 bool runs_read_member(const struct reading *directory, const char *path,
                       bool (*read)(struct reading *reading));
 
-/* A reconcile(): keeps tasks and models apart, and says which runs were limited. */
+/* A reconcile(): keeps tasks and models apart, and says which runs are limited or stale. */
 void runs_reconcile(const struct sides *sides);
 
 /* A value that belongs to a metric's row, but is for reconcile() alone. */

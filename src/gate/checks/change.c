@@ -167,7 +167,8 @@ static void measure_values(struct work *work)
     finding->grounds.basis = basis;
     finding->grounds.batching = work->batching;
     cases_list_worst(&finding->check, work);
-    work->change_is_tested = basis == BASIS_PROOF && !threshold_is_off(&finding->check.threshold);
+    work->change_is_tested = basis == BASIS_PROOF && !threshold_is_off(&finding->check.threshold) &&
+                             !work->task->bound->sides[CANDIDATE].column->only_mean;
     if (!work->change_is_tested)
         return;
     finding->grounds.spread_grew = spread_grew(work, comparison);

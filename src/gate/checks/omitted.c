@@ -38,6 +38,8 @@ static void judge(const struct plan *plan, struct result *result)
         const struct table *table = plan->grouping.tables[side];
         for (size_t i = 0; table && i < table->omission_count; i++) {
             struct omission omission = table->omissions[i];
+            if (omission.only_alone && plan->grouping.tables[BASELINE])
+                continue;
             size_t known = told.count;
             buffer_truncate(&key, 0);
             buffer_printf(&key, "%s: %s", omission.metric ? omission.metric : "", omission.message);

@@ -238,6 +238,8 @@ struct settings bound_metric_settings(const struct bound_metric *bound, const st
         /* A failed run counts even during the warm-up. */
         if (column && column->role == ROLE_SUCCESS)
             settings.warmup = 0;
+        if (column && column->only_mean && settings.stat.kind == STAT_AUTO)
+            settings.stat.kind = STAT_MEAN;
         /* A score that is a mean is tested as a mean whatever its tail. */
         enum score_kind kind = bound->metric->score.kind;
         if (kind != SCORE_NONE && !score_is_resampled(kind) && settings.stat.kind == STAT_AUTO &&
