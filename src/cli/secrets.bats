@@ -57,7 +57,9 @@ samples() {
     printf '{"ms": 300, "user": "%s", "id": 1, "text": "%s"}\n' "$KEY" "${SECRETS[*]}" >answer
     printf '%s\n' "redact: ['ORDER-\d+']" 'rules: [{column: text, max_length: 3}]' >run.yaml
 
-    local command
+    printf '%s\n' "redact: ['ORDER-\d+']" 'slice_by: user' 'metrics: {ms: {better: lower}}' >past.yaml
+
+    local command day
     for command in $(stochgate_commands); do
         rm -f "${files[@]}"
         case $command in
@@ -76,6 +78,16 @@ samples() {
             keep calibrate old.csv -p policy.yaml
             ;;
         init) keep init old.csv ;;
+        history)
+            for day in 1 2 3 4 5 6; do
+                samples 1 | sed "s/,107,/,11$day,/" >past.csv
+                keep history add past past.csv -p past.yaml --name "$day $KEY" --note "${SECRETS[*]}"
+                assert_status 0
+            done
+            keep -v --history past "$KEY.csv" -p past.yaml "${reports[@]}"
+            assert_clean past "${files[@]}"
+            assert_output "by [redacted 1]"
+            ;;
         *) keep "$command" "$KEY.csv" -p policy.yaml ;;
         esac
         case $command in

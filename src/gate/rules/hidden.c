@@ -97,7 +97,7 @@ static char recall(struct bound_rule *bound, const struct rule_row *row)
     char outcome = found[KEY_DIGITS];
     bool known = outcome == OUTCOME_HOLDS || outcome == OUTCOME_NOT_SELECTED ||
                  strchr(CAUSE_LETTERS, outcome);
-    return known ? outcome : '\0';
+    return (char)(known ? outcome : '\0');
 }
 
 static bool obscures_selection(const struct bound_rule *bound, const struct cell *cells)
