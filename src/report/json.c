@@ -173,6 +173,23 @@ static void put_tape(struct json_writer *writer, const struct result_tape *tape)
     json_close_object(writer);
 }
 
+static void put_trees(struct json_writer *writer, const struct result_trees *trees)
+{
+    if (!trees->against) {
+        json_put_null(writer, "trees");
+        return;
+    }
+    json_open_object(writer, "trees", LAYOUT_INDENTED);
+    json_put_string(writer, "against", trees->against);
+    json_put_string(writer, "baseline", trees->baseline);
+    json_put_string(writer, "candidate", trees->candidate);
+    json_put_boolean(writer, "working_tree", trees->working_tree);
+    json_put_boolean(writer, "modified", trees->modified);
+    json_put_boolean(writer, "identical", trees->identical);
+    json_put_string(writer, "build", trees->build);
+    json_close_object(writer);
+}
+
 static void put_sampling(struct json_writer *writer, const struct result_run *run)
 {
     if (!run) {
@@ -195,6 +212,7 @@ static void put_sampling(struct json_writer *writer, const struct result_run *ru
     json_put_count(writer, "looks", run->looks);
     json_put_number(writer, "total_alpha", run->total_alpha);
     put_tape(writer, &run->tape);
+    put_trees(writer, &run->trees);
     json_put_string(writer, "replay", run->replay);
     json_close_object(writer);
 }

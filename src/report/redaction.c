@@ -72,6 +72,8 @@ static const struct result_run *hide_run(const struct hider *hider, const struct
         hide_text(hider, &copy->replay);
     hide_name(hider, &copy->tape.path);
     hide_text(hider, &copy->tape.note);
+    hide_text(hider, &copy->trees.against);
+    hide_text(hider, &copy->trees.build);
     return copy;
 }
 

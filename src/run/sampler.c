@@ -182,6 +182,12 @@ static bool take_from_tape(struct sampler *sampler, size_t look, struct error *e
     return true;
 }
 
+static bool warm_up(struct sampler *sampler, struct error *error)
+{
+    const struct sampler_watcher *watcher = &sampler->config.watcher;
+    return watcher->prepare(watcher->context, error) && run_commands(sampler, 0, error);
+}
+
 static bool take_runs(struct sampler *sampler, size_t look, struct error *error)
 {
     const struct tape_config *tape = &sampler->config.tape;
@@ -191,8 +197,7 @@ static bool take_runs(struct sampler *sampler, size_t look, struct error *error)
     if (tape->mode == TAPE_REPLAY)
         return tape_explain_miss(&sampler->tape, miss, error);
     if ((tape->path && !file_check_writable(tape->path, error)) ||
-        !take_from_tape(sampler, look, error) ||
-        (!sampler->warmed_up && !run_commands(sampler, 0, error)))
+        !take_from_tape(sampler, look, error) || (!sampler->warmed_up && !warm_up(sampler, error)))
         return false;
     sampler->warmed_up = true;
     return run_commands(sampler, look, error);

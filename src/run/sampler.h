@@ -16,6 +16,7 @@ struct sampler_progress {
 };
 
 struct sampler_watcher {
+    bool (*prepare)(void *context, struct error *error); /* once, before any command starts */
     void (*progress)(void *context);
     void (*failure)(void *context, const struct run *run, const struct response *response);
     void *context;

@@ -14,6 +14,7 @@
 #include "gate/sequential.h"
 #include "report/common/phrases.h"
 #include "run/process/signals.h"
+#include "run/trees/trees.h"
 #include "run/worst_run.h"
 
 /* For each command. Further failures show only in the rows. */
@@ -23,6 +24,7 @@ struct run_session {
     const struct options *options;
     struct run_request request;
     struct sampler sampler;
+    struct trees trees;
     struct progress progress;
     size_t failures[RUN_SIDES];
     struct options judging; /* what each look is judged with */
@@ -67,6 +69,21 @@ static void show_progress(void *context)
     buffer_release(&line);
 }
 
+static void show_quoted(const char *text, struct arena *arena)
+{
+    for (struct span rest = span_of(text); rest.length;) {
+        struct span line = span_take_line(&rest);
+        console_say("  | %s", phrase_printf(arena, "%.*s", (int)line.length, line.text));
+    }
+}
+
+static void show_step(void *context, const char *step)
+{
+    const struct run_session *session = context;
+    if (!session->options->quiet)
+        console_say("%s", step);
+}
+
 static void show_failure(void *context, const struct run *run, const struct response *response)
 {
     struct run_session *session = context;
@@ -78,10 +95,7 @@ static void show_failure(void *context, const struct run *run, const struct resp
     console_say("the %s failed%s with seed %lu%s%s: %s", run_side_name(run->side),
                 run->replayed ? " on the tape" : "", (unsigned long)run->seed,
                 *input ? " on case " : "", input, phrase_printf(&arena, "%s", response->error));
-    for (struct span rest = span_of(response->diagnostics); rest.length;) {
-        struct span line = span_take_line(&rest);
-        console_say("  | %s", phrase_printf(&arena, "%.*s", (int)line.length, line.text));
-    }
+    show_quoted(response->diagnostics, &arena);
     if (run->replayed && session->failures[run->side] == 1)
         console_say("to take such a run again, give --tape-mode once");
     arena_release(&arena);
@@ -240,6 +254,7 @@ static const struct result_run *describe_run(struct run_session *session)
         .total_alpha = session->alpha,
         .tape = {tape->config.path, tape_mode_name(tape->config.mode), tape->file.note,
                  tape->replayed, tape->recorded, tape_is_blind(tape)},
+        .trees = session->trees.report,
         .replay = worst ? launcher_replay(&sampler->launcher, worst, &session->arena) : NULL,
     };
     return run;
@@ -292,25 +307,58 @@ static int sample(struct run_session *session)
     struct error later;
     bool sound = take_looks(session);
     sound = sampler_finish(&session->sampler, sound ? &session->error : &later) && sound;
+    if (sound && session->request.purpose == PURPOSE_GATE && !signals_interruption())
+        trees_judge(&session->trees, &session->job.result);
+    if (!trees_remove(&session->trees, &later))
+        console_say("%s", later.message);
     if (!sound) {
         redactor_error(session->sampler.redactor, &session->error);
         console_refuse(&session->error);
+        show_quoted(session->trees.build_log ? session->trees.build_log : "", &session->arena);
     }
     if (signals_interruption())
         return end_by_signal(session);
     return sound ? conclude(session) : EXIT_NO_VERDICT;
 }
 
+static bool prepare_trees(void *context, struct error *error)
+{
+    struct run_session *session = context;
+    return !session->options->against || trees_prepare(&session->trees, error) ||
+           signals_interruption();
+}
+
+static bool open_trees(struct run_session *session)
+{
+    const struct options *options = session->options;
+    struct sampler_config *config = &session->request.config;
+    if (!options->against)
+        return true;
+    const struct trees_config wanted = {.revisions = {options->against, options->commit},
+                                        .command = config->launcher.commands[RUN_CANDIDATE],
+                                        .build = options->build,
+                                        .shell = config->launcher.shell,
+                                        .outputs = run_list_outputs(options),
+                                        .taped = options->tape != NULL,
+                                        .redactor = config->redactor,
+                                        .announce = show_step,
+                                        .context = session};
+    bool opened = trees_open(&session->trees, &wanted, &session->error);
+    config->launcher.sites = session->trees.sites;
+    config->tape.trees = session->trees.digest;
+    return opened;
+}
+
 static bool open_session(struct run_session *session, const struct job *initial_job)
 {
     if (!run_request_make(&session->request, initial_job, &session->error) ||
-        !check_baseline(session->options, &session->error))
+        !check_baseline(session->options, &session->error) || !open_trees(session))
         return false;
     session->progress = progress_start(session->options);
     session->progress.wanted &=
         !session->request.prints_rows || !console_is_terminal(STDOUT_FILENO);
     session->request.config.watcher =
-        (struct sampler_watcher){show_progress, show_failure, session};
+        (struct sampler_watcher){prepare_trees, show_progress, show_failure, session};
     const struct tape_file *tape = &session->sampler.tape.file;
     return sampler_open(&session->sampler, &session->request.config, &session->error) &&
            output_check_depends(
@@ -325,9 +373,12 @@ static int run(const struct options *options)
     struct job initial_job;
     bool ready =
         job_open(&initial_job, options, &session.error) && open_session(&session, &initial_job);
-    int code = ready ? sample(&session) : job_refuse(&initial_job, &session.error);
+    int code = ready                    ? sample(&session)
+               : signals_interruption() ? end_by_signal(&session)
+                                        : job_refuse(&initial_job, &session.error);
     job_close(&session.job);
     sampler_close(&session.sampler);
+    trees_close(&session.trees);
     job_close(&initial_job);
     arena_release(&session.arena);
     return code;
@@ -337,7 +388,8 @@ const struct command command_run = {
     .name = "run",
     .bit = FOR_RUN,
     .summary = "take the samples by running one command or two, then gate",
-    .examples = "stochgate run --time ./old ./new\n"
+    .examples = "stochgate run --against main --build make ./bench\n"
+                "stochgate run --time ./old ./new\n"
                 "stochgate run -n 50 -b baseline.json -p policy.yaml 'sh simulate.sh'\n"
                 "stochgate run --cases cases.jsonl --tape tape.yaml -p policy.yaml ./ask\n",
     .usage = "stochgate run [OPTIONS] [BASELINE_COMMAND] COMMAND\n",

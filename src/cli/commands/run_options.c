@@ -26,8 +26,14 @@ static bool find_commands(struct launcher_config *config, const struct options *
     if (operands->count == RUN_SIDES && options->baseline.count)
         return error_set(error, "two commands and -b are two baselines; drop one, or put a command "
                                 "of two words in quotes");
+    if (!options->against && (options->commit || options->build))
+        return error_set(error, "--commit and --build are about two git trees; add --against");
+    if (options->against && (operands->count == RUN_SIDES || options->baseline.count))
+        return error_at(error, flag("--against"),
+                        "it gives the baseline, so it takes one command, in quotes, and no -b");
     config->commands[RUN_CANDIDATE] = operands->items[operands->count - 1];
-    config->commands[RUN_BASELINE] = operands->count == RUN_SIDES ? operands->items[0] : NULL;
+    config->commands[RUN_BASELINE] =
+        operands->count == RUN_SIDES || options->against ? operands->items[0] : NULL;
     return true;
 }
 
@@ -68,7 +74,8 @@ static bool parse_shard(const char *text, struct schedule_config *config, struct
 static bool parse_tape(struct tape_config *config, const struct options *options,
                        struct error *error)
 {
-    *config = (struct tape_config){options->tape, TAPE_ONCE, options->note, options->depends};
+    *config = (struct tape_config){
+        .path = options->tape, .note = options->note, .depends = options->depends};
     for (size_t mode = 0; options->tape_mode && tape_mode_name(mode); mode++)
         if (strcmp(tape_mode_name(mode), options->tape_mode) == 0)
             config->mode = (enum tape_mode)mode;
@@ -111,7 +118,8 @@ static enum run_purpose find_purpose(const struct job *job)
     const struct options *options = job->options;
     if (options->shard)
         return PURPOSE_SHARD;
-    bool compares = options->operands.count == RUN_SIDES || options->baseline.count;
+    bool compares =
+        options->operands.count == RUN_SIDES || options->baseline.count || options->against;
     return compares || needs_no_baseline(&job->policy) ? PURPOSE_GATE : PURPOSE_SAMPLE;
 }
 
@@ -175,6 +183,18 @@ static bool check_paths(const struct options *options, struct error *error)
                                  paths[j].flag);
     free(paths);
     return apart;
+}
+
+struct names run_list_outputs(const struct options *options)
+{
+    struct names outputs = {0};
+    struct named_path *paths = NULL;
+    size_t count = list_paths(&paths, options);
+    for (size_t i = 0; i < count; i++)
+        if (paths[i].written)
+            names_add(&outputs, paths[i].path);
+    free(paths);
+    return outputs;
 }
 
 static struct sampler_config config_from_options(const struct job *job)

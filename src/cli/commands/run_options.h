@@ -20,4 +20,7 @@ struct run_request {
 /* Refuses options that contradict each other, and outputs that would overwrite an input. */
 bool run_request_make(struct run_request *request, const struct job *job, struct error *error);
 
+/* The files that the run writes. The caller releases the list. */
+struct names run_list_outputs(const struct options *options);
+
 #endif

@@ -20,6 +20,12 @@ static const char *input_format_at(size_t index)
 
 static const struct option_row rows[] = {
     /* Taking samples */
+    {"--against", 0, "REF", "run the command here and at the merge base with REF", FOR_RUN, FOR_ALL,
+     INTO(ONCE, against)},
+    {"--build", 0, "COMMAND", "with --against, run this once in each tree first", FOR_RUN, FOR_ALL,
+     INTO(ONCE, build)},
+    {"--commit", 0, "REV", "with --against, measure REV, not the working tree", FOR_RUN,
+     INTO(ONCE, commit)},
     {"--runs", 'n', "N", "runs of each command (default: 30; 1 of a case)", FOR_RUN, FOR_ALL,
      INTO(NUMBER, runs), .least = 1, .most = SCHEDULE_MOST_RUNS},
     {"--jobs", 'j', "N", "runs at a time (default: 1)", FOR_RUN, FOR_ALL, INTO(NUMBER, jobs),

@@ -104,6 +104,7 @@ struct options {
     uint64_t runs, jobs, warmup_runs, looks; /* 0 where not given */
     bool timed;
     const char *cases, *timeout, *shell, *shard, *tape, *tape_mode;
+    const char *against, *commit, *build;
 
     const char *format, *color;
     struct names reports; /* each FORMAT=FILE */

@@ -161,6 +161,14 @@ struct result_tape {
     bool blind;                /* to a change in the redacted part of a command */
 };
 
+/* The two trees of --against. */
+struct result_trees {
+    const char *against, *build;      /* as given */
+    const char *baseline, *candidate; /* whole commit ids; the working tree has that of HEAD */
+    bool working_tree, modified;      /* of the candidate; modified means in a tracked file */
+    bool identical;                   /* no tracked file differs between the sides */
+};
+
 /* How `stochgate run` took the samples. Commands are redacted. */
 struct result_run {
     const char *baseline, *candidate; /* the commands */
@@ -170,7 +178,8 @@ struct result_run {
     size_t look, looks; /* the result is of this look, and its `alpha` is that look's */
     double total_alpha;
     struct result_tape tape;
-    const char *replay; /* one line of shell that repeats the worst run */
+    struct result_trees trees; /* zeroed without --against */
+    const char *replay;        /* one line of shell that repeats the worst run */
 };
 
 /* A zeroed result is empty. It owns all that it points to, but for the policy's strings. */

@@ -171,12 +171,25 @@ static const char *describe_runs(struct arena *arena, const struct result *resul
 {
     const struct result_run *run = result->run;
     const char *commands = arena_printf(arena, "'%s'", phrase_visible(arena, run->candidate));
-    if (run->baseline)
+    if (run->baseline && !run->trees.against)
         commands = arena_printf(arena, "'%s' (baseline) and %s (candidate)",
                                 phrase_visible(arena, run->baseline), commands);
     const char *failures = run->failed ? arena_printf(arena, "; %zu failed", run->failed) : "";
     return arena_printf(arena, "%zu run%s of %s, from --seed %" PRIu64 "%s.", run->runs,
                         text_plural(run->runs), commands, result->seed, failures);
+}
+
+static const char *describe_trees(struct arena *arena, const struct result_trees *trees)
+{
+    const char *built = trees->build ? arena_printf(arena, "; each was built with '%s'",
+                                                    phrase_visible(arena, trees->build))
+                                     : "";
+    return arena_printf(
+        arena,
+        "the baseline is commit %.12s, the merge base with %s, and the candidate is %s %.12s%s%s.",
+        trees->baseline, phrase_visible(arena, trees->against),
+        trees->working_tree ? "the working tree at" : "commit", trees->candidate,
+        trees->modified ? ", with uncommitted changes" : "", built);
 }
 
 static const char *describe_tape(struct arena *arena, const struct result_tape *tape)
@@ -197,6 +210,8 @@ static void note_sampling(struct names *notes, struct arena *arena, const struct
 {
     const struct result_run *run = result->run;
     names_add(notes, describe_runs(arena, result));
+    if (run->trees.against)
+        names_add(notes, describe_trees(arena, &run->trees));
     if (run->tape.path)
         names_add(notes, describe_tape(arena, &run->tape));
     if (run->tape.replayed && run->tape.blind)

@@ -62,5 +62,7 @@ const char *phrase_summary(struct arena *arena, const struct result *result)
 {
     const char *text =
         phrase_join(arena, phrase_status_counts(arena, result), "; ", name_unproven(arena, result));
+    if (result->run && result->run->trees.identical)
+        text = phrase_join(arena, text, "; ", "no tracked file differs between the sides");
     return phrase_join(arena, text, "; ", phrase_one_sitting(arena, result));
 }

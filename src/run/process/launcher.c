@@ -34,10 +34,8 @@ static const char *take_word(const char *at, struct buffer *word)
     return quote ? NULL : at;
 }
 
-/* Appends the arguments that run `command`: the shell's own words, -c and the command; or for
- * "none" the command's words, with quotes and backslashes undone and nothing expanded. */
-static bool add_arguments(const char *shell, const char *command, struct names *arguments,
-                          struct arena *arena, struct error *error)
+bool launcher_add_arguments(const char *shell, const char *command, struct names *arguments,
+                            struct arena *arena, struct error *error)
 {
     bool direct = strcmp(shell, "none") == 0;
     const char *text = direct ? command : shell;
@@ -74,7 +72,8 @@ bool launcher_open(struct launcher *launcher, const struct launcher_config *conf
             arena, span_of(redactor_hide(redactor, command, REDACT_COMMAND, arena)), &VALID_UTF8);
         launcher->shown[side] =
             escape_string(arena, span_of(redactor_string(redactor, command, arena)), &VALID_UTF8);
-        if (!add_arguments(config->shell, command, &launcher->arguments[side], arena, error))
+        if (!launcher_add_arguments(config->shell, command, &launcher->arguments[side], arena,
+                                    error))
             return false;
         names_add(&launcher->arguments[side], NULL);
     }
@@ -89,6 +88,7 @@ struct process_config launcher_prepare(struct launcher *launcher, const struct r
         .arguments = (char *const *)launcher->arguments[run->side].items,
         .environment = (char *const *)launcher->environment.items,
         .input = run->input ? run->input->input : span_of(""),
+        .site = launcher->config.sites ? &launcher->config.sites[run->side] : NULL,
         .discards_output = launcher->config.timed,
         .timeout = launcher->config.timeout,
     };
@@ -123,9 +123,7 @@ static void add_in_quotes(struct buffer *out, const char *word)
     buffer_add_string(out, "'");
 }
 
-/* Appends `word` so that a shell reads it back, except for line ends at its end. The result is
- * one line, which text_add_visible() leaves as it is. */
-static void add_quoted(struct buffer *out, const char *word, struct arena *arena)
+void launcher_add_quoted(struct buffer *out, const char *word, struct arena *arena)
 {
     if (*word && !word[strspn(word, PLAIN)])
         buffer_add_string(out, word);
@@ -135,6 +133,19 @@ static void add_quoted(struct buffer *out, const char *word, struct arena *arena
         add_printed(out, word);
 }
 
+void launcher_add_command(struct buffer *out, const char *shell, const char *command,
+                          struct arena *arena)
+{
+    struct names words = {0};
+    struct error ignored;
+    launcher_add_arguments(shell, command, &words, arena, &ignored);
+    for (size_t i = 0; i < words.count; i++) {
+        buffer_add_string(out, " ");
+        launcher_add_quoted(out, words.items[i], arena);
+    }
+    names_release(&words);
+}
+
 /* The case is fetched from its file, so that the report holds nothing of it. */
 static void add_case_source(struct buffer *line, const char *path, size_t number,
                             struct arena *arena)
@@ -142,7 +153,7 @@ static void add_case_source(struct buffer *line, const char *path, size_t number
     buffer_printf(line, "sed -n %zup", number);
     if (strcmp(path, "-") != 0) {
         buffer_add_string(line, " <");
-        add_quoted(line, path, arena);
+        launcher_add_quoted(line, path, arena);
     }
     buffer_add_string(line, " | ");
 }
@@ -152,20 +163,17 @@ const char *launcher_replay(const struct launcher *launcher, const struct run *r
                             struct arena *arena)
 {
     struct buffer line = {0};
-    struct names words = {0};
-    struct error ignored;
+    const char *setup = launcher->config.sites ? launcher->config.sites[run->side].replay : NULL;
     const char *command =
         redactor_string(launcher->redactor, launcher->config.commands[run->side], arena);
     const char *shell = redactor_string(launcher->redactor, launcher->config.shell, arena);
-    add_arguments(shell, command, &words, arena, &ignored);
     if (run->input)
         add_case_source(&line, launcher->config.cases_path, run->input->line, arena);
+    if (setup)
+        buffer_printf(&line, "(%s && ", setup);
     buffer_printf(&line, SEED_SETTING "%lu", (unsigned long)run->seed);
-    for (size_t i = 0; i < words.count; i++) {
-        buffer_add_string(&line, " ");
-        add_quoted(&line, words.items[i], arena);
-    }
-    names_release(&words);
+    launcher_add_command(&line, shell, command, arena);
+    buffer_add_string(&line, setup ? ")" : "");
     return arena_take_buffer(arena, &line);
 }
 

@@ -10,7 +10,8 @@
 struct launcher_config {
     const char *commands[RUN_SIDES]; /* the baseline's may be NULL */
     const char *shell;
-    const char *cases_path; /* or NULL */
+    const struct process_site *sites; /* by side; or NULL */
+    const char *cases_path;           /* or NULL */
     double timeout;
     bool timed;
 };
@@ -36,5 +37,18 @@ const char *launcher_replay(const struct launcher *launcher, const struct run *r
                             struct arena *arena);
 
 void launcher_close(struct launcher *launcher);
+
+/* Appends the arguments that run `command`: the shell's own words, -c and the command; or for
+ * "none" the command's words, with quotes and backslashes undone and nothing expanded. */
+bool launcher_add_arguments(const char *shell, const char *command, struct names *arguments,
+                            struct arena *arena, struct error *error);
+
+/* Appends `word` so that a shell reads it back, except for line ends at its end. The result is
+ * one line, which text_add_visible() leaves as it is. */
+void launcher_add_quoted(struct buffer *out, const char *word, struct arena *arena);
+
+/* Appends each of those arguments, quoted, after a space. */
+void launcher_add_command(struct buffer *out, const char *shell, const char *command,
+                          struct arena *arena);
 
 #endif

@@ -15,6 +15,8 @@
 #include "base/memory/memory.h"
 #include "run/process/signals.h"
 
+extern char **environ; /* NOLINT(cppcoreguidelines-avoid-non-const-global-variables) */
+
 enum {
     READ_SIZE = 64 << 10,
     KEPT_DIAGNOSTICS = 16 << 10, /* far more than is shown, so that a secret is seen whole */
@@ -74,12 +76,59 @@ static int spawn(struct process *process, const struct process_config *config,
         failure = theirs[stream] >= 0
                       ? posix_spawn_file_actions_adddup2(&actions, theirs[stream], stream)
                       : posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_RDWR, 0);
+    if (!failure && config->joins_output)
+        failure = posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
     process->started = clock_seconds();
     if (!failure)
         failure = posix_spawnp(&process->id, config->arguments[0], &actions, &attributes,
                                config->arguments, config->environment);
     posix_spawn_file_actions_destroy(&actions);
     posix_spawnattr_destroy(&attributes);
+    return failure;
+}
+
+static bool is_changed(const struct process_site *site, const char *setting)
+{
+    size_t length = strcspn(setting, "=");
+    for (size_t i = 0; i < site->settings.count; i++)
+        if (strcspn(site->settings.items[i], "=") == length &&
+            strncmp(site->settings.items[i], setting, length) == 0)
+            return true;
+    return false;
+}
+
+static struct names environment_at_site(const struct process_config *config)
+{
+    const struct process_site *site = config->site;
+    struct names environment = {0};
+    for (char *const *setting = config->environment; setting && *setting; setting++)
+        if (!is_changed(site, *setting))
+            names_add(&environment, *setting);
+    for (size_t i = 0; i < site->settings.count; i++)
+        if (strchr(site->settings.items[i], '='))
+            names_add(&environment, site->settings.items[i]);
+    names_add(&environment, NULL);
+    return environment;
+}
+
+/* posix_spawnp() finds the program from our directory and by our PATH, so we go to the site for a
+ * moment. No other thread runs meanwhile. */
+static int spawn_at_site(struct process *process, struct process_config config,
+                         const int theirs[PROCESS_STREAMS])
+{
+    const char *directory = config.site->directory;
+    struct names environment = environment_at_site(&config);
+    char **own_environment = environ;
+    int home = directory ? open(".", O_RDONLY | O_CLOEXEC) : -1;
+    int failure = directory && (home < 0 || chdir(directory) != 0) ? errno : 0;
+    config.environment = environ = (char **)environment.items;
+    if (!failure)
+        failure = spawn(process, &config, theirs);
+    environ = own_environment;
+    if (home >= 0 && fchdir(home) != 0)
+        failure = errno;
+    close_pipe(&home);
+    names_release(&environment);
     return failure;
 }
 
@@ -90,7 +139,8 @@ bool process_start(struct process *process, const struct process_config *config,
     int theirs[PROCESS_STREAMS];
     int failure = open_pipes(process, config, theirs);
     if (!failure)
-        failure = spawn(process, config, theirs);
+        failure =
+            config->site ? spawn_at_site(process, *config, theirs) : spawn(process, config, theirs);
     close_pipes(theirs);
     process->deadline = process->started + config->timeout;
     if (!failure)

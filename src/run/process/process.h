@@ -7,15 +7,25 @@
 
 #include "base/error.h"
 #include "base/system/clock.h"
+#include "base/text/names.h"
 #include "base/text/span.h"
 
 enum { PROCESS_MOST_OUTPUT = 16 << 20, PROCESS_STREAMS = 3 };
 
+/* Where a command runs, and how its environment differs there. */
+struct process_site {
+    const char *directory; /* NULL for our own */
+    struct names settings; /* each NAME=VALUE, or a bare NAME to remove */
+    const char *replay;    /* a line of shell by which a person gets to such a place; or NULL */
+};
+
 struct process_config {
     char *const *arguments, *const *environment;
     struct span input; /* borrowed until the process ends; with none it reads /dev/null */
+    const struct process_site *site; /* or NULL */
     bool discards_output;
-    double timeout; /* in seconds; may be infinite */
+    bool joins_output; /* to standard error */
+    double timeout;    /* in seconds; may be infinite */
 };
 
 enum end_cause { CAUSE_EXIT, CAUSE_SIGNAL, CAUSE_TIMEOUT, CAUSE_FLOOD, CAUSE_TERMINAL };

@@ -11,7 +11,7 @@ static const int WATCHED[] = {SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGQUIT};
 
 /* A handler can reach nothing but a global. */
 static struct {
-    int wake[2];
+    int wake[2], depth;
     volatile sig_atomic_t interruption;
     struct sigaction earlier[COUNT_OF(WATCHED)];
     sigset_t earlier_mask;
@@ -40,8 +40,10 @@ bool signals_open_pipe(int ends[2], int own)
 
 bool signals_watch(void)
 {
-    if (!signals_open_pipe(watch.wake, 0))
+    if (!watch.depth && !signals_open_pipe(watch.wake, 0))
         return false;
+    if (watch.depth++)
+        return true;
     fcntl(watch.wake[1], F_SETFL, O_NONBLOCK);
     struct sigaction action = {.sa_handler = handle, .sa_flags = SA_RESTART};
     sigset_t watched;
@@ -75,6 +77,8 @@ int signals_interruption(void)
 
 void signals_unwatch(void)
 {
+    if (--watch.depth)
+        return;
     pthread_sigmask(SIG_SETMASK, &watch.earlier_mask, NULL);
     for (size_t i = 0; i < COUNT_OF(WATCHED); i++)
         sigaction(WATCHED[i], &watch.earlier[i], NULL);

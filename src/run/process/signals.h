@@ -1,4 +1,4 @@
-/* Signals as events that poll() can wait for. Only one watch can be on at a time. */
+/* Signals as events that poll() can wait for. Watches may nest. */
 #ifndef STOCHGATE_RUN_PROCESS_SIGNALS_H
 #define STOCHGATE_RUN_PROCESS_SIGNALS_H
 

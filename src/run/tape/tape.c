@@ -9,6 +9,8 @@
 #include "base/system/file.h"
 #include "base/text/escape.h"
 
+static const char OF_TREES[] = " of the trees ";
+
 const char *tape_mode_name(size_t mode)
 {
     static const char *const names[] = {"once", "replay", "record"};
@@ -212,6 +214,23 @@ static bool load(struct tape *tape, struct error *error)
     return tape_file_load(&tape->file, tape->config.path, tape->redactor, error);
 }
 
+/* Both sides have one command, so each is kept under it and a comment that tells them apart. */
+static void add_trees(struct tape *tape)
+{
+    for (enum run_side side = 0; tape->config.trees && side < RUN_SIDES; side++)
+        tape->commands[side] = arena_printf(&tape->file.arena, "%s # %s%s%s", tape->commands[side],
+                                            run_side_name(side), OF_TREES, tape->config.trees);
+    for (size_t i = 0; !tape->stale && i < tape->file.entry_count; i++)
+        if (tape_entry_is_stale(tape, &tape->file.entries[i]))
+            tape->stale = "a tree or its build has changed";
+}
+
+bool tape_entry_is_stale(const struct tape *tape, const struct tape_entry *entry)
+{
+    return tape->config.trees && strstr(entry->command, OF_TREES) &&
+           !strstr(entry->command, tape->config.trees);
+}
+
 bool tape_open(struct tape *tape, const struct tape_config *config, const char *const *commands,
                struct redactor *redactor, struct error *error)
 {
@@ -222,6 +241,7 @@ bool tape_open(struct tape *tape, const struct tape_config *config, const char *
         return true;
     if (!load(tape, error) || !renew_depends(tape, error) || !add_depends(tape, error))
         return false;
+    add_trees(tape);
     if (tape->stale && config->mode == TAPE_REPLAY)
         return error_at(error, place_of(tape, 0),
                         "the tape is stale: %s; record it again with --tape-mode once",

@@ -58,6 +58,7 @@ struct tape_config {
     enum tape_mode mode;
     const char *note; /* NULL keeps the tape's own */
     struct names depends;
+    const char *trees; /* with --against, a digest of both trees; else NULL */
 };
 
 struct tape {
@@ -79,6 +80,9 @@ bool tape_open(struct tape *tape, const struct tape_config *config, const char *
 /* Where the tape has a command or a case under the name that the first release gave it, that name
  * is used from now on. */
 void tape_keep_former_names(struct tape *tape, struct cases *cases);
+
+/* Whether the entry was recorded with --against, in other trees than ours. */
+bool tape_entry_is_stale(const struct tape *tape, const struct tape_entry *entry);
 
 /* The loaded entry that has the same command, case and seed, or NULL. */
 const struct tape_entry *tape_entry_like(const struct tape *tape, const struct tape_entry *entry);

@@ -87,7 +87,8 @@ static void merge_entries(struct tape *tape, struct tape_file *disk, bool drops_
 {
     size_t kept = 0;
     for (size_t i = 0; i < disk->entry_count; i++)
-        if (!drops_old || !is_left_over(tape, &disk->entries[i]))
+        if (!tape_entry_is_stale(tape, &disk->entries[i]) &&
+            (!drops_old || !is_left_over(tape, &disk->entries[i])))
             disk->entries[kept++] = disk->entries[i];
     disk->entry_count = kept;
     for (size_t i = 0; i < tape->file.entry_count; i++)
