@@ -26,7 +26,16 @@ struct shard_count {
     size_t runs;
 };
 
+/* A file that has fewer runs than were planned. */
+struct short_file {
+    const char *path;
+    json_int_t counted, planned;
+};
+
 struct shard_counts {
+    struct table *table; /* set once there is a short file */
+    struct short_file *short_files;
+    size_t short_count;
     struct dictionary keys;
     struct shard_count *items; /* by code in `keys` */
 };
@@ -151,9 +160,28 @@ static bool check_shard(const struct shard_counts *counts, const struct shard_co
                     claim->part, claim->parts, next, claim->parts);
 }
 
+/* The rows of an interrupted `run` are meant to be usable, so too few runs is no error. Files that
+ * add up to their plan are the pieces of one. */
+static void omit_lost_runs(const struct shard_counts *counts)
+{
+    const struct short_file *files = counts->short_files;
+    json_int_t total = 0;
+    bool alike = true;
+    for (size_t i = 0; i < counts->short_count; i++) {
+        total += files[i].counted;
+        alike &= files[i].planned == files->planned;
+    }
+    for (size_t i = 0; i < counts->short_count && !(alike && total == files->planned); i++)
+        table_omit(counts->table, NULL,
+                   "%s has only %" JSON_INTEGER_FORMAT " of its %" JSON_INTEGER_FORMAT
+                   " runs, as the sampling was interrupted or rows were removed; take them again",
+                   files[i].path, files[i].counted, files[i].planned);
+}
+
 static bool check_shards(const void *state, struct error *error)
 {
     const struct shard_counts *counts = state;
+    omit_lost_runs(counts);
     for (size_t i = 0; i < counts->keys.count; i++)
         if (!check_shard(counts, &counts->items[i], error))
             return false;
@@ -165,6 +193,7 @@ static void release_shards(void *state)
     struct shard_counts *counts = state;
     dictionary_release(&counts->keys);
     free(counts->items);
+    free(counts->short_files);
 }
 
 static bool count_run(struct run_file_reader *rows, const json_t *details, size_t line)
@@ -237,12 +266,12 @@ static bool read_rows(struct reading *reading)
     builder_keep_labels(reading->builder, RUN_SEED);
     builder_discover(reading->builder);
     bool sound = tool_each_record(reading, NULL, take_row, &rows) && put_failed_rows(&rows);
-    /* The rows of an interrupted `run` are meant to be usable, so too few runs is no error. */
-    if (rows.counted < rows.planned)
-        table_omit(builder_table(reading->builder), NULL,
-                   "%s has only %" JSON_INTEGER_FORMAT " of its %" JSON_INTEGER_FORMAT
-                   " runs, as the sampling was interrupted or rows were removed; take them again",
-                   reading->path, rows.counted, rows.planned);
+    if (rows.counted < rows.planned) {
+        struct shard_counts *counts = reading->side_state;
+        counts->table = builder_table(reading->builder);
+        *ARRAY_APPEND(counts->short_files, counts->short_count) =
+            (struct short_file){reading->path, rows.counted, rows.planned};
+    }
     for (size_t i = 0; i < rows.failed_count; i++)
         json_decref(rows.failed[i].cells);
     free(rows.failed);
