@@ -20,6 +20,7 @@ bool study_power(const struct study_options *study);
 bool study_coverage(const struct study_options *study);
 bool study_hard_cases(const struct study_options *study);
 bool study_forks(const struct study_options *study);
+bool study_golden(const struct study_options *study);
 bool study_looks(const struct study_options *study);
 bool study_scores(const struct study_options *study);
 

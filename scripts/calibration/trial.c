@@ -42,8 +42,7 @@ static size_t rows_each(const struct trial_form *form)
                : SMALL_CLUSTER;
 }
 
-/* Labels the rows 0, 0, ..., 1, 1, ..., with `run` rows each. */
-static void add_labels(struct table *table, const char *name, size_t run)
+void trial_add_labels(struct table *table, const char *name, size_t run)
 {
     struct column *column = table_add_column(table, name);
     column->labels = memory_array(table->row_count, sizeof *column->labels);
@@ -70,11 +69,11 @@ static void make_table(struct trial *trial, enum side_index side, size_t count)
     for (size_t row = 0; row < form->slices * trial->slice_rows[side]; row++)
         table_count_row(table, row + 1);
     trial->values[side] = trial_add_numbers(trial, side, "value");
-    add_labels(table, "slice", trial->slice_rows[side]);
+    trial_add_labels(table, "slice", trial->slice_rows[side]);
     if (form->separate)
         table->defaults.identity = "slice";
     if (form->shape->layout != LAYOUT_PLAIN)
-        add_labels(table, "unit", rows_each(form));
+        trial_add_labels(table, "unit", rows_each(form));
 }
 
 static void load_policy(struct trial *trial)

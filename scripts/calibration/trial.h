@@ -32,6 +32,9 @@ struct trial {
 /* Do not move the trial until it is closed. Any error ends the program. */
 void trial_open(struct trial *trial, struct trial_form form);
 
+/* Labels the rows 0, 0, ..., 1, 1, ..., with `run` rows each. */
+void trial_add_labels(struct table *table, const char *name, size_t run);
+
 /* Adds a column of zeros. */
 double *trial_add_numbers(struct trial *trial, enum side_index side, const char *name);
 

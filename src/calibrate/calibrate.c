@@ -65,6 +65,23 @@ static bool refuse_summaries(const struct study *study)
     return true;
 }
 
+/* `repeats` if some check reduces them, or `cases` if some are fixed; else SETTING_COUNT. */
+static enum setting key_that_needs_repeats(const struct plan *plan)
+{
+    enum setting key = SETTING_COUNT;
+    for (size_t slicing = 0; slicing < plan->grouping.slicing_count; slicing++) {
+        for (size_t i = 0; i < plan->tasks[slicing].count; i++) {
+            const struct task *task = &plan->tasks[slicing].items[i];
+            struct settings settings =
+                bound_metric_settings(task->bound, plan->policy, task->slice);
+            if (settings.repeats != REPEATS_MEAN)
+                return SETTING_REPEATS;
+            key = settings.cases == CASES_FIXED ? SETTING_CASES : key;
+        }
+    }
+    return key;
+}
+
 /* Paired cases are split by their repeats. Without repeats nothing shows how far two values of one
  * case differ, so the rows are split as if they were not paired. */
 static bool settle_pairing(struct study *study)
@@ -73,11 +90,21 @@ static bool settle_pairing(struct study *study)
     const struct place place = {.file = "calibrate"};
     if (!study->halver.by_repeats)
         return true;
+    enum setting key = key_that_needs_repeats(&study->plan);
     if (halver_can_split(&study->halver)) {
-        note(study, "each side has half of each case's repeats; with all of them, a run detects "
-                    "more than this");
+        note(study,
+             key == SETTING_REPEATS
+                 ? "each side has half of each case's repeats, so 'repeats' is of that many; "
+                   "for a run's own number, give two runs of the same code"
+                 : "each side has half of each case's repeats; with all of them, a run "
+                   "detects more than this");
         return true;
     }
+    if (key != SETTING_COUNT)
+        return error_at(study->error, (struct place){.file = study->table->files->path},
+                        "'%s' is about repeats, and most cases here have none; to calibrate it, "
+                        "take at least 4 repeats of each case",
+                        setting_name(key));
     note(study, "the cases are paired but not repeated, so the sides are taken to be different "
                 "cases, and a paired run may detect far more; give two runs of the same code");
     if (!grouping->clustered && grouping->ids.count < study->table->row_count)
@@ -101,8 +128,17 @@ static void measure_checks(struct study *study)
     size_t test_count;
     study->populations = populations_gather(calibration, &study->plan, &test_count);
     double work = 1;
-    for (size_t i = 0; i < calibration->check_count; i++)
-        work += WORK_OF_A_TRIAL + fmin((double)study->populations[i].n, POWER_MOST_SIMULATED);
+    bool unrepeated = false;
+    for (size_t i = 0; i < calibration->check_count; i++) {
+        const struct population *population = &study->populations[i];
+        work += WORK_OF_A_TRIAL +
+                fmin((double)(population->n * population->repeats), POWER_MOST_SIMULATED);
+        unrepeated |= population->unrepeated;
+    }
+    if (unrepeated)
+        note(study,
+             "half of the repeats is one a side, with which 'cases' and 'repeats' do nothing; "
+             "take at least 4 repeats of each case");
     size_t affordable = (size_t)fmin(fmax(WORK / work, FEWEST_TRIALS), MOST_TRIALS);
     study->terms = (struct power_terms){
         .alpha = study->policy.alpha / fmax((double)test_count, 1),

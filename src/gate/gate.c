@@ -138,6 +138,7 @@ static bool judge_metrics(struct plan *plan, struct result *result, struct error
     if (!plan->precision.verdict_only) {
         explain_findings(&findings, plan, test_count);
         notes_add(result, plan, &findings);
+        repeats_note(result, &findings);
         sittings_tell(result, plan, &findings);
     }
     findings_hand_over(&findings, result);

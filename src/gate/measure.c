@@ -7,6 +7,7 @@
 #include "base/memory/memory.h"
 #include "base/system/parallel.h"
 #include "gate/samples/build_samples.h"
+#include "gate/samples/excused_rows.h"
 
 enum {
     BATCH_ROWS = 4096, /* tasks share a batch until it has this many rows */
@@ -14,15 +15,38 @@ enum {
     LARGE_ROWS = 1 << 20,
 };
 
+static void give_samples(struct work *work, struct samples *samples)
+{
+    samples_build(samples, work, true);
+    work->samples = samples;
+    work->repeating = samples->repeating;
+}
+
+/* A tolerance is about changes, so only they do without the rows that a wider one excuses. */
+static void measure_kinds(struct work work, struct kept_rows *kept)
+{
+    struct samples samples, fewer = {0};
+    give_samples(&work, &samples);
+    struct work changes = work;
+    if (work_excuse_rows(&changes, EXCUSE_TOLERATED, kept, &work.findings->arena))
+        give_samples(&changes, &fewer);
+    for (size_t i = 0; i < work.plan->kinds.count; i++) {
+        const struct check_kind *kind = work.plan->kinds.items[i];
+        if (kind->measure)
+            kind->measure(kind->shows == SHOWS_CHANGE ? &changes : &work);
+    }
+    samples_release(&fewer);
+    samples_release(&samples);
+}
+
+/* If the candidate has only ignored rows here, the other slices tell of what it lacks. */
 static void measure_task(struct work work)
 {
-    struct samples samples;
-    samples_build(&samples, &work, true);
-    work.samples = &samples;
-    for (size_t i = 0; i < work.plan->kinds.count; i++)
-        if (work.plan->kinds.items[i]->measure)
-            work.plan->kinds.items[i]->measure(&work);
-    samples_release(&samples);
+    struct kept_rows kept = {0};
+    if (!work_excuse_rows(&work, EXCUSE_IGNORED, &kept, &work.findings->arena) ||
+        work.task->sides[CANDIDATE].values)
+        measure_kinds(work, &kept);
+    kept_rows_release(&kept);
 }
 
 struct task_batch {

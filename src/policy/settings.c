@@ -14,6 +14,9 @@ static const char *const better_words[] = {
 const char *const action_words[] = {
     [ACTION_PASS] = "pass", [ACTION_WARN] = "warn", [ACTION_FAIL] = "fail"};
 static const char *const judge_words[] = {[JUDGE_PROVEN] = "proven", [JUDGE_OBSERVED] = "observed"};
+static const char *const cases_words[] = {[CASES_SAMPLED] = "sampled", [CASES_FIXED] = "fixed"};
+static const char *const repeats_words[] = {
+    [REPEATS_MEAN] = "mean", [REPEATS_ALL] = "all", [REPEATS_ANY] = "any"};
 static const char *const test_words[] = {
     [METHOD_AUTO] = "auto", [METHOD_T] = "t", [METHOD_BOOTSTRAP] = "bootstrap", [METHOD_KS] = "ks"};
 static const char *const stat_words[] = {[STAT_AUTO] = "auto",
@@ -59,6 +62,8 @@ const struct policy_key setting_keys[SETTING_COUNT] = {
     [SETTING_MAX] = {SETTING(max, clause_limit)},
     [SETTING_MAX_DISTANCE] = {SETTING(max_distance, read_distance)},
     [SETTING_JUDGE] = {SETTING(judge, clause_choice), KEY_WORDS(judge_words)},
+    [SETTING_CASES] = {SETTING(cases, clause_choice), KEY_WORDS(cases_words)},
+    [SETTING_REPEATS] = {SETTING(repeats, clause_choice), KEY_WORDS(repeats_words)},
     [SETTING_STAT] = {SETTING(stat, read_stat), KEY_WORDS(stat_words)},
     [SETTING_TEST] = {SETTING(test, clause_choice), KEY_WORDS(test_words)},
     [SETTING_WARMUP] = {SETTING(warmup, clause_count)},

@@ -35,6 +35,12 @@ enum action { ACTION_PASS, ACTION_WARN, ACTION_FAIL };
 /* JUDGE_DEFAULT is `proven` for changes and gaps, and `observed` for limits. */
 enum judge { JUDGE_DEFAULT, JUDGE_PROVEN, JUDGE_OBSERVED };
 
+/* Whether paired cases stand for others like them, or are themselves what is asked about. */
+enum case_kind { CASES_SAMPLED, CASES_FIXED };
+
+/* How the repeats of a case become one value. */
+enum repeats_rule { REPEATS_MEAN, REPEATS_ALL, REPEATS_ANY };
+
 enum setting {
     SETTING_BETTER,
     SETTING_FAIL,
@@ -43,6 +49,8 @@ enum setting {
     SETTING_MAX,
     SETTING_MAX_DISTANCE,
     SETTING_JUDGE,
+    SETTING_CASES,
+    SETTING_REPEATS,
     SETTING_STAT,
     SETTING_TEST,
     SETTING_WARMUP,
@@ -69,6 +77,8 @@ struct settings {
     struct limit min, max;
     double max_distance; /* NaN if there is no limit */
     enum judge judge;
+    enum case_kind cases;
+    enum repeats_rule repeats;
     struct question stat;
     enum method test;
     size_t warmup, min_samples;

@@ -6,7 +6,7 @@
 #include "base/memory/memory.h"
 #include "base/text/quantity.h"
 #include "gate/plan/amounts.h"
-#include "gate/samples/build_samples.h"
+#include "gate/samples/excused_rows.h"
 #include "stats/choose.h"
 
 /* For a test that is run only to learn which it is. */
@@ -54,7 +54,8 @@ static void settle_question(struct population *population, bool clustered)
 
 /* Sets the tolerances and the worse direction. A negative baseline cannot be worsened by scaling,
  * so its relative tolerances become absolute ones. */
-static void settle_scale(struct population *population, const struct sample *tested)
+static void settle_scale(struct population *population, const struct sample *tested,
+                         struct tolerance warn)
 {
     const struct settings *settings = &population->settings;
     struct outcome outcome =
@@ -62,7 +63,7 @@ static void settle_scale(struct population *population, const struct sample *tes
                                                 .candidate = *tested,
                                                 .question = settings->stat,
                                                 .fail = amounts_fail(settings, population->bound),
-                                                .warn = amounts_warn(settings, population->bound)});
+                                                .warn = warn});
     population->value = population->binary ? population->mean : outcome.baseline;
     population->relative = outcome.relative && outcome.baseline > 0;
     double scale = outcome.relative && !population->relative ? -outcome.baseline : 1;
@@ -77,7 +78,7 @@ static void settle_scale(struct population *population, const struct sample *tes
 static bool is_tested_by_mean(const struct population *population, const struct samples *samples)
 {
     const struct settings *settings = &population->settings;
-    if (population->binary || settings->stat.kind == STAT_QUANTILE ||
+    if (population->binary || population->pools || settings->stat.kind == STAT_QUANTILE ||
         settings->stat.kind == STAT_SD)
         return false;
     struct outcome outcome = choose_and_compare(&(struct comparison){
@@ -106,6 +107,31 @@ static struct rows rows_of(const struct grouping *grouping, const struct slicing
     return (struct rows){list, count};
 }
 
+static struct population describe_work(struct work work, struct arena *arena)
+{
+    struct samples samples;
+    samples_build(&samples, &work, true);
+    work.samples = &samples;
+    struct population population = {.bound = work.task->bound,
+                                    .settings = work.settings,
+                                    .repeats = 1,
+                                    .unrepeated = samples.repeating.unrepeated,
+                                    .fail = NAN};
+    copy_samples(&population, &samples, arena);
+    if (samples.repeating.fixed && population.n)
+        population_pool_repeats(&population, &work, arena);
+    settle_question(&population, work.plan->grouping.clustered);
+    if (population.n > 1 && samples.sides[CANDIDATE].tested.count > 1) {
+        settle_scale(&population, &samples.sides[BASELINE].tested, samples_comparison(&work).warn);
+        population.by_mean = is_tested_by_mean(&population, &samples);
+        if (!population.by_mean && !population.binary && !population.pairs &&
+            population.settings.stat.kind != STAT_SD)
+            population_smooth(&population, arena);
+    }
+    samples_release(&samples);
+    return population;
+}
+
 static struct population make_population(const struct plan *plan, const struct slicing *slicing,
                                          const struct task *task, struct arena *arena)
 {
@@ -113,23 +139,16 @@ static struct population make_population(const struct plan *plan, const struct s
                         .task = task,
                         .settings = bound_metric_settings(task->bound, plan->policy, task->slice),
                         .precision.threads = 1};
+    struct rows rows[SIDE_COUNT];
     for (enum side_index side = BASELINE; side < SIDE_COUNT; side++)
-        work.rows[side] = rows_of(&plan->grouping, slicing, task, side);
-    struct samples samples;
-    samples_build(&samples, &work, true);
-    struct population population = {.bound = task->bound, .settings = work.settings, .fail = NAN};
-    copy_samples(&population, &samples, arena);
-    settle_question(&population, plan->grouping.clustered);
-    if (population.n > 1 && samples.sides[CANDIDATE].tested.count > 1) {
-        settle_scale(&population, &samples.sides[BASELINE].tested);
-        population.by_mean = is_tested_by_mean(&population, &samples);
-        if (!population.by_mean && !population.binary && !population.pairs &&
-            population.settings.stat.kind != STAT_SD)
-            population_smooth(&population, arena);
-    }
-    samples_release(&samples);
+        work.rows[side] = rows[side] = rows_of(&plan->grouping, slicing, task, side);
+    struct kept_rows kept = {0};
+    for (enum excuse excuse = 0; excuse < EXCUSE_COUNT; excuse++)
+        work_excuse_rows(&work, excuse, &kept, arena);
+    struct population population = describe_work(work, arena);
+    kept_rows_release(&kept);
     for (enum side_index side = BASELINE; side < SIDE_COUNT; side++)
-        free((void *)work.rows[side].list);
+        free((void *)rows[side].list);
     return population;
 }
 
@@ -141,8 +160,8 @@ static void add_check(struct calibration *calibration, const struct population *
         .metric = bound->metric->name,
         .unit = bound->rate ? UNIT_RATE : bound->unit,
         .slice = *task->slice,
-        .n = population->n,
-        .counted = grouping_unit_name(grouping),
+        .n = population->n * population_weight(population),
+        .counted = population_weight(population) > 1 ? "value" : grouping_unit_name(grouping),
         .relative = population->relative,
         .tolerance = population->fail,
         .proven = NAN,

@@ -52,7 +52,7 @@ static double search_excess(const struct search *search, struct simulation *simu
 {
     struct random random = {search->terms->seed};
     size_t trials = search->terms->trials, unsettled = (size_t)(UNSETTLED_SHARE * (double)trials);
-    double x = fmin(log(first_guess(search, simulation->tables->row_count)), log(ceiling));
+    double x = fmin(log(first_guess(search, simulation->n)), log(ceiling));
     double sum = 0, catches = 0, settled = (double)(trials - unsettled);
     for (size_t k = 0; k < trials; k++) {
         bool caught = simulation_run(simulation, search->floor + exp(x), &random) >= search->wanted;
@@ -75,7 +75,8 @@ static double find_size(struct search search)
     double ceiling = population_room(population) - search.floor, own = (double)population->n;
     if (!(ceiling > 0))
         return population->noise > 0 || population->binary ? INFINITY : search.floor;
-    size_t n = search.n < POWER_MOST_SIMULATED ? search.n : POWER_MOST_SIMULATED;
+    size_t most = POWER_MOST_SIMULATED / population->repeats;
+    size_t n = (size_t)fmin((double)search.n, fmax((double)most, CALIBRATE_FEWEST));
     struct simulation simulation;
     simulation_open(&simulation, population,
                     (struct simulation_terms){
@@ -158,5 +159,6 @@ void power_measure(struct sensitivity *sensitivity, const struct population *pop
                                    : find_size((struct search){population, terms, population->n,
                                                                STATUS_WARN, population->warn});
     sensitivity->warns = fmin(sensitivity->warns, sensitivity->fails);
-    sensitivity->needed = exact ? population->n : find_needed(any, sensitivity->proven);
+    sensitivity->needed = population_weight(population) *
+                          (exact ? population->n : find_needed(any, sensitivity->proven));
 }

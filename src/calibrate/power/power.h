@@ -3,7 +3,7 @@
 #define STOCHGATE_CALIBRATE_POWER_POWER_H
 
 #include "calibrate/result/calibration.h"
-#include "gate/plan/plan.h"
+#include "gate/samples/build_samples.h"
 #include "stats/comparison/comparison.h"
 #include "stats/numeric/random.h"
 
@@ -13,6 +13,12 @@ enum { POWER_MOST_SIMULATED = 1000 };
 /* A larger sample is thinned to this many evenly spaced quantiles, which keep its shape. */
 enum { LARGEST_POPULATION = 20000 };
 
+/* The repeats of one fixed case, from both sides. */
+struct case_pool {
+    double *values;
+    size_t count;
+};
+
 /* What one check's samples are drawn from: values, statistics of clusters, or pairs. */
 struct population {
     const struct bound_metric *bound;
@@ -21,6 +27,12 @@ struct population {
     struct pair *pairs; /* NULL unless the sides are paired */
     size_t size;        /* of `values` or `pairs`, which may be thinned or smoothed */
     size_t n;           /* of the real sample */
+
+    struct case_pool *pools; /* NULL unless the cases are fixed; they are then what is drawn from */
+    size_t pool_count;
+    size_t repeats; /* the rows drawn for each value or pair */
+    enum repeats_rule rule;
+    bool unrepeated; /* the policy asks for repeats that the halves do not have */
 
     bool binary, relative;
     bool by_mean;           /* the gate picks t or the bootstrap for these values */
@@ -39,6 +51,21 @@ struct population *populations_gather(struct calibration *calibration, const str
 /* Gives it more values, still rising, without the sample's accidental clumps. */
 void population_smooth(struct population *population, struct arena *arena);
 
+/* Gives it pools, from a work whose cases are fixed. */
+void population_pool_repeats(struct population *population, const struct work *work,
+                             struct arena *arena);
+
+/* One of the values that the `drawn` before it left. It reorders the pool. */
+double case_pool_draw(struct case_pool *pool, size_t drawn, struct random *random);
+
+/* What one of its `n` counts for in the report: the repeats of a fixed case, or else 1. */
+static inline size_t population_weight(const struct population *population)
+{
+    return population->rule == REPEATS_MEAN && population->n >= CALIBRATE_FEWEST
+               ? population->repeats
+               : 1;
+}
+
 /* The greatest worsening that makes sense. */
 double population_room(const struct population *population);
 
@@ -53,6 +80,7 @@ struct simulation_terms {
  * worsening put into the candidate. */
 struct simulation {
     const struct population *population;
+    size_t n;
     struct metric metric;
     struct policy policy;
     struct gate *gate;

@@ -40,6 +40,8 @@ static struct settings settings_of(const struct population *population,
     settings.warn = terms.any_worsening ? amount_of(population, 0, false)
                                         : amount_of(population, population->warn, own->warn.off);
     settings.judge = own->judge;
+    settings.cases = population->pools ? CASES_FIXED : CASES_SAMPLED;
+    settings.repeats = population->rule;
     settings.stat = own->stat;
     settings.test = terms.by_t ? METHOD_T : own->test;
     settings.envelope = own->envelope;
@@ -63,7 +65,7 @@ static void make_table(struct table *table, const struct population *population,
     struct column *ids = table_add_column(table, id_column);
     ids->labels = memory_array(count, sizeof *ids->labels);
     for (size_t row = 0; row < count; row++) {
-        struct number_text id = number_exact((double)row);
+        struct number_text id = number_exact(floor((double)row / (double)population->repeats));
         ids->labels[row] = dictionary_add(&ids->texts, id.text, strlen(id.text));
     }
     names_add(&table->defaults.pair_by, id_column);
@@ -72,8 +74,8 @@ static void make_table(struct table *table, const struct population *population,
 void simulation_open(struct simulation *simulation, const struct population *population,
                      struct simulation_terms terms)
 {
-    *simulation =
-        (struct simulation){.population = population, .metric = metric_plain(value_column, here)};
+    *simulation = (struct simulation){
+        .population = population, .n = terms.n, .metric = metric_plain(value_column, here)};
     simulation->metric.settings = settings_of(population, terms);
     policy_init(&simulation->policy);
     simulation->policy.alpha = terms.alpha;
@@ -82,7 +84,7 @@ void simulation_open(struct simulation *simulation, const struct population *pop
     struct error error;
     simulation->gate = gate_open(&simulation->policy, &error);
     for (enum side_index side = BASELINE; side < SIDE_COUNT; side++)
-        make_table(&simulation->tables[side], population, terms.n);
+        make_table(&simulation->tables[side], population, terms.n * population->repeats);
 }
 
 /* Either of a pair could have been the baseline's. */
@@ -111,7 +113,7 @@ static double worsen(const struct population *population, double value, double w
     return population->relative ? value * (1 + change) : value + change;
 }
 
-enum status simulation_run(struct simulation *simulation, double worsening, struct random *random)
+static void draw_values(struct simulation *simulation, double worsening, struct random *random)
 {
     struct table *tables = simulation->tables;
     for (size_t row = 0; row < tables->row_count; row++) {
@@ -120,6 +122,31 @@ enum status simulation_run(struct simulation *simulation, double worsening, stru
         tables[CANDIDATE].columns[0]->numbers[row] =
             worsen(simulation->population, pair.candidate, worsening, random);
     }
+}
+
+/* The cases come in turn. Where all or any of its repeats decide a case, they flip together. */
+static void draw_repeats(struct simulation *simulation, double worsening, struct random *random)
+{
+    const struct population *population = simulation->population;
+    double *before = simulation->tables[BASELINE].columns[0]->numbers;
+    double *after = simulation->tables[CANDIDATE].columns[0]->numbers;
+    size_t first = random_below(random, (uint32_t)population->pool_count);
+    for (size_t i = 0; i < simulation->n; i++) {
+        struct case_pool *pool = &population->pools[(first + i) % population->pool_count];
+        struct random of_case = {random_next(random)};
+        for (size_t repeat = 0; repeat < population->repeats; repeat++) {
+            struct random together = of_case;
+            *before++ = case_pool_draw(pool, 2 * repeat, random);
+            *after++ = worsen(population, case_pool_draw(pool, 2 * repeat + 1, random), worsening,
+                              population->rule == REPEATS_MEAN ? random : &together);
+        }
+    }
+}
+
+enum status simulation_run(struct simulation *simulation, double worsening, struct random *random)
+{
+    struct table *tables = simulation->tables;
+    (simulation->population->pools ? draw_repeats : draw_values)(simulation, worsening, random);
     struct gate_options options = {.seed = random_next(random), .threads = 1, .verdict_only = true};
     struct result result = {0};
     struct error error;

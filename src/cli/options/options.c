@@ -110,11 +110,25 @@ static bool store_number(struct option_parser *parser, const struct option_row *
     return true;
 }
 
+/* `run` has a --cases that names a file. Its value is the policy key's if it is one of that key's
+ * words, and no file has that name. */
+static bool is_for_policy(const struct option_row *row, const char *value)
+{
+    for (const struct option_row *key = NULL; (key = option_next(key, FOR_ALL));) {
+        if (key->storage != STORE_POLICY_KEY || strcmp(key->name, row->name) != 0)
+            continue;
+        for (size_t i = 0; option_choice(key, i); i++)
+            if (strcmp(option_choice(key, i), value) == 0)
+                return access(value, F_OK) != 0;
+    }
+    return false;
+}
+
 static bool store_value(struct option_parser *parser, const struct option_row *row,
                         const char *value)
 {
     struct options *options = parser->options;
-    if (row->storage == STORE_POLICY_KEY) {
+    if (row->storage == STORE_POLICY_KEY || is_for_policy(row, value)) {
         *ARRAY_APPEND(options->policy_flags, options->policy_flag_count) =
             (struct policy_flag){row->name, value};
         return true;

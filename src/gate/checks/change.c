@@ -2,6 +2,8 @@
 #include "gate/checks/kinds.h"
 #include "gate/plan/amounts.h"
 #include "gate/samples/batches.h"
+#include "gate/samples/fixed_cases.h"
+#include "gate/samples/rates.h"
 #include "gate/samples/score_samples.h"
 #include "gate/verdict/decide.h"
 #include "gate/verdict/explain.h"
@@ -81,12 +83,15 @@ static enum basis choose_basis(const struct work *work, const struct comparison 
         return comparison->question.kind == STAT_SD && (baseline->count < 2 || candidate->count < 2)
                    ? BASIS_TOO_FEW
                    : BASIS_OBSERVED;
-    return baseline->count < 2 || candidate->count < 2 ? BASIS_TOO_FEW : BASIS_PROOF;
+    bool lone = baseline->count < 2 || candidate->count < 2;
+    return lone && !work->samples->repeating.fixed ? BASIS_TOO_FEW : BASIS_PROOF;
 }
 
 static struct outcome compare(const struct work *work, const struct comparison *comparison,
                               enum basis basis)
 {
+    if (basis == BASIS_PROOF && work->samples->repeating.fixed)
+        return fixed_cases_compare(work, comparison);
     struct outcome outcome = basis != BASIS_PROOF   ? choose_and_observe(comparison)
                              : work->batching.count ? batches_compare(work, *comparison)
                                                     : choose_and_compare(comparison);
@@ -98,6 +103,8 @@ static struct outcome compare(const struct work *work, const struct comparison *
     if (basis == BASIS_PROOF && comparison->pairs && !comparison->averages_only &&
         (is_pinned_beyond_mean(comparison->question) || comparison->method == METHOD_KS))
         outcome_explain(&outcome, "pinned: of each id's mean, with the sides taken as independent");
+    if (!outcome.least_count)
+        outcome.least_count = rate_count_needed(comparison, &outcome);
     if (comparison->averages_only)
         outcome.question = work->settings.stat;
     return outcome;
@@ -166,6 +173,7 @@ static void measure_values(struct work *work)
     struct finding *finding = add_change(work, &change_check, &work->change, sides);
     finding->grounds.basis = basis;
     finding->grounds.batching = work->batching;
+    finding->grounds.rare_failures = rate_has_rare_failures(&work->settings, &comparison);
     cases_list_worst(&finding->check, work);
     work->change_is_tested = basis == BASIS_PROOF && !threshold_is_off(&finding->check.threshold) &&
                              !work->task->bound->sides[CANDIDATE].column->only_mean;

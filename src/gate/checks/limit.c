@@ -2,6 +2,7 @@
  * the Kolmogorov-Smirnov distance between the sides. */
 #include "gate/checks/kinds.h"
 #include "gate/plan/amounts.h"
+#include "gate/samples/fixed_cases.h"
 #include "gate/samples/score_samples.h"
 #include "gate/verdict/explain.h"
 #include "stats/tests/ks.h"
@@ -53,9 +54,11 @@ static void measure_values(struct work *work, struct one_sample level)
     level.question = work->settings.stat;
     if (level.question.kind == STAT_AUTO || (level.question.kind == STAT_MEAN && bound->rate))
         level.question.kind = bound->rate ? STAT_RATE : STAT_MEAN;
-    struct outcome outcome = one_sample_test(&level);
+    struct repeating repeating = work->samples->repeating;
+    struct outcome outcome =
+        repeating.fixed ? fixed_cases_test_limits(work, &level) : one_sample_test(&level);
     struct side candidate = samples_describe(&own->rows, work, CANDIDATE);
-    candidate.n = own->units.count;
+    candidate.n = repeating_counts_repeats(repeating) ? own->rows.count : own->units.count;
     struct finding *finding = add_limit(work, &outcome, candidate);
     /* That every run succeeded goes without saying. */
     if (bound->success && !threshold_is_broken(&finding->check.threshold, outcome.estimate))

@@ -75,7 +75,8 @@ static bool same_columns(const struct names *left, const struct names *right)
 static void name_slices(struct slicing *slicing, struct arena *arena)
 {
     size_t width = slicing->columns.count;
-    const char **columns = arena_array(arena, width, sizeof *columns);
+    /* The address tells slicings apart, and an empty array could share the next one's. */
+    const char **columns = width ? arena_array(arena, width, sizeof *columns) : NULL;
     for (size_t i = 0; i < width; i++)
         columns[i] = arena_string(arena, slicing->columns.items[i]);
     slicing->slice_count = width ? slicing->keys.count : 1;

@@ -4,6 +4,7 @@
 
 #include "base/memory/memory.h"
 #include "gate/plan/amounts.h"
+#include "gate/plan/repeat_keys.h"
 
 static void count_rows(struct task *tasks, const struct slicing *slicing,
                        const struct grouping *grouping, enum side_index side)
@@ -61,6 +62,7 @@ static bool add_task(struct plan *plan, struct tasks *tasks, const struct task *
     }
     if (!score_settings_fit(task->bound->metric, &settings, error) ||
         !settings_check(&settings, error) ||
+        !repeat_keys_fit(&settings, task->bound, &plan->metrics, &plan->grouping, error) ||
         !amounts_fit(&settings, task->bound, &plan->grouping, error))
         return false;
     if (settings.warmup)
@@ -120,6 +122,33 @@ static bool add_tasks(struct plan *plan, size_t index, const struct bound_metric
     return fits;
 }
 
+static size_t terms_index(const struct plan *plan, const struct bound_metric *bound,
+                          const struct slicing *slicing)
+{
+    return (size_t)(slicing - plan->grouping.slicings) * plan->metrics.count +
+           (size_t)(bound - plan->metrics.items);
+}
+
+const struct slice_terms *plan_terms(const struct plan *plan, const struct bound_metric *bound,
+                                     const struct slicing *slicing)
+{
+    return plan->terms[terms_index(plan, bound, slicing)];
+}
+
+static void find_terms(struct plan *plan)
+{
+    const struct grouping *grouping = &plan->grouping;
+    plan->terms =
+        memory_array(grouping->slicing_count * plan->metrics.count, sizeof(struct slice_terms *));
+    for (size_t s = 0; s < grouping->slicing_count; s++) {
+        for (size_t i = 0; i < plan->metrics.count; i++) {
+            const struct bound_metric *bound = &plan->metrics.items[i];
+            plan->terms[terms_index(plan, bound, &grouping->slicings[s])] =
+                terms_of_slicing(bound, plan->policy, grouping, &grouping->slicings[s]);
+        }
+    }
+}
+
 bool plan_tasks(struct plan *plan, struct error *error)
 {
     plan->tasks = memory_zeroed(plan->grouping.slicing_count, sizeof *plan->tasks);
@@ -127,6 +156,7 @@ bool plan_tasks(struct plan *plan, struct error *error)
         for (size_t i = 0; i < plan->metrics.count; i++)
             if (!add_tasks(plan, slicing, &plan->metrics.items[i], error))
                 return false;
+    find_terms(plan);
     plan->precision.alpha = plan->policy->alpha;
     plan->precision.level =
         WARNING_SHARE * plan->policy->alpha / 2 / fmax((double)plan->test_count, 1);
@@ -138,6 +168,9 @@ void plan_release(struct plan *plan)
     for (size_t i = 0; plan->tasks && i < plan->grouping.slicing_count; i++)
         free(plan->tasks[i].items);
     free(plan->tasks);
+    for (size_t i = 0; plan->terms && i < plan->grouping.slicing_count * plan->metrics.count; i++)
+        free(plan->terms[i]);
+    free(plan->terms);
     free(plan->kinds.items);
     bound_metrics_release(&plan->metrics);
     grouping_release(&plan->grouping);

@@ -3,8 +3,7 @@
 #ifndef STOCHGATE_GATE_PLAN_PLAN_H
 #define STOCHGATE_GATE_PLAN_PLAN_H
 
-#include "gate/plan/bound_metric.h"
-#include "stats/comparison/comparison.h"
+#include "gate/plan/own_terms.h"
 
 /* One side of a task. */
 struct row_counts {
@@ -19,6 +18,7 @@ struct task {
     const struct bound_metric *bound;
     const struct slice *slice;
     struct row_counts sides[SIDE_COUNT];
+    bool lacks_tolerated_rows; /* those of slices with a wider tolerance are left out */
 };
 
 struct tasks {
@@ -32,7 +32,8 @@ struct plan {
     struct check_kinds kinds;
     struct grouping grouping;
     struct bound_metrics metrics;
-    struct tasks *tasks; /* by slicing; those that the policy ignores are left out */
+    struct tasks *tasks;        /* by slicing; those that the policy ignores are left out */
+    struct slice_terms **terms; /* see plan_terms() */
     size_t ignored_count;
     size_t test_count; /* the most tests that the tasks can run */
     struct precision precision;
@@ -40,6 +41,10 @@ struct plan {
 
 /* The kinds, the grouping and the metrics must be set. */
 bool plan_tasks(struct plan *plan, struct error *error);
+
+/* What terms_of_slicing() gave for one of the plan's metrics and slicings. */
+const struct slice_terms *plan_terms(const struct plan *plan, const struct bound_metric *bound,
+                                     const struct slicing *slicing);
 
 /* Whether both sides have values that are to be compared. */
 bool task_is_compared(const struct task *task);

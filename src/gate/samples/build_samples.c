@@ -7,6 +7,7 @@
 #include "base/memory/memory.h"
 #include "base/system/parallel.h"
 #include "gate/plan/amounts.h"
+#include "gate/samples/rates.h"
 #include "stats/fast/radix_sort.h"
 
 /* Below this many rows, a second thread costs more than it saves. */
@@ -93,14 +94,18 @@ static bool has_any_value(const struct work *work, enum side_index side, struct 
     return false;
 }
 
-/* A cluster reduces to the pinned statistic. The repeats of an id are averaged. */
+/* A cluster reduces to the pinned statistic. The repeats of an id go by `repeats`. */
 static struct groups group_rows(const struct work *work, enum side_index side, struct rows rows,
                                 const struct group_index *keys)
 {
     struct question question = work->settings.stat;
-    if (keys == &work->plan->grouping.ids)
+    struct repeating repeating = {0};
+    if (keys == &work->plan->grouping.ids) {
         question.kind = STAT_MEAN;
+        repeating = repeats_plan(work);
+    }
     struct groups groups = {0};
+    size_t described = 0;
     uint32_t *ordered = group_index_order_rows(keys, side, rows);
     double *values = memory_array(rows.count, sizeof *values);
     for (struct rows left = {ordered, rows.count}; left.count;) {
@@ -109,11 +114,16 @@ static struct groups group_rows(const struct work *work, enum side_index side, s
         struct sample sample =
             sort_and_describe(values, samples_copy_values(values, own.count, work, side, own));
         double value = sample_stat(&sample, question);
-        if (!isnan(value))
-            *ARRAY_APPEND(groups.items, groups.count) =
-                (struct group){key, own.list[0], (uint32_t)sample.count, value};
-        else
+        if (isnan(value)) {
             groups.emptied += has_any_value(work, side, own);
+            continue;
+        }
+        if (repeating.fixed || repeating.rule != REPEATS_MEAN)
+            *ARRAY_APPEND(groups.repeats, described) = repeats_describe(&sample);
+        if (repeating.rule != REPEATS_MEAN)
+            value = repeats_reduce(groups.repeats[groups.count], repeating.rule, sample.count);
+        *ARRAY_APPEND(groups.items, groups.count) =
+            (struct group){key, own.list[0], (uint32_t)sample.count, value};
     }
     free(values);
     free(ordered);
@@ -138,6 +148,45 @@ static struct sample describe_clusters(const struct work *work, enum side_index 
     return sample;
 }
 
+/* Each reduced case counts once in its cluster, in place of its rows. */
+static struct sample cluster_cases(const struct work *work, enum side_index side,
+                                   struct groups cases, double **buffer)
+{
+    const struct group_index *keys = &work->plan->grouping.clusters;
+    uint32_t *firsts = memory_array(cases.count, sizeof *firsts);
+    for (size_t i = 0; i < cases.count; i++)
+        firsts[i] = cases.items[i].row;
+    uint32_t *ordered = group_index_order_rows(keys, side, (struct rows){firsts, cases.count});
+    double *values = memory_array(cases.count, sizeof *values);
+    size_t count = 0;
+    *buffer = memory_array(cases.count, sizeof **buffer);
+    for (struct rows left = {ordered, cases.count}; left.count;) {
+        struct rows own = group_index_take_group(keys, side, &left);
+        for (size_t i = 0; i < own.count; i++)
+            values[i] =
+                groups_find(cases, group_index_of_row(&work->plan->grouping.ids, side, own.list[i]))
+                    ->value;
+        struct sample cluster = sort_and_describe(values, own.count);
+        (*buffer)[count] = sample_stat(&cluster, work->settings.stat);
+        count += !isnan((*buffer)[count]);
+    }
+    free(values);
+    free(ordered);
+    free(firsts);
+    return sort_and_describe(*buffer, count);
+}
+
+static void build_reduced_side(struct side_samples *out, const struct work *work,
+                               enum side_index side)
+{
+    for (size_t i = 0; i < out->cases.count; i++)
+        out->value_count += out->cases.items[i].size;
+    out->rows = out->units = describe_groups(out->cases, &out->buffers[0]);
+    if (work->plan->grouping.clustered)
+        out->units = cluster_cases(work, side, out->cases, &out->buffers[1]);
+    out->tested = out->units;
+}
+
 struct sample_builder {
     struct samples *samples;
     const struct work *work;
@@ -156,12 +205,17 @@ static void build_side(void *context, size_t index)
         return;
     if (grouping->paired && !work->task->bound->sides[side].count)
         out->cases = group_rows(work, side, work->rows[side], &grouping->ids);
+    if (builder->samples->repeating.rule != REPEATS_MEAN) {
+        build_reduced_side(out, work, side);
+        return;
+    }
     if (grouping->clustered)
         out->units =
             describe_clusters(work, side, work->rows[side], &out->buffers[1], &out->emptied);
     /* Built last, so that this copy reuses the memory that the grouping has freed. */
     if (builder->with_rows)
         out->rows = describe_rows(out, work, side);
+    out->value_count = out->rows.count;
     bool ids_repeat = out->cases.count && out->cases.count < out->rows.count;
     if (!grouping->clustered)
         out->units = ids_repeat ? describe_groups(out->cases, &out->buffers[1]) : out->rows;
@@ -191,7 +245,8 @@ static void pair_sides(struct samples *samples, const struct work *work)
     size_t count = match_pairs(samples, work);
     for (enum side_index side = BASELINE; side < SIDE_COUNT; side++) {
         struct side_samples *out = &samples->sides[side];
-        if (!work->plan->grouping.clustered && count == out->cases.count)
+        if (!work->plan->grouping.clustered && count == out->cases.count &&
+            !samples->repeating.uneven)
             continue;
         double *values = out->buffers[2] = memory_array(count, sizeof *values);
         for (size_t i = 0; i < count; i++)
@@ -202,13 +257,14 @@ static void pair_sides(struct samples *samples, const struct work *work)
 
 void samples_build(struct samples *samples, const struct work *work, bool with_rows)
 {
-    *samples = (struct samples){0};
+    *samples = (struct samples){.repeating = repeats_plan(work)};
     if (!work->task->sides[CANDIDATE].values ||
         (work_is_resampled(work) && !work->plan->grouping.paired))
         return;
     struct sample_builder builder = {samples, work, with_rows};
     bool large = work->rows[BASELINE].count > THREADED_ROWS;
     parallel_for(SIDE_COUNT, large ? work->precision.threads : 1, build_side, &builder);
+    match_repeats(samples);
     if (!samples->sides[BASELINE].cases.count || !samples->sides[CANDIDATE].cases.count)
         return;
     samples->pairing = match_count(samples);
@@ -224,6 +280,7 @@ void samples_release(struct samples *samples)
 {
     for (enum side_index side = BASELINE; side < SIDE_COUNT; side++) {
         free(samples->sides[side].cases.items);
+        free(samples->sides[side].cases.repeats);
         for (size_t i = 0; i < COUNT_OF(samples->sides[side].buffers); i++)
             free(samples->sides[side].buffers[i]);
     }
@@ -233,10 +290,11 @@ void samples_release(struct samples *samples)
 struct side samples_describe(const struct sample *sample, const struct work *work,
                              enum side_index side)
 {
+    const struct side_samples *own = &work->samples->sides[side];
     struct side out = {
         .present = true,
-        .n = sample->count,
-        .rows = work->samples->sides[side].rows.count,
+        .n = repeating_counts_repeats(work->samples->repeating) ? own->repeat_count : sample->count,
+        .rows = own->value_count,
         .missing = work->task->sides[side].missing,
         .value = NAN,
         .mean = sample->mean,
@@ -273,6 +331,8 @@ struct comparison samples_comparison(const struct work *work)
         .warn = amounts_warn(settings, bound),
         .precision = work->precision,
     };
+    if (rate_has_rare_failures(settings, &comparison))
+        comparison.warn = rate_doubled_failures(&comparison);
     if (work->plan->grouping.clustered && is_pinned_beyond_mean(settings->stat)) {
         comparison.question.kind = STAT_AUTO;
         comparison.averages_only = true;

@@ -2,7 +2,7 @@
 #ifndef STOCHGATE_GATE_SAMPLES_BUILD_SAMPLES_H
 #define STOCHGATE_GATE_SAMPLES_BUILD_SAMPLES_H
 
-#include "gate/samples/finding.h"
+#include "gate/samples/repeats.h"
 
 /* The rows of one id or cluster, reduced to one value. */
 struct group {
@@ -12,17 +12,20 @@ struct group {
 };
 
 struct groups {
-    struct group *items; /* by rising key */
+    struct group *items;     /* by rising key */
+    struct repeats *repeats; /* of each item, if the cases are fixed or reduced; else NULL */
     size_t count;
     size_t emptied; /* those left out for want of rows, though they had some values */
 };
 
 struct side_samples {
-    struct sample rows;   /* every value past the warm-up */
+    struct sample rows;   /* every value past the warm-up, or each case that is reduced */
     struct sample units;  /* the same by this side's ids or clusters; `rows` if there are none */
     struct sample tested; /* the same without the ids that the other side lacks */
     struct groups cases;  /* by id, if paired */
     size_t emptied;       /* of its clusters */
+    size_t value_count;   /* past the warm-up, before any case is reduced */
+    size_t repeat_count;  /* of the cases that are tested */
     double *buffers[3];
 };
 
@@ -30,6 +33,7 @@ struct samples {
     struct side_samples sides[SIDE_COUNT];
     struct pair *pairs; /* the tested values, case by case; NULL if the sides are independent */
     struct pairing pairing;
+    struct repeating repeating;
 };
 
 /* A resampled score reads the rows itself, so it gets samples only where they pair its cases.
@@ -59,8 +63,13 @@ static inline bool is_pinned_beyond_mean(struct question question)
 
 /* Paired cases, in match_pairs.c. */
 
-/* NULL if the side lacks the id. */
+/* NULL if the cases, or the side, lack the id. */
+const struct group *groups_find(struct groups cases, uint32_t id);
 const struct group *match_find(const struct samples *samples, enum side_index side, uint32_t id);
+
+/* Completes `samples->repeating` from the cases of both sides. Where reduced cases have more
+ * repeats on one side, that side's value becomes the chance for as many as the other has. */
+void match_repeats(struct samples *samples);
 
 struct pairing match_count(const struct samples *samples);
 

@@ -27,6 +27,7 @@ struct finding *work_add_finding(struct work *work, const struct check_kind *kin
         .unsure = settings->unsure,
         .too_few = settings->too_few,
         .min_samples = settings->min_samples,
+        .repeating = work->repeating,
     };
     return finding;
 }

@@ -38,6 +38,23 @@ struct batching {
     bool is_sure;       /* it is far beyond chance, even among thousands of checks */
 };
 
+/* What is made of the repeats of a task's paired cases. Zeroed, they are averaged. */
+struct repeating {
+    enum repeats_rule rule;
+    bool fixed;           /* the test is that of `cases: fixed` */
+    bool could_be_fixed;  /* it would be, if that key were set */
+    bool rule_unused;     /* `repeats` is set, but the values are not 0 and 1 */
+    bool unrepeated;      /* either key is set, but no case is repeated on each side */
+    bool uneven;          /* a reduced case has more repeats on one side */
+    const char *obstacle; /* why `cases: fixed` is set and does not apply; or NULL */
+};
+
+/* Whether a test's n is the number of repeats, and more of them would narrow its interval. */
+static inline bool repeating_counts_repeats(struct repeating repeating)
+{
+    return repeating.fixed && repeating.rule == REPEATS_MEAN;
+}
+
 /* What decides a status, beside the check's own numbers. Each p is one-sided. */
 struct grounds {
     enum basis basis;
@@ -49,6 +66,8 @@ struct grounds {
     enum absence absence;
     bool direction_unknown, spread_grew;
     struct batching batching;
+    struct repeating repeating;
+    bool rare_failures;  /* its warning level is a doubling of them */
     const char *opening; /* what was found, where the usual words cannot say it; or NULL */
     enum action unsure, too_few;
     size_t min_samples; /* an unsure check with fewer a side has too few */
@@ -79,6 +98,7 @@ struct work {
     struct outcome change; /* for the checks that follow it; holds only if `change_is_tested` */
     bool change_is_tested;
     struct batching batching;
+    struct repeating repeating; /* that of `samples` */
 };
 
 /* Whether it asks its change's question again, of the statistic that the change does not show. */

@@ -36,13 +36,17 @@ static int compare_key(const void *key, const void *group)
 }
 
 /* Where a side has every id, a case's place is its key. */
-const struct group *match_find(const struct samples *samples, enum side_index side, uint32_t id)
+const struct group *groups_find(struct groups cases, uint32_t id)
 {
-    struct groups cases = samples->sides[side].cases;
     if (id < cases.count && cases.items[id].key == id)
         return &cases.items[id];
     return cases.count ? bsearch(&id, cases.items, cases.count, sizeof *cases.items, compare_key)
                        : NULL;
+}
+
+const struct group *match_find(const struct samples *samples, enum side_index side, uint32_t id)
+{
+    return groups_find(samples->sides[side].cases, id);
 }
 
 struct pairing match_count(const struct samples *samples)
@@ -54,6 +58,39 @@ struct pairing match_count(const struct samples *samples)
         pairing.matched += match.baseline && match.candidate;
     }
     return pairing;
+}
+
+static void level_case(struct groups cases, const struct group *own, enum repeats_rule rule,
+                       size_t drawn)
+{
+    size_t index = (size_t)(own - cases.items);
+    cases.items[index].value = repeats_reduce(cases.repeats[index], rule, drawn);
+}
+
+void match_repeats(struct samples *samples)
+{
+    struct repeating *repeating = &samples->repeating;
+    struct side_samples *before = &samples->sides[BASELINE], *after = &samples->sides[CANDIDATE];
+    bool repeated = false;
+    for (size_t i = 0; i < after->cases.count; i++) {
+        const struct group *own = &after->cases.items[i];
+        const struct group *other =
+            before->cases.count ? match_find(samples, BASELINE, own->key) : own;
+        if (!other)
+            continue;
+        size_t fewer = own->size < other->size ? own->size : other->size;
+        repeated |= fewer > 1;
+        before->repeat_count += other->size;
+        after->repeat_count += own->size;
+        if (repeating->rule == REPEATS_MEAN || own->size == other->size)
+            continue;
+        level_case(before->cases, other, repeating->rule, fewer);
+        level_case(after->cases, own, repeating->rule, fewer);
+        repeating->uneven = true;
+    }
+    repeating->unrepeated = !repeated && (repeating->fixed || repeating->rule != REPEATS_MEAN);
+    repeating->fixed &= repeated;
+    repeating->could_be_fixed &= repeated;
 }
 
 /* A pair, and the candidate's cluster that it lies in. */

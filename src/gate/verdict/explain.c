@@ -135,7 +135,12 @@ void explain_remedy(struct explainer *explainer, struct finding *finding)
     check->doubt.samples_needed = check->kind->shows == SHOWS_CHANGE
                                       ? change_count_to_settle(finding, explainer)
                                       : limit_count_to_settle(check, explainer);
-    if (check->doubt.samples_needed)
+    size_t cases = check->cases.pairing.matched;
+    if (check->doubt.samples_needed && cases &&
+        repeating_counts_repeats(finding->grounds.repeating))
+        buffer_printf(&explainer->text, "about %zu repeats of each case would settle it",
+                      (check->doubt.samples_needed + cases - 1) / cases);
+    else if (check->doubt.samples_needed)
         buffer_printf(&explainer->text, "about %zu %ss%s would settle it",
                       check->doubt.samples_needed, explainer->unit_name,
                       each_side(check, explainer));
@@ -154,14 +159,17 @@ void explain_spared(struct explainer *explainer)
 
 void explain_findings(struct findings *findings, const struct plan *plan, size_t test_count)
 {
-    struct explainer explainer = {
-        .plan = plan, .test_count = test_count, .unit_name = grouping_unit_name(&plan->grouping)};
+    struct explainer explainer = {.plan = plan, .test_count = test_count};
     for (size_t i = 0; i < findings->count; i++) {
         struct finding *finding = &findings->items[i];
         if (finding->check.message)
             continue;
         buffer_truncate(&explainer.text, 0);
+        bool by_repeats = repeating_counts_repeats(finding->grounds.repeating) &&
+                          finding->check.kind->shows != SHOWS_SPREAD;
+        explainer.unit_name = by_repeats ? "repeat" : grouping_unit_name(&plan->grouping);
         finding->check.kind->explain(&explainer, finding);
+        repeats_explain(&explainer.text, finding);
         finding->check.message = arena_string(&findings->arena, buffer_string(&explainer.text));
     }
     buffer_release(&explainer.text);

@@ -18,6 +18,10 @@ void explain_findings(struct findings *findings, const struct plan *plan, size_t
 /* Adds the notes and the geometric means, in notes.c. */
 void notes_add(struct result *result, const struct plan *plan, const struct findings *findings);
 
+/* In repeats_words.c: the clauses and the notes on `cases`, `repeats` and rare failures. */
+void repeats_explain(struct buffer *text, const struct finding *finding);
+void repeats_note(struct result *result, const struct findings *findings);
+
 /* Marks the alarms that compare one sitting with another, and says so; in sittings.c. */
 void sittings_tell(struct result *result, const struct plan *plan, struct findings *findings);
 

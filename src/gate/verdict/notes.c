@@ -222,6 +222,16 @@ static void note_directions(struct result *result, const struct plan *plan,
                 first, others);
 }
 
+static void note_tolerated(struct result *result, const struct findings *findings)
+{
+    for (size_t i = 0; i < findings->count; i++)
+        if (findings->items[i].grounds.task->lacks_tolerated_rows)
+            result_note(result,
+                        "slices of %s that have a wider tolerance are left out of its other "
+                        "comparisons, such as that of all rows",
+                        findings->items[i].check.subject.metric);
+}
+
 void notes_add(struct result *result, const struct plan *plan, const struct findings *findings)
 {
     struct metric_totals *totals = memory_zeroed(plan->metrics.count, sizeof *totals);
@@ -245,10 +255,9 @@ void notes_add(struct result *result, const struct plan *plan, const struct find
                     "ids recur across clusters, so the clusters are compared as independent "
                     "runs, over the ids that both sides have");
     if (plan->ignored_count)
-        result_note(result, "%zu check%s ignored by the policy%s", plan->ignored_count,
-                    plan->ignored_count == 1 ? " is" : "s are",
-                    plan->tasks[0].count ? ", but all rows still includes those rows; --where or "
-                                           "'overall: false' keeps them out"
-                                         : "");
+        result_note(result,
+                    "%zu check%s ignored by the policy, and no other check counts those values",
+                    plan->ignored_count, plan->ignored_count == 1 ? " is" : "s are");
+    note_tolerated(result, findings);
     free(totals);
 }
