@@ -11,7 +11,7 @@
 #include "trial.h"
 
 static const double PROMISE = 0.05, TOLERATED = 0.95;
-enum { RUNS = 1000, QUICK_RUNS = 50 };
+enum { RUNS = 2000, QUICK_RUNS = 50 };
 
 /* A case's level is its chance to pass, or its mean score. */
 struct case_source {
@@ -140,8 +140,8 @@ static double reduced_level(double level, enum repeats_rule rule, double repeats
 /* The level at which what is compared has fallen by exactly the tolerance. */
 static double tolerated_level(const struct golden_cell *cell, double level)
 {
-    struct size sizes = cell->design->repeats;
-    double repeats = fmin((double)sizes.baseline, (double)sizes.candidate);
+    struct size each = cell->design->repeats;
+    double repeats = fmin((double)each.baseline, (double)each.candidate);
     double reduced = TOLERATED * reduced_level(level, cell->row->rule, repeats);
     return reduced_level(reduced, cell->row->rule, 1 / repeats);
 }

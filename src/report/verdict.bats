@@ -71,6 +71,17 @@ sitting() {
     refute_output "sitting"
 }
 
+@test "Go results that each come from a process of their own are several runs" {
+    for run in 1 2 3 4 5 6; do
+        printf 'BenchmarkSort-2\t100\t%s ns/op\nPASS\n' "10$run" >>old.txt
+        printf 'BenchmarkSort-2\t100\t%s ns/op\nPASS\n' "20$run" >>new.txt
+    done
+    gate old.txt new.txt -q
+    assert_equal "$output" "FAIL: 1 failed (1 check)"
+    gate old.txt <(grep -v PASS new.txt) -q
+    assert_output "one sitting a side"
+}
+
 @test "a recorded baseline keeps its sitting, and plain numbers show none" {
     sitting old.json 6
     sitting new.json 8

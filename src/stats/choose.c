@@ -184,7 +184,8 @@ static bool ks_can_prove(const struct comparison *comparison)
 /* Means of several 0s and 1s are ordinary numbers, unless they show no noise at all. */
 static bool suits_rate_test(const struct comparison *comparison, const struct outcome *outcome)
 {
-    if (sample_is_binary(&comparison->baseline) && sample_is_binary(&comparison->candidate))
+    if (comparison->chances ||
+        (sample_is_binary(&comparison->baseline) && sample_is_binary(&comparison->candidate)))
         return true;
     struct contrast contrast = contrast_make(outcome, comparison);
     return contrast_is_constant(&contrast);

@@ -87,6 +87,7 @@ struct table_defaults {
     struct names slice_by; /* each is a slicing of its own, beside all rows */
     struct names pair_by, cluster_by;
     const char *join_hint; /* advice for identities that differ slightly, or NULL */
+    bool values_are_runs;  /* no process gave two values of one identity, so no sitting shows */
 };
 
 /* What a format shows of when its values were taken. */

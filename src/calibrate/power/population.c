@@ -143,7 +143,7 @@ static struct population make_population(const struct plan *plan, const struct s
     for (enum side_index side = BASELINE; side < SIDE_COUNT; side++)
         work.rows[side] = rows[side] = rows_of(&plan->grouping, slicing, task, side);
     struct kept_rows kept = {0};
-    for (enum excuse excuse = 0; excuse < EXCUSE_COUNT; excuse++)
+    for (enum row_excuse excuse = 0; excuse < EXCUSE_COUNT; excuse++)
         work_excuse_rows(&work, excuse, &kept, arena);
     struct population population = describe_work(work, arena);
     kept_rows_release(&kept);

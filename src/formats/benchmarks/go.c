@@ -33,6 +33,11 @@ struct go_reader {
     struct span running;
     size_t running_line;
     bool package_failed, any_failed;
+
+    /* Under -count, one process gives a benchmark's results one after another. */
+    struct buffer last_name; /* empty at the start of a process */
+    bool process_repeats;
+    size_t process_count;
 };
 
 static struct span take_word(struct span *rest)
@@ -241,6 +246,10 @@ static bool read_result(struct go_reader *go, struct span name, struct span rest
     while (read_value(take_word(&rest), &value))
         field_put_number(builder_metric(builder, form_of(go, take_word(&rest))), value);
     put_name(builder, name);
+    go->process_repeats |= span_is(name, buffer_string(&go->last_name));
+    go->process_count += !go->last_name.length;
+    buffer_truncate(&go->last_name, 0);
+    buffer_add(&go->last_name, name.text, name.length);
     go->running_line = 0;
     return end_row(go, true, line);
 }
@@ -335,6 +344,8 @@ static bool read_line(struct go_reader *go, struct line line)
     if ((!go->running_line && !go->package_failed && span_starts(line.span, "panic: ")) ||
         (!go->running_line && !go->any_failed && span_is(line.span, "FAIL")))
         return add_failure(go, span_of("the run"), line.number);
+    if (span_is(line.span, "PASS") || ends_package(line.span))
+        buffer_truncate(&go->last_name, 0);
     if (ends_package(line.span))
         return read_package_end(go, span_is(word, "FAIL"), rest, line.number);
     if (!indented && span_is(word, "Unit") && span_count(rest, '='))
@@ -372,6 +383,9 @@ static bool read_go(struct reading *reading)
     if (sound && !builder_file_rows(reading->builder))
         sound =
             reading_fail(reading, 0, "no benchmark ran; check the pattern given to go test -bench");
+    if (go.process_count > 1 && !go.process_repeats)
+        builder_values_are_runs(reading->builder);
+    buffer_release(&go.last_name);
     free(go.settings);
     free(go.forms);
     dictionary_release(&go.units);

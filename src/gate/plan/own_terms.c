@@ -74,7 +74,7 @@ static bool is_wider(struct tolerance own, struct tolerance other, double size)
 }
 
 bool terms_excuse(const struct slice_terms *own, const struct slice_terms *other,
-                  enum excuse excuse)
+                  enum row_excuse excuse)
 {
     if (!own->is_own[excuse])
         return false;

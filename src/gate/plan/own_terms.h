@@ -7,7 +7,7 @@
 #include "stats/comparison/comparison.h"
 
 /* Why a row is left out of a check. */
-enum excuse {
+enum row_excuse {
     EXCUSE_IGNORED,   /* of every check of the metric */
     EXCUSE_TOLERATED, /* of the comparisons with the baseline; limits still count it */
     EXCUSE_COUNT,
@@ -32,6 +32,6 @@ struct slice_terms terms_of_slice(const struct bound_metric *bound, const struct
 
 /* Whether the rows of a slice with the terms `own` are excused from a check with `other`. */
 bool terms_excuse(const struct slice_terms *own, const struct slice_terms *other,
-                  enum excuse excuse);
+                  enum row_excuse excuse);
 
 #endif

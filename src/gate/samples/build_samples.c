@@ -324,6 +324,7 @@ struct comparison samples_comparison(const struct work *work)
         .candidate = samples->sides[CANDIDATE].tested,
         .pairs = samples->pairs,
         .rate = bound->rate && !is_pinned_beyond_mean(settings->stat),
+        .chances = samples->repeating.uneven && !work->plan->grouping.clustered,
         .question = settings->stat,
         .method = settings->test,
         .better = settings->better,

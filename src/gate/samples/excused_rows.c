@@ -8,7 +8,7 @@
 
 struct excusing {
     const struct work *work;
-    enum excuse excuse;
+    enum row_excuse excuse;
     struct slice_terms terms; /* the work's own */
 
     const struct slicing **slicings; /* those whose slices may excuse a row */
@@ -87,7 +87,7 @@ static void take_tolerance(struct work *work, const struct slice *slice)
     work->settings.source[SETTING_WARN] = own.source[SETTING_WARN];
 }
 
-bool work_excuse_rows(struct work *work, enum excuse excuse, struct kept_rows *kept,
+bool work_excuse_rows(struct work *work, enum row_excuse excuse, struct kept_rows *kept,
                       struct arena *arena)
 {
     struct excusing excusing = {.work = work, .excuse = excuse};
@@ -117,7 +117,7 @@ bool work_excuse_rows(struct work *work, enum excuse excuse, struct kept_rows *k
 
 void kept_rows_release(struct kept_rows *kept)
 {
-    for (enum excuse excuse = 0; excuse < EXCUSE_COUNT; excuse++)
+    for (enum row_excuse excuse = 0; excuse < EXCUSE_COUNT; excuse++)
         for (enum side_index side = BASELINE; side < SIDE_COUNT; side++)
             free(kept->lists[excuse][side]);
     *kept = (struct kept_rows){0};

@@ -12,7 +12,7 @@ struct kept_rows {
 /* Takes the excused rows out of the work, whose task then becomes a copy in `arena`. Where a wider
  * tolerance would excuse all of them, the work keeps them, and takes the widest. Gives whether the
  * work changed. */
-bool work_excuse_rows(struct work *work, enum excuse excuse, struct kept_rows *kept,
+bool work_excuse_rows(struct work *work, enum row_excuse excuse, struct kept_rows *kept,
                       struct arena *arena);
 
 void kept_rows_release(struct kept_rows *kept);

@@ -51,13 +51,27 @@ static double deviation_of(struct repeats repeats)
     return repeats.sd * sqrt(1 - 1 / repeats.count);
 }
 
-/* For all and any: the chance that exactly one side has a decisive repeat, if dealt at random. */
-static double chance_to_differ(struct repeats before, struct repeats after, enum repeats_rule rule)
+/* Whether all of some repeats are 1 varies by at most the chance that exactly one is not, and
+ * likewise for any. This is the unbiased estimate of that chance. */
+static double chance_of_one(struct repeats repeats, enum repeats_rule rule, double drawn)
+{
+    double decisive = repeats_count_decisive(repeats, rule);
+    if (decisive == 0)
+        return 0;
+    return drawn * decisive / repeats.count *
+           repeats_chance_of_none(repeats.count - 1, decisive - 1, drawn - 1);
+}
+
+/* For all and any: the chance that exactly one side has a decisive repeat, if they are dealt at
+ * random. A case that has changed may vary by more than that. */
+static double reduced_variance(struct repeats before, struct repeats after, enum repeats_rule rule)
 {
     double count = before.count + after.count, drawn = fmin(before.count, after.count);
     double decisive = repeats_count_decisive(before, rule) + repeats_count_decisive(after, rule);
-    return 2 * (repeats_chance_of_none(count, decisive, drawn) -
-                repeats_chance_of_none(count, decisive, 2 * drawn));
+    double if_unchanged = 2 * (repeats_chance_of_none(count, decisive, drawn) -
+                               repeats_chance_of_none(count, decisive, 2 * drawn));
+    return fmax(if_unchanged,
+                chance_of_one(before, rule, drawn) + chance_of_one(after, rule, drawn));
 }
 
 /* Half of the least that a case's difference moves when two repeats change sides; 0 if none can. */
@@ -87,7 +101,7 @@ static void gather_cases(struct fixed_test *test, const struct samples *samples,
             entry->deviation =
                 (struct pair){deviation_of(before) / scale, deviation_of(after) / scale};
         else
-            entry->least_variance = chance_to_differ(before, after, rule);
+            entry->least_variance = reduced_variance(before, after, rule);
         double step = half_step(before, after, rule) / scale;
         steps += step;
         varying += step > 0;
@@ -163,13 +177,12 @@ struct fixed_limit {
     bool rate;
 };
 
-/* Whether all repeats are 1 varies by at most the chance that exactly one is not. A case with no
- * repeat is taken to vary as much as all the rows do. */
+/* A case with no repeat is taken to vary as much as all the rows do. */
 static double case_variance(struct repeats repeats, enum repeats_rule rule,
                             const struct sample *rows, double scale)
 {
     if (rule != REPEATS_MEAN)
-        return repeats_count_decisive(repeats, rule) == 1;
+        return chance_of_one(repeats, rule, repeats.count);
     return repeats.count * pow((repeats.count > 1 ? repeats.sd : rows->sd) / scale, 2);
 }
 

@@ -10,7 +10,8 @@ static const char CONFIRM_TOOLS[] = "several interleaved runs a side";
 static bool counts_runs(const struct grouping *grouping, const struct table *table)
 {
     const struct names *own = &table->defaults.cluster_by;
-    if (own->count && names_contain(grouping->cluster_by, own->items[own->count - 1]))
+    if (table->defaults.values_are_runs ||
+        (own->count && names_contain(grouping->cluster_by, own->items[own->count - 1])))
         return true;
     return names_contain(grouping->cluster_by, "file") ||
            (grouping->clustered && table->file_count > 1);

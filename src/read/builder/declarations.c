@@ -73,6 +73,11 @@ void builder_identity(struct table_builder *builder, const char *name)
     builder->defaults.identity = builder_keep_labels(builder, name);
 }
 
+void builder_values_are_runs(struct table_builder *builder)
+{
+    builder->defaults.values_are_runs = true;
+}
+
 void builder_slice_by(struct table_builder *builder, const char *name)
 {
     add_default(builder, &builder->defaults.slice_by, name);

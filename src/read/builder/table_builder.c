@@ -315,6 +315,7 @@ static void copy_defaults(const struct table_builder *builder, struct table *tab
     const struct table_defaults *defaults = &builder->defaults;
     if (defaults->identity && !builder_splits_by(builder, defaults->identity))
         table->defaults.identity = arena_string(&table->arena, defaults->identity);
+    table->defaults.values_are_runs = defaults->values_are_runs;
     copy_names(builder, table, &defaults->slice_by, &table->defaults.slice_by);
     copy_names(builder, table, &defaults->pair_by, &table->defaults.pair_by);
     copy_names(builder, table, &defaults->cluster_by, &table->defaults.cluster_by);

@@ -75,6 +75,7 @@ void builder_identity(struct table_builder *builder, const char *name);
 void builder_slice_by(struct table_builder *builder, const char *name);
 void builder_pair_by(struct table_builder *builder, const char *name);
 void builder_cluster_by(struct table_builder *builder, const char *name);
+void builder_values_are_runs(struct table_builder *builder);
 
 /* Makes sure that a field's cells are looked at, and kept as `keep` says. */
 void builder_want(struct table_builder *builder, struct field *field, unsigned keep);

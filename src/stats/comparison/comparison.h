@@ -78,7 +78,8 @@ struct comparison {
     struct sample baseline, candidate; /* at least two values each */
     const struct pair *pairs;          /* the same values case by case; NULL if independent */
     bool rate;                         /* each value is 0 or 1, or a mean of such */
-    bool averages_only;            /* the values are statistics of clusters: KS is not for them */
+    bool chances;       /* some of a rate's values are chances that stand for a 0 or a 1 */
+    bool averages_only; /* the values are statistics of clusters: KS is not for them */
     const struct sample *whole[2]; /* if the values are batches, the two sides that were cut up */
     struct question question;
     struct question shown; /* the statistic to show; STAT_AUTO leaves it to choose_statistic() */
