@@ -255,9 +255,9 @@ void notes_add(struct result *result, const struct plan *plan, const struct find
                     "ids recur across clusters, so the clusters are compared as independent "
                     "runs, over the ids that both sides have");
     if (plan->ignored_count)
-        result_note(result,
-                    "%zu check%s ignored by the policy, and no other check counts those values",
-                    plan->ignored_count, plan->ignored_count == 1 ? " is" : "s are");
+        result_note(result, "%zu check%s ignored by the policy, and no %s counts those values",
+                    plan->ignored_count, plan->ignored_count == 1 ? " is" : "s are",
+                    plan->grouping.tables[BASELINE] ? "other check" : "limit");
     note_tolerated(result, findings);
     free(totals);
 }
