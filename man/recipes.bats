@@ -22,6 +22,7 @@ save_recipe() {
 # broken. A crash exits 3, which must not be taken for the gate's warning.
 bench_gives() {
     local command
+    [ ! -e Makefile ] || { source_gives "$1" && return; }
     case $1 in
     pass) command='seq 98 102' ;;
     warn) command='echo 100' ;;
@@ -32,6 +33,22 @@ bench_gives() {
     esac
     printf '#!/bin/sh\necho time\n%s\n' "$command" >bench
     chmod +x bench
+}
+
+# source_gives VERDICT: the same for the recipes with --against, where make builds ./bench. A broken
+# one does not build.
+source_gives() {
+    local cost=100 spread=3 end=:
+    case $1 in
+    warn) cost=107 ;;
+    fail) cost=150 spread=1 ;;
+    broken) end='(' ;;
+    crash) end='exit 3' ;;
+    unsure) cost=64 spread=100 ;;
+    esac
+    # shellcheck disable=SC2016 # It is the script that expands this.
+    printf '#!/bin/sh\necho "{\\"time\\": $((%s + ${STOCHGATE_SEED:-0} %% %s))}"\n%s\n' \
+        "$cost" "$spread" "$end" >bench.sh
 }
 
 # expect VERDICT:STATUS... -- COMMAND...
@@ -59,6 +76,15 @@ start_repository() {
     commit "Start"
     git clone -q --bare . ../origin.git
     git remote add origin "$BATS_TEST_TMPDIR/origin.git"
+}
+
+start_project() {
+    printf '.PHONY: bench\nbench:\n\tsh -n bench.sh && install bench.sh bench\n' >Makefile
+    echo /bench >.gitignore
+    rm bench
+    source_gives pass
+    start_repository
+    git fetch -q origin
 }
 
 setup() {
@@ -91,12 +117,32 @@ setup() {
 }
 
 # Runs the action's script as a runner would, with the inputs' defaults.
-action() {
-    ./bench >candidate.csv
+run_action() {
     rm -f summary outputs
-    env GATE_CANDIDATE=candidate.csv GATE_BASELINE=baseline.csv GATE_POLICY=policy.yaml \
+    env GATE_RUN= GATE_BUILD= GATE_AGAINST= GATE_CANDIDATE= GATE_BASELINE= GATE_POLICY=policy.yaml \
         GATE_COMMAND=compare GATE_ARGS= GATE_FAIL_ON_WARN=false RUNNER_TEMP="$BATS_TEST_TMPDIR" \
         GITHUB_STEP_SUMMARY=summary GITHUB_OUTPUT=outputs "$@" "$ROOT/.github/actions/gate/gate.sh"
+}
+
+action() {
+    ./bench >candidate.csv
+    run_action GATE_CANDIDATE=candidate.csv GATE_BASELINE=baseline.csv "$@"
+}
+
+@test "the action measures a pull request against its base, with the workflow's inputs" {
+    local inputs=(
+        "GATE_RUN=$(recipe "GitHub Actions" | sed -n 's/^ *run: //p')"
+        "GATE_BUILD=$(recipe "GitHub Actions" | sed -n 's/^ *build: //p')"
+    )
+    start_project
+    git checkout -q --detach
+    commit "Change"
+    expect pass:0 warn:0 broken:2 fail:1 -- run_action "${inputs[@]}" GITHUB_BASE_REF=main
+    grep -q "$(git rev-parse --short=12 main)" summary
+    expect fail:1 -- run_action "${inputs[@]}" GITHUB_BASE_REF= GATE_AGAINST=HEAD
+    expect pass:2 -- run_action "${inputs[@]}" GITHUB_BASE_REF=
+    expect pass:2 -- run_action "${inputs[@]}" GITHUB_BASE_REF=main GATE_CANDIDATE=baseline.csv
+    expect pass:2 -- run_action
 }
 
 @test "the action annotates, writes the summary and sets its outputs" {
@@ -117,8 +163,11 @@ action() {
 }
 
 @test "the GitLab job's script gives each exit code, and its artifact" {
+    start_project
+    commit "Change"
     recipe GitLab | sed -n 's/^    - //p' >job
-    expect crash:2 pass:0 warn:3 fail:1 -- sh -e job
+    export CI_MERGE_REQUEST_TARGET_BRANCH_NAME=main
+    expect broken:2 pass:0 warn:3 fail:1 -- sh -e job
     grep -q '<failure' "$(recipe GitLab | sed -n 's/^ *junit: //p')"
 }
 
@@ -130,7 +179,7 @@ push_under_cover() {
 }
 
 @test "the hook judges the commit that is pushed, not the working tree" {
-    start_repository
+    start_project
     save_recipe "A pre-push hook" .git/hooks/pre-push
     expect fail:1 broken:1 crash:1 -- push_under_cover
     [ "$(git rev-parse main)" != "$(git -C ../origin.git rev-parse main)" ]
@@ -139,7 +188,7 @@ push_under_cover() {
 }
 
 @test "the hook judges a branch that is not checked out, and lets a deletion through" {
-    start_repository
+    start_project
     git push -q origin main:old
     save_recipe "A pre-push hook" .git/hooks/pre-push
     git checkout -q -b slow
@@ -147,12 +196,12 @@ push_under_cover() {
     commit "Slow down"
     git checkout -q main
     run ! git push -q origin main:other slow
-    assert_output "+50"
+    assert_output "FAIL time: mean rose 4"
     git push -q origin :old
 }
 
 @test "the hook stops a merge that regresses after a conflict, and no ordinary commit" {
-    start_repository
+    start_project
     save_recipe "A pre-merge hook" .git/hooks/pre-commit
     git checkout -q -b slow
     bench_gives fail
@@ -165,11 +214,11 @@ push_under_cover() {
     git add notes
     bench_gives pass
     run ! git commit --no-edit
-    assert_output "+50"
+    assert_output "FAIL time: mean rose 4"
 }
 
 @test "the hook stops a merge that regresses" {
-    start_repository
+    start_project
     save_recipe "A pre-merge hook" .git/hooks/pre-merge-commit
     git checkout -q -b harmless
     commit "Change nothing"
@@ -179,7 +228,7 @@ push_under_cover() {
     git checkout -q main
     git merge -q --no-ff --no-edit harmless
     run ! git merge --no-ff --no-edit slow
-    assert_output "+50"
+    assert_output "FAIL time: mean rose 4"
     run ! git merge-base --is-ancestor slow main
 }
 
@@ -210,17 +259,18 @@ push_under_cover() {
 
 @test "git bisect finds the commit that regressed, past one that cannot be measured" {
     local verdict
-    start_repository
+    start_project
     for verdict in pass pass crash pass pass fail fail; do
         bench_gives "$verdict"
         commit "$verdict"
     done
-    cp baseline.csv policy.yaml ..
+    cp policy.yaml ..
     save_recipe "git bisect run" ../judge
     git bisect start main main~7
-    git bisect run "$BATS_TEST_TMPDIR/judge"
+    git bisect run "$BATS_TEST_TMPDIR/judge" "$(git rev-parse main~7)"
     assert_equal "$(git rev-parse bisect/bad)" "$(git rev-parse main~1)"
-    expect unsure:125 warn:125 crash:125 broken:255 -- ../judge
+    expect unsure:125 warn:125 crash:125 broken:125 -- ../judge main~7
+    expect pass:255 -- ../judge nowhere
 }
 
 @test "a first run warns and becomes the baseline, and later runs are gated" {

@@ -1,10 +1,15 @@
 name: stochgate
-description: Gate a candidate's samples against a baseline, with annotations and a job summary.
+description: Gate a branch against its base, or samples against a baseline, with annotations and a job summary.
 
 inputs:
+  run:
+    description: The command to measure, in the checkout and at its merge base. It needs fetch-depth 0.
+  build:
+    description: A command that builds each of those two trees.
+  against:
+    description: The ref to compare with. In a pull request it is the base, unless there is a baseline.
   candidate:
-    description: The candidate's samples, a file or a directory of shards.
-    required: true
+    description: In place of run, the candidate's samples, a file or a directory of shards.
   baseline:
     description: The baseline's samples.
   policy:
@@ -34,6 +39,9 @@ runs:
       run: '"$GITHUB_ACTION_PATH/gate.sh"'
       # Inputs travel in the environment, so that none is ever read as shell code.
       env:
+        GATE_RUN: ${{ inputs.run }}
+        GATE_BUILD: ${{ inputs.build }}
+        GATE_AGAINST: ${{ inputs.against }}
         GATE_CANDIDATE: ${{ inputs.candidate }}
         GATE_BASELINE: ${{ inputs.baseline }}
         GATE_POLICY: ${{ inputs.policy }}

@@ -2,10 +2,27 @@
 # The action's one step. It builds stochgate from the action's own sources unless one is on PATH.
 set -euo pipefail
 
+refuse() {
+    echo "::error::$1"
+    exit 2
+}
+
 case $GATE_FAIL_ON_WARN in
 true | false) ;;
-*) echo "::error::fail-on-warn takes true or false" && exit 2 ;;
+*) refuse "fail-on-warn takes true or false" ;;
 esac
+
+if [ -z "$GATE_RUN" ]; then
+    [ -n "$GATE_CANDIDATE" ] || refuse "give run or candidate"
+    arguments=("$GATE_COMMAND" "--candidate=$GATE_CANDIDATE")
+else
+    [ "$GATE_CANDIDATE$GATE_COMMAND" = compare ] || refuse "run takes no candidate and no command"
+    if [ -z "$GATE_AGAINST$GATE_BASELINE" ]; then
+        [ -n "${GITHUB_BASE_REF-}" ] || refuse "outside a pull request, run needs against or baseline"
+        GATE_AGAINST=origin/$GITHUB_BASE_REF
+    fi
+    arguments=(run "$GATE_RUN")
+fi
 
 if ! program=$(command -v stochgate); then
     root=$(cd "$(dirname "$0")/../../.." && pwd)
@@ -15,7 +32,8 @@ if ! program=$(command -v stochgate); then
 fi
 
 reports=$(mktemp -d "$RUNNER_TEMP/stochgate.XXXXXX")
-arguments=("$GATE_COMMAND" "--candidate=$GATE_CANDIDATE")
+[ -z "$GATE_AGAINST" ] || arguments+=("--against=$GATE_AGAINST")
+[ -z "$GATE_BUILD" ] || arguments+=("--build=$GATE_BUILD")
 [ -z "$GATE_BASELINE" ] || arguments+=("--baseline=$GATE_BASELINE")
 [ -z "$GATE_POLICY" ] || arguments+=("--policy=$GATE_POLICY")
 

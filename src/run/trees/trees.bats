@@ -243,7 +243,11 @@ add_submodules() {
 
 @test "read-only folders that a build leaves are removed, and no link is followed" {
     mkdir "$HOME/kept" && touch "$HOME/kept/file"
-    against main --commit slow ./bench --build \
+    local as_user=()
+    # Root can remove anything, unless it gives that up.
+    [ "$(id -u)" -ne 0 ] || as_user=(setpriv --bounding-set '-dac_override,-dac_read_search')
+    "${as_user[@]}" true || skip "cannot give up root's rights"
+    run "${as_user[@]}" "$STOCHGATE" run -n 6 --against main --commit slow ./bench --build \
         'mkdir -p a/b && touch a/b/c && ln -s "$HOME/kept" a/link && chmod 0 a/b && chmod 500 a .'
     assert_status 1
     assert_nothing_left
