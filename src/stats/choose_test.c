@@ -67,15 +67,40 @@ TEST(skewed_values_take_t_once_their_mean_is_normal)
 TEST(pairs_take_the_bootstrap_only_if_their_differences_are_skewed_and_enough)
 {
     struct arena arena = {0};
-    struct pair even[12], skewed[12];
+    struct pair even[12], skewed[12], tied[12];
     for (size_t i = 0; i < COUNT_OF(even); i++) {
         even[i] = (struct pair){50, 50 + (double)i};
         skewed[i] = (struct pair){50, 50 + exp2((double)i)};
+        tied[i] = i < 7 ? (struct pair){50, 50} : skewed[i];
     }
     assert_chosen(paired_comparison(even, 12, &arena), METHOD_T, "paired");
     assert_chosen(paired_comparison(skewed, 12, &arena), METHOD_BOOTSTRAP, "skewed differences");
+    assert_chosen(paired_comparison(tied, 12, &arena), METHOD_T, "paired");
     assert_chosen(paired_comparison(skewed, 7, &arena), METHOD_T, "paired");
     arena_release(&arena);
+}
+
+TEST(a_bootstrap_of_pairs_proves_no_more_than_their_t_test)
+{
+    struct arena arena = {0};
+    struct pair pairs[12];
+    for (size_t i = 0; i < COUNT_OF(pairs); i++)
+        pairs[i] = (struct pair){50, 50 + exp2((double)i)};
+    struct comparison by_t = paired_comparison(pairs, 12, &arena), by_bootstrap = by_t;
+    by_t.method = METHOD_T;
+    by_bootstrap.method = METHOD_BOOTSTRAP;
+    assert_close(p_of_rise(by_bootstrap), p_of_rise(by_t), 0);
+    arena_release(&arena);
+}
+
+TEST(a_second_mode_takes_ks_and_only_a_long_enough_baseline_shows_its_median)
+{
+    struct sample modes = SAMPLE(10, 10.1, 10.2, 10.3, 10.4, 10.5, 20, 20.1, 20.2, 20.3);
+    struct comparison comparison = comparison_of(modes, modes, 0.05);
+    assert_chosen(comparison, METHOD_KS, "a second mode");
+    assert_int_equal(choose_statistic(&comparison).kind, STAT_QUANTILE);
+    comparison.baseline = SAMPLE(10, 10.1, 10.2, 10.3, 10.4, 10.5, 90);
+    assert_int_equal(choose_statistic(&comparison).kind, STAT_MEAN);
 }
 
 /* The candidate's two values happen to agree. Pooled, the sd is sqrt(10 / 5) and t is 2.535. */
@@ -100,6 +125,7 @@ TEST(the_guard_has_half_the_level_again_or_a_fifth_of_it_where_either_way_counts
     struct comparison comparison =
         comparison_of(SAMPLE(-2, -1, 0, 1, 2), SAMPLE(11, 12, 13, 14, 900), 0);
     double either_way = p_of_rise(comparison);
+    assert_close(choose_and_compare(&comparison).p_moved[UP], either_way, 0);
     comparison.better = BETTER_LOWER;
     assert_close(p_of_rise(comparison) * 0.5, either_way * 0.2, 1e-12);
     assert_true(p_of_rise(comparison) * 0.5 >= 1.0 / 252 &&
@@ -268,6 +294,8 @@ int main(void)
         cmocka_unit_test(ks_is_passed_over_where_one_value_could_disarm_it),
         cmocka_unit_test(skewed_values_take_t_once_their_mean_is_normal),
         cmocka_unit_test(pairs_take_the_bootstrap_only_if_their_differences_are_skewed_and_enough),
+        cmocka_unit_test(a_bootstrap_of_pairs_proves_no_more_than_their_t_test),
+        cmocka_unit_test(a_second_mode_takes_ks_and_only_a_long_enough_baseline_shows_its_median),
         cmocka_unit_test(a_small_side_is_not_trusted_to_be_as_quiet_as_it_looks),
         cmocka_unit_test(a_side_of_ties_proves_no_more_than_shuffling_does),
         cmocka_unit_test(

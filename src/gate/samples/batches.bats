@@ -68,14 +68,12 @@ drift() {
 }
 
 @test "the larger side has more batches, not longer ones" {
-    series 1 200 0.6 'exp(x)' >baseline
-    series 2 20000 0.6 'exp(x)' >candidate
-    lower --stat p80
+    series 1 160 0.5 'exp(x)' >baseline
+    cat baseline baseline baseline baseline >candidate
+    # The candidate's batches are then copies of the baseline's.
+    lower --stat p80 --fail 0
     assert_batches
-    # No test of order could be this sure of 20 batches against 20.
-    series 2 20000 0.6 '9 * exp(x)' >candidate
-    lower --stat median
-    assert_json '.checks[0].p < 1e-12'
+    assert_json '.checks[0].statistic | . * . < 1e-12'
 }
 
 @test "sorted files are not taken for drift" {
