@@ -161,6 +161,15 @@ static const char *write_policy(const struct golden_cell *cell, const double *le
 }
 
 /* Every slice has cases of the same levels. */
+static void draw_side(double *values, const struct golden_cell *cell, const double *levels,
+                      size_t repeats, gsl_rng *rng)
+{
+    for (size_t slice = 0; slice < cell->design->slices; slice++)
+        for (size_t i = 0; i < cell->design->cases; i++)
+            for (size_t repeat = 0; repeat < repeats; repeat++)
+                *values++ = cell->source->repeat(rng, levels[i]);
+}
+
 static void run_cell(void *context, size_t index)
 {
     struct golden_cell *cell = (struct golden_cell *)context + index;
@@ -186,10 +195,8 @@ static void run_cell(void *context, size_t index)
     for (enum side_index side = BASELINE; side < SIDE_COUNT; side++)
         trial_add_labels(&trial.tables[side], "case", repeats[side]);
     while (cell->alarms.runs < cell->runs) {
-        for (enum side_index side = BASELINE; side < SIDE_COUNT; side++)
-            for (size_t row = 0; row < trial.tables[side].row_count; row++)
-                trial.values[side][row] = cell->source->repeat(
-                    rng, (side == BASELINE ? levels : after)[row / repeats[side] % design->cases]);
+        draw_side(trial.values[BASELINE], cell, levels, repeats[BASELINE], rng);
+        draw_side(trial.values[CANDIDATE], cell, after, repeats[CANDIDATE], rng);
         enum status verdict = trial_judge(&trial)->verdict;
         share_add(&cell->alarms,
                   verdict >= (cell->scenario == UNCHANGED ? STATUS_WARN : STATUS_FAIL));
