@@ -66,3 +66,18 @@ each_row() {
     each_row old fewer 3 'named("warn") == ["Beta"]' 'named("pass") | index("Beta") == null'
     each_row fewer old '0|3' 'named("skipped") == ["Beta"]' 'named("pass") | index("Beta") == null'
 }
+
+@test "a run in any format is stored in a history, and judged against it" {
+    local row format options
+    for row in "$BATS_FILE_TMPDIR"/*.row; do
+        read -r format options <"$row"
+        echo "row ${row##*/}, in the format $format"
+        # shellcheck disable=SC2086 # The options are several words.
+        "$STOCHGATE" history add "${row##*/}" "${row%.row}.old" --name old $options
+        jq -c '.run = (range(8) | tostring)' "${row##*/}" >perf.jsonl
+        # shellcheck disable=SC2086
+        gate_json --history perf.jsonl "${row%.row}.traded" $options
+        assert_json '[.checks[] | select(.status == "fail") | .slice[] | match("Alpha|Beta|Gamma").string]
+            | unique == ["Beta"]'
+    done
+}

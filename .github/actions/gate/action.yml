@@ -12,6 +12,8 @@ inputs:
     description: In place of run, the candidate's samples, a file or a directory of shards.
   baseline:
     description: The baseline's samples.
+  history:
+    description: Past runs to judge against, in place of a baseline.
   policy:
     description: The policy file.
   command:
@@ -44,6 +46,7 @@ runs:
         GATE_AGAINST: ${{ inputs.against }}
         GATE_CANDIDATE: ${{ inputs.candidate }}
         GATE_BASELINE: ${{ inputs.baseline }}
+        GATE_HISTORY: ${{ inputs.history }}
         GATE_POLICY: ${{ inputs.policy }}
         GATE_COMMAND: ${{ inputs.command }}
         GATE_ARGS: ${{ inputs.args }}

@@ -35,6 +35,7 @@ reports=$(mktemp -d "$RUNNER_TEMP/stochgate.XXXXXX")
 [ -z "$GATE_AGAINST" ] || arguments+=("--against=$GATE_AGAINST")
 [ -z "$GATE_BUILD" ] || arguments+=("--build=$GATE_BUILD")
 [ -z "$GATE_BASELINE" ] || arguments+=("--baseline=$GATE_BASELINE")
+[ -z "${GATE_HISTORY-}" ] || arguments+=("--history=$GATE_HISTORY")
 [ -z "$GATE_POLICY" ] || arguments+=("--policy=$GATE_POLICY")
 
 # xargs splits at spaces and honours quotes, without a shell.

@@ -43,6 +43,7 @@ bool job_load_history(struct job *job, const char *path, size_t most, struct his
                                     .run_by = job->options->run_by,
                                     .suite = job->options->suite,
                                     .most_runs = most,
+                                    .ignore_procs = job->options->ignore_procs,
                                     .policy = &job->policy,
                                     .reader = {read_past, job}};
     return history_load(history, &source, error);

@@ -29,13 +29,26 @@ static bool runs_are_same(struct history *left, size_t left_run, const struct hi
     return compared > 0;
 }
 
+/* 0 if there is none. */
+static size_t newest_accepted(const struct series *series)
+{
+    size_t run = 0;
+    for (size_t i = 0; series && i < series->accepted_count; i++)
+        run = series->accepted[i].run > run ? series->accepted[i].run : run;
+    return run;
+}
+
 /* A candidate that was added before it was gated would be excused by itself. Only where no two
- * neighbouring runs are alike is it safe to take sameness for that. */
+ * neighbouring runs are alike is it safe to take sameness for that. A run that was accepted stays.
+ */
 static bool ends_with_candidate(struct history *past, const struct history *candidate)
 {
     if (past->run_count < FEWEST_RUNS ||
         !runs_are_same(past, past->run_count - 1, candidate, candidate->run_count - 1))
         return false;
+    for (size_t i = 0; i < past->series_count; i++)
+        if (newest_accepted(&past->series[i]) == past->run_count - 1)
+            return false;
     for (size_t run = 1; run < past->run_count; run++)
         if (runs_are_same(past, run - 1, past, run))
             return false;
@@ -161,9 +174,8 @@ static void add_trial(struct hearing *hearing, const struct task *task, const st
     double *values = gather_values(hearing, trial, before, after);
     trial->basis = choose_basis(trial, values, hearing->past);
     make_track(hearing, trial, values);
-    for (size_t i = 0; before && i < before->accepted_count; i++)
-        if (before->accepted[i].run > hearing->first + trial->track.accepted)
-            trial->track.accepted = before->accepted[i].run - hearing->first;
+    if (newest_accepted(before) > hearing->first)
+        trial->track.accepted = newest_accepted(before) - hearing->first;
 }
 
 static bool add_task(struct hearing *hearing, const struct task *task, struct error *error)
@@ -231,6 +243,7 @@ bool history_judge(void *context, const struct plan *plan, struct result *result
         trials_decide(&hearing.trials, plan, &hearing.arena);
         checks_add(&hearing);
         absent_add_checks(&hearing);
+        listed_add_check(&hearing);
     }
     free(hearing.trials.items);
     names_release(&hearing.stats);

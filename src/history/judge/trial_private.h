@@ -108,4 +108,7 @@ void checks_add(struct hearing *hearing);
  * should have had. */
 void absent_add_checks(const struct hearing *hearing);
 
+/* In listed.c. Adds a finding if the candidate is a list of benchmarks that is not sliced. */
+void listed_add_check(const struct hearing *hearing);
+
 #endif

@@ -6,6 +6,7 @@
 #include "base/memory/memory.h"
 #include "base/text/quantity.h"
 #include "base/text/span.h"
+#include "stats/numeric/sample.h"
 
 struct number_text history_time(time_t time)
 {
@@ -130,7 +131,9 @@ static void change_unit(struct history *history, struct series *series, const ch
         clear_values(series, run);
     }
     for (size_t i = 0; i < run; i++)
-        series->values[i] *= factor;
+        series->values[i] = fabs(series->values[i]) <= SAMPLE_LARGEST_VALUE / factor
+                                ? series->values[i] * factor
+                                : NAN;
     series->unit = arena_string(&history->arena, unit);
 }
 

@@ -7,9 +7,14 @@
 
 bool data_js_detect(struct span head);
 
-/* Fills a history that has only its path with the newest `most` runs, or with all for 0. `suite`
- * may be NULL if the file has just one. */
-bool data_js_load(struct span text, const char *suite, size_t most, struct history *history,
+struct data_js_choice {
+    const char *suite; /* may be NULL if the file has just one */
+    size_t most_runs;  /* only the newest are loaded; 0 for all */
+    bool ignore_procs; /* as in struct input_options */
+};
+
+/* Fills a history that has only its path. */
+bool data_js_load(struct span text, const struct data_js_choice *choice, struct history *history,
                   struct error *error);
 
 #endif

@@ -90,8 +90,9 @@ static bool load_table(struct history *history, const struct history_source *sou
 static bool load_text(struct history *history, const struct history_source *source,
                       struct span text, struct error *error)
 {
+    struct data_js_choice choice = {source->suite, source->most_runs, source->ignore_procs};
     if (data_js_detect(text))
-        return data_js_load(text, source->suite, source->most_runs, history, error);
+        return data_js_load(text, &choice, history, error);
     struct records records = {0};
     bool sound = records_parse(&records, text, source->path, error) &&
                  records_load(&records, source->most_runs, history, error);

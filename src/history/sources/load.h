@@ -15,6 +15,7 @@ struct history_source {
     const char *path;
     const char *run_by, *suite;  /* NULL where not given */
     size_t most_runs;            /* only the newest are loaded; 0 for all */
+    bool ignore_procs;           /* for a data.js */
     const struct policy *policy; /* says what samples are reduced to */
     struct sample_reader reader;
 };
