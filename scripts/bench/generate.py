@@ -69,8 +69,18 @@ def wide(rng: Random, count: int, worse: bool) -> pl.DataFrame:
         *(labels("token-", rng.integers(10**9, size=count)).alias(f"tag{i}") for i in range(20)))
 
 
+def nights(rng: Random, count: int, worse: bool) -> pl.DataFrame:
+    """COUNT runs of COUNT benchmarks on runners that differ; the candidate is one run."""
+    runs = 1 if worse else count
+    run, benchmark = np.divmod(np.arange(runs * count), count)
+    noise = rng.normal(0, 0.1, runs)[run] + rng.normal(0, 0.02, runs * count)
+    return pl.DataFrame({"run": run, "benchmark": labels("suite/benchmark-", benchmark),
+                         "value": np.round((100 + benchmark) * np.exp(noise), 4)})
+
+
 LAYOUTS: dict[str, Callable[[Random, int, bool], pl.DataFrame]] = {
-    layout.__name__: layout for layout in (numbers, unrounded, requests, slices, designed, wide)}
+    layout.__name__: layout
+    for layout in (numbers, unrounded, requests, slices, designed, wide, nights)}
 
 
 def write(frame: pl.DataFrame, path: pathlib.Path, places: int | None) -> None:

@@ -79,6 +79,11 @@ GROWTHS = {
     "equals": Growth("a rule: equals the baseline's", DESIGNED, "-p equals.yaml", 2),
 }
 
+# As many runs as benchmarks, which must gate within so many seconds.
+HISTORY = Data("nights", 1000)
+HISTORY_OPTIONS = "--slice-by benchmark --overall false --better lower"
+MOST_HISTORY_SECONDS = 1
+
 # The options of `stochgate run` and of hyperfine for each way to start a command.
 SHELLS = {"sh": ("", ""), "none": ("--shell none", "-N")}
 LAUNCHES, MOST_LAUNCH_RATIO = 1000, 1.5

@@ -12,8 +12,8 @@ import re
 import sys
 
 from agreement import require_agreement
-from jobs import (BYTES_A_VALUE, FREE_BYTES, GROWTHS, LAUNCHES, MOST_GROWTH, MOST_LAUNCH_RATIO,
-                  RACES, SHELLS, Growth, Race)
+from jobs import (BYTES_A_VALUE, FREE_BYTES, GROWTHS, HISTORY, HISTORY_OPTIONS, LAUNCHES,
+                  MOST_GROWTH, MOST_HISTORY_SECONDS, MOST_LAUNCH_RATIO, RACES, SHELLS, Growth, Race)
 from timing import (STOCHGATE, Run, gate_command, make_files, median_ratio, run_once, summarize,
                     take_turns)
 
@@ -75,6 +75,20 @@ def launch_row(shell: str, repeats: int) -> list[str]:
             judged(str(MOST_LAUNCH_RATIO), ratio <= MOST_LAUNCH_RATIO)]
 
 
+def history_rows(repeats: int) -> list[list[str]]:
+    table, candidate = make_files(HISTORY)
+    stored = pathlib.Path(table).with_suffix(".jsonl")
+    stored.unlink(missing_ok=True)
+    options = ["--run-by", "run", *HISTORY_OPTIONS.split()]
+    run_once([STOCHGATE, "history", "add", str(stored), table, *options])
+    paths = {"a history file": str(stored), "a CSV table": table}
+    turns = take_turns([[STOCHGATE, "--history", path, candidate, *options]
+                        for path in paths.values()], repeats)
+    return [[title, cost(run),
+             judged(f"{MOST_HISTORY_SECONDS} s", run.seconds < MOST_HISTORY_SECONDS)]
+            for title, run in zip(paths, map(summarize, turns))]
+
+
 def print_table(heads: str, rows: list[list[str]]) -> None:
     if rows:
         print(f"\n| {heads} |\n{'|---' * len(rows[0])}|")
@@ -93,10 +107,10 @@ def describe_machine() -> str:
 
 
 def parse_arguments() -> argparse.Namespace:
-    names = [*RACES, *GROWTHS, "run"]
+    names = [*RACES, *GROWTHS, "history", "run"]
     parser = argparse.ArgumentParser(prog="scripts/bench/run", description=__doc__)
     parser.add_argument("-n", "--repeats", type=int, default=5, help="turns each (default: 5)")
-    parser.add_argument("jobs", nargs="*", metavar="JOB", default=[*RACES, *GROWTHS],
+    parser.add_argument("jobs", nargs="*", metavar="JOB", default=names[:-1],
                         help=f"{', '.join(names)} (default: all but the last)")
     arguments = parser.parse_args()
     if arguments.repeats < 1 or set(arguments.jobs) - set(names):
@@ -113,9 +127,12 @@ def main() -> int:
     growths = [row for name in arguments.jobs if name in GROWTHS
                for row in growth_rows(GROWTHS[name], arguments.repeats)]
     print_table("job | rows a side | time | growth | target | peak | bound", growths)
+    histories = history_rows(arguments.repeats) if "history" in arguments.jobs else []
+    print_table("1,000 runs of 1,000 benchmarks in | the gate | at most", histories)
     launches = [launch_row(shell, arguments.repeats) for shell in SHELLS if "run" in arguments.jobs]
     print_table("shell | stochgate | hyperfine | ratio | at most", launches)
-    return any(cell.endswith("MISSED") for row in races + growths + launches for cell in row)
+    rows = races + growths + histories + launches
+    return any(cell.endswith("MISSED") for row in rows for cell in row)
 
 
 if __name__ == "__main__":

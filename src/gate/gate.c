@@ -160,13 +160,13 @@ bool gate_judge(struct gate *gate, struct gate_sides sides, const struct gate_op
                                       .threads = options->threads,
                                       .verdict_only = options->verdict_only}};
     bool judged = gate_plan(&plan, sides, result, error) && judge_metrics(&plan, result, error);
+    if (judged && options->compare)
+        judged = options->compare(options->context, &plan, result, error);
     group_index_release(&plan.grouping.ids); /* to make room for those of the rules */
     judged = judged && rule_set_finish(&gate->rules, plan.grouping.tables, error);
     for (size_t i = 0; judged && i < plan.kinds.count; i++)
         if (plan.kinds.items[i]->judge)
             plan.kinds.items[i]->judge(&plan, result);
-    if (judged && options->compare)
-        judged = options->compare(options->context, &plan, result, error);
     result_conclude(result);
     judged = judged && require_a_verdict(&plan, result, error);
     plan_release(&plan);

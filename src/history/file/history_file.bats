@@ -183,8 +183,8 @@ standing() {
 
 @test "bad usage says what is wanted" {
     add a 1
-    gate history ad perf.jsonl a.txt
-    assert_refused "did you mean 'add'?"
+    gate history acept perf.jsonl
+    assert_refused "did you mean 'accept'?"
     gate history add perf.jsonl
     assert_refused "and then the samples"
     gate history add perf.jsonl - <a.txt

@@ -77,15 +77,12 @@ static double alarm_rate(struct design design, gsl_rng *random)
 TEST(unchanged_series_stay_within_alpha)
 {
     static const struct design designs[] = {
-        {1, 8, 1, 0},     {1, 60, 1, 0},     {20, 8, 1, 0},    {20, 60, 1, 0},
-        {1, 60, 1, 0.05}, {20, 60, 1, 0.05}, {1, 60, 2, 0},    {20, 60, 2, 0.05},
-        {20, 20, 4, 0},   {1, 8, 2, 0},      {20, 8, 1, 0.05},
+        {1, 8, 1, 0},      {1, 60, 1, 0}, {20, 8, 1, 0},     {20, 60, 1, 0}, {1, 60, 1, 0.05},
+        {20, 60, 1, 0.05}, {1, 60, 2, 0}, {20, 60, 2, 0.05}, {20, 20, 4, 0}, {1, 8, 2, 0},
     };
     gsl_rng *random = gsl_rng_alloc(gsl_rng_mt19937);
-    for (size_t i = 0; i < COUNT_OF(designs); i++) {
-        double rate = alarm_rate(designs[i], random);
-        print_message("# design %zu: %.3f\n", i, rate);
-    }
+    for (size_t i = 0; i < COUNT_OF(designs); i++)
+        assert_true(alarm_rate(designs[i], random) <= ALPHA);
     gsl_rng_free(random);
 }
 

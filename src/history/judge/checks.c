@@ -40,7 +40,7 @@ static const char *describe_shortage(const struct hearing *hearing, const struct
 /* What the checks that could be judged show together. */
 struct overview {
     size_t judged, noisy;
-    double *bands; /* as shares; one for each trial, or NaN */
+    double *bands; /* by trial: the least change that would warn, as a share; or NaN */
     double widest;
 };
 
@@ -91,7 +91,8 @@ static void add_to_overview(struct overview *overview, size_t index, const struc
     overview->judged++;
     overview->noisy += band > check_tolerance(check);
     if (trial->track.logarithmic) {
-        overview->bands[index] = check->change.relative ? band : band / check->baseline.value;
+        double least = fmax(band, check->threshold.warn_size);
+        overview->bands[index] = check->change.relative ? least : least / check->baseline.value;
         overview->widest = fmax(overview->widest, expm1(hypot(trial->track.band, shared)));
     }
 }

@@ -45,7 +45,7 @@ load ../testing
     assert_check b1 '.status == "pass"'
     assert_check b6 '.status == "pass"'
     assert_check whole '.status == "unsure"'
-    runs 61 61 'if (b < 6) value *= 0.85; if (b == 2) value *= 1.15' >new.csv
+    runs 61 61 'if (b < 6) value *= 1.1; if (b == 2) value *= 1.15' >new.csv
     judge
     assert_check b2 '.status == "fail"' '.message | contains("as measured")'
     assert_json '.counts.fail == 1'
@@ -67,10 +67,20 @@ load ../testing
     assert_status 0
     assert_check b3 '.status == "improved"'
     runs 1 60 'value = b > 2 ? "" : value * (1 + 0.2 * luck)' >past.csv
-    runs 61 61 'value = b > 2 ? "" : value * (b == 1 ? 0.7 : 0.9)' >new.csv
+    runs 61 61 'value = b > 2 ? "" : value * (b == 1 ? 0.65 : 0.85)' >new.csv
     judge
     assert_status 0
-    assert_check b2 '.status == "unsure"' '.message | contains("only against the others")'
+    assert_check b2 '.status == "unsure"' '.message | contains("only against the other series")'
+    runs 61 61 'value = b > 2 ? "" : value * (b == 1 ? 0.8 : 1)' >new.csv
+    judge
+    assert_check b2 '.status == "warn"' '.message | contains("may be the other series")'
+    runs 61 61 'value = b > 2 ? "" : value * (b == 1 ? 0.85 : 1.4)' >new.csv
+    judge
+    assert_check b2 '.status == "fail"'
+    runs 1 60 'value = b > 3 ? "" : value * (1 + 0.2 * luck)' >past.csv
+    runs 61 61 'value = b > 3 ? "" : value * (b == 1 ? 0.7 : 1)' >new.csv
+    judge
+    assert_status 0
 }
 
 @test "wherever a step lies in the window, it is not blamed and hides no further change" {

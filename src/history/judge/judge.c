@@ -80,7 +80,8 @@ static void choose_window(struct hearing *hearing)
 static double *gather_values(struct hearing *hearing, struct trial *trial,
                              const struct series *before, const struct series *after)
 {
-    double factor = 1, *values = arena_array(&hearing->arena, hearing->count, sizeof *values);
+    double factor = 1,
+           *values = arena_array(&hearing->result->arena, hearing->count, sizeof *values);
     if (before && !series_unit_factor(before->unit, after->unit, &factor))
         trial->old_unit = before->unit;
     for (size_t run = 0; run < hearing->past; run++)
@@ -110,9 +111,11 @@ static void set_least_moves(struct trial *trial, const double *values)
         track->least_noise = fmax(track->least_noise, 0.5 / fmax(cases, 1));
 }
 
-static void make_track(struct hearing *hearing, struct trial *trial, double *values)
+static void make_track(struct hearing *hearing, struct trial *trial)
 {
     struct track *track = &trial->track;
+    const double *measured = trial->measured;
+    double *values = arena_array(&hearing->arena, hearing->count, sizeof *values);
     *track =
         (struct track){.values = values,
                        .adjusted = arena_array(&hearing->arena, hearing->count, sizeof(double)),
@@ -122,13 +125,13 @@ static void make_track(struct hearing *hearing, struct trial *trial, double *val
                        .logarithmic = !trial->task->bound->rate,
                        .two_sided = trial->settings.better == BETTER_SAME};
     for (size_t run = 0; run < track->count; run++)
-        track->logarithmic &= !(values[run] <= 0);
+        track->logarithmic &= !(measured[run] <= 0);
     track->logarithmic &= trial->basis == TRIAL_BY_NOISE;
-    set_least_moves(trial, values);
+    set_least_moves(trial, measured);
     trial->sign = trial->settings.better == BETTER_HIGHER ? -1 : 1;
     for (size_t run = 0; run < track->count; run++)
         track->adjusted[run] = values[run] =
-            trial->sign * (track->logarithmic ? log(values[run]) : values[run]);
+            trial->sign * (track->logarithmic ? log(measured[run]) : measured[run]);
 }
 
 static bool has_been_constant(const double *values, size_t past)
@@ -171,9 +174,9 @@ static void add_trial(struct hearing *hearing, const struct task *task, const st
         trial->form.unit = NULL;
     trial->fail = amounts_fail(&trial->settings, task->bound);
     trial->warn = amounts_warn(&trial->settings, task->bound);
-    double *values = gather_values(hearing, trial, before, after);
-    trial->basis = choose_basis(trial, values, hearing->past);
-    make_track(hearing, trial, values);
+    trial->measured = gather_values(hearing, trial, before, after);
+    trial->basis = choose_basis(trial, trial->measured, hearing->past);
+    make_track(hearing, trial);
     if (newest_accepted(before) > hearing->first)
         trial->track.accepted = newest_accepted(before) - hearing->first;
 }

@@ -92,6 +92,8 @@ static void tell_alarm(struct sentence *sentence)
             tell_limit(sentence, by_noise ? ", but it is not proven past the limit of "
                                           : ", and the limit is ");
     }
+    if (trial->may_be_other)
+        buffer_add_string(&sentence->text, ", as it may be the other series that changed");
     if (by_noise)
         tell_confirmation(sentence);
     if (trial->settings.better == BETTER_SAME && !trial->settings.source[SETTING_BETTER].file)
@@ -120,8 +122,8 @@ static void tell_doubt(struct sentence *sentence)
             "'stochgate history accept' says so",
             newest_name(trial));
     } else if (trial->excuse == EXCUSE_RELATIVE) {
-        buffer_add_string(&sentence->text, "; it moved only against the others, which may be what "
-                                           "changed; another run would tell");
+        buffer_add_string(&sentence->text, "; it moved only against the other series, which may be "
+                                           "what changed; another run would tell");
     } else if (trial_size(trial, check, trial->track.band) > check_tolerance(check)) {
         tell_limit(sentence, "; it is too noisy for its limit of ");
         buffer_printf(&sentence->text, ": %zu run%s can show only a change of over %s; %s", runs,

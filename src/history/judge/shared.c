@@ -14,9 +14,12 @@
  * of few runs. */
 static const double LEAST_LOADING = 0.3, MOST_LOADING = 2;
 
-/* The median of the others, where `value` is one of at least two. */
+/* The median of the others, where `value` is one of at least two. Of three it is the median of all,
+ * since that of two would take half of a change in either. */
 static double median_without(struct sorted sorted, double value)
 {
+    if (sorted.count == 3)
+        return sorted.values[1];
     size_t low = (sorted.count - 2) / 2, high = (sorted.count - 1) / 2;
     const double *values = sorted.values;
     return (values[low + (value <= values[low])] + values[high + (value <= values[high])]) / 2;

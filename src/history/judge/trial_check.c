@@ -1,13 +1,11 @@
 /* From a track and its band to a check's numbers and status. */
 #include "history/judge/trial_private.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/text/quantity.h"
 #include "stats/numeric/sample.h"
-
-/* Among so few, a series cannot be told from the others having moved the other way. */
-enum { FEW_FOLLOWERS = 3 };
 
 /* The candidate's runs on the track: their median, and the values that enough of them reach. */
 struct position {
@@ -39,7 +37,20 @@ static double choose_level(const struct trial *trial, double candidate)
                                                     : track_level_for(track, level, candidate);
 }
 
+/* A change in one of two series cannot be told from the opposite change in the other, on another
+ * runner. So it counts only if it shows as measured too, and fails only if no runner explains that.
+ */
+static bool is_one_of_two(const struct trial *trial)
+{
+    return trial->whole && trial->whole->followers == 2;
+}
+
 /* `way` is 1 for a move up the track and -1 for one down. */
+static double measured_move(const struct trial *trial, double way)
+{
+    return way * (position_of(&trial->track, trial->track.values).median - trial->level);
+}
+
 static enum excuse find_excuse(const struct trial *trial, double way, double reached)
 {
     const struct track *track = &trial->track;
@@ -47,9 +58,7 @@ static enum excuse find_excuse(const struct trial *trial, double way, double rea
     if (way * (track->newest - trial->level) > jump &&
         way * (reached - track->newest) < fmax(JUMP * track->scale, track->harmless))
         return EXCUSE_EARLIER;
-    double measured = position_of(track, track->values).median;
-    if (trial->whole && trial->whole->followers <= FEW_FOLLOWERS &&
-        way * (measured - trial->level) <= track->harmless)
+    if (is_one_of_two(trial) && measured_move(trial, way) <= track->harmless)
         return EXCUSE_RELATIVE;
     return EXCUSE_NONE;
 }
@@ -64,6 +73,8 @@ void trial_decide(struct trial *trial)
     bool beyond = trial->basis != TRIAL_TOO_FEW && way * (reached - trial->level) > track->band;
     if (beyond && trial->basis == TRIAL_BY_NOISE)
         trial->excuse = find_excuse(trial, way, reached);
+    trial->may_be_other =
+        is_one_of_two(trial) && measured_move(trial, way) <= trial->whole->track.band;
     trial->beyond_noise = beyond && trial->excuse == EXCUSE_NONE;
 }
 
@@ -117,7 +128,7 @@ static void set_interval(const struct trial *trial, struct check *check, struct 
 {
     const struct track *track = &trial->track;
     double low = position.median - track->reach, high = position.median + track->reach;
-    double excused = trial->excuse == EXCUSE_NONE ? NAN : trial->level;
+    double excused = trial->excuse == EXCUSE_NONE && !trial->may_be_other ? NAN : trial->level;
     bool rose = position.median > trial->level;
     bool in_question = check->status != STATUS_PASS &&
                        (rose || trial->beyond_noise || track->two_sided) &&
@@ -143,7 +154,8 @@ static void set_status(const struct trial *trial, struct check *check, struct po
     if (track->two_sided)
         worst = fmax(worst, -change_to(trial, check, position.median - track->reach));
     bool open = clearly_above(worst, check_tolerance(check));
-    if (worse && trial->beyond_noise && clearly_above(proven, threshold->fail_size))
+    if (worse && trial->beyond_noise && !trial->may_be_other &&
+        clearly_above(proven, threshold->fail_size))
         check->status = STATUS_FAIL;
     else if (worse && moved && !threshold->warn_off)
         check->status = STATUS_WARN;
@@ -156,6 +168,15 @@ static void set_status(const struct trial *trial, struct check *check, struct po
                            trial->settings.unsure == ACTION_FAIL);
     if (check->doubt.unsure)
         check_raise(check, SETTING_UNSURE, trial->settings.unsure);
+}
+
+/* A logarithm and back leaves 105 as 105.00000000000003. */
+static double tidy_value(const struct trial *trial, double on_track)
+{
+    struct number_text digits;
+    double value = trial_value(trial, on_track);
+    snprintf(digits.text, sizeof digits.text, "%.13g", value);
+    return trial->track.logarithmic ? strtod(digits.text, NULL) : value;
 }
 
 static const double *values_in_unit(const struct trial *trial, const double *on_track,
@@ -173,11 +194,12 @@ static struct trend *make_trend(const struct trial *trial, struct arena *arena)
     double band = trial->basis == TRIAL_TOO_FEW ? NAN : trial->sign * track->band;
     struct trend *trend = arena_array(arena, 1, sizeof *trend);
     *trend = (struct trend){.names = trial->run_names,
-                            .values = values_in_unit(trial, track->values, arena),
+                            .values = trial->measured ? trial->measured
+                                                      : values_in_unit(trial, track->values, arena),
                             .adjusted = values_in_unit(trial, track->adjusted, arena),
                             .past_count = track->past,
                             .count = track->count,
-                            .level = trial_value(trial, trial->level),
+                            .level = tidy_value(trial, trial->level),
                             .low = trial_value(trial, trial->level - band),
                             .high = trial_value(trial, trial->level + band)};
     return trend;
@@ -229,7 +251,7 @@ void trial_fill(const struct trial *trial, struct check *check, struct arena *ar
     set_test(trial, check);
     describe_side(&check->baseline, trend->values, track->past, trend->level);
     describe_side(&check->candidate, trend->values + track->past, track->count - track->past,
-                  trial_value(trial, position.median));
+                  tidy_value(trial, position.median));
     check->change.relative = is_relative(trial, trend->level);
     check->change.estimate = isnan(trend->level) ? NAN : change_to(trial, check, position.median);
     set_threshold(trial, check, arena);

@@ -16,7 +16,7 @@ enum trial_basis {
 enum excuse {
     EXCUSE_NONE,
     EXCUSE_EARLIER,  /* the history's last run had it already */
-    EXCUSE_RELATIVE, /* it moved only against one or two others, which may be what moved */
+    EXCUSE_RELATIVE, /* it moved only against the one other series, which may be what moved */
 };
 
 struct trial {
@@ -28,6 +28,7 @@ struct trial {
     const char *old_unit; /* the history's, if that does not convert to the candidate's */
 
     const char *const *run_names;
+    const double *measured; /* by run, in the unit; NULL for a whole run */
     struct track track;
     double sign; /* -1 where higher is better, so that on the track it is worse */
 
@@ -37,6 +38,7 @@ struct trial {
     /* From trial_decide(). */
     double level; /* on the track; NaN with no past value */
     enum excuse excuse;
+    bool may_be_other; /* it is one of two, and the other may be the one that moved */
     bool beyond_noise; /* either way, and with no excuse */
 };
 

@@ -87,6 +87,7 @@ static struct trial make_whole(struct group group, double *shifts, struct arena 
     const struct trial *typical = typical_follower(group);
     struct trial whole = *typical;
     whole.form.slice = (struct slice){0};
+    whole.measured = NULL;
     whole.form.stat = "geomean";
     whole.fail = (struct tolerance){share_of_newest(typical, typical->fail), NAN};
     whole.warn = (struct tolerance){share_of_newest(typical, typical->warn), NAN};

@@ -92,7 +92,8 @@ same_tool() {
     data_js googlecpp "$scale$(jq -c '[.benchmarks[] | {name, value: .real_time, unit: "\(.time_unit)/iter"}]' \
         "$tools/google-benchmark/old.json")[] | .value *= \$by" >data.js
     same_tool google-benchmark real_time
-    data_js jmh "$scale$(jq -c '[.[] | select(.mode == "avgt") | {value: .primaryMetric.score, unit: .primaryMetric.scoreUnit,
+    data_js jmh "$scale$(jq -c '[.[] | select(.mode == "avgt") | {value: (.primaryMetric.rawData | flatten | add / length),
+        unit: .primaryMetric.scoreUnit,
         name: (.benchmark + if .params then " ( \(.params | tojson) )" else "" end), extra: "threads: \(.threads)"}]' \
         "$tools/jmh/old.json")[] | .value *= \$by" >data.js
     gate_json --history data.js "$tools/jmh/old.json" -m time --where mode=avgt
