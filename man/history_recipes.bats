@@ -86,9 +86,9 @@ $(git rev-parse HEAD)"
 
 action() {
     env GATE_CANDIDATE="$TESTDATA/examples/nightly/tonight.txt" GATE_HISTORY="$1" GATE_BASELINE= \
-        GATE_POLICY= GATE_COMMAND=compare GATE_ARGS= GATE_FAIL_ON_WARN=false \
-        RUNNER_TEMP="$BATS_TEST_TMPDIR" GITHUB_STEP_SUMMARY=summary GITHUB_OUTPUT=outputs \
-        "$ROOT/.github/actions/gate/gate.sh"
+        GATE_RUN= GATE_BUILD= GATE_AGAINST= GATE_POLICY= GATE_COMMAND=compare GATE_ARGS= \
+        GATE_FAIL_ON_WARN=false RUNNER_TEMP="$BATS_TEST_TMPDIR" GITHUB_STEP_SUMMARY=summary \
+        GITHUB_OUTPUT=outputs "$ROOT/.github/actions/gate/gate.sh"
 }
 
 @test "the action judges against a history, and goes on without one" {

@@ -17,6 +17,7 @@ if [ -z "$GATE_RUN" ]; then
     arguments=("$GATE_COMMAND" "--candidate=$GATE_CANDIDATE")
 else
     [ "$GATE_CANDIDATE$GATE_COMMAND" = compare ] || refuse "run takes no candidate and no command"
+    [ -z "${GATE_HISTORY-}" ] || refuse "history judges a candidate, and takes no run"
     if [ -z "$GATE_AGAINST$GATE_BASELINE" ]; then
         [ -n "${GITHUB_BASE_REF-}" ] || refuse "outside a pull request, run needs against or baseline"
         GATE_AGAINST=origin/$GITHUB_BASE_REF

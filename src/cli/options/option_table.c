@@ -87,7 +87,7 @@ static const struct option_row rows[] = {
     {"--fail", 0, "AMOUNT", "worsening allowed: 5% (default), 2pp, 3ms, off", FOR_CHANGES, FOR_ALL,
      POLICY_KEY},
     {"--warn", 0, "AMOUNT", "worsening that warns (default: half of --fail)", FOR_CHANGES,
-     POLICY_KEY},
+     FOR_COMPARE, POLICY_KEY},
     {"--min", 0, "LIMIT", "least value of the candidate's statistic", FOR_GATING, FOR_CHECK,
      POLICY_KEY},
     {"--max", 0, "LIMIT", "greatest value of the candidate's statistic", FOR_GATING, FOR_CHECK,
