@@ -128,7 +128,7 @@ def main() -> int:
                for row in growth_rows(GROWTHS[name], arguments.repeats)]
     print_table("job | rows a side | time | growth | target | peak | bound", growths)
     histories = history_rows(arguments.repeats) if "history" in arguments.jobs else []
-    print_table("1,000 runs of 1,000 benchmarks in | the gate | at most", histories)
+    print_table("history | the gate | at most", histories)
     launches = [launch_row(shell, arguments.repeats) for shell in SHELLS if "run" in arguments.jobs]
     print_table("shell | stochgate | hyperfine | ratio | at most", launches)
     rows = races + growths + histories + launches

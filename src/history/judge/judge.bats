@@ -60,6 +60,26 @@ load ../testing
     assert_check b1 '.status == "fail"' '.candidate.value | near(200; 0.01)'
 }
 
+@test "after a step in everything, each benchmark stands at its new level" {
+    runs 1 40 'value *= (1 + 0.05 * luck) * (run >= 39 ? 0.5 : 1)' >past.csv
+    runs 41 41 'value *= 0.5' >new.csv
+    judge
+    assert_check b2 '.status == "pass"' '.baseline.value | near(100; 0.06)'
+    runs 41 41 >new.csv
+    judge
+    assert_json '.checks[].status == "fail"'
+    runs 1 40 'value *= (1 + 0.05 * luck) * (run == 40 ? 2 : 1)' >past.csv
+    runs 41 41 'value *= b == 3 ? 2.4 : 2' >new.csv
+    judge
+    assert_check whole '.status == "unsure"'
+    assert_check b2 '.status == "pass"' '.baseline.value | near(400; 0.06)'
+    assert_check b3 '.status == "fail"'
+    "$STOCHGATE" history add perf.jsonl past.csv --run-by run "${EACH[@]}"
+    "$STOCHGATE" history accept perf.jsonl
+    gate_json --history perf.jsonl new.csv "${EACH[@]}"
+    assert_check whole '.change.estimate | fabs < 0.06'
+}
+
 @test "making most benchmarks faster, or one of two, does not fail the others" {
     runs 1 60 'value *= 1 + 0.03 * luck' >past.csv
     runs 61 61 'if (b > 2) value *= 0.5' >new.csv

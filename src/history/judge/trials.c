@@ -101,25 +101,25 @@ static struct trial make_whole(struct group group, double *shifts, struct arena 
     return whole;
 }
 
-/* So far the shifts count from the window's middle. Moves the followers to the whole run's present
- * level, and the whole run to their geometric mean, so that each reads as it was measured. */
-static void anchor(struct trial *whole, struct group group)
+/* So far the shifts count from the window's middle. Moves the followers to where the whole run now
+ * stands, and the whole run to their geometric mean, so that each reads as it was measured. */
+static void anchor(struct trial *whole, const struct trials *trials)
 {
     struct track *shared = &whole->track;
-    double usual = shared->level.median, sum = 0;
-    for (size_t i = 0; i < group.count; i++) {
-        struct trial *member = group.members[i];
-        struct track *track = &member->track;
-        if (!(track->loading > 0))
+    double usual = whole->excuse == EXCUSE_EARLIER ? shared->newest : whole->level, sum = 0;
+    for (struct trial *trial = trials->items; trial < trials->items + trials->count; trial++) {
+        struct track *track = &trial->track;
+        if (trial->whole != whole)
             continue;
         for (size_t run = 0; run < track->count; run++)
             track->adjusted[run] += isnan(shared->values[run]) ? 0 : track->loading * usual;
         track_fit(track);
-        member->whole = whole;
-        sum += member->sign * track->level.median;
+        sum += trial->sign * track->level.median;
     }
+    double offset = whole->sign * sum / (double)whole->followers - usual;
     for (size_t run = 0; run < shared->count; run++)
-        shared->adjusted[run] += whole->sign * sum / (double)whole->followers - usual;
+        shared->adjusted[run] += offset;
+    whole->level += offset;
     track_fit(shared);
 }
 
@@ -132,7 +132,8 @@ static void add_whole(struct trials *trials, const struct bound_metric *bound, s
         struct trial *whole = &trials->wholes[trials->whole_count++];
         *whole = make_whole(group, shifts, arena);
         whole->followers = followers;
-        anchor(whole, group);
+        for (size_t i = 0; i < group.count; i++)
+            group.members[i]->whole = group.members[i]->track.loading > 0 ? whole : NULL;
     }
     free(group.members);
     free(group.tracks.items);
@@ -171,9 +172,11 @@ void trials_decide(struct trials *trials, const struct plan *plan, struct arena 
     for (size_t i = 0; trials->count && i < plan->metrics.count; i++)
         add_whole(trials, &plan->metrics.items[i], arena);
     set_bands(trials->wholes, trials->whole_count, plan->policy->alpha, band_set_shared);
-    set_bands(trials->items, trials->count, plan->policy->alpha, band_set_own);
-    for (size_t i = 0; i < trials->whole_count; i++)
+    for (size_t i = 0; i < trials->whole_count; i++) {
         trial_decide(&trials->wholes[i]);
+        anchor(&trials->wholes[i], trials);
+    }
+    set_bands(trials->items, trials->count, plan->policy->alpha, band_set_own);
     for (size_t i = 0; i < trials->count; i++) {
         struct trial *trial = &trials->items[i];
         if (trial->whole && trial->whole->beyond_noise)
