@@ -44,7 +44,7 @@ source_gives() {
     fail) cost=150 spread=1 ;;
     broken) end='(' ;;
     crash) end='exit 3' ;;
-    unsure) cost=64 spread=100 ;;
+    unsure) cost=55 spread=100 ;;
     esac
     # shellcheck disable=SC2016 # It is the script that expands this.
     printf '#!/bin/sh\necho "{\\"time\\": $((%s + ${STOCHGATE_SEED:-0} %% %s))}"\n%s\n' \
@@ -264,7 +264,7 @@ push_under_cover() {
         bench_gives "$verdict"
         commit "$verdict"
     done
-    cp policy.yaml ..
+    { echo 'test: t' && cat policy.yaml; } >../policy.yaml
     save_recipe "git bisect run" ../judge
     git bisect start main main~7
     git bisect run "$BATS_TEST_TMPDIR/judge" "$(git rev-parse main~7)"

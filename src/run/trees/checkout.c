@@ -78,15 +78,17 @@ static bool find_submodule(struct checkout *child, const struct checkout *parent
 {
     const struct git *git = &parent->git;
     const char *module = inside(git, "modules", name_submodule(parent, path));
-    const char *objects = git_path(git, "objects");
-    const char *places[] = {inside(git, child->working, ".git"), git_path(git, module),
-                            objects ? inside(git, inside(git, objects, ".."), module) : NULL};
+    const char *objects = git_path(git, "objects"), *kept = git_path(git, module);
+    if (!objects || !kept)
+        return false;
+    const char *own = inside(git, child->working, ".git");
+    const char *places[] = {own, kept, inside(git, inside(git, objects, ".."), module)};
     for (size_t i = 0; i < COUNT_OF(places); i++) {
         child->git.repository = places[i];
-        if (places[i] && git_call(&child->git, GIT_WORDS("cat-file", "-e", child->commit), NULL))
+        if (git_call(&child->git, GIT_WORDS("cat-file", "-e", child->commit), NULL))
             return true;
     }
-    if (access(places[0], F_OK) == 0)
+    if (access(own, F_OK) == 0)
         return error_at(git->error, (struct place){.file = child->working},
                         "this submodule lacks its commit %.12s; run 'git fetch' in it, with "
                         "--unshallow if it is shallow",

@@ -90,6 +90,10 @@ load testing
     echo "$PWD/src" >"$packages/project.pth"
     against main python
     assert_refused "project.pth" "PYTHONPATH=src"
+    mv .venv ../venv
+    against main "$HOME/venv/bin/python"
+    assert_refused "project.pth"
+    mv ../venv .venv
     rm "$packages/project.pth"
     echo "{\"url\": \"file://$PWD\"}" >"$packages/project-1.dist-info/direct_url.json"
     against main python

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/system/file.h"
+#include "base/system/folder.h"
 
 enum { MOST_PYTHON_FILE_BYTES = 1 << 20 };
 
@@ -149,30 +150,41 @@ static const char *find_install(const char *programs, const char *folder, struct
     return found;
 }
 
-bool isolation_check_python(const struct isolation *isolation, const char *folder)
-{
-    struct arena *arena = isolation->arena;
-    const char *rest = getenv("PYTHONPATH"), *entry, *install = NULL;
-    if (strstr(isolation->command, "PYTHONPATH="))
-        return true;
-    while ((entry = take_entry(&rest, arena)))
-        if (*entry && (*entry != '/' || path_within(entry, isolation->working, arena)))
-            return true;
-    rest = getenv("PATH");
-    while (!install && (entry = take_entry(&rest, arena)))
-        install = find_install(entry, folder, arena);
-    return !install ||
-           error_at(isolation->error, (struct place){.file = install},
-                    "Python has this project installed, so both sides would import one copy; start "
-                    "the command with PYTHONPATH=src, or whichever folder holds the package");
-}
-
 static const char *take_word(const char **rest, struct arena *arena)
 {
     *rest += strspn(*rest, WORD_ENDS);
     const char *word = arena_text(arena, *rest, strcspn(*rest, WORD_ENDS));
     *rest += strlen(word);
     return *word ? word : NULL;
+}
+
+/* In the Pythons on PATH, and beside a program that the command names. */
+static const char *find_any_install(const struct isolation *isolation, const char *folder)
+{
+    struct arena *arena = isolation->arena;
+    const char *rest = getenv("PATH"), *item, *install = NULL;
+    while (!install && (item = take_entry(&rest, arena)))
+        install = find_install(item, folder, arena);
+    for (rest = isolation->command; !install && (item = take_word(&rest, arena));)
+        if (*(item = expand_home(item, arena)) == '/')
+            install = find_install(folder_of(item, arena), folder, arena);
+    return install;
+}
+
+bool isolation_check_python(const struct isolation *isolation, const char *folder)
+{
+    struct arena *arena = isolation->arena;
+    const char *rest = getenv("PYTHONPATH"), *entry;
+    if (strstr(isolation->command, "PYTHONPATH="))
+        return true;
+    while ((entry = take_entry(&rest, arena)))
+        if (*entry && (*entry != '/' || path_within(entry, isolation->working, arena)))
+            return true;
+    const char *install = find_any_install(isolation, folder);
+    return !install ||
+           error_at(isolation->error, (struct place){.file = install},
+                    "Python has this project installed, so both sides would import one copy; start "
+                    "the command with PYTHONPATH=src, or whichever folder holds the package");
 }
 
 static void stamp_program(struct buffer *stamps, const char *path, const char *tree,

@@ -19,7 +19,7 @@ void isolation_redirect(const struct isolation *isolation, const char *tree,
 /* Refuses a command, which may be NULL, with an absolute path into the working tree. */
 bool isolation_check_paths(const struct isolation *isolation, const char *command);
 
-/* Refuses a Python on PATH that has a package installed from `folder`, unless PYTHONPATH is set. */
+/* Refuses a Python that has a package installed from `folder`, unless PYTHONPATH is set. */
 bool isolation_check_python(const struct isolation *isolation, const char *folder);
 
 /* A text that changes when a program does that the command names, and that lies outside `tree`. */

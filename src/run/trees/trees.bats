@@ -208,6 +208,16 @@ add_submodules() {
     assert_refused "never fetched" "git submodule update"
 }
 
+@test "a submodule that a switch of branches left at the base's commit is refused" {
+    add_submodules
+    git checkout -q main && git submodule -q update --recursive && git checkout -q slow
+    against main './bench lib/deep/cost'
+    assert_refused "still at the baseline's commit" "git submodule update --recursive"
+    git submodule -q update --recursive
+    against main './bench lib/deep/cost'
+    assert_costs 100 150
+}
+
 @test "a submodule that the user left empty is empty on both sides" {
     add_submodules
     git submodule -q deinit -f lib

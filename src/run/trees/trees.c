@@ -49,9 +49,9 @@ static bool read_working(struct trees *trees, struct working_state *state, bool 
                          struct error *error)
 {
     const struct git git = git_of(trees, error);
+    const struct working_scope scope = {untracked, trees->config.outputs, trees->commits.baseline};
     *state = (struct working_state){0};
-    return trees->config.revisions.commit ||
-           working_read(state, &git, &(struct working_scope){untracked, trees->config.outputs});
+    return trees->config.revisions.commit || working_read(state, &git, &scope);
 }
 
 static bool find_repository(struct trees *trees, struct error *error)
@@ -267,8 +267,8 @@ void trees_judge(struct trees *trees, struct result *result)
     if (trees->report.identical && trees->commits.against_itself)
         warn(result, "the commit was compared with itself, as --against already holds it; name "
                      "an earlier one, as in --against HEAD~1");
-    if (trees->watching && read_working(trees, &now, false, &ignored) &&
-        strcmp(now.digest.text, trees->built.digest.text) != 0)
+    if (trees->watching && (!read_working(trees, &now, false, &ignored) ||
+                            strcmp(now.digest.text, trees->built.digest.text) != 0))
         warn(result, "tracked files changed while the working tree was being measured; run again, "
                      "or give --commit HEAD to go on working meanwhile");
 }

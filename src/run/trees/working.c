@@ -17,6 +17,24 @@ static bool is_output(const struct working_scope *scope, const char *path)
     return false;
 }
 
+/* Switching branches does not update a submodule, which then hides what the branch did to it. */
+static bool check_not_lagging(const struct git *git, const char *name, const char *baseline)
+{
+    const struct git inner = {arena_printf(git->arena, "%s/%s", git->tree, name),
+                              .arena = git->arena, git->error};
+    if (!baseline || access(arena_printf(git->arena, "%s/.git", inner.tree), F_OK) != 0)
+        return true;
+    const char *present = git_text(&inner, GIT_WORDS("rev-parse", "HEAD"));
+    const char *wanted =
+        git_text(git, GIT_WORDS("rev-parse", arena_printf(git->arena, ":0:%s", name)));
+    const char *old =
+        git_text(git, GIT_WORDS("rev-parse", arena_printf(git->arena, "%s:%s", baseline, name)));
+    return !present || !wanted || !old || strcmp(present, old) != 0 || strcmp(wanted, old) == 0 ||
+           error_at(git->error, (struct place){.file = inner.tree},
+                    "this submodule is still at the baseline's commit, not the branch's; run 'git "
+                    "submodule update --recursive'");
+}
+
 /* NOLINTBEGIN(misc-no-recursion): as deep as submodules nest. */
 static bool add_contents(struct buffer *listing, const char *path, const struct git *git,
                          const struct working_scope *scope)
@@ -36,7 +54,8 @@ static bool add_contents(struct buffer *listing, const char *path, const struct 
         buffer_add_string(listing, file.sha256.text);
     } else if (access(arena_printf(git->arena, "%s/.git", path), F_OK) == 0) {
         struct working_state inner;
-        if (!working_read(&inner, &(struct git){path, .arena = git->arena, git->error}, scope))
+        if (!working_read(&inner, &(struct git){path, .arena = git->arena, git->error},
+                          &(struct working_scope){scope->untracked, scope->outputs, NULL}))
             return false;
         buffer_add_string(listing, inner.digest.text);
     }
@@ -66,7 +85,8 @@ bool working_read(struct working_state *state, const struct git *git,
         state->conflicted |= line[0] == 'U' || line[1] == 'U' || span_starts(span_of(line), "AA") ||
                              span_starts(span_of(line), "DD");
         buffer_printf(&listing, "%c%s%c", '\0', line + PATH_COLUMN, '\0');
-        sound = add_contents(&listing, path, git, scope);
+        sound = check_not_lagging(git, line + PATH_COLUMN, scope->baseline) &&
+                add_contents(&listing, path, git, scope);
     }
     state->digest = digest_of_bytes(buffer_string(&listing), listing.length);
     buffer_release(&listing);

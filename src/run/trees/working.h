@@ -8,6 +8,7 @@
 struct working_scope {
     bool untracked;       /* whether files that git neither tracks nor ignores count */
     struct names outputs; /* the files that we write ourselves, which never count */
+    const char *baseline; /* a commit, or NULL; a submodule that lags at it is refused */
 };
 
 struct working_state {
