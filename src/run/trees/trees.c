@@ -109,8 +109,8 @@ static const char *shell_to_make_tree(struct trees *trees, const char *commit)
     struct buffer line = {0};
     struct error ignored;
     const struct git git = git_of(trees, &ignored);
-    buffer_printf(&line, "d=$(mktemp -d) && git worktree add -q --detach $d %.12s && cd $d/",
-                  commit);
+    buffer_printf(
+        &line, "d=$(mktemp -d) && git worktree add -q --detach \"$d\" %.12s && cd \"$d\"/", commit);
     if (*trees->prefix)
         launcher_add_quoted(&line, redactor_string(config->redactor, trees->prefix, arena), arena);
     if (git_call(&git, GIT_WORDS("cat-file", "-e", arena_printf(arena, "%s:.gitmodules", commit)),
