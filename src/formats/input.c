@@ -85,6 +85,34 @@ static bool read_rows(struct side_reader *side, const struct format *format,
                         format->name);
 }
 
+static void close_reading(struct reading *reading)
+{
+    json_decref(reading->first);
+    json_decref(reading->document);
+    if (reading->window)
+        window_close(reading->window);
+    else
+        stream_close(reading->stream);
+}
+
+const char *input_detect(const struct input_text *text, struct error *error)
+{
+    struct text_window window = {0};
+    struct arena arena = {0};
+    struct reading reading = {.path = text->name,
+                              .stream = stream_of(text->bytes, text->name),
+                              .request = &(struct request){0},
+                              .error = error,
+                              .arena = &arena};
+    const struct format *format = format_detect(&reading, &window, NULL);
+    if (window.failed)
+        *error = window.error;
+    const char *name = format && !window.failed ? format->name : NULL;
+    close_reading(&reading);
+    arena_release(&arena);
+    return name;
+}
+
 /* Closes the stream. If the text could not be read, that error replaces the format's. */
 static bool read_stream(struct side_reader *side, struct reading *reading, const char *label)
 {
@@ -93,26 +121,24 @@ static bool read_stream(struct side_reader *side, struct reading *reading, const
     bool sound = format && read_rows(side, format, reading, label) && !window.failed;
     if (window.failed)
         side->error = window.error;
-    json_decref(reading->first);
-    json_decref(reading->document);
-    if (reading->window)
-        window_close(&window);
-    else
-        stream_close(reading->stream);
+    close_reading(reading);
     return sound;
 }
 
 static bool read_file(struct side_reader *side, const struct input_file *file)
 {
+    const struct input_options *options = side->reader->options;
+    bool described = !file->bytes || options->one_run;
     struct reading reading = {.path = file->name,
                               .label = file->label,
                               .builder = side->builder,
                               .request = side->reader->request,
                               .error = &side->error,
                               .arena = &side->scratch,
-                              .unredacted = file->bytes && side->reader->options->held.unredacted,
-                              .named = file->bytes ? NULL : side->files.format,
-                              .rows = file->bytes ? NULL : side->reader->options->rows};
+                              .unredacted = file->bytes && options->held.unredacted,
+                              .one_run = options->one_run,
+                              .named = described ? side->files.format : NULL,
+                              .rows = described ? options->rows : NULL};
     if (file->directory_format)
         return read_rows(side, file->directory_format, &reading, file->label);
     side->content = (struct file_content){0};
@@ -324,7 +350,8 @@ bool input_read(const struct input_options *options, const struct request *reque
     find_sitting(&reader, candidate);
     struct sides sides = {
         {baseline, candidate}, options->split, options->ignore_procs, error, request};
-    if (!failure)
-        sides_restore_secrets(&sides, options->redactor, &options->renamed_cases);
-    return !failure && reconcile(&reader, &sides, true) && reconcile(&reader, &sides, false);
+    if (failure || options->one_run)
+        return !failure;
+    sides_restore_secrets(&sides, options->redactor, &options->renamed_cases);
+    return reconcile(&reader, &sides, true) && reconcile(&reader, &sides, false);
 }

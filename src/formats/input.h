@@ -32,6 +32,9 @@ struct input_options {
     const char *rows;                 /* dotted path to the rows in a JSON document, or NULL */
     bool ignore_procs;                /* --ignore-procs */
     struct input_text held; /* stands for `candidate`; `format` and `rows` do not apply to it */
+    /* It is the output of one run among many. `format` and `rows` then apply to `held` too, and
+     * what a format does with two sides is left until all the runs are read. */
+    bool one_run;
     const struct format *const *extra_formats; /* tried first; NULL ends the list */
     struct redactor *redactor;  /* puts back the secrets that it knows or can learn; or NULL */
     struct names renamed_cases; /* in pairs: a name that a stored file may have, and today's */
@@ -43,6 +46,9 @@ struct input_options {
  * and no split, `baseline` stays empty. A side that is read has at least one row. */
 bool input_read(const struct input_options *options, const struct request *request,
                 struct table *baseline, struct table *candidate, struct error *error);
+
+/* The name of the format that the text would be read in; NULL, with the error, if it is refused. */
+const char *input_detect(const struct input_text *text, struct error *error);
 
 /* The names that `format` takes, by index; NULL past the last. */
 const char *input_format_name(const struct format *const *extra_formats, size_t index);

@@ -4,9 +4,11 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/memory/memory.h"
 #include "base/system/file.h"
+#include "base/system/folder.h"
 #include "run/process/pool.h"
 #include "run/process/signals.h"
 
@@ -18,6 +20,8 @@ bool sampler_open(struct sampler *sampler, const struct sampler_config *config, 
     struct cases_source source = {config->launcher.cases_path, config->request, sampler->redactor,
                                   &sampler->arena};
     struct schedule_config *schedule = &sampler->config.schedule;
+    sampler->config.reader.request = config->request;
+    sampler->config.reader.redactor = config->redactor;
     schedule->cases = &sampler->cases;
     schedule->has_baseline = config->launcher.commands[RUN_BASELINE] != NULL;
     if (!storer_open(&sampler->storer, config->policy, sampler->redactor, error) ||
@@ -115,6 +119,7 @@ static bool keep_response(struct sampler *sampler, struct run *run, const struct
     sampler->taken++;
     sampler->failed += !run->ok;
     sampler->silent += !*response->records && !*response->error;
+    sampler->unreadable += response_is_unreadable(response);
     sampler->row_bytes += run->rows.length;
     if (*response->error)
         config->watcher.failure(config->watcher.context, run, response);
@@ -129,13 +134,18 @@ static bool finish_run(void *context, struct run *run, const struct process_end 
 {
     struct sampler *sampler = context;
     sampler->progress.done++;
-    if (!run->look)
-        return true;
-    struct arena scratch = {0};
-    struct response response =
-        response_of_process(end, sampler->config.launcher.timed, sampler->redactor, &scratch);
-    bool kept = keep_response(sampler, run, &response, error);
-    arena_release(&scratch);
+    const char *path = launcher_out_path(&sampler->launcher, run);
+    struct arena arena = {0};
+    bool kept = true;
+    run->wrote_file = path && access(path, F_OK) == 0;
+    if (run->look) {
+        struct response response = response_of_process(&sampler->config.reader, end,
+                                                       run->wrote_file ? path : NULL, &arena);
+        kept = keep_response(sampler, run, &response, error);
+    }
+    if (run->wrote_file)
+        scratch_remove(&sampler->scratch, folder_leaf(path));
+    arena_release(&arena);
     return kept;
 }
 
@@ -154,7 +164,12 @@ static bool run_commands(struct sampler *sampler, size_t look, struct error *err
             *ARRAY_APPEND(work.indexes, work.count) = i;
     sampler->progress =
         (struct sampler_progress){.look = look, .total = work.count, .started = clock_seconds()};
+    /* Most commands only print, and must not need a TMPDIR that can be written to. */
+    struct error ignored;
+    scratch_open(&sampler->scratch, &sampler->arena, &ignored);
+    sampler->launcher.out_folder = sampler->scratch.path;
     bool sound = pool_run(&work, error);
+    scratch_close(&sampler->scratch, &ignored);
     free(work.indexes);
     return sound;
 }

@@ -8,6 +8,7 @@
 #include "run/process/launcher.h"
 #include "run/records/stored.h"
 #include "run/tape/tape.h"
+#include "run/trees/scratch.h"
 
 struct sampler_progress {
     size_t look; /* 0 while it warms up */
@@ -31,6 +32,7 @@ struct sampler_config {
     const struct policy *policy; /* for the outcomes of its rules */
     struct redactor *redactor;
     const struct request *request;
+    struct response_reader reader; /* the sampler sets `request` and `redactor` */
     struct sampler_watcher watcher;
 };
 
@@ -44,11 +46,13 @@ struct sampler {
     struct launcher launcher;
     struct tape tape;
     struct sampler_progress progress;
+    struct scratch scratch; /* holds each STOCHGATE_OUT, while commands run */
     FILE *output;
     const struct run *latest; /* of those written to the output */
     bool out_of_order, warmed_up;
     size_t taken, failed, row_bytes;
     size_t silent;      /* runs that succeeded and printed nothing */
+    size_t unreadable;  /* runs that failed by response_is_unreadable() */
     struct buffer rows; /* of all runs taken, in the order of the schedule */
     bool redacted;      /* some that were replayed have lost secrets, so `rows` are all as stored */
     struct arena arena;

@@ -107,7 +107,7 @@ load ../../run/testing
 
 @test "log text among the numbers fails the run, naming the line" {
     gate run -n 1 --max 5 'echo 1; echo 10INFO start'
-    assert_status 1
+    assert_status 2
     assert_stderr "line 2 of its output, '10INFO start'" "stderr"
 }
 
@@ -374,9 +374,9 @@ refuses() {
     gate_json check "$TESTDATA/tapes/version-1.jsonl" -m ok --min 50%
     assert_status 0
     assert_json '.inputs.candidate[0].format == "run"' '.checks[0].candidate.value == 0.5'
-    sed 's/"version":1/"version":2/' "$TESTDATA/tapes/version-1.jsonl" >rows
+    sed 's/"version":1/"version":3/' "$TESTDATA/tapes/version-1.jsonl" >rows
     gate check rows --min 0
-    assert_refused "rows:1" "version 2" "upgrade"
+    assert_refused "rows:1" "version 3" "upgrade"
 }
 
 @test "two commands that print nothing are told what could be compared" {

@@ -162,15 +162,31 @@ static bool check_baseline(const struct options *options, struct error *error)
     return sound;
 }
 
-static struct options options_for_judging(const struct run_session *session, struct arena *arena)
+static void add_flags(struct options *options, const struct policy_flag *more, size_t count,
+                      struct arena *arena)
+{
+    size_t own = options->policy_flag_count;
+    struct policy_flag *flags = arena_array(arena, own + count, sizeof *flags);
+    for (size_t i = 0; i < own + count; i++)
+        flags[i] = i < own ? options->policy_flags[i] : more[i - own];
+    options->policy_flags = flags;
+    options->policy_flag_count = own + count;
+}
+
+static struct options options_for_judging(struct run_session *session, const struct policy *policy)
 {
     static const struct policy_flag all_ok[] = {{"--metric", RUN_OK}, {"--min", "100%"}};
     struct options options = *session->options;
-    if (session->request.purpose == PURPOSE_GATE)
-        return options;
-    options.policy = NULL;
-    options.policy_flag_count = COUNT_OF(all_ok);
-    options.policy_flags = memcpy(arena_array(arena, 1, sizeof all_ok), all_ok, sizeof all_ok);
+    enum response_source source = session->request.config.reader.source;
+    if (source == RESPONSE_OF_STATUS || source == RESPONSE_OF_TEXT)
+        options.input_format = NULL;
+    if (session->request.purpose != PURPOSE_GATE) {
+        options.policy = NULL;
+        options.policy_flag_count = 0;
+        add_flags(&options, all_ok, COUNT_OF(all_ok), &session->arena);
+    } else if (source == RESPONSE_OF_STATUS && !policy->metric_count) {
+        add_flags(&options, all_ok, 1, &session->arena);
+    }
     return options;
 }
 
@@ -207,13 +223,29 @@ static bool explain_silence(struct run_session *session)
     return false;
 }
 
+/* Output that is never understood is a mistake in the command line, and no regression. */
+static bool check_readable(struct run_session *session)
+{
+    const struct sampler *sampler = &session->sampler;
+    if (!sampler->unreadable || sampler->unreadable + sampler->silent < sampler->taken)
+        return true;
+    return error_set(&session->error,
+                     "every run exited 0, but no output could be read; have the command write a "
+                     "format that stochgate reads, or give --input-format none to gate its exit "
+                     "status alone, or --input-format text to put its words to rules");
+}
+
 static bool take_looks(struct run_session *session)
 {
     for (session->look = 1;; session->look++) {
         bool taken = sampler_take(&session->sampler, session->look, &session->error);
         progress_clear(&session->progress);
-        if (!taken || signals_interruption() || session->request.purpose == PURPOSE_SHARD)
+        if (!taken || signals_interruption())
             return taken;
+        if (!check_readable(session))
+            return false;
+        if (session->request.purpose == PURPOSE_SHARD)
+            return true;
         if (!judge_look(session))
             return explain_silence(session);
         if (session->look == session->sampler.config.schedule.looks ||
@@ -303,7 +335,6 @@ static int sample(struct run_session *session)
     if (tape->stale && tape->config.mode == TAPE_ONCE)
         console_say("%s: the tape is stale: %s; recording it again", tape->config.path,
                     tape->stale);
-    session->judging = options_for_judging(session, &session->arena);
     struct error later;
     bool sound = take_looks(session);
     sound = sampler_finish(&session->sampler, sound ? &session->error : &later) && sound;
@@ -351,8 +382,10 @@ static bool open_trees(struct run_session *session)
 
 static bool open_session(struct run_session *session, const struct job *initial_job)
 {
-    if (!run_request_make(&session->request, initial_job, &session->error) ||
-        !check_baseline(session->options, &session->error) || !open_trees(session))
+    if (!run_request_make(&session->request, initial_job, &session->error))
+        return false;
+    session->judging = options_for_judging(session, &initial_job->policy);
+    if (!check_baseline(&session->judging, &session->error) || !open_trees(session))
         return false;
     session->progress = progress_start(session->options);
     session->progress.wanted &=

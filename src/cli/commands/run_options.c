@@ -5,10 +5,13 @@
 #include "base/memory/memory.h"
 #include "base/system/file.h"
 #include "base/text/number.h"
+#include "baseline/read/format.h"
 #include "cli/steps/output.h"
 
 /* With cases, it is their number that gives a test its power. */
 enum { USUAL_RUNS = 30, USUAL_RUNS_OF_A_CASE = 1 };
+
+static const char RUN_FORMAT_NONE[] = "none", RUN_FORMAT_TEXT[] = "text";
 
 static struct place flag(const char *name)
 {
@@ -197,14 +200,48 @@ struct names run_list_outputs(const struct options *options)
     return outputs;
 }
 
+static struct response_reader reader_from_options(const struct options *options)
+{
+    const char *format = options->input_format ? options->input_format : "";
+    if (options->timed)
+        return (struct response_reader){.source = RESPONSE_OF_RESOURCES};
+    if (name_same(format, RUN_FORMAT_NONE))
+        return (struct response_reader){.source = RESPONSE_OF_STATUS};
+    if (name_same(format, RUN_FORMAT_TEXT))
+        return (struct response_reader){.source = RESPONSE_OF_TEXT};
+    return (struct response_reader){.format = options->input_format,
+                                    .rows = options->rows,
+                                    .prefers_records = options->baseline.count > 0};
+}
+
+/* A misspelt name would else show only once the runs are spent. */
+static bool check_format(const struct response_reader *reader, struct error *error)
+{
+    struct names names = {0};
+    for (const char *name; (name = input_format_name(baseline_formats, names.count));)
+        names_add(&names, name);
+    names_add(&names, RUN_FORMAT_NONE);
+    names_add(&names, RUN_FORMAT_TEXT);
+    bool known = !reader->format || names_contain(&names, reader->format);
+    if (!known) {
+        error_format(error, flag("--input-format"), "'%s' is unknown", reader->format);
+        error_suggest(error, reader->format, "formats", names.items, names.count);
+    }
+    names_release(&names);
+    return known;
+}
+
 static struct sampler_config config_from_options(const struct job *job)
 {
     const struct options *options = job->options;
     size_t usual_runs = options->cases ? USUAL_RUNS_OF_A_CASE : USUAL_RUNS;
+    struct response_reader reader = reader_from_options(options);
     return (struct sampler_config){
+        .reader = reader,
         .launcher = {.shell = options->shell ? options->shell : "sh",
                      .cases_path = options->cases,
-                     .timed = options->timed},
+                     .timed = options->timed,
+                     .discards_output = options->timed || reader.source == RESPONSE_OF_STATUS},
         .schedule = {.seed = options->seed,
                      .repeats = options->runs ? (size_t)options->runs : usual_runs,
                      .looks = options->looks ? (size_t)options->looks : 1,
@@ -228,6 +265,7 @@ bool run_request_make(struct run_request *request, const struct job *job, struct
         config->output = "-";
     request->prints_rows = config->output && file_is_standard_output(config->output);
     return find_commands(&config->launcher, options, error) &&
+           check_format(&config->reader, error) &&
            parse_timeout(options->timeout, &config->launcher.timeout, error) &&
            parse_shard(options->shard, &config->schedule, error) &&
            parse_tape(&config->tape, options, error) && check_purpose(request, options, error) &&

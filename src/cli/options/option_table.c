@@ -146,7 +146,7 @@ static const struct option_row rows[] = {
     {"--input-format", 0, "NAME", "read as this format (default: detect it)", FOR_READING,
      INTO(TEXT, input_format), .registry = input_format_at},
     {"--ignore-procs", 0, NULL, "match Go benchmarks whose -N suffix differs",
-     FOR_COMPARE | FOR_HISTORY, INTO(SWITCH, ignore_procs)},
+     FOR_COMPARING | FOR_HISTORY, INTO(SWITCH, ignore_procs)},
 
     /* Output */
     {"--format", 0, "FORMAT", "the report on standard output (default: text)", FOR_JUDGING, FOR_ALL,

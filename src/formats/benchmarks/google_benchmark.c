@@ -300,7 +300,7 @@ static bool read_rows(struct suite_reader *suite, const json_t *rows)
     }
     if (repetitions && repetitions < json_array_size(rows))
         builder_note(builder, "aggregate rows are left out where the repetitions are there");
-    if (repetitions && repetitions == benchmarks)
+    if (repetitions && repetitions == benchmarks && !suite->reading->one_run)
         builder_note(builder, "a file has one repetition of each benchmark; "
                               "--benchmark_repetitions=10 gives enough to test");
     return true;

@@ -22,6 +22,7 @@ struct reading {
     const char *rows;           /* --rows, or NULL */
     const struct format *named; /* by --input-format, so detect() may not agree; or NULL */
     bool unredacted;            /* as in struct input_text */
+    bool one_run;               /* as in struct input_options */
     void *side_state;           /* see struct format */
 
     /* For detect(). The spans hold only until the window is read. */

@@ -1,6 +1,8 @@
 #include "formats/run/run_file.h"
 
 #include "formats/common/tool.h"
+#include "formats/run/form.h"
+#include "formats/run/roll_call.h"
 
 struct run_file_row {
     json_t *cells;
@@ -16,6 +18,7 @@ struct run_file_reader {
     size_t failed_count;
     json_int_t counted, planned; /* runs that are of no shard */
     bool timed;
+    json_t *form; /* of the latest run, or NULL */
 };
 
 /* The runs in each shard of `stochgate run --shard` are counted over all the files of a side, so
@@ -40,10 +43,20 @@ struct shard_counts {
     struct shard_count *items; /* by code in `keys` */
 };
 
+struct run_side_state {
+    struct shard_counts shards;
+    struct roll_call roll_call;
+};
+
 bool run_column_is_reserved(const char *name)
 {
     const char *reserved[] = {RUN_SIDE, RUN_SEED, RUN_CASE, RUN_OK, RUN_DETAILS};
     return names_contain(&(struct names){reserved, COUNT_OF(reserved)}, name);
+}
+
+static struct run_side_state *state_of(const struct reading *reading)
+{
+    return reading->side_state;
 }
 
 static bool check_version(struct reading *reading, const json_t *row, size_t line)
@@ -83,7 +96,7 @@ static void declare_design(struct run_file_reader *rows, const json_t *details)
     struct table_builder *builder = rows->reading->builder;
     if (json_is_true(json_object_get(details, RUN_PAIRED)))
         builder_pair_by(builder, RUN_CASE);
-    else if (json_object_get(details, RUN_RECORD))
+    else if (rows->form || json_object_get(details, RUN_RECORD))
         builder_cluster_by(builder, RUN_SEED);
     if (!rows->timed && json_is_true(json_object_get(details, RUN_TIMED))) {
         tool_declare(builder, RUN_WALL_TIME, "s", BETTER_LOWER);
@@ -180,7 +193,7 @@ static void omit_lost_runs(const struct shard_counts *counts)
 
 static bool check_shards(const void *state, struct error *error)
 {
-    const struct shard_counts *counts = state;
+    const struct shard_counts *counts = &((const struct run_side_state *)state)->shards;
     omit_lost_runs(counts);
     for (size_t i = 0; i < counts->keys.count; i++)
         if (!check_shard(counts, &counts->items[i], error))
@@ -188,12 +201,13 @@ static bool check_shards(const void *state, struct error *error)
     return true;
 }
 
-static void release_shards(void *state)
+static void release_side(void *context)
 {
-    struct shard_counts *counts = state;
-    dictionary_release(&counts->keys);
-    free(counts->items);
-    free(counts->short_files);
+    struct run_side_state *state = context;
+    dictionary_release(&state->shards.keys);
+    free(state->shards.items);
+    free(state->shards.short_files);
+    roll_call_release(&state->roll_call);
 }
 
 static bool count_run(struct run_file_reader *rows, const json_t *details, size_t line)
@@ -212,29 +226,62 @@ static bool count_run(struct run_file_reader *rows, const json_t *details, size_
         return reading_fail(reading, line,
                             "this row's '" RUN_SHARD "' is damaged; take the shard again");
     struct shard_claim claim = {plan, (size_t)part, (size_t)parts, (size_t)runs};
-    count_shard_run(reading->side_state, claim, reading->path);
+    count_shard_run(&state_of(reading)->shards, claim, reading->path);
     return true;
+}
+
+/* A tool's format has said which columns are metrics, and its other numbers are none. */
+static bool start_run(struct run_file_reader *rows, json_t *cells, size_t line)
+{
+    struct reading *reading = rows->reading;
+    const json_t *details = json_object_get(cells, RUN_DETAILS);
+    const char *side = tool_text(cells, RUN_SIDE),
+               *plan = tool_text(details, RUN_SHARD "." RUN_PLAN);
+    json_decref(rows->form);
+    rows->form = json_incref(json_object_get(cells, RUN_FORM));
+    json_object_del(cells, RUN_FORM);
+    if (!json_object_get(details, RUN_ERROR))
+        roll_call_start_run(&state_of(reading)->roll_call, plan ? plan : reading->path, cells,
+                            rows->form);
+    if (!rows->form) {
+        builder_discover(reading->builder);
+        return count_run(rows, details, line);
+    }
+    builder_stop_discovery(reading->builder);
+    builder_sparse(reading->builder);
+    return form_declare(reading, rows->form, roll_call_whose(side), line) &&
+           count_run(rows, details, line);
 }
 
 static bool take_row(void *context, json_t *cells, size_t line)
 {
     struct run_file_reader *rows = context;
-    if (!check_version(rows->reading, cells, line) ||
-        (json_object_get(cells, RUN_SIDE) && !declare_sides(rows->reading, line)))
-        return false;
+    struct reading *reading = rows->reading;
     const json_t *details = json_object_get(cells, RUN_DETAILS);
-    declare_design(rows, details);
     struct run_file_row row = {cells, line,
                                json_integer_value(json_object_get(details, RUN_RECORD)) > 1};
-    if (!row.continues && !count_run(rows, details, line))
+    if (!check_version(reading, cells, line) ||
+        (json_object_get(cells, RUN_SIDE) && !declare_sides(reading, line)) ||
+        (!row.continues && !start_run(rows, cells, line)))
         return false;
+    if (!rows->form &&
+        json_integer_value(json_object_get(details, RUN_VERSION)) > RUN_PLAIN_VERSION)
+        return reading_fail(reading, line,
+                            "the first row of this run, with its '" RUN_FORM
+                            "', is missing; keep every row, and choose among them with --where");
+    declare_design(rows, details);
     bool failed = json_object_get(details, RUN_ERROR) != NULL;
     json_object_del(cells, RUN_DETAILS);
-    if (!failed)
-        return put_row(rows->reading, row);
-    json_incref(cells);
-    *ARRAY_APPEND(rows->failed, rows->failed_count) = row;
-    return true;
+    if (failed) {
+        json_incref(cells);
+        *ARRAY_APPEND(rows->failed, rows->failed_count) = row;
+        return true;
+    }
+    size_t kept = builder_rows_kept(reading->builder);
+    bool sound = put_row(reading, row);
+    if (rows->form && builder_rows_kept(reading->builder) > kept)
+        roll_call_see_row(&state_of(reading)->roll_call, cells, rows->form);
+    return sound;
 }
 
 /* If every run failed, no row has the metrics. They are added, or they would be called misspelt. */
@@ -267,11 +314,13 @@ static bool read_rows(struct reading *reading)
     builder_discover(reading->builder);
     bool sound = tool_each_record(reading, NULL, take_row, &rows) && put_failed_rows(&rows);
     if (rows.counted < rows.planned) {
-        struct shard_counts *counts = reading->side_state;
+        struct shard_counts *counts = &state_of(reading)->shards;
         counts->table = builder_table(reading->builder);
         *ARRAY_APPEND(counts->short_files, counts->short_count) =
             (struct short_file){reading->path, rows.counted, rows.planned};
     }
+    roll_call_tell(&state_of(reading)->roll_call, builder_table(reading->builder));
+    json_decref(rows.form);
     for (size_t i = 0; i < rows.failed_count; i++)
         json_decref(rows.failed[i].cells);
     free(rows.failed);
@@ -286,6 +335,6 @@ static bool detect_rows(const struct reading *reading)
 const struct format run_format = {.name = "run",
                                   .detect = detect_rows,
                                   .read = read_rows,
-                                  .side_state_size = sizeof(struct shard_counts),
+                                  .side_state_size = sizeof(struct run_side_state),
                                   .check_side = check_shards,
-                                  .release_side = release_shards};
+                                  .release_side = release_side};

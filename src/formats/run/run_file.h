@@ -6,7 +6,9 @@
 #include "base/text/span.h"
 
 enum {
-    RUN_FORMAT_VERSION = 1,
+    /* A row has the lowest version that can hold it, so that older releases read what they can. */
+    RUN_PLAIN_VERSION = 1,
+    RUN_FORMAT_VERSION = 2, /* its run has RUN_FORM */
     /* Of the digest that names a case with no id. 48 bits: two of a million cases share one with a
      * chance of 0.2%, and are then refused. */
     RUN_CASE_DIGITS = 12,
@@ -25,6 +27,12 @@ enum {
 
 /* No column: what the rules made of a row before its secrets were taken out. */
 #define RUN_OUTCOMES "stochgate_rules"
+
+/* No column: on the first row of a run whose output was in a tool's format; see form.h. */
+#define RUN_FORM "stochgate_form"
+
+/* Starts the name of a printed column that clashes with one of ours. */
+#define RUN_RENAMED_PREFIX "printed_"
 
 /* An object that is no column, and its keys. */
 #define RUN_DETAILS "stochgate_run"

@@ -97,12 +97,20 @@ static void empty_idle_variants(struct task *all, size_t count, size_t min_sampl
     dictionary_release(&identities);
 }
 
+/* A run's `ok` is about no one benchmark, even where the policy names it. */
+static bool is_of_all_rows(const struct bound_metric *bound, const struct grouping *grouping)
+{
+    const struct column *column = bound->sides[CANDIDATE].column;
+    return bound->success || (grouping->defaults->identity && column &&
+                              column->role == ROLE_SUCCESS && name_same(column->name, "ok"));
+}
+
 static bool add_tasks(struct plan *plan, size_t index, const struct bound_metric *bound,
                       struct error *error)
 {
     const struct grouping *grouping = &plan->grouping;
     const struct slicing *slicing = &grouping->slicings[index];
-    if (bound->success ? index > 0 : !slicing->gated)
+    if (is_of_all_rows(bound, grouping) ? index > 0 : !slicing->gated)
         return true;
     struct task *all = memory_array(slicing->slice_count, sizeof *all);
     for (uint32_t key = 0; key < slicing->slice_count; key++)

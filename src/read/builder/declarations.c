@@ -134,6 +134,21 @@ void builder_discover(struct table_builder *builder)
     builder->file.discovers = builder->request->discover;
 }
 
+void builder_stop_discovery(struct table_builder *builder)
+{
+    builder->file.is_plain = builder->file.discovers = false;
+}
+
+void builder_restate_format(struct table_builder *builder, const char *format)
+{
+    for (size_t side = 0; side < SIDE_COUNT && builder->tables[side]; side++) {
+        struct table *table = builder->tables[side];
+        struct table_file *file = &table->files[table->file_count - 1];
+        if (strcmp(file->format, format) != 0)
+            file->format = arena_string(&table->arena, format);
+    }
+}
+
 void builder_expect_numbers(struct table_builder *builder, struct field *field)
 {
     if (column_of(field)->discovery.undecided)

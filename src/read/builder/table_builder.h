@@ -103,6 +103,12 @@ void builder_sparse(struct table_builder *builder);
  * when they hold numbers or true and false. Without this call only declared columns are. */
 void builder_discover(struct table_builder *builder);
 
+/* Undoes builder_discover(), for the columns first seen from now on. */
+void builder_stop_discovery(struct table_builder *builder);
+
+/* The rows of this file were first read in another format, whose name the tables are to give. */
+void builder_restate_format(struct table_builder *builder, const char *format);
+
 /* If it is left to discovery whether the field is a metric, it is one. */
 void builder_expect_numbers(struct table_builder *builder, struct field *field);
 

@@ -60,8 +60,10 @@ bool launcher_open(struct launcher *launcher, const struct launcher_config *conf
 {
     *launcher = (struct launcher){.config = *config, .redactor = redactor};
     names_add(&launcher->environment, launcher->seed_setting);
+    names_add(&launcher->environment, OUT_SETTING);
     for (char **setting = environ; setting && *setting; setting++)
-        if (!span_starts(span_of(*setting), SEED_SETTING))
+        if (!span_starts(span_of(*setting), SEED_SETTING) &&
+            !span_starts(span_of(*setting), OUT_SETTING))
             names_add(&launcher->environment, *setting);
     names_add(&launcher->environment, NULL);
     for (size_t side = 0; side < RUN_SIDES; side++) {
@@ -80,8 +82,22 @@ bool launcher_open(struct launcher *launcher, const struct launcher_config *conf
     return true;
 }
 
+const char *launcher_out_path(struct launcher *launcher, const struct run *run)
+{
+    struct buffer *setting = &launcher->out_setting;
+    buffer_truncate(setting, 0);
+    buffer_add_string(setting, OUT_SETTING);
+    if (!launcher->out_folder)
+        return NULL;
+    buffer_printf(setting, "%s/%d-%lu", launcher->out_folder, (int)run->side,
+                  (unsigned long)run->seed);
+    return setting->bytes + strlen(OUT_SETTING);
+}
+
 struct process_config launcher_prepare(struct launcher *launcher, const struct run *run)
 {
+    launcher_out_path(launcher, run);
+    launcher->environment.items[1] = launcher->out_setting.bytes;
     snprintf(launcher->seed_setting, sizeof launcher->seed_setting, SEED_SETTING "%lu",
              (unsigned long)run->seed);
     return (struct process_config){
@@ -89,7 +105,7 @@ struct process_config launcher_prepare(struct launcher *launcher, const struct r
         .environment = (char *const *)launcher->environment.items,
         .input = run->input ? run->input->input : span_of(""),
         .site = launcher->config.sites ? &launcher->config.sites[run->side] : NULL,
-        .discards_output = launcher->config.timed,
+        .discards_output = launcher->config.discards_output,
         .timeout = launcher->config.timeout,
     };
 }
@@ -171,6 +187,8 @@ const char *launcher_replay(const struct launcher *launcher, const struct run *r
         add_case_source(&line, launcher->config.cases_path, run->input->line, arena);
     if (setup)
         buffer_printf(&line, "(%s && ", setup);
+    if (run->wrote_file || strstr(command, "STOCHGATE_OUT"))
+        buffer_add_string(&line, OUT_SETTING "stochgate.out ");
     buffer_printf(&line, SEED_SETTING "%lu", (unsigned long)run->seed);
     launcher_add_command(&line, shell, command, arena);
     buffer_add_string(&line, setup ? ")" : "");
@@ -182,4 +200,5 @@ void launcher_close(struct launcher *launcher)
     for (size_t side = 0; side < RUN_SIDES; side++)
         names_release(&launcher->arguments[side]);
     names_release(&launcher->environment);
+    buffer_release(&launcher->out_setting);
 }

@@ -6,6 +6,7 @@
 #include "run/schedule/schedule.h"
 
 #define SEED_SETTING "STOCHGATE_SEED="
+#define OUT_SETTING "STOCHGATE_OUT="
 
 struct launcher_config {
     const char *commands[RUN_SIDES]; /* the baseline's may be NULL */
@@ -13,7 +14,7 @@ struct launcher_config {
     const struct process_site *sites; /* by side; or NULL */
     const char *cases_path;           /* or NULL */
     double timeout;
-    bool timed;
+    bool timed, discards_output;
 };
 
 struct launcher {
@@ -23,6 +24,8 @@ struct launcher {
     const char *taped[RUN_SIDES];                   /* the same, with stand-ins for personal data */
     struct names arguments[RUN_SIDES], environment; /* each ends with NULL */
     char seed_setting[sizeof SEED_SETTING "4294967295"];
+    const char *out_folder; /* which the caller sets; without one, STOCHGATE_OUT is empty */
+    struct buffer out_setting;
 };
 
 /* Call launcher_close() whatever the outcome, and do not move the launcher until then. */
@@ -31,6 +34,9 @@ bool launcher_open(struct launcher *launcher, const struct launcher_config *conf
 
 /* It holds until the next call. */
 struct process_config launcher_prepare(struct launcher *launcher, const struct run *run);
+
+/* The run's STOCHGATE_OUT, or NULL. It holds until the next call of either. */
+const char *launcher_out_path(struct launcher *launcher, const struct run *run);
 
 /* One line for a POSIX shell, redacted. */
 const char *launcher_replay(const struct launcher *launcher, const struct run *run,

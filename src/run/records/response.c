@@ -1,9 +1,16 @@
 #include "run/records/response.h"
 
+#include <sys/stat.h>
+
+#include "base/system/file.h"
 #include "base/text/escape.h"
 #include "base/text/number.h"
 #include "read/builder/cell_text.h"
 #include "read/json/flatten.h"
+#include "read/stream/limits.h"
+#include "run/records/transcript.h"
+
+#define OUTPUT_NAME "its output"
 
 enum {
     MOST_RECORDS = 1000000,
@@ -92,7 +99,8 @@ static const char *explain_refusal(const struct output_parser *parser, struct ar
     text_add_shortened(&shortened, first.text, first.length, SHOWN_CHARACTERS);
     buffer_release(&clean);
     return arena_printf(
-        arena, "line %zu of its output, '%s', is no number or JSON record; print logs to stderr",
+        arena,
+        "line %zu of " OUTPUT_NAME ", '%s', is no number or JSON record; print logs to stderr",
         line,
         escape_string(arena, span_of(arena_take_buffer(arena, &shortened)), &ESCAPE_FOR_TERMINAL));
 }
@@ -163,17 +171,114 @@ static const char *describe_resource_use(const struct process_end *end, struct a
         fmax(end->peak_bytes, LEAST_PEAK_BYTES));
 }
 
-struct response response_of_process(const struct process_end *end, bool timed,
-                                    struct redactor *redactor, struct arena *arena)
+static struct response refuse_output(const struct response_reader *reader, struct error *error,
+                                     struct arena *arena)
+{
+    redactor_error(reader->redactor, error);
+    const char *cause = escape_string(arena, span_of(error->message), &ESCAPE_FOR_TERMINAL);
+    return (struct response){"", arena_printf(arena, OUTPUT_NAME " cannot be read: %s", cause), ""};
+}
+
+static struct response transcribe(const struct response_reader *reader, struct input_options input,
+                                  struct arena *arena)
+{
+    struct error error;
+    input.format = reader->format;
+    input.rows = reader->rows;
+    const char *records = transcript_make(input, reader->request, arena, &error);
+    return records ? (struct response){records, "", ""} : refuse_output(reader, &error, arena);
+}
+
+static bool is_among(const char *format, const char *const *names)
+{
+    while (*names && !name_same(*names, format))
+        names++;
+    return *names != NULL;
+}
+
+/* Plain numbers and JSON are records, whose metrics are found over all the runs. Any two lines of
+ * prose could pass for CSV, so that is taken only if it has the look of a table. */
+static struct response read_bytes(const struct response_reader *reader, struct span bytes,
+                                  struct arena *arena)
+{
+    static const char *const plain[] = {"jsonl",        "numbers", "json", "pandas",
+                                        "pandas-index", "run",     NULL};
+    static const char *const tables[] = {"csv", "tsv", NULL};
+    struct input_options input = {.held = {TRANSCRIPT_NAME, bytes, true}};
+    struct response records = parse_output(bytes, reader->redactor, arena);
+    bool described = reader->format || reader->rows;
+    if (!span_trim(bytes).length || (reader->format && name_same(reader->format, "jsonl")))
+        return records;
+    if (described && (*records.error || !reader->prefers_records))
+        return transcribe(reader, input, arena);
+    if (!*records.error && !memchr(bytes.text, '{', bytes.length))
+        return records;
+    struct error error;
+    const char *format = input_detect(&input.held, &error);
+    if (!format)
+        return refuse_output(reader, &error, arena);
+    if (is_among(format, plain) || (is_among(format, tables) && !*records.error))
+        return records;
+    struct response_reader detecting = {.request = reader->request, .redactor = reader->redactor};
+    struct response response = transcribe(&detecting, input, arena);
+    bool is_prose =
+        is_among(format, tables) && (*response.error || !transcript_is_table(response.records));
+    return is_prose ? records : response;
+}
+
+static const char *record_text(struct span text, struct arena *arena)
+{
+    static const struct escape_style valid = {
+        .ranges = {{0, 0, ESCAPE_HEX}, {TEXT_INVALID, TEXT_INVALID, ESCAPE_HEX}}};
+    struct buffer out = {0};
+    struct json_writer writer = {.out = &out, .compact = true};
+    json_open_object(&writer, NULL, LAYOUT_ONE_LINE);
+    json_put_string(&writer, "output", escape_string(arena, span_trim(text), &valid));
+    json_close_object(&writer);
+    buffer_add_string(&out, "\n");
+    return arena_take_buffer(arena, &out);
+}
+
+static struct response read_output(const struct response_reader *reader, struct span printed,
+                                   const char *path, struct arena *arena)
+{
+    struct stat status;
+    struct buffer file = {0};
+    struct error error;
+    struct response response = {"", "", ""};
+    bool written = path && stat(path, &status) == 0, is_file = written && S_ISREG(status.st_mode);
+    bool as_text = reader->source == RESPONSE_OF_TEXT;
+    if (written && S_ISDIR(status.st_mode) && !as_text)
+        return transcribe(reader, (struct input_options){.candidate = {&path, 1}}, arena);
+    if (written && !(is_file ? file_read(path, LARGEST_DOCUMENT, &file, &error)
+                             : error_set(&error, "STOCHGATE_OUT is no ordinary file")))
+        response = refuse_output(reader, &error, arena);
+    else if (as_text)
+        response.records = record_text(written ? span_of_buffer(&file) : printed, arena);
+    else
+        response = read_bytes(reader, written ? span_of_buffer(&file) : printed, arena);
+    buffer_release(&file);
+    return response;
+}
+
+struct response response_of_process(const struct response_reader *reader,
+                                    const struct process_end *end, const char *path,
+                                    struct arena *arena)
 {
     struct response response = {"", explain_end(end, arena), ""};
-    if (!*response.error && timed)
+    if (!*response.error && reader->source == RESPONSE_OF_RESOURCES)
         response.records = describe_resource_use(end, arena);
-    else if (!*response.error)
-        response = parse_output(end->output, redactor, arena);
+    else if (!*response.error && reader->source != RESPONSE_OF_STATUS)
+        response = read_output(reader, end->output, path, arena);
     if (*response.error)
-        response.diagnostics = last_diagnostics(end->diagnostics, redactor, arena);
+        response.diagnostics = last_diagnostics(end->diagnostics, reader->redactor, arena);
     return response;
+}
+
+/* A tape keeps only the words. */
+bool response_is_unreadable(const struct response *response)
+{
+    return strstr(response->error, OUTPUT_NAME) != NULL;
 }
 
 struct response response_of_stored(const struct response *stored, struct redactor *redactor,

@@ -14,9 +14,33 @@ struct response {
     const char *diagnostics; /* the end of a failed run's standard error */
 };
 
-/* From what a process printed, or if `timed` from what it used. */
-struct response response_of_process(const struct process_end *end, bool timed,
-                                    struct redactor *redactor, struct arena *arena);
+/* How the records start if they were read in a tool's format. */
+#define RESPONSE_FORM_START "{\"" RUN_FORM "\":"
+
+enum response_source {
+    RESPONSE_OF_OUTPUT,    /* records, or any input format */
+    RESPONSE_OF_TEXT,      /* all of the output, as one value */
+    RESPONSE_OF_STATUS,    /* nothing but whether it failed */
+    RESPONSE_OF_RESOURCES, /* the time and memory that it used */
+};
+
+struct response_reader {
+    enum response_source source;
+    const char *format, *rows; /* --input-format and --rows, or NULL */
+    bool prefers_records; /* those two describe a baseline, and only such output as is no records */
+    const struct request *request;
+    struct redactor *redactor;
+};
+
+/* The output is at `path` if the process wrote there, and else what it printed. NULL is allowed. */
+struct response response_of_process(const struct response_reader *reader,
+                                    const struct process_end *end, const char *path,
+                                    struct arena *arena);
+
+/* Whether the command succeeded, and the run failed only because its output was refused. */
+bool response_is_unreadable(const struct response *response);
+
+bool response_has_form(const struct response *response);
 
 /* From a tape, which may have been edited, or recorded with fewer patterns. */
 struct response response_of_stored(const struct response *stored, struct redactor *redactor,

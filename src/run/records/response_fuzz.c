@@ -11,9 +11,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct redactor *redactor = redactor_open(&(struct names){0});
     struct span text = {arena_text(&arena, (const char *)data, size), size};
     struct response live = response_of_process(
-        &(struct process_end){.output = text, .diagnostics = text}, false, redactor, &arena);
+        &(struct response_reader){.request = &(struct request){0}, .redactor = redactor},
+        &(struct process_end){.output = text, .diagnostics = text}, NULL, &arena);
     struct response replayed = response_of_stored(&live, redactor, &arena);
-    if (strcmp(live.records, replayed.records) != 0 || !*live.error != !*replayed.error)
+    if ((!response_has_form(&live) && strcmp(live.records, replayed.records) != 0) ||
+        !*live.error != !*replayed.error)
         abort();
     live.records = records_hide(live.records, redactor, &arena);
     rows_add(&rows, &(struct run){.seed = 1}, &live, (struct row_context){0});

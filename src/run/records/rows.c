@@ -5,8 +5,6 @@
 #include "read/json/json.h"
 #include "run/records/response.h"
 
-#define RENAMED_PREFIX "printed_"
-
 /* Both are JSON text, and the key has no quotes. */
 struct member_text {
     struct span key, value;
@@ -46,6 +44,11 @@ static struct span find_member(struct span object, struct span key)
     return span_of("");
 }
 
+bool response_has_form(const struct response *response)
+{
+    return strncmp(response->records, RESPONSE_FORM_START, strlen(RESPONSE_FORM_START)) == 0;
+}
+
 /* Besides false, a value such as 0 or "no" denies it. */
 bool response_is_ok(const struct response *response)
 {
@@ -83,7 +86,8 @@ static void write_details(struct buffer *out, const struct response *response,
 {
     struct json_writer writer = {.out = out, .compact = true};
     json_open_object(&writer, RUN_DETAILS, LAYOUT_ONE_LINE);
-    json_put_count(&writer, RUN_VERSION, RUN_FORMAT_VERSION);
+    json_put_count(&writer, RUN_VERSION,
+                   response_has_form(response) ? RUN_FORMAT_VERSION : RUN_PLAIN_VERSION);
     json_put_count(&writer, RUN_RUNS, context.shard.runs);
     if (context.timed)
         json_put_boolean(&writer, RUN_TIMED, true);
@@ -126,8 +130,8 @@ static void set_printed(struct output_row *row, struct span record, struct span 
     struct buffer renamed = {0};
     for (struct member_text member; take_member(&record, &member);) {
         buffer_truncate(&renamed, 0);
-        buffer_printf(&renamed, RENAMED_PREFIX "%.*s", (int)member.key.length, member.key.text);
-        bool reserved = run_column_is_reserved(renamed.bytes + strlen(RENAMED_PREFIX));
+        buffer_printf(&renamed, RUN_RENAMED_PREFIX "%.*s", (int)member.key.length, member.key.text);
+        bool reserved = run_column_is_reserved(renamed.bytes + strlen(RUN_RENAMED_PREFIX));
         struct span ours = reserved ? find_member(head, member.key) : span_of("");
         if (!reserved || (span_is(member.key, RUN_CASE) && !ours.length))
             set_member(row, member);

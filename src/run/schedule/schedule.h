@@ -49,7 +49,7 @@ struct run {
     size_t look;                  /* from 1; 0 for a warm-up */
 
     /* Once it is taken. */
-    bool taken, ok, replayed;
+    bool taken, ok, replayed, wrote_file;
     struct span rows, stored_rows; /* the second have stand-ins, if they are to be written */
     size_t first_line;             /* of its rows among all, once they are joined */
 };

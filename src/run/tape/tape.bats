@@ -143,9 +143,9 @@ EOF
     gate run -n 2 --cases "$TESTDATA/tapes/cases.jsonl" --tape "$TESTDATA/tapes/version-1.yaml" \
         --tape-mode replay -o rows 'sh answer.sh'
     cmp rows "$TESTDATA/tapes/version-1.jsonl"
-    printf 'stochgate_tape: 2\nreels: {}\n' >tape
+    printf 'stochgate_tape: 3\nreels: {}\n' >tape
     gate run --tape tape --tape-mode record true
-    assert_refused "tape:1" "version 2" "upgrade"
+    assert_refused "tape:1" "version 3" "upgrade"
 }
 
 # refuses_tape TEXT CONTENT

@@ -4,7 +4,8 @@
 
 #include "run/records/response.h"
 
-enum { TAPE_VERSION = 1, TAPE_MOST_BYTES = 1 << 30 };
+/* A tape has version 2 only if a response in it has a form, which version 1 cannot hold. */
+enum { TAPE_PLAIN_VERSION = 1, TAPE_VERSION = 2, TAPE_MOST_BYTES = 1 << 30 };
 
 #define TAPE_VERSION_KEY "stochgate_tape"
 

@@ -93,12 +93,20 @@ static void put_entry(struct tape_writer *writer, const struct tape_entry *entry
     close_map(writer);
 }
 
+static uint32_t version_of(const struct tape_file *file)
+{
+    for (size_t i = 0; i < file->entry_count; i++)
+        if (response_has_form(&file->entries[i].response))
+            return TAPE_VERSION;
+    return TAPE_PLAIN_VERSION;
+}
+
 static void put_tape(struct tape_writer *writer, const struct tape_file *file)
 {
     emit(writer, yaml_stream_start_event_initialize(&writer->event, YAML_UTF8_ENCODING));
     emit(writer, yaml_document_start_event_initialize(&writer->event, NULL, NULL, NULL, 1));
     open_map(writer);
-    put_number(writer, TAPE_VERSION_KEY, TAPE_VERSION);
+    put_number(writer, TAPE_VERSION_KEY, version_of(file));
     put_text_if_any(writer, "note", file->note);
     open_list(writer, "depends");
     for (size_t i = 0; i < file->depend_count; i++) {

@@ -119,6 +119,13 @@ bool scratch_open(struct scratch *scratch, struct arena *arena, struct error *er
     return true;
 }
 
+void scratch_remove(const struct scratch *scratch, const char *name)
+{
+    struct stat status;
+    if (fstat(scratch->lock, &status) == 0)
+        remove_entry(scratch->lock, name, status.st_dev);
+}
+
 bool scratch_close(struct scratch *scratch, struct error *error)
 {
     const char *path = scratch->path;

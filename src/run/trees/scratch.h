@@ -15,6 +15,9 @@ struct scratch {
 /* Makes one in TMPDIR, and first removes those of this user's dead processes there. */
 bool scratch_open(struct scratch *scratch, struct arena *arena, struct error *error);
 
+/* Removes one of its entries in the same way as scratch_close(), if that is there. */
+void scratch_remove(const struct scratch *scratch, const char *name);
+
 /* Removes it with all that it holds, read-only or not. No link is followed. */
 bool scratch_close(struct scratch *scratch, struct error *error);
 
