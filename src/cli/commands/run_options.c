@@ -5,13 +5,10 @@
 #include "base/memory/memory.h"
 #include "base/system/file.h"
 #include "base/text/number.h"
-#include "baseline/read/format.h"
 #include "cli/steps/output.h"
 
 /* With cases, it is their number that gives a test its power. */
 enum { USUAL_RUNS = 30, USUAL_RUNS_OF_A_CASE = 1 };
-
-static const char RUN_FORMAT_NONE[] = "none", RUN_FORMAT_TEXT[] = "text";
 
 static struct place flag(const char *name)
 {
@@ -205,30 +202,13 @@ static struct response_reader reader_from_options(const struct options *options)
     const char *format = options->input_format ? options->input_format : "";
     if (options->timed)
         return (struct response_reader){.source = RESPONSE_OF_RESOURCES};
-    if (name_same(format, RUN_FORMAT_NONE))
+    if (name_same(format, "none"))
         return (struct response_reader){.source = RESPONSE_OF_STATUS};
-    if (name_same(format, RUN_FORMAT_TEXT))
+    if (name_same(format, "text"))
         return (struct response_reader){.source = RESPONSE_OF_TEXT};
     return (struct response_reader){.format = options->input_format,
                                     .rows = options->rows,
                                     .prefers_records = options->baseline.count > 0};
-}
-
-/* A misspelt name would else show only once the runs are spent. */
-static bool check_format(const struct response_reader *reader, struct error *error)
-{
-    struct names names = {0};
-    for (const char *name; (name = input_format_name(baseline_formats, names.count));)
-        names_add(&names, name);
-    names_add(&names, RUN_FORMAT_NONE);
-    names_add(&names, RUN_FORMAT_TEXT);
-    bool known = !reader->format || names_contain(&names, reader->format);
-    if (!known) {
-        error_format(error, flag("--input-format"), "'%s' is unknown", reader->format);
-        error_suggest(error, reader->format, "formats", names.items, names.count);
-    }
-    names_release(&names);
-    return known;
 }
 
 static struct sampler_config config_from_options(const struct job *job)
@@ -265,7 +245,6 @@ bool run_request_make(struct run_request *request, const struct job *job, struct
         config->output = "-";
     request->prints_rows = config->output && file_is_standard_output(config->output);
     return find_commands(&config->launcher, options, error) &&
-           check_format(&config->reader, error) &&
            parse_timeout(options->timeout, &config->launcher.timeout, error) &&
            parse_shard(options->shard, &config->schedule, error) &&
            parse_tape(&config->tape, options, error) && check_purpose(request, options, error) &&

@@ -18,6 +18,12 @@ static const char *input_format_at(size_t index)
     return input_format_name(baseline_formats, index);
 }
 
+static const char *output_format_at(size_t index)
+{
+    static const char *const own[] = {"none", "text"};
+    return index < COUNT_OF(own) ? own[index] : input_format_at(index - COUNT_OF(own));
+}
+
 static const struct option_row rows[] = {
     /* Taking samples */
     {"--against", 0, "REF", "run the command here and at the merge base with REF", FOR_RUN, FOR_ALL,
@@ -143,8 +149,10 @@ static const struct option_row rows[] = {
      INTO(LIST, where)},
     {"--rows", 0, "PATH", "dotted path to the rows in a JSON document", FOR_READING,
      INTO(ONCE, rows)},
-    {"--input-format", 0, "NAME", "read as this format (default: detect it)", FOR_READING,
-     INTO(TEXT, input_format), .registry = input_format_at},
+    {"--input-format", 0, "NAME", "read as this format (default: detect it)",
+     FOR_READING & ~FOR_RUN, INTO(TEXT, input_format), .registry = input_format_at},
+    {"--input-format", 0, "NAME", "of the output; or none, or text (default: detect it)", FOR_RUN,
+     INTO(TEXT, input_format), .registry = output_format_at},
     {"--ignore-procs", 0, NULL, "match Go benchmarks whose -N suffix differs",
      FOR_COMPARING | FOR_HISTORY, INTO(SWITCH, ignore_procs)},
 

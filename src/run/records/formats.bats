@@ -138,7 +138,7 @@ subjects() {
     assert_stderr "Google Benchmark's console output" "--input-format none"
     assert_status 2
     gate run --input-format goo 'touch ran'
-    assert_refused "'goo' is unknown"
+    assert_refused "'goo'"
     [ ! -e ran ]
 }
 
