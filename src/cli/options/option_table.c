@@ -26,7 +26,7 @@ static const char *output_format_at(size_t index)
 
 static const struct option_row rows[] = {
     /* Taking samples */
-    {"--against", 0, "REF", "run the command here and at the merge base with REF", FOR_RUN, FOR_ALL,
+    {"--against", 0, "REF", "run it here and at the merge base with REF", FOR_RUN, FOR_ALL,
      INTO(ONCE, against)},
     {"--build", 0, "COMMAND", "with --against, run this once in each tree first", FOR_RUN, FOR_ALL,
      INTO(ONCE, build)},
@@ -151,7 +151,7 @@ static const struct option_row rows[] = {
      INTO(ONCE, rows)},
     {"--input-format", 0, "NAME", "read as this format (default: detect it)",
      FOR_READING & ~FOR_RUN, INTO(TEXT, input_format), .registry = input_format_at},
-    {"--input-format", 0, "NAME", "of the output; or none, or text (default: detect it)", FOR_RUN,
+    {"--input-format", 0, "NAME", "of the output; or none or text (default: detect)", FOR_RUN,
      INTO(TEXT, input_format), .registry = output_format_at},
     {"--ignore-procs", 0, NULL, "match Go benchmarks whose -N suffix differs",
      FOR_COMPARING | FOR_HISTORY, INTO(SWITCH, ignore_procs)},

@@ -2,7 +2,7 @@
 
 #include "base/json/writer.h"
 #include "formats/common/tool.h"
-#include "formats/run/run_file.h"
+#include "formats/run/run_keys.h"
 
 /* A kept column is no metric, but the format reads its numbers once it has both sides. */
 enum form_role { FORM_GATED, FORM_SUCCESS, FORM_ON_REQUEST, FORM_KEPT };

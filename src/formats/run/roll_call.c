@@ -2,7 +2,7 @@
 
 #include "formats/common/tool.h"
 #include "formats/run/form.h"
-#include "formats/run/run_file.h"
+#include "formats/run/run_keys.h"
 
 static const char PLAIN_RECORDS[] = "plain records or nothing";
 

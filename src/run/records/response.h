@@ -14,9 +14,6 @@ struct response {
     const char *diagnostics; /* the end of a failed run's standard error */
 };
 
-/* How the records start if they were read in a tool's format. */
-#define RESPONSE_FORM_START "{\"" RUN_FORM "\":"
-
 enum response_source {
     RESPONSE_OF_OUTPUT,    /* records, or any input format */
     RESPONSE_OF_TEXT,      /* all of the output, as one value */

@@ -46,7 +46,7 @@ static struct span find_member(struct span object, struct span key)
 
 bool response_has_form(const struct response *response)
 {
-    return strncmp(response->records, RESPONSE_FORM_START, strlen(RESPONSE_FORM_START)) == 0;
+    return strncmp(response->records, RUN_FORM_START, strlen(RUN_FORM_START)) == 0;
 }
 
 /* Besides false, a value such as 0 or "no" denies it. */

@@ -6,7 +6,7 @@
 #include "base/text/number.h"
 #include "formats/common/tool.h"
 #include "formats/run/form.h"
-#include "run/records/response.h"
+#include "formats/run/run_keys.h"
 #include "stats/fast/radix_sort.h"
 
 /* A benchmark tool may time 100,000 rounds of one benchmark, which count as one cluster. This many
@@ -225,7 +225,7 @@ static const char *join(struct transcriber *transcriber, struct table *table,
     for (struct omission *at = table->omissions; at < table->omissions + table->omission_count;
          at++)
         at->message = without_path(at->message, paths, &table->arena);
-    buffer_add_string(&records, RESPONSE_FORM_START);
+    buffer_add_string(&records, RUN_FORM_START);
     form_write(&records, table, request);
     end_with(&records, span_of_buffer(&transcriber->out));
     return arena_take_buffer(arena, &records);
