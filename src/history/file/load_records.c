@@ -91,7 +91,7 @@ static bool load_record(struct history *history, const struct record *record, si
                         struct error *error)
 {
     const char *columns[MOST_COLUMNS_OF_A_SLICE], *labels[MOST_COLUMNS_OF_A_SLICE];
-    struct record_loader loader = {history, record, run, {.slice = {columns, labels}}, error};
+    struct record_loader loader = {history, record, run, {.slice = {columns, labels, 0}}, error};
     json_t *whole = json_parse(record->text,
                                (struct place){.file = history->path, .line = record->line}, error);
     const json_t *groups = json_object_get(whole, "checks");

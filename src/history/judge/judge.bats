@@ -381,6 +381,29 @@ cases() {
     assert_status 0
 }
 
+@test "bytes an operation are exact only while they have never blipped" {
+    local bytes run=0
+    mkdir past
+    for bytes in 10 10 20 20 20 20 20 20 20 20 20 20; do
+        echo "BenchmarkSort 100 50 ns/op $bytes B/op" >"past/$((++run))"
+    done
+    gate_json --history past past/1 -m B/op
+    assert_json '.checks[0].why | contains("exact")'
+    cp past/1 past/4
+    gate_json --history past past/1 -m B/op
+    assert_json '.checks[0].test == "history"'
+}
+
+@test "a run's value goes by ignore and by repeats" {
+    printf 'slice_by: region\nslices: [{where: {region: test}, ignore: true}]\n' >policy.yaml
+    printf 'id,region,passed\n' >run.csv
+    printf '%s\n' a,eu,1 a,eu,1 b,eu,1 b,eu,0 c,test,0 c,test,0 >>run.csv
+    "$STOCHGATE" history add perf.jsonl run.csv -p policy.yaml --name mean
+    "$STOCHGATE" history add perf.jsonl run.csv -p policy.yaml --name all --pair-by id --repeats all
+    assert_equal "$(jq -c '.checks[0] | [.stat, .values]' perf.jsonl)" '["mean",[[0.75]]]
+["rate in all repeats",[[0.5]]]'
+}
+
 @test "a list of benchmarks is not pooled in silence" {
     runs 1 20 >past.csv
     runs 21 21 >new.csv

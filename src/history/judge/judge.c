@@ -39,8 +39,7 @@ static size_t newest_accepted(const struct series *series)
 }
 
 /* A candidate that was added before it was gated would be excused by itself. Only where no two
- * neighbouring runs are alike is it safe to take sameness for that. A run that was accepted stays.
- */
+ * neighbouring runs are alike is it safe to take sameness for that. An accepted run stays. */
 static bool ends_with_candidate(struct history *past, const struct history *candidate)
 {
     if (past->run_count < FEWEST_RUNS ||
@@ -134,12 +133,20 @@ static void make_track(struct hearing *hearing, struct trial *trial)
             trial->sign * (track->logarithmic ? log(measured[run]) : measured[run]);
 }
 
+/* Whether each value but the last came at least twice in a row, so that it only ever stepped. */
 static bool has_been_constant(const double *values, size_t past)
 {
-    size_t recent = past < LEVEL_RUNS ? past : LEVEL_RUNS;
-    const double *last = values + past - recent;
-    return count_present(last, recent) > 1 &&
-           quantile_of_present(last, recent, 0) == quantile_of_present(last, recent, 1);
+    size_t repeats = 0;
+    double last = NAN;
+    for (size_t run = 0; run < past; run++) {
+        if (isnan(values[run]))
+            continue;
+        if (repeats == 1 && values[run] != last)
+            return false;
+        repeats = values[run] == last ? repeats + 1 : 1;
+        last = values[run];
+    }
+    return count_present(values, past) > 1;
 }
 
 static enum trial_basis choose_basis(const struct trial *trial, const double *values, size_t past)

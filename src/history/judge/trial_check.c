@@ -38,7 +38,7 @@ static double choose_level(const struct trial *trial, double candidate)
 }
 
 /* A change in one of two series cannot be told from the opposite change in the other, on another
- * runner. So it counts only if it shows as measured too, and fails only if no runner explains that.
+ * runner. So it counts only if it shows as measured too, and fails only if no runner explains it.
  */
 static bool is_one_of_two(const struct trial *trial)
 {

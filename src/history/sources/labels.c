@@ -10,6 +10,7 @@ struct relabeller {
     struct redactor *redactor;
     const struct names *renamings;
     struct dictionary candidate_labels;
+    const char *benchmark_column; /* what the candidate calls it; NULL if that is no other name */
     bool changed;
     struct arena arena;
 };
@@ -118,6 +119,8 @@ bool labels_hide(struct history *history, struct redactor *redactor, struct erro
 
 static const char *as_candidate_has_it(struct relabeller *relabeller, struct keyed_text name)
 {
+    if (!name.key && relabeller->benchmark_column && span_is(name.text, "benchmark"))
+        return relabeller->benchmark_column;
     struct buffer text = {0};
     redactor_restore(relabeller->redactor, &text, name.text);
     const char *real = arena_take_buffer(&relabeller->arena, &text);
@@ -125,11 +128,24 @@ static const char *as_candidate_has_it(struct relabeller *relabeller, struct key
                     : real;
 }
 
+/* The files that feed a data.js, read as plain JSON, have their benchmarks in the column `name`. */
+static const char *find_benchmark_column(const struct history *candidate)
+{
+    const char *column = NULL;
+    for (size_t i = 0; i < candidate->series_count; i++) {
+        if (series_label(&candidate->series[i], "benchmark"))
+            return NULL;
+        column = series_label(&candidate->series[i], "name") ? "name" : column;
+    }
+    return column;
+}
+
 bool labels_match(struct history *past, const struct history *candidate,
                   const struct policy *policy, struct redactor *redactor, struct error *error)
 {
     struct relabeller relabeller = learn_from(candidate, redactor);
     relabeller.change = as_candidate_has_it;
+    relabeller.benchmark_column = find_benchmark_column(candidate);
     relabeller.renamings = &policy->rename;
     return relabel_history(&relabeller, past, error);
 }

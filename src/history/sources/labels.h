@@ -10,7 +10,7 @@
 bool labels_hide(struct history *history, struct redactor *redactor, struct error *error);
 
 /* Gives the past's series the names that the candidate has for them: its secrets in place of their
- * stand-ins, and the new names of the policy's `rename`. */
+ * stand-ins, the new names of the policy's `rename`, and `name` for the column `benchmark`. */
 bool labels_match(struct history *past, const struct history *candidate,
                   const struct policy *policy, struct redactor *redactor, struct error *error);
 

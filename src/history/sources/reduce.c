@@ -5,6 +5,8 @@
 #include "base/memory/memory.h"
 #include "base/text/quantity.h"
 #include "gate/gate.h"
+#include "gate/plan/repeat_keys.h"
+#include "gate/samples/excused_rows.h"
 #include "gate/samples/score_samples.h"
 
 bool runs_by_column(struct row_runs *runs, const struct table *table, const char *name, size_t most,
@@ -33,9 +35,13 @@ bool runs_by_column(struct row_runs *runs, const struct table *table, const char
 }
 
 /* The shape of one run's values must not choose the statistic, or it would change between runs. */
-static const char *stat_name(const struct task *task, struct question question, struct arena *arena)
+static const char *stat_name(const struct task *task, const struct settings *settings,
+                             struct arena *arena)
 {
     enum score_kind score = task->bound->metric->score.kind;
+    struct question question = settings->stat;
+    if (settings->repeats != REPEATS_MEAN && repeats_can_reduce(task->bound))
+        return settings->repeats == REPEATS_ALL ? "rate in all repeats" : "rate in any repeat";
     if (question.kind == STAT_QUANTILE)
         return question.quantile == 0.5 ? "median"
                                         : arena_printf(arena, "p%.8g", 100 * question.quantile);
@@ -47,7 +53,7 @@ struct series reduce_form(const struct task *task, const struct settings *settin
 {
     const struct bound_metric *bound = task->bound;
     return (struct series){.metric = bound->metric->name,
-                           .stat = stat_name(task, settings->stat, arena),
+                           .stat = stat_name(task, settings, arena),
                            .slice = *task->slice,
                            .unit = bound->rate ? UNIT_RATE : bound->unit,
                            .better = settings->better,
@@ -90,7 +96,23 @@ static size_t run_of(struct row_runs runs, size_t row)
     return runs.of_row ? runs.of_row[row] : runs.only;
 }
 
-/* The rows are in the order of their runs. */
+/* The work's rows are in the order of their runs. */
+static bool reduce_runs(const struct reduction *reduction, const struct work *work)
+{
+    struct rows rows = work->rows[CANDIDATE];
+    struct series form = reduce_form(work->task, &work->settings, &reduction->history->arena);
+    for (size_t start = 0, end = 0; start < rows.count; start = end) {
+        size_t run = run_of(reduction->runs, rows.list[start]);
+        while (end < rows.count && run_of(reduction->runs, rows.list[end]) == run)
+            end++;
+        double value = reduce_rows(work, (struct rows){rows.list + start, end - start});
+        if (isfinite(value) &&
+            !history_put(reduction->history, &form, run, value, reduction->error))
+            return false;
+    }
+    return true;
+}
+
 static bool reduce_task(const struct reduction *reduction, const struct task *task,
                         struct rows rows)
 {
@@ -104,17 +126,12 @@ static bool reduce_task(const struct reduction *reduction, const struct task *ta
         return true;
     struct work work = {.plan = plan, .task = task, .precision = {.threads = 1}};
     work.settings = bound_metric_settings(task->bound, plan->policy, task->slice);
-    struct series form = reduce_form(task, &work.settings, &reduction->history->arena);
-    for (size_t start = 0, end = 0; start < rows.count; start = end) {
-        size_t run = run_of(reduction->runs, rows.list[start]);
-        while (end < rows.count && run_of(reduction->runs, rows.list[end]) == run)
-            end++;
-        double value = reduce_rows(&work, (struct rows){rows.list + start, end - start});
-        if (isfinite(value) &&
-            !history_put(reduction->history, &form, run, value, reduction->error))
-            return false;
-    }
-    return true;
+    work.rows[CANDIDATE] = rows;
+    struct kept_rows kept = {0};
+    work_excuse_rows(&work, EXCUSE_IGNORED, &kept, &reduction->history->arena);
+    bool sound = reduce_runs(reduction, &work);
+    kept_rows_release(&kept);
+    return sound;
 }
 
 static bool reduce_slicing(const struct reduction *reduction, size_t index, struct rows by_run)

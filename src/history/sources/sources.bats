@@ -63,6 +63,13 @@ data_js() {
     refute_output Ann example
 }
 
+@test "a custom tool's JSON is judged against a data.js, in the direction that it has" {
+    data_js customBiggerIsBetter '{name: ("a", "b"), value: ., unit: "points"}' >data.js
+    echo '[{"name": "a", "value": 0.5, "unit": "points"}]' >new.json
+    gate_json --history data.js new.json -m value --slice-by name --overall false
+    assert_json '[.checks[] | [.slice[], .status]] == [["a", "fail"], ["b", "warn"]]'
+}
+
 @test "Go's output is judged against a data.js, with its packages, processors and repeats" {
     data_js go '{name: "BenchmarkA (x/p)", value: (100 * .), unit: "ns/op\t 3 allocs/op"},
         {name: "BenchmarkA (x/p) - ns/op", value: (100 * .), unit: "ns/op"},
