@@ -382,10 +382,11 @@ cases() {
 }
 
 @test "bytes an operation are exact only while they have never blipped" {
-    local bytes run=0
+    local bytes night=0
     mkdir past
     for bytes in 10 10 20 20 20 20 20 20 20 20 20 20; do
-        echo "BenchmarkSort 100 50 ns/op $bytes B/op" >"past/$((++run))"
+        night=$((night + 1))
+        echo "BenchmarkSort 100 50 ns/op $bytes B/op" >"past/$night"
     done
     gate_json --history past past/1 -m B/op
     assert_json '.checks[0].why | contains("exact")'

@@ -127,7 +127,7 @@ static void add_whole(struct trials *trials, const struct bound_metric *bound, s
 {
     struct group group = find_group(trials, bound);
     double *shifts = arena_array(arena, trials->items->track.count, sizeof *shifts);
-    size_t followers = shared_take_out(group.tracks, shifts);
+    size_t followers = group.members ? shared_take_out(group.tracks, shifts) : 0;
     if (followers) {
         struct trial *whole = &trials->wholes[trials->whole_count++];
         *whole = make_whole(group, shifts, arena);
