@@ -157,7 +157,7 @@ TEST(only_a_value_far_by_both_factor_and_sd_is_drawn_in)
 
 TEST(a_value_that_is_drawn_in_proves_what_any_nearer_one_did)
 {
-    for (double highest = 122; highest < 200; highest += 2)
+    for (int highest = 122; highest < 200; highest += 2)
         assert_true(p_with_highest(1.2, 1000) < 1.1 * p_with_highest(1.2, highest));
 }
 
