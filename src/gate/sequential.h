@@ -9,6 +9,14 @@
  * sampling stops. */
 double sequential_alpha(double alpha, size_t look, size_t looks);
 
+/* The same where the number of looks is not known beforehand. The `last` takes all that the earlier
+ * ones have left, which is at least 60% of `alpha`. Which look is the last must not depend on how
+ * the sides compare. */
+double sequential_open_alpha(double alpha, size_t look, bool last);
+
+/* Whether more values could change the check's status. */
+bool sequential_is_open(const struct check *check);
+
 /* Whether more values could settle something that the result leaves open. */
 bool sequential_wants_more(const struct result *result);
 

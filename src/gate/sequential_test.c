@@ -16,6 +16,18 @@ TEST(the_levels_add_up_to_alpha)
     assert_close(sequential_alpha(0.06, 3, 3), 0.03, 1e-15);
 }
 
+TEST(the_levels_add_up_to_alpha_whichever_look_is_the_last)
+{
+    double spent = 0;
+    for (size_t look = 1; look <= 1000; look++) {
+        double last = sequential_open_alpha(0.05, look, true);
+        assert_close(spent + last, 0.05, 1e-12);
+        assert_true(last >= 0.03);
+        spent += sequential_open_alpha(0.05, look, false);
+    }
+    assert_close(sequential_open_alpha(0.05, 1, false), 0.004, 1e-15);
+}
+
 static struct check change(enum status status, bool unsure, double high)
 {
     struct check check = check_blank(&change_check);
@@ -49,6 +61,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_levels_add_up_to_alpha),
+        cmocka_unit_test(the_levels_add_up_to_alpha_whichever_look_is_the_last),
         cmocka_unit_test(only_an_open_question_calls_for_another_look),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

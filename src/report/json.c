@@ -158,6 +158,19 @@ static void put_geomeans(struct json_writer *writer, const struct result *result
     json_close_array(writer);
 }
 
+static void put_budget(struct json_writer *writer, const struct result_budget *budget)
+{
+    if (budget->seconds == 0) {
+        json_put_null(writer, "budget");
+        return;
+    }
+    json_open_object(writer, "budget", LAYOUT_ONE_LINE);
+    json_put_number(writer, "seconds", budget->seconds);
+    json_put_count(writer, "rounds", budget->rounds);
+    json_put_boolean(writer, "spent", budget->spent);
+    json_close_object(writer);
+}
+
 static void put_tape(struct json_writer *writer, const struct result_tape *tape)
 {
     if (!tape->path) {
@@ -211,6 +224,7 @@ static void put_sampling(struct json_writer *writer, const struct result_run *ru
     json_put_count(writer, "look", run->look);
     json_put_count(writer, "looks", run->looks);
     json_put_number(writer, "total_alpha", run->total_alpha);
+    put_budget(writer, &run->budget);
     put_tape(writer, &run->tape);
     put_trees(writer, &run->trees);
     json_put_string(writer, "replay", run->replay);

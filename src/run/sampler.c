@@ -42,19 +42,30 @@ bool sampler_open(struct sampler *sampler, const struct sampler_config *config, 
     return schedule_make(&sampler->schedule, schedule, error);
 }
 
+/* Under a budget, any round may be the last. */
+static size_t runs_planned(const struct sampler *sampler, const struct run *run)
+{
+    const struct schedule_config *config = &sampler->config.schedule;
+    size_t runs = sampler->schedule.count - sampler->schedule.warmups;
+    return sampler->config.budget.seconds > 0
+               ? runs / schedule_rounds_by(config, config->looks) * run->round
+               : runs / config->looks * run->look;
+}
+
 static struct span make_rows(struct sampler *sampler, struct run *run,
                              const struct response *response, bool stored)
 {
     const struct schedule_config *config = &sampler->config.schedule;
     const struct schedule *schedule = &sampler->schedule;
-    size_t planned = (schedule->count - schedule->warmups) / config->looks * run->look;
     char plan[sizeof "ffffffff"];
     snprintf(plan, sizeof plan, "%08lx", (unsigned long)schedule->checksum);
     struct row_context context = {.sided = config->has_baseline,
                                   .paired = sampler->cases.count > 0,
                                   .timed = sampler->config.launcher.timed,
                                   .stored = stored,
-                                  .shard = {plan, config->shard + 1, config->shards, planned}};
+.same_seeds = config->same_seeds,
+.in_rounds = sampler->config.budget.seconds > 0 && config->has_baseline,
+                                  .shard = {plan, config->shard + 1, config->shards, runs_planned(sampler, run)}};
     struct buffer rows = {0};
     run->ok = rows_add(&rows, run, response, context);
     struct span made = run->rows;
@@ -149,6 +160,33 @@ static bool finish_run(void *context, struct run *run, const struct process_end 
     return kept;
 }
 
+static bool has_time(const struct sampler *sampler)
+{
+    const struct budget *budget = &sampler->config.budget;
+    return budget->seconds == 0 ||
+           budget_allows_round(budget, sampler->rounds, clock_seconds() - sampler->started);
+}
+
+static bool may_start_run(void *context, const struct run *run)
+{
+    struct sampler *sampler = context;
+    if (run->round <= sampler->rounds)
+        return true;
+    if (!sampler->rounds)
+        sampler->started = clock_seconds();
+    if (!has_time(sampler))
+        return false;
+    sampler->rounds = run->round;
+    return true;
+}
+
+bool sampler_can_go_on(const struct sampler *sampler, size_t look)
+{
+    const struct schedule_config *config = &sampler->config.schedule;
+    return sampler->rounds == schedule_rounds_by(config, look) && has_time(sampler) &&
+           schedule_has_room(config, look + 1);
+}
+
 /* Takes the runs of the look that no tape has answered. */
 static bool run_commands(struct sampler *sampler, size_t look, struct error *error)
 {
@@ -156,7 +194,8 @@ static bool run_commands(struct sampler *sampler, size_t look, struct error *err
                              .schedule = &sampler->schedule,
                              .width = sampler->config.jobs,
                              .context = sampler,
-                             .finish = finish_run,
+                             .may_start = may_start_run,
+.finish = finish_run,
                              .tick = sampler->config.watcher.progress,
                              .tick_context = sampler->config.watcher.context};
     for (size_t i = 0; i < sampler->schedule.count; i++)
@@ -236,6 +275,10 @@ bool sampler_take(struct sampler *sampler, size_t look, struct error *error)
 {
     if (!signals_watch())
         return error_set(error, "cannot open a pipe: %s", strerror(errno));
+    if (look > sampler->config.schedule.looks) {
+        schedule_add_look(&sampler->schedule, &sampler->config.schedule);
+        sampler->latest = NULL;
+    }
     struct error later;
     bool taken = take_runs(sampler, look, error);
     /* Other shards may share the tape, so a shard cannot tell what is left over. */

@@ -7,6 +7,7 @@
 #include "policy/policy.h"
 #include "run/process/launcher.h"
 #include "run/records/stored.h"
+#include "run/schedule/budget.h"
 #include "run/tape/tape.h"
 #include "run/trees/scratch.h"
 
@@ -27,6 +28,7 @@ struct sampler_config {
     struct launcher_config launcher;
     struct schedule_config schedule; /* the sampler sets `cases` and `has_baseline` */
     struct tape_config tape;
+    struct budget budget;
     size_t jobs;
     const char *output;          /* or NULL */
     const struct policy *policy; /* for the outcomes of its rules */
@@ -47,6 +49,8 @@ struct sampler {
     struct tape tape;
     struct sampler_progress progress;
     struct scratch scratch; /* holds each STOCHGATE_OUT, while commands run */
+    size_t rounds;  /* that have begun */
+    double started; /* when the first did */
     FILE *output;
     const struct run *latest; /* of those written to the output */
     bool out_of_order, warmed_up;
@@ -63,10 +67,13 @@ struct sampler {
 bool sampler_open(struct sampler *sampler, const struct sampler_config *config,
                   struct error *error);
 
-/* Takes the runs of one look, which is one batch of --looks. What was taken is in the tape and the
+/* Takes the runs of the next look, or as many as the budget allows. What was taken is in the tape and the
  * output even after an error or an interruption. An interruption is no error: ask
  * signals_interruption(). */
 bool sampler_take(struct sampler *sampler, size_t look, struct error *error);
+
+/* Under a budget: whether there is time, and room, for a look after this one. */
+bool sampler_can_go_on(const struct sampler *sampler, size_t look);
 
 /* Closes the output, once. If runs finished out of turn, a regular file is put in order. */
 bool sampler_finish(struct sampler *sampler, struct error *error);

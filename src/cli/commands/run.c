@@ -13,6 +13,7 @@
 #include "formats/run/run_file.h"
 #include "gate/sequential.h"
 #include "report/common/phrases.h"
+#include "report/redaction.h"
 #include "run/process/signals.h"
 #include "run/trees/trees.h"
 #include "run/worst_run.h"
@@ -30,41 +31,62 @@ struct run_session {
     struct options judging; /* what each look is judged with */
     struct job job;         /* of the latest look */
     size_t look;
+    bool is_last_look;
+    const char *still_open; /* after the latest look, in words; NULL before the first */
     double alpha; /* over all looks */
     struct arena arena;
     struct error error;
 };
 
-static void add_time_left(struct buffer *line, const struct sampler_progress *progress)
+static void add_time_left(struct buffer *line, double left)
 {
     const double minute = 60, hour = 3600;
-    double spent = clock_seconds() - progress->started;
-    double left = spent / (double)progress->done * (double)(progress->total - progress->done);
     if (left < 2 * minute)
-        buffer_printf(line, ", %.0f s left", ceil(left));
+        buffer_printf(line, ", %.0f s left", ceil(fmax(left, 0)));
     else if (left < 2 * hour)
         buffer_printf(line, ", %.0f min left", left / minute);
     else
         buffer_printf(line, ", %.1f h left", left / hour);
 }
 
+static void add_runs_done(struct buffer *line, const struct sampler *sampler)
+{
+    const struct sampler_progress *progress = &sampler->progress;
+    size_t looks = sampler->config.schedule.looks;
+    double spent = clock_seconds() - progress->started;
+    if (!progress->look)
+        buffer_add_string(line, "warming up: ");
+    else if (looks > 1)
+        buffer_printf(line, "look %zu of %zu: ", progress->look, looks);
+    buffer_printf(line, "%zu of %zu runs", progress->done, progress->total);
+    if (sampler->failed)
+        buffer_printf(line, ", %zu failed", sampler->failed);
+    if (progress->done)
+        add_time_left(line,
+                      spent / (double)progress->done * (double)(progress->total - progress->done));
+}
+
+static void add_round(struct buffer *line, const struct run_session *session)
+{
+    const struct sampler *sampler = &session->sampler;
+    buffer_printf(line, "round %zu", sampler->rounds);
+    if (sampler->failed)
+        buffer_printf(line, ", %zu failed", sampler->failed);
+    add_time_left(line, sampler->config.budget.seconds - (clock_seconds() - sampler->started));
+    if (session->still_open)
+        buffer_printf(line, ", %s", session->still_open);
+}
+
 static void show_progress(void *context)
 {
     struct run_session *session = context;
-    const struct sampler_progress *progress = &session->sampler.progress;
-    size_t looks = session->sampler.config.schedule.looks;
     if (!session->progress.wanted)
         return;
     struct buffer line = {0};
-    if (!progress->look)
-        buffer_add_string(&line, "warming up: ");
-    else if (looks > 1)
-        buffer_printf(&line, "look %zu of %zu: ", progress->look, looks);
-    buffer_printf(&line, "%zu of %zu runs", progress->done, progress->total);
-    if (session->sampler.failed)
-        buffer_printf(&line, ", %zu failed", session->sampler.failed);
-    if (progress->done)
-        add_time_left(&line, progress);
+    if (session->sampler.config.budget.seconds > 0 && session->sampler.progress.look)
+        add_round(&line, session);
+    else
+        add_runs_done(&line, &session->sampler);
     progress_show(&session->progress, "%s", line.bytes);
     buffer_release(&line);
 }
@@ -143,7 +165,7 @@ static bool check_baseline(const struct options *options, struct error *error)
     for (size_t i = 0; i < options->baseline.count; i++) {
         const char *path = options->baseline.items[i];
         struct stat status;
-        if (is_stream(path) && options->looks > 1)
+        if (is_stream(path) && (options->looks > 1 || options->budget))
             return error_at(error, (struct place){.file = path},
                             "each look reads the baseline, and a pipe can be read once; save it");
         if (is_stream(path))
@@ -209,8 +231,12 @@ static bool judge_look(struct run_session *session)
     if (!job_open(job, &session->judging, &session->error))
         return false;
     session->alpha = job->policy.alpha;
-    job->policy.alpha =
-        sequential_alpha(session->alpha, session->look, sampler->config.schedule.looks);
+    size_t look = session->look, looks = sampler->config.schedule.looks;
+    bool has_budget = sampler->config.budget.seconds > 0;
+    session->is_last_look = has_budget ? !sampler_can_go_on(sampler, look) : look == looks;
+    job->policy.alpha = has_budget
+                            ? sequential_open_alpha(session->alpha, look, session->is_last_look)
+                            : sequential_alpha(session->alpha, look, looks);
     return job_read(job, &files, gate_request(job->gate), &session->error) &&
            job_judge(job, &session->error);
 }
@@ -248,9 +274,10 @@ static bool take_looks(struct run_session *session)
             return true;
         if (!judge_look(session))
             return explain_silence(session);
-        if (session->look == session->sampler.config.schedule.looks ||
-            !sequential_wants_more(&session->job.result))
+        if (session->is_last_look || !sequential_wants_more(&session->job.result))
             return true;
+        result_redact(&session->job.result, session->sampler.redactor);
+        session->still_open = phrase_open_checks(&session->arena, &session->job.result);
     }
 }
 
@@ -284,6 +311,7 @@ static const struct result_run *describe_run(struct run_session *session)
         .look = session->look,
         .looks = sampler->config.schedule.looks,
         .total_alpha = session->alpha,
+.budget = {sampler->config.budget.seconds, sampler->rounds, session->is_last_look},
         .tape = {tape->config.path, tape_mode_name(tape->config.mode), tape->file.note,
                  tape->replayed, tape->recorded, tape_is_blind(tape)},
         .trees = session->trees.report,

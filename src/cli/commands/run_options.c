@@ -10,6 +10,9 @@
 /* With cases, it is their number that gives a test its power. */
 enum { USUAL_RUNS = 30, USUAL_RUNS_OF_A_CASE = 1 };
 
+/* Under --against. It is 15 rounds of a suite that takes ten seconds. */
+static const char USUAL_BUDGET[] = "5m";
+
 static struct place flag(const char *name)
 {
     return (struct place){.file = name};
@@ -37,7 +40,7 @@ static bool find_commands(struct launcher_config *config, const struct options *
     return true;
 }
 
-static bool parse_timeout(const char *text, double *seconds, struct error *error)
+static bool parse_time(const char *name, const char *text, double *seconds, struct error *error)
 {
     static const struct {
         const char *name;
@@ -51,8 +54,44 @@ static bool parse_timeout(const char *text, double *seconds, struct error *error
             return true;
         }
     }
-    return !text || error_at(error, flag("--timeout"),
+    return !text || error_at(error, flag(name),
                              "'%s' is not a time above 0, such as 30, 500ms, 5m or 1h", text);
+}
+
+/* Whoever says how many runs to take, or wants the same ones each time, gets no budget unasked. */
+static bool parse_budget(struct sampler_config *config, const struct options *options,
+                         struct error *error)
+{
+    bool fixed = options->looks || options->shard || options->tape;
+    if (options->budget && fixed)
+        return error_at(error, flag("--budget"),
+                        "the clock decides how many runs there are, so they cannot be planned for "
+                        "--looks, --shard or --tape; drop one of the two");
+    if (!options->budget && (!options->against || fixed || options->runs || options->cases))
+        return true;
+    if (!options->runs && !options->cases)
+        config->schedule.repeats = BUDGET_FIRST_ROUNDS;
+    config->schedule.grows = true;
+    config->budget.least_rounds = options->runs || !options->budget ? config->schedule.repeats : 1;
+    return parse_time("--budget", options->budget ? options->budget : USUAL_BUDGET,
+                      &config->budget.seconds, error) &&
+           (isfinite(config->budget.seconds) ||
+            error_at(error, flag("--budget"), "that is too long; give a time such as 5m"));
+}
+
+static bool check_same_seeds(const struct sampler_config *config, const struct options *options,
+                             struct error *error)
+{
+    const char *const *commands = config->launcher.commands;
+    if (options->same_seeds && !commands[RUN_BASELINE] && !options->baseline.count)
+        return error_at(error, flag("--same-seeds"),
+                        "there is no baseline to share them; give a second command, --against or -b");
+    if (options->same_seeds && options->tape && commands[RUN_BASELINE] &&
+        strcmp(commands[RUN_BASELINE], commands[RUN_CANDIDATE]) == 0)
+        return error_at(error, flag("--same-seeds"),
+                        "a tape knows a run by its command and seed, which would be the same on "
+                        "both sides; drop this or --tape");
+    return true;
 }
 
 static bool parse_shard(const char *text, struct schedule_config *config, struct error *error)
@@ -131,8 +170,8 @@ static bool check_purpose(const struct run_request *request, const struct option
     if (request->purpose == PURPOSE_SHARD && (reports || options->baseline.count))
         return error_set(error, "a shard gives no verdict; give -b, --format and --report to the "
                                 "'stochgate compare' that reads all the shards");
-    if (request->purpose != PURPOSE_GATE && options->looks > 1)
-        return error_at(error, flag("--looks"), "%s",
+    if (request->purpose != PURPOSE_GATE && (options->looks > 1 || options->budget))
+        return error_at(error, flag(options->budget ? "--budget" : "--looks"), "%s",
                         options->shard ? "a shard cannot see the verdict; drop one of the two"
                                        : "nothing is gated; give a second command, -b or a limit");
     if (request->purpose == PURPOSE_SAMPLE && !options->output &&
@@ -225,7 +264,8 @@ static struct sampler_config config_from_options(const struct job *job)
         .schedule = {.seed = options->seed,
                      .repeats = options->runs ? (size_t)options->runs : usual_runs,
                      .looks = options->looks ? (size_t)options->looks : 1,
-                     .warmups = (size_t)options->warmup_runs},
+                     .warmups = (size_t)options->warmup_runs,
+.same_seeds = options->same_seeds},
         .jobs = options->jobs ? (size_t)options->jobs : 1,
         .output = options->output,
         .policy = &job->policy,
@@ -245,7 +285,8 @@ bool run_request_make(struct run_request *request, const struct job *job, struct
         config->output = "-";
     request->prints_rows = config->output && file_is_standard_output(config->output);
     return find_commands(&config->launcher, options, error) &&
-           parse_timeout(options->timeout, &config->launcher.timeout, error) &&
+           parse_time("--timeout", options->timeout, &config->launcher.timeout, error) &&
+           parse_budget(config, options, error) && check_same_seeds(config, options, error) &&
            parse_shard(options->shard, &config->schedule, error) &&
            parse_tape(&config->tape, options, error) && check_purpose(request, options, error) &&
            check_paths(options, error);

@@ -105,6 +105,8 @@ struct options {
     bool timed;
     const char *cases, *timeout, *shell, *shard, *tape, *tape_mode;
     const char *against, *commit, *build;
+    const char *budget;
+    bool same_seeds;
 
     const char *format, *color;
     struct names reports; /* each FORMAT=FILE */

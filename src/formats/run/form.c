@@ -112,7 +112,7 @@ void form_write(struct buffer *out, const struct table *table, const struct requ
     json_put_string(&writer, FORM_FORMAT, table->files->format);
     put_if_any(&writer, FORM_IDENTITY, table->defaults.identity);
     put_names(&writer, "slice_by", &table->defaults.slice_by, &arena);
-    put_names(&writer, "pair_by", &table->defaults.pair_by, &arena);
+    put_names(&writer, FORM_PAIR_BY, &table->defaults.pair_by, &arena);
     put_columns(&writer, table, request, &arena);
     put_names(&writer, "notes", &table->notes, &arena);
     put_omissions(&writer, table);
@@ -172,7 +172,7 @@ static bool declare_lists(struct table_builder *builder, const json_t *form)
         const char *key;
         void (*declare)(struct table_builder *builder, const char *text);
     } lists[] = {{"slice_by", builder_slice_by},
-                 {"pair_by", builder_pair_by},
+                 {FORM_PAIR_BY, builder_pair_by},
                  {"labels", keep_labels},
                  {"notes", add_note}};
     for (size_t list = 0; list < COUNT_OF(lists); list++) {

@@ -22,6 +22,7 @@ bool form_declare(const struct reading *reading, const json_t *form, const char 
 
 #define FORM_FORMAT "format"
 #define FORM_IDENTITY "identity"
+#define FORM_PAIR_BY "pair_by"
 #define FORM_METRICS "metrics"
 
 /* The name of one of its metrics if that is gated by default, else NULL. */

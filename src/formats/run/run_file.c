@@ -19,6 +19,8 @@ struct run_file_reader {
     json_int_t counted, planned; /* runs that are of no shard */
     bool timed;
     json_t *form; /* of the latest run, or NULL */
+    bool has_own_cases; /* the tool's format pairs its rows */
+    json_int_t last_round;
 };
 
 /* The runs in each shard of `stochgate run --shard` are counted over all the files of a side, so
@@ -46,6 +48,7 @@ struct shard_counts {
 struct run_side_state {
     struct shard_counts shards;
     struct roll_call roll_call;
+    json_int_t rounds; /* of the earlier files, from which those of this one count on */
 };
 
 bool run_column_is_reserved(const char *name)
@@ -88,6 +91,24 @@ static bool declare_sides(struct reading *reading, size_t line)
         "these rows are of two commands; to compare them give this file, or a "
         "directory of shards, as the only operand; to take one, add --where " RUN_SIDE
         "=" RUN_CANDIDATE_NAME);
+}
+
+/* Runs are paired only where there are no cases to pair. A round says nothing outside its own file,
+ * so it pairs only the two sides of one. */
+static void pair_runs(struct run_file_reader *rows, json_t *cells, const json_t *details)
+{
+    struct table_builder *builder = rows->reading->builder;
+    json_int_t round = json_integer_value(json_object_get(details, RUN_ROUND));
+    if (json_is_true(json_object_get(details, RUN_PAIRED)) || rows->has_own_cases)
+        return;
+    if (json_is_true(json_object_get(details, RUN_SAME_SEEDS))) {
+        builder_pair_by(builder, RUN_SEED);
+    } else if (round > 0 && round <= INT32_MAX && tool_splits_by(builder, "", span_of(RUN_SIDE))) {
+        builder_pair_by(builder, RUN_ROUND_COLUMN);
+        if (json_object_set_new(cells, RUN_ROUND_COLUMN, json_integer(state_of(rows->reading)->rounds + round)))
+            memory_exhausted();
+        rows->last_round = round > rows->last_round ? round : rows->last_round;
+    }
 }
 
 /* With cases, rows are paired by case. Without, the records of one run form a cluster. */
@@ -247,6 +268,7 @@ static bool start_run(struct run_file_reader *rows, json_t *cells, size_t line)
         builder_discover(reading->builder);
         return count_run(rows, details, line);
     }
+    rows->has_own_cases |= json_object_get(rows->form, FORM_PAIR_BY) != NULL;
     builder_stop_discovery(reading->builder);
     builder_sparse(reading->builder);
     return form_declare(reading, rows->form, roll_call_whose(side), line) &&
@@ -270,6 +292,7 @@ static bool take_row(void *context, json_t *cells, size_t line)
                             "the first row of this run, with its '" RUN_FORM
                             "', is missing; keep every row, and choose among them with --where");
     declare_design(rows, details);
+    pair_runs(rows, cells, details);
     bool failed = json_object_get(details, RUN_ERROR) != NULL;
     json_object_del(cells, RUN_DETAILS);
     if (failed) {
@@ -320,6 +343,7 @@ static bool read_rows(struct reading *reading)
             (struct short_file){reading->path, rows.counted, rows.planned};
     }
     roll_call_tell(&state_of(reading)->roll_call, builder_table(reading->builder));
+    state_of(reading)->rounds += rows.last_round;
     json_decref(rows.form);
     for (size_t i = 0; i < rows.failed_count; i++)
         json_decref(rows.failed[i].cells);

@@ -38,10 +38,15 @@ enum {
 #define RUN_RUNS "runs"
 #define RUN_TIMED "timed"
 #define RUN_PAIRED "paired"
+#define RUN_SAME_SEEDS "same_seeds"
+#define RUN_ROUND "round"
 #define RUN_RECORD "record"
 #define RUN_ERROR "error"
 #define RUN_STDERR "stderr"
 #define RUN_SHARD "shard"
+
+/* The column that the reader makes of RUN_ROUND. */
+#define RUN_ROUND_COLUMN "stochgate_round"
 
 /* The keys of RUN_SHARD. */
 #define RUN_PART "part"

@@ -169,6 +169,12 @@ struct result_trees {
     bool identical;                   /* no tracked file differs between the sides */
 };
 
+struct result_budget {
+    double seconds; /* 0 without one */
+    size_t rounds;
+    bool spent; /* the sampling ended for want of time, so its last look had all the alpha left */
+};
+
 /* How `stochgate run` took the samples. Commands are redacted. */
 struct result_run {
     const char *baseline, *candidate; /* the commands */
@@ -177,6 +183,7 @@ struct result_run {
     bool timed;
     size_t look, looks; /* the result is of this look, and its `alpha` is that look's */
     double total_alpha;
+    struct result_budget budget;
     struct result_tape tape;
     struct result_trees trees; /* zeroed without --against */
     const char *replay;        /* one line of shell that repeats the worst run */

@@ -36,6 +36,10 @@ static void start_runs(struct pool *pool)
         if (slot->process.id)
             continue;
         slot->run = &work->schedule->runs[work->indexes[pool->next++]];
+        if (!work->may_start(work->context, slot->run)) {
+            pool->next = work->count;
+            return;
+        }
         struct process_config config = launcher_prepare(work->launcher, slot->run);
         pool->failed = !process_start(&slot->process, &config, pool->error);
         pool->running += !pool->failed;

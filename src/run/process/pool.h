@@ -11,6 +11,8 @@ struct pool_work {
     size_t width;           /* how many may run at once */
     void *context, *tick_context;
 
+    /* Returning false leaves this run and the rest untaken, and lets those that have begun end. */
+    bool (*may_start)(void *context, const struct run *run);
     /* Returning false stops the work. */
     bool (*finish)(void *context, struct run *run, const struct process_end *end,
                    struct error *error);

@@ -46,7 +46,8 @@ struct response response_of_stored(const struct response *stored, struct redacto
 struct row_context {
     bool sided;  /* there are two commands */
     bool paired; /* there are cases */
-    bool timed;
+    bool timed, same_seeds;
+    bool in_rounds; /* the two runs of a round are to be paired */
     bool stored;              /* the case gives its redacted id and columns */
     struct shard_claim shard; /* a run without --shard is the one part of one */
 };

@@ -81,7 +81,7 @@ static void write_head(struct buffer *out, const struct run *run, bool ok,
 }
 
 /* `record` counts from 1, and is 0 for a run's only one. */
-static void write_details(struct buffer *out, const struct response *response,
+static void write_details(struct buffer *out, const struct run *run, const struct response *response,
                           struct row_context context, size_t record)
 {
     struct json_writer writer = {.out = out, .compact = true};
@@ -93,6 +93,10 @@ static void write_details(struct buffer *out, const struct response *response,
         json_put_boolean(&writer, RUN_TIMED, true);
     if (context.paired)
         json_put_boolean(&writer, RUN_PAIRED, true);
+    if (context.same_seeds)
+        json_put_boolean(&writer, RUN_SAME_SEEDS, true);
+    if (context.in_rounds)
+        json_put_count(&writer, RUN_ROUND, run->round);
     if (context.shard.parts > 1) {
         json_open_object(&writer, RUN_SHARD, LAYOUT_ONE_LINE);
         json_put_count(&writer, RUN_PART, context.shard.part);
@@ -159,7 +163,7 @@ bool rows_add(struct buffer *out, const struct run *run, const struct response *
         for (size_t i = 0; i < row.count; i++)
             buffer_printf(out, "\"%s\":%.*s,", row.keys.entries[i].text, (int)row.values[i].length,
                           row.values[i].text);
-        write_details(out, response, context, several ? record : 0);
+        write_details(out, run, response, context, several ? record : 0);
         buffer_add_string(out, "}\n");
         dictionary_release(&row.keys);
         free(row.values);

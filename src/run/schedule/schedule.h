@@ -47,6 +47,7 @@ struct run {
     uint32_t seed;
     const struct run_case *input; /* NULL without cases */
     size_t look;                  /* from 1; 0 for a warm-up */
+    size_t round;                 /* from 1: which repeat it is, of its case and command */
 
     /* Once it is taken. */
     bool taken, ok, replayed, wrote_file;
@@ -60,6 +61,8 @@ struct schedule_config {
     size_t looks, warmups;
     size_t shard, shards; /* `shard` counts from 0 */
     bool has_baseline;
+    bool same_seeds; /* the baseline gets the candidate's */
+    bool grows;      /* `repeats` is of the first look, and each later one adds half again */
     const struct cases *cases;
 };
 
@@ -72,5 +75,14 @@ struct schedule {
 
 bool schedule_make(struct schedule *schedule, const struct schedule_config *config,
                    struct error *error);
+
+/* The rounds that have been taken by the end of a look. */
+size_t schedule_rounds_by(const struct schedule_config *config, size_t look);
+
+/* Whether that many looks stay within SCHEDULE_MOST_RUNS. */
+bool schedule_has_room(const struct schedule_config *config, size_t looks);
+
+/* Adds a look, for which there must be room. The runs keep their indexes, but not their addresses. */
+void schedule_add_look(struct schedule *schedule, struct schedule_config *config);
 
 #endif
