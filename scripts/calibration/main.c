@@ -49,9 +49,9 @@ static const struct {
     const char *name;
     bool (*run)(const struct study_options *study);
 } studies[] = {
-    {"alarms", study_alarms},   {"coverage", study_coverage}, {"power", study_power},
-    {"forks", study_forks},     {"looks", study_looks},       {"scores", study_scores},
-    {"hard", study_hard_cases}, {"golden", study_golden},
+    {"alarms", study_alarms}, {"coverage", study_coverage}, {"power", study_power},
+    {"forks", study_forks},   {"looks", study_looks},       {"budget", study_budget},
+    {"scores", study_scores}, {"hard", study_hard_cases},   {"golden", study_golden},
 };
 
 static bool is_study(const char *name)

@@ -59,13 +59,14 @@ static struct span make_rows(struct sampler *sampler, struct run *run,
     const struct schedule *schedule = &sampler->schedule;
     char plan[sizeof "ffffffff"];
     snprintf(plan, sizeof plan, "%08lx", (unsigned long)schedule->checksum);
-    struct row_context context = {.sided = config->has_baseline,
-                                  .paired = sampler->cases.count > 0,
-                                  .timed = sampler->config.launcher.timed,
-                                  .stored = stored,
-.same_seeds = config->same_seeds,
-.in_rounds = sampler->config.budget.seconds > 0 && config->has_baseline,
-                                  .shard = {plan, config->shard + 1, config->shards, runs_planned(sampler, run)}};
+    struct row_context context = {
+        .sided = config->has_baseline,
+        .paired = sampler->cases.count > 0,
+        .timed = sampler->config.launcher.timed,
+        .stored = stored,
+        .same_seeds = config->same_seeds,
+        .in_rounds = sampler->config.budget.seconds > 0 && config->has_baseline,
+        .shard = {plan, config->shard + 1, config->shards, runs_planned(sampler, run)}};
     struct buffer rows = {0};
     run->ok = rows_add(&rows, run, response, context);
     struct span made = run->rows;
@@ -195,7 +196,7 @@ static bool run_commands(struct sampler *sampler, size_t look, struct error *err
                              .width = sampler->config.jobs,
                              .context = sampler,
                              .may_start = may_start_run,
-.finish = finish_run,
+                             .finish = finish_run,
                              .tick = sampler->config.watcher.progress,
                              .tick_context = sampler->config.watcher.context};
     for (size_t i = 0; i < sampler->schedule.count; i++)

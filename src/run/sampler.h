@@ -49,8 +49,8 @@ struct sampler {
     struct tape tape;
     struct sampler_progress progress;
     struct scratch scratch; /* holds each STOCHGATE_OUT, while commands run */
-    size_t rounds;  /* that have begun */
-    double started; /* when the first did */
+    size_t rounds;          /* that have begun */
+    double started;         /* when the first did */
     FILE *output;
     const struct run *latest; /* of those written to the output */
     bool out_of_order, warmed_up;
@@ -67,8 +67,8 @@ struct sampler {
 bool sampler_open(struct sampler *sampler, const struct sampler_config *config,
                   struct error *error);
 
-/* Takes the runs of the next look, or as many as the budget allows. What was taken is in the tape and the
- * output even after an error or an interruption. An interruption is no error: ask
+/* Takes the runs of the next look, or as many as the budget allows. What was taken is in the tape
+ * and the output even after an error or an interruption. An interruption is no error: ask
  * signals_interruption(). */
 bool sampler_take(struct sampler *sampler, size_t look, struct error *error);
 

@@ -33,7 +33,7 @@ struct run_session {
     size_t look;
     bool is_last_look;
     const char *still_open; /* after the latest look, in words; NULL before the first */
-    double alpha; /* over all looks */
+    double alpha;           /* over all looks */
     struct arena arena;
     struct error error;
 };
@@ -311,7 +311,7 @@ static const struct result_run *describe_run(struct run_session *session)
         .look = session->look,
         .looks = sampler->config.schedule.looks,
         .total_alpha = session->alpha,
-.budget = {sampler->config.budget.seconds, sampler->rounds, session->is_last_look},
+        .budget = {sampler->config.budget.seconds, sampler->rounds, session->is_last_look},
         .tape = {tape->config.path, tape_mode_name(tape->config.mode), tape->file.note,
                  tape->replayed, tape->recorded, tape_is_blind(tape)},
         .trees = session->trees.report,

@@ -84,8 +84,9 @@ static bool check_same_seeds(const struct sampler_config *config, const struct o
 {
     const char *const *commands = config->launcher.commands;
     if (options->same_seeds && !commands[RUN_BASELINE] && !options->baseline.count)
-        return error_at(error, flag("--same-seeds"),
-                        "there is no baseline to share them; give a second command, --against or -b");
+        return error_at(
+            error, flag("--same-seeds"),
+            "there is no baseline to share them; give a second command, --against or -b");
     if (options->same_seeds && options->tape && commands[RUN_BASELINE] &&
         strcmp(commands[RUN_BASELINE], commands[RUN_CANDIDATE]) == 0)
         return error_at(error, flag("--same-seeds"),
@@ -265,7 +266,7 @@ static struct sampler_config config_from_options(const struct job *job)
                      .repeats = options->runs ? (size_t)options->runs : usual_runs,
                      .looks = options->looks ? (size_t)options->looks : 1,
                      .warmups = (size_t)options->warmup_runs,
-.same_seeds = options->same_seeds},
+                     .same_seeds = options->same_seeds},
         .jobs = options->jobs ? (size_t)options->jobs : 1,
         .output = options->output,
         .policy = &job->policy,

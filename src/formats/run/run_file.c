@@ -18,7 +18,7 @@ struct run_file_reader {
     size_t failed_count;
     json_int_t counted, planned; /* runs that are of no shard */
     bool timed;
-    json_t *form; /* of the latest run, or NULL */
+    json_t *form;       /* of the latest run, or NULL */
     bool has_own_cases; /* the tool's format pairs its rows */
     json_int_t last_round;
 };
@@ -105,7 +105,8 @@ static void pair_runs(struct run_file_reader *rows, json_t *cells, const json_t 
         builder_pair_by(builder, RUN_SEED);
     } else if (round > 0 && round <= INT32_MAX && tool_splits_by(builder, "", span_of(RUN_SIDE))) {
         builder_pair_by(builder, RUN_ROUND_COLUMN);
-        if (json_object_set_new(cells, RUN_ROUND_COLUMN, json_integer(state_of(rows->reading)->rounds + round)))
+        if (json_object_set_new(cells, RUN_ROUND_COLUMN,
+                                json_integer(state_of(rows->reading)->rounds + round)))
             memory_exhausted();
         rows->last_round = round > rows->last_round ? round : rows->last_round;
     }

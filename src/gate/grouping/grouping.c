@@ -138,7 +138,8 @@ static bool add_slicings(struct grouping *grouping, const struct policy *policy,
         if (!add_slicing(grouping, &one, arena, error))
             return false;
         struct slicing *added = &grouping->slicings[grouping->slicing_count - 1];
-        added->of_variants = added->columns.count == 2 && !defaults->pair_by.count;
+        added->of_variants =
+            added->columns.count == 2 && (!defaults->pair_by.count || defaults->cluster_by.count);
     }
     if (grouping->slicing_count == 1 && !grouping->slicings[0].gated)
         return error_at(error, policy->overall_source,
@@ -165,15 +166,15 @@ static bool make_keys(struct grouping *grouping, struct group_index *keys,
     return true;
 }
 
-static bool ids_cross_clusters(const struct grouping *grouping)
+/* Whether the rows of some group of `inner` lie in several of `outer`. */
+static bool crosses(const struct grouping *grouping, const struct group_index *inner,
+                    const struct group_index *outer)
 {
     for (enum side_index side = BASELINE; side < SIDE_COUNT; side++) {
         for (size_t row = 0; grouping->tables[side] && row < grouping->tables[side]->row_count;
              row++) {
-            size_t first =
-                grouping->ids.sides[side].first_row[group_index_of_row(&grouping->ids, side, row)];
-            if (group_index_of_row(&grouping->clusters, side, row) !=
-                group_index_of_row(&grouping->clusters, side, first))
+            size_t first = inner->sides[side].first_row[group_index_of_row(inner, side, row)];
+            if (group_index_of_row(outer, side, row) != group_index_of_row(outer, side, first))
                 return true;
         }
     }
@@ -201,7 +202,11 @@ bool grouping_make(struct grouping *grouping, const struct policy *policy,
         (grouping->clustered &&
          !make_keys(grouping, &grouping->clusters, cluster_by, "cluster_by", error)))
         return false;
-    grouping->crossed = grouping->paired && grouping->clustered && ids_cross_clusters(grouping);
+    if (!grouping->paired || !grouping->clustered)
+        return true;
+    grouping->crossed = crosses(grouping, &grouping->ids, &grouping->clusters);
+    grouping->pairs_runs = !grouping->crossed && !policy->pair_by.place.file &&
+                           !crosses(grouping, &grouping->clusters, &grouping->ids);
     return true;
 }
 

@@ -26,7 +26,8 @@ struct grouping {
     const struct names *pair_by, *cluster_by;
     struct group_index ids, clusters;
     bool paired, clustered;
-    bool crossed; /* an id recurs in several clusters, so the clusters cannot be paired */
+    bool crossed;    /* an id recurs in several clusters, so the clusters cannot be paired */
+    bool pairs_runs; /* the format pairs whole clusters, so the rows of an id are no repeats */
 
     /* Each row's position in its run, from 0. NULL until grouping_number_runs(). */
     uint32_t *positions[SIDE_COUNT];

@@ -32,7 +32,7 @@ bool repeat_keys_fit(const struct settings *settings, const struct bound_metric 
     bool reduces = settings->repeats != REPEATS_MEAN;
     enum setting key = reduces ? SETTING_REPEATS : SETTING_CASES;
     struct place place = settings->source[key];
-    if (!grouping->paired && (reduces || settings->cases == CASES_FIXED))
+    if ((!grouping->paired || grouping->pairs_runs) && (reduces || settings->cases == CASES_FIXED))
         return error_at(error, place,
                         "'%s' needs to know which rows are repeats of one case; name the column "
                         "of the cases with --pair-by, or 'pair_by'",

@@ -100,7 +100,7 @@ static struct groups group_rows(const struct work *work, enum side_index side, s
 {
     struct question question = work->settings.stat;
     struct repeating repeating = {0};
-    if (keys == &work->plan->grouping.ids) {
+    if (keys == &work->plan->grouping.ids && !work->plan->grouping.pairs_runs) {
         question.kind = STAT_MEAN;
         repeating = repeats_plan(work);
     }

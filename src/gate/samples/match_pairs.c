@@ -154,7 +154,7 @@ size_t match_pairs(struct samples *samples, const struct work *work)
 {
     size_t count = samples->pairing.matched;
     struct pair *next = samples->pairs = memory_array(count, sizeof *next);
-    if (work->plan->grouping.clustered)
+    if (work->plan->grouping.clustered && !work->plan->grouping.pairs_runs)
         count = pair_clusters(samples, work);
     else
         for (struct matched_case match = {0}; match_next(samples, &match);)

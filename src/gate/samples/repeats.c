@@ -8,7 +8,7 @@ struct repeating repeats_plan(const struct work *work)
 {
     const struct settings *settings = &work->settings;
     const struct bound_metric *bound = work->task->bound;
-    if (!work->plan->grouping.paired)
+    if (!work->plan->grouping.paired || work->plan->grouping.pairs_runs)
         return (struct repeating){0};
     const char *obstacle = fixed_cases_obstacle(settings, bound, &work->plan->grouping);
     bool asked = settings->cases == CASES_FIXED, reducible = repeats_can_reduce(bound);

@@ -108,6 +108,9 @@ const char *phrase_input(struct arena *arena, const struct result_input *input);
 /* The shell command that repeats the worst run. It must be shown whole, and on one line. */
 const char *phrase_replay(struct arena *arena, const struct result *result);
 
+/* "2 open: time Sort, time Hash", of the checks that more values could settle; "" if none. */
+const char *phrase_open_checks(struct arena *arena, const struct result *result);
+
 /* Sentences: geometric means, pairing, missing values, skipped columns and the result's notes. The
  * caller releases the list. */
 struct names phrase_notes(struct arena *arena, const struct result *result);

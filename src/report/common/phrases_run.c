@@ -5,6 +5,7 @@
 
 #include "base/text/quantity.h"
 #include "base/text/text.h"
+#include "gate/sequential.h"
 
 /* A list in a sentence stops here, and counts the rest. */
 enum { MOST_LISTED = 8 };
@@ -206,6 +207,36 @@ static const char *describe_tape(struct arena *arena, const struct result_tape *
                         tape->replayed, text_plural(tape->replayed), name, tape->recorded);
 }
 
+const char *phrase_open_checks(struct arena *arena, const struct result *result)
+{
+    struct check *open = arena_array(arena, result->check_count, sizeof *open);
+    size_t count = 0;
+    for (size_t i = 0; i < result->check_count; i++)
+        if (sequential_is_open(&result->checks[i]))
+            open[count++] = result->checks[i];
+    return count ? arena_printf(arena, "%zu open: %s", count, phrase_labels(arena, open, count))
+                 : "";
+}
+
+static const char *describe_budget(struct arena *arena, const struct result *result)
+{
+    const struct result_budget *budget = &result->run->budget;
+    const char *open = phrase_open_checks(arena, result);
+    const char *rounds =
+        arena_printf(arena, "%zu round%s", budget->rounds, text_plural(budget->rounds));
+    const char *level = arena_printf(arena, "look %zu was judged at alpha %.3g, its share of %g.",
+                                     result->run->look, result->alpha, result->run->total_alpha);
+    if (!budget->spent)
+        return arena_printf(arena, "stopped after %s, within the budget of %g s, as %s; %s", rounds,
+                            budget->seconds,
+                            result->verdict == STATUS_FAIL ? "a failure was clear"
+                                                           : "every check was settled",
+                            level);
+    return arena_printf(arena, "the budget of %g s was spent after %s%s%s%s; %s", budget->seconds,
+                        rounds, *open ? ", with " : "", open,
+                        *open ? "; a longer --budget could settle more" : "", level);
+}
+
 static void note_sampling(struct names *notes, struct arena *arena, const struct result *result)
 {
     const struct result_run *run = result->run;
@@ -217,7 +248,9 @@ static void note_sampling(struct names *notes, struct arena *arena, const struct
     if (run->tape.replayed && run->tape.blind)
         names_add(notes, "the tape cannot see a change in the redacted part of a command; after "
                          "one that matters, give --tape-mode record.");
-    if (run->looks > 1)
+    if (run->budget.seconds > 0)
+        names_add(notes, describe_budget(arena, result));
+    else if (run->looks > 1)
         names_add(notes,
                   arena_printf(arena,
                                "ended at look %zu of %zu, judged at alpha %.3g, its share of %g.",

@@ -47,7 +47,7 @@ struct row_context {
     bool sided;  /* there are two commands */
     bool paired; /* there are cases */
     bool timed, same_seeds;
-    bool in_rounds; /* the two runs of a round are to be paired */
+    bool in_rounds;           /* the two runs of a round are to be paired */
     bool stored;              /* the case gives its redacted id and columns */
     struct shard_claim shard; /* a run without --shard is the one part of one */
 };

@@ -81,8 +81,9 @@ static void write_head(struct buffer *out, const struct run *run, bool ok,
 }
 
 /* `record` counts from 1, and is 0 for a run's only one. */
-static void write_details(struct buffer *out, const struct run *run, const struct response *response,
-                          struct row_context context, size_t record)
+static void write_details(struct buffer *out, const struct run *run,
+                          const struct response *response, struct row_context context,
+                          size_t record)
 {
     struct json_writer writer = {.out = out, .compact = true};
     json_open_object(&writer, RUN_DETAILS, LAYOUT_ONE_LINE);

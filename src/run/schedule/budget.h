@@ -5,7 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* The rounds of the first look, unless -n says otherwise: the fewest that a policy tests by default. */
+/* The rounds of the first look, unless -n says otherwise: the fewest that a policy tests by
+ * default. */
 enum { BUDGET_FIRST_ROUNDS = 5 };
 
 struct budget {

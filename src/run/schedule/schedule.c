@@ -39,8 +39,7 @@ static void add_to_checksum(struct schedule *schedule, uint32_t seed)
 
 /* A pair is one run of each command, in random order. Its seeds are drawn even where they are not
  * used, so that the candidate's are the same with or without a baseline command, in any shard. */
-static void add_pair(struct schedule_builder *builder, struct run run, uint64_t repeat,
-                      bool wanted)
+static void add_pair(struct schedule_builder *builder, struct run run, uint64_t repeat, bool wanted)
 {
     struct schedule *schedule = builder->schedule;
     struct random random = stream_of_pair(builder->config->seed, run.input, repeat);
@@ -100,13 +99,14 @@ bool schedule_make(struct schedule *schedule, const struct schedule_config *conf
     /* Warm-ups draw from streams and a set of their own, so their number moves no other seed. */
     for (size_t pair = 0; pair < config->warmups; pair++)
         add_pair(&builder, (struct run){.input = case_of_pair(config->cases, pair)},
-                  UINT64_MAX - pair, true);
+                 UINT64_MAX - pair, true);
     dictionary_release(&builder.seeds);
     schedule->warmups = schedule->count;
     for (size_t look = 1, pair = 0; look <= config->looks; look++) {
         for (size_t end = width * schedule_rounds_by(config, look); pair < end; pair++) {
-            struct run run = {
-                .input = case_of_pair(config->cases, pair), .look = look, .round = 1 + pair / width};
+            struct run run = {.input = case_of_pair(config->cases, pair),
+                              .look = look,
+                              .round = 1 + pair / width};
             add_pair(&builder, run, pair / width, pair % config->shards == config->shard);
         }
     }

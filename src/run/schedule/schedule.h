@@ -82,7 +82,8 @@ size_t schedule_rounds_by(const struct schedule_config *config, size_t look);
 /* Whether that many looks stay within SCHEDULE_MOST_RUNS. */
 bool schedule_has_room(const struct schedule_config *config, size_t looks);
 
-/* Adds a look, for which there must be room. The runs keep their indexes, but not their addresses. */
+/* Adds a look, for which there must be room. The runs keep their indexes, but not their addresses.
+ */
 void schedule_add_look(struct schedule *schedule, struct schedule_config *config);
 
 #endif
