@@ -40,11 +40,14 @@ sitting() {
     assert_json '.verdict == "fail"' '.one_sitting == null'
 }
 
-@test "each tool that measures in one sitting says so, and names interleaved runs" {
-    for file in go/old.txt google-benchmark/old.json pytest-benchmark/old.json k6/old.json \
-        jmeter/old.jtl; do
+@test "each tool that measures in one sitting says so, and names the run that confirms it" {
+    for file in go/old.txt google-benchmark/old.json pytest-benchmark/old.json; do
         gate "$TESTDATA/tools/$file" "$TESTDATA/tools/${file/old/new}" -q
-        assert_output "one sitting a side: confirm with several interleaved runs a side"
+        assert_output "one sitting a side: confirm with stochgate run --against REF 'COMMAND'"
+    done
+    for file in k6/old.json jmeter/old.jtl; do
+        gate "$TESTDATA/tools/$file" "$TESTDATA/tools/${file/old/new}" -q
+        assert_output "one sitting a side: confirm with stochgate run 'OLD' 'NEW'"
     done
 }
 

@@ -93,7 +93,8 @@ struct table_defaults {
 /* What a format shows of when its values were taken. */
 enum sitting {
     SITTING_UNKNOWN,     /* a file may hold any number of runs */
-    SITTING_OF_TOOL,     /* a file is one sitting of a benchmark or a load test */
+    SITTING_OF_TOOL,     /* a file is one sitting of a benchmark */
+    SITTING_OF_SERVER,   /* the same, of a load test, whose target is in no git tree */
     SITTING_OF_COMMANDS, /* the same, of commands that `run --time` could time as well */
     SITTING_OF_TIMES,    /* the same, but the machine's drift moves only the times in it */
 };

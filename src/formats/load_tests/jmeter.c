@@ -212,7 +212,7 @@ static const struct refusal refusals[] = {
     {0}};
 
 const struct format jmeter_format = {.name = "jmeter",
-                                     .sitting = SITTING_OF_TOOL,
+                                     .sitting = SITTING_OF_SERVER,
                                      .detect = detect,
                                      .read = read_jmeter,
                                      .refusals = refusals,

@@ -396,7 +396,7 @@ static const struct refusal refusals[] = {
     {0}};
 
 const struct format k6_format = {.name = "k6",
-                                 .sitting = SITTING_OF_TOOL,
+                                 .sitting = SITTING_OF_SERVER,
                                  .detect = detect,
                                  .read = read_k6,
                                  .refusals = refusals,

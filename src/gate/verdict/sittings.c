@@ -3,8 +3,12 @@
 #include "base/text/unit.h"
 #include "gate/verdict/explain.h"
 
-static const char CONFIRM_COMMANDS[] = "stochgate run --time 'OLD' 'NEW'";
-static const char CONFIRM_TOOLS[] = "several interleaved runs a side";
+static const char *const CONFIRM_WITH[] = {
+    [SITTING_OF_TOOL] = "stochgate run --against REF 'COMMAND'",
+    [SITTING_OF_SERVER] = "stochgate run 'OLD' 'NEW'",
+    [SITTING_OF_COMMANDS] = "stochgate run --time 'OLD' 'NEW'",
+    [SITTING_OF_TIMES] = "stochgate run 'OLD' 'NEW'",
+};
 
 /* A format's own clusters are its processes, and the last of their columns numbers them. */
 static bool counts_runs(const struct grouping *grouping, const struct table *table)
@@ -58,8 +62,7 @@ void sittings_tell(struct result *result, const struct plan *plan, struct findin
     }
     if (!single)
         return;
-    result->confirm_with =
-        single->sitting == SITTING_OF_COMMANDS ? CONFIRM_COMMANDS : CONFIRM_TOOLS;
+    result->confirm_with = CONFIRM_WITH[single->sitting];
     result_note(result,
                 "this compares two sittings, and no test can tell a change in the code from the "
                 "machine's drift between them, so unchanged code raises such an alarm more often "

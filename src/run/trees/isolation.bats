@@ -99,6 +99,10 @@ load testing
     against main python
     assert_refused "direct_url.json"
     against main 'PYTHONPATH=src python'
+    assert_refused "whichever folder holds the package"
+    PYTHONPATH=. against main python
+    assert_costs 100 150
+    against main 'PYTHONPATH=. python'
     assert_costs 100 150
     rm "$packages/project-1.dist-info/direct_url.json"
     PACKAGES=$PWD/$packages against main --commit slow --build 'pwd >"$PACKAGES/project.pth"' python

@@ -171,15 +171,29 @@ static const char *find_any_install(const struct isolation *isolation, const cha
     return install;
 }
 
+/* A folder that is not there would leave the installed copy in use. One that a shell has yet to
+ * expand is taken on trust. */
+static bool sets_python_path(const struct isolation *isolation)
+{
+    static const char setting[] = "PYTHONPATH=";
+    struct arena *arena = isolation->arena;
+    const char *rest = strstr(isolation->command, setting), *entry;
+    if (rest) {
+        rest += strlen(setting);
+        entry = take_word(&rest, arena);
+        return entry && (strchr(entry, '$') || access(entry, F_OK) == 0);
+    }
+    for (rest = getenv("PYTHONPATH"); (entry = take_entry(&rest, arena));)
+        if (access(entry, F_OK) == 0 &&
+            (*entry != '/' || path_within(entry, isolation->working, arena)))
+            return true;
+    return false;
+}
+
 bool isolation_check_python(const struct isolation *isolation, const char *folder)
 {
-    struct arena *arena = isolation->arena;
-    const char *rest = getenv("PYTHONPATH"), *entry;
-    if (strstr(isolation->command, "PYTHONPATH="))
+    if (sets_python_path(isolation))
         return true;
-    while ((entry = take_entry(&rest, arena)))
-        if (*entry && (*entry != '/' || path_within(entry, isolation->working, arena)))
-            return true;
     const char *install = find_any_install(isolation, folder);
     return !install ||
            error_at(isolation->error, (struct place){.file = install},

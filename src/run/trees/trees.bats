@@ -17,6 +17,24 @@ load testing
     assert_nothing_left
 }
 
+@test "with a tool's output, a slowed, a removed and an added benchmark are named" {
+    local command='sh "$TESTDATA/tapes/suite.sh" $(cat cost) >"$STOCHGATE_OUT"'
+    git checkout -q main && costs '1000 2000'
+    git checkout -q -b change && costs '1500 2000'
+    gate run -n 6 --against main "$command"
+    assert_status 1
+    assert_output "FAIL ns/op Sort"
+    refute_output "FAIL ns/op Hash" "one sitting"
+    costs '1000 none'
+    gate run -n 6 --against main "$command"
+    assert_status 3
+    assert_output "Hash-2: the candidate lacks"
+    costs '1000 2000'
+    gate run -n 6 --against HEAD~1 "$command"
+    assert_status 0
+    assert_output "Hash-2: only the candidate has"
+}
+
 @test "every report names both commits" {
     local format
     for format in text json markdown junit github html; do
