@@ -51,7 +51,8 @@ static const struct {
 } studies[] = {
     {"alarms", study_alarms}, {"coverage", study_coverage}, {"power", study_power},
     {"forks", study_forks},   {"looks", study_looks},       {"budget", study_budget},
-    {"scores", study_scores}, {"hard", study_hard_cases},   {"golden", study_golden},
+    {"scores", study_scores}, {"hard", study_hard_cases},   {"steps", study_steps},
+    {"golden", study_golden},
 };
 
 static bool is_study(const char *name)

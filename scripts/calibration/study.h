@@ -21,6 +21,7 @@ bool study_coverage(const struct study_options *study);
 bool study_hard_cases(const struct study_options *study);
 bool study_forks(const struct study_options *study);
 bool study_golden(const struct study_options *study);
+bool study_steps(const struct study_options *study);
 bool study_looks(const struct study_options *study);
 bool study_budget(const struct study_options *study);
 bool study_scores(const struct study_options *study);

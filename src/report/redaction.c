@@ -56,6 +56,25 @@ static void hide_check(const struct hider *hider, struct check *check)
     }
 }
 
+/* The checks share one list of run names, so `last` keeps it, before and after. */
+static void hide_trend(const struct hider *hider, struct check *check, struct trend last[2])
+{
+    if (!check->trend)
+        return;
+    struct trend *copy = arena_array(hider->arena, 1, sizeof *copy);
+    *copy = *check->trend;
+    if (copy->names != last[0].names) {
+        const char **names = arena_array(hider->arena, copy->count, sizeof *names);
+        for (size_t run = 0; run < copy->count; run++)
+            names[run] =
+                redactor_hide(hider->redactor, copy->names[run], REDACT_NUMBERED, hider->arena);
+        last[0].names = copy->names;
+        last[1].names = names;
+    }
+    copy->names = last[1].names;
+    check->trend = copy;
+}
+
 static void hide_input(const struct hider *hider, const struct result_input *input)
 {
     for (size_t i = 0; i < input->count; i++)
@@ -80,8 +99,11 @@ static const struct result_run *hide_run(const struct hider *hider, const struct
 void result_redact(struct result *result, struct redactor *redactor)
 {
     const struct hider hider = {redactor, &result->arena};
-    for (size_t i = 0; i < result->check_count; i++)
+    struct trend last[2] = {0};
+    for (size_t i = 0; i < result->check_count; i++) {
         hide_check(&hider, &result->checks[i]);
+        hide_trend(&hider, &result->checks[i], last);
+    }
     for (size_t i = 0; i < result->geomean_count; i++) {
         hide_name(&hider, &result->geomeans[i].metric);
         hide_text(&hider, &result->geomeans[i].unit);
@@ -106,4 +128,26 @@ void calibration_redact(struct calibration *calibration, struct redactor *redact
     }
     hide_text(&hider, &calibration->false_alarms.reason);
     hide_texts(&hider, &calibration->notes);
+}
+
+void review_redact(struct review *review, struct redactor *redactor)
+{
+    const struct hider hider = {redactor, &review->arena};
+    for (size_t i = 0; i < review->series_count; i++) {
+        struct series_review *series = &review->series[i];
+        hide_name(&hider, &series->subject.metric);
+        series->subject.slice =
+            slice_redact(&series->subject.slice, redactor, REDACT_NUMBERED, hider.arena);
+        hide_text(&hider, &series->stat);
+        hide_text(&hider, &series->unit);
+        if (series->accepted)
+            hide_text(&hider, &series->accepted->note);
+    }
+    for (size_t run = 0; run < review->run_count; run++) {
+        hide_name(&hider, &review->run_names[run]);
+        hide_text(&hider, &review->run_times[run]);
+    }
+    hide_name(&hider, &review->path);
+    hide_name(&hider, &review->policy_path);
+    hide_texts(&hider, &review->notes);
 }

@@ -5,9 +5,11 @@
 
 #include "base/redaction/redactor.h"
 #include "calibrate/result/calibration.h"
+#include "history/result/review.h"
 
 void result_redact(struct result *result, struct redactor *redactor);
 void calibration_redact(struct calibration *calibration, struct redactor *redactor);
+void review_redact(struct review *review, struct redactor *redactor);
 
 /* A copy in the arena. */
 struct slice slice_redact(const struct slice *slice, struct redactor *redactor,

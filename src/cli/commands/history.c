@@ -3,6 +3,7 @@
 
 #include "base/memory/memory.h"
 #include "base/system/folder.h"
+#include "cli/commands/history_show.h"
 #include "cli/steps/console.h"
 #include "cli/steps/history_job.h"
 #include "history/edit.h"
@@ -105,6 +106,7 @@ static const struct verb {
     {"add", "the samples", TAKES_NAME | TAKES_NOTE | TAKES_UPDATE | TAKES_WHERE, add},
     {"drop", "the names of the runs", TAKES_NOTE, drop},
     {"accept", NULL, TAKES_NAME | TAKES_NOTE | TAKES_WHERE, accept_levels},
+    {"show", NULL, TAKES_WHERE | TAKES_REPORTS, history_show},
 };
 
 static const struct verb *find_verb(const struct names *operands, struct error *error)
@@ -154,11 +156,12 @@ static int run(const struct options *options)
 const struct command command_history = {
     .name = "history",
     .bit = FOR_HISTORY,
-    .summary = "keep the past runs that --history judges against",
+    .summary = "keep past runs for --history, and show when they changed",
     .examples = "stochgate history add perf.jsonl new.json --name \"$(git rev-parse HEAD)\"\n"
                 "stochgate history accept perf.jsonl --where 'benchmark=Hash*' --note 'SHA-3'\n",
     .usage = "stochgate history add [OPTIONS] FILE SAMPLES...\n"
              "stochgate history drop [OPTIONS] FILE RUN...\n"
-             "stochgate history accept [OPTIONS] FILE\n",
+             "stochgate history accept [OPTIONS] FILE\n"
+             "stochgate history show [OPTIONS] PATH\n",
     .run = run,
 };

@@ -87,14 +87,14 @@ bool output_check_depends(const struct options *options, struct dependents files
 
 /* After a failure the other reports are still written, with the exit code that now holds. */
 static void write_report(const struct options *options, const char *format, const char *path,
-                         struct result *result)
+                         const struct reported *reported)
 {
     struct error error;
     struct buffer text = {0};
     struct report_style style = console_style(options, path);
-    format_of(format, &error)->write(&text, result, &style);
+    reported->write(&text, format, &style, reported->subject);
     if (!file_write(path, &text, &error))
-        result->exit_code = console_refuse(&error);
+        *reported->exit_code = console_refuse(&error);
     buffer_release(&text);
 }
 
@@ -107,17 +107,30 @@ static int exit_code_of(const struct options *options, enum status verdict)
 
 /* A report that is sent to standard output takes the place of the default one, so that it can be
  * parsed. */
-int output_write(const struct options *options, struct redactor *redactor, struct result *result)
+int output_write_reports(const struct options *options, const struct reported *reported)
 {
-    result_redact(result, redactor);
-    result->exit_code = exit_code_of(options, result->verdict);
+    *reported->exit_code = exit_code_of(options, reported->verdict);
     bool printed = false;
     for (size_t i = 0; i < options->reports.count; i++) {
         const char *report = options->reports.items[i];
-        write_report(options, report, path_of(report), result);
+        write_report(options, report, path_of(report), reported);
         printed = printed || file_is_standard_output(path_of(report));
     }
     if (options->format || !printed)
-        write_report(options, options->format ? options->format : "text", "-", result);
-    return result->exit_code;
+        write_report(options, options->format ? options->format : "text", "-", reported);
+    return *reported->exit_code;
+}
+
+static void write_result(struct buffer *out, const char *format, const struct report_style *style,
+                         const void *result)
+{
+    struct error error;
+    format_of(format, &error)->write(out, result, style);
+}
+
+int output_write(const struct options *options, struct redactor *redactor, struct result *result)
+{
+    result_redact(result, redactor);
+    return output_write_reports(
+        options, &(struct reported){result, write_result, result->verdict, &result->exit_code});
 }

@@ -4,6 +4,7 @@
 #include <zlib.h>
 
 #include "base/text/escape.h"
+#include "base/text/quantity.h"
 
 /* In bytes. Templated C++ benchmarks have names of a few hundred. */
 enum { LONGEST_NAME = 400, KEPT_AT_EACH_END = 150 };
@@ -64,4 +65,22 @@ const char *phrase_place(struct arena *arena, struct place place)
 {
     const char *file = phrase_visible(arena, place.file);
     return *file && place.line ? arena_printf(arena, "%s:%zu", file, place.line) : file;
+}
+
+const char *phrase_run_name(struct arena *arena, const char *name)
+{
+    enum { SHA_1_DIGITS = 40, SHORT_HASH = 10 };
+    size_t digits = strspn(name, "0123456789abcdef");
+    return digits >= SHA_1_DIGITS && !name[digits] ? arena_text(arena, name, SHORT_HASH)
+                                                   : phrase_visible(arena, name);
+}
+
+const char *phrase_value(struct arena *arena, double value, const char *unit)
+{
+    return phrase_visible(arena, quantity_value(value, unit).text);
+}
+
+const char *phrase_change(struct arena *arena, struct change change, const char *unit)
+{
+    return phrase_visible(arena, quantity_change(change.estimate, change.relative, unit).text);
 }

@@ -20,6 +20,13 @@ const char *phrase_join(struct arena *arena, const char *left, const char *separ
 /* "policy.yaml:14" */
 const char *phrase_place(struct arena *arena, struct place place);
 
+/* The name of a history's run; a commit's hash is cut as git cuts it. */
+const char *phrase_run_name(struct arena *arena, const char *name);
+
+/* "41.2 ms", and a change's estimate: "+30.8%". */
+const char *phrase_value(struct arena *arena, double value, const char *unit);
+const char *phrase_change(struct arena *arena, struct change change, const char *unit);
+
 /* Words about one check. */
 
 /* The metric, or the rule's name; then "region=eu" or a benchmark's name; then both together. */

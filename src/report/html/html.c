@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "base/text/quantity.h"
+#include "report/html/chart.h"
 
 /* Figures take about 3 kB a check, so past this many checks only the rows are drawn. */
 enum { MOST_ILLUSTRATED = 2500 };
@@ -18,59 +19,24 @@ struct html_page {
     size_t rows;        /* written so far */
 };
 
-/* A mark and a word, so that no status rests on colour. */
-static const char *const MARKS[STATUS_COUNT] = {"✓", "★", "–", "?", "▲", "✕"};
-
-static void write_status(struct buffer *out, enum status status)
-{
-    markup_add(out, "<span class=\"status\">%s %s</span>", MARKS[status], status_name(status));
-}
-
-static void write_head(struct html_page *page)
-{
-    markup_add(page->out,
-               "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
-               "<meta http-equiv=\"Content-Security-Policy\" "
-               "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
-               "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-               "<title>stochgate %s: %s</title>\n<style>\n",
-               phrase_verdict(page->result), phrase_status_counts(&page->arena, page->result));
-    html_style(page->out);
-    buffer_add_string(page->out, "</style>\n</head>\n<body>\n");
-}
-
-static void write_term(struct buffer *out, const char *term, const char *meaning)
-{
-    if (*meaning)
-        markup_add(out, "<dt>%s</dt><dd>%s</dd>", term, meaning);
-}
-
 static void write_header(struct html_page *page)
 {
     const struct result *result = page->result;
     markup_add(
         page->out,
         "<header class=\"%s\"><div><h1>%s %s <small>stochgate</small></h1><p>%s</p></div><dl>",
-        status_name(result->verdict), MARKS[result->verdict], phrase_verdict(result),
+        status_name(result->verdict), html_mark(result->verdict), phrase_verdict(result),
         phrase_summary(&page->arena, result));
-    write_term(page->out, "baseline", phrase_input(&page->arena, &result->baseline));
-    write_term(page->out, "candidate", phrase_input(&page->arena, &result->candidate));
-    write_term(page->out, "policy", phrase_visible(&page->arena, result->policy_path));
+    html_term(page->out, "baseline", phrase_input(&page->arena, &result->baseline));
+    html_term(page->out, "candidate", phrase_input(&page->arena, &result->candidate));
+    html_term(page->out, "policy", phrase_visible(&page->arena, result->policy_path));
     buffer_add_string(page->out, "</dl></header>\n");
-}
-
-/* Browsers do not break a line at a slash, and would break a benchmark's name inside a word. */
-static void write_breakable(struct buffer *out, struct arena *arena, const char *text)
-{
-    for (const char *slash; (slash = strchr(text, '/')); text = slash + 1)
-        markup_add(out, "%s/<wbr>", arena_text(arena, text, (size_t)(slash - text)));
-    markup_add(out, "%s", text);
 }
 
 static void write_label(struct buffer *out, struct arena *arena, const struct check *check)
 {
     markup_add(out, "<b>%s</b> ", phrase_subject(arena, check));
-    write_breakable(out, arena, phrase_slice(arena, check));
+    html_breakable(out, arena, phrase_slice(arena, check));
     if (check->kind->tag)
         markup_add(out, "<span class=\"tag\">%s</span>", check->kind->tag);
     const char *tag = check_is_measured(check) ? phrase_stat(arena, check) : phrase_layer(check);
@@ -93,7 +59,7 @@ static void write_explanation(struct buffer *out, struct arena *arena, const str
 static void write_article(struct buffer *out, struct arena *arena, const struct check *check)
 {
     markup_add(out, "<article class=\"%s\">", status_name(check->status));
-    write_status(out, check->status);
+    html_status(out, check->status);
     buffer_add_string(out, "<div><p>");
     write_label(out, arena, check);
     buffer_add_string(out, "</p>");
@@ -140,7 +106,7 @@ static void write_summary(struct html_page *page, const struct check *check)
 {
     struct buffer *out = page->out;
     buffer_add_string(out, "<summary class=\"row\">");
-    write_status(out, check->status);
+    html_status(out, check->status);
     buffer_add_string(out, "<span>");
     write_label(out, &page->arena, check);
     buffer_add_string(out, "</span>");
@@ -162,7 +128,9 @@ static void write_row(struct html_page *page, const struct check *check)
     markup_add(page->out, "<div class=\"body\"><p class=\"narrow dim\">%s</p>",
                phrase_numbers(&page->arena, page->result, check));
     write_explanation(page->out, &page->arena, check);
-    if (page->rows++ < MOST_ILLUSTRATED)
+    if (page->rows < MOST_ILLUSTRATED && check->trend)
+        html_trend(page->out, &page->arena, check, page->result->check_count);
+    if (page->rows++ < MOST_ILLUSTRATED && !check->trend)
         html_figures(page->out, &page->arena, check);
     if (check->baseline.present || check->candidate.present) {
         buffer_printf(page->out, "<table><tr><th><th>n<th>missing%s",
@@ -285,7 +253,7 @@ void report_write_html(struct buffer *out, const struct result *result,
 {
     (void)style;
     struct html_page page = {.out = out, .result = result};
-    write_head(&page);
+    html_head(out, phrase_verdict(result), phrase_status_counts(&page.arena, result), "");
     write_header(&page);
     bool forest_is_worst = !count_checks(result, is_failed_statement, result->verdict);
     if (forest_is_worst)

@@ -7,6 +7,20 @@
 /* The contents of the style element. */
 void html_style(struct buffer *out);
 
+/* All up to the body. `style` is added to the usual one. Here and below, texts must come from
+ * phrases.h, and are escaped. */
+void html_head(struct buffer *out, const char *verdict, const char *counts, const char *style);
+
+/* A sign for each status, so that none rests on colour. */
+const char *html_mark(enum status status);
+void html_status(struct buffer *out, enum status status);
+
+/* An entry of a description list; nothing if `meaning` is empty. */
+void html_term(struct buffer *out, const char *term, const char *meaning);
+
+/* A name whose line may break after a slash, where browsers would break it inside a word. */
+void html_breakable(struct buffer *out, struct arena *arena, const char *text);
+
 /* A check's line of the forest plot: its interval against its tolerance or limits. */
 void html_forest(struct buffer *out, const struct check *check);
 

@@ -81,6 +81,35 @@ static const char PLOTS[] =
     "i.old{background:var(--tone);opacity:.45}i.new{border:1.5px solid var(--tone)}"
     "i.zone{border:1px dashed var(--tone)}\n";
 
+static const char CHARTS[] =
+    ".chart{margin:6px 0 0;padding:0 24px 0 84px}.chart svg svg{overflow:visible}\n"
+    ".chart path{vector-effect:non-scaling-stroke}text.start{text-anchor:start}\n"
+    ".chart rect{fill:var(--ink);opacity:0}.chart rect:hover{opacity:.12}\n"
+    ".chart figcaption{margin-top:4px}.chart figcaption "
+    "span{display:inline-block;margin-right:14px}\n"
+    ".run{--paint:var(--new)}.raw{--paint:var(--old)}.spike,.worse{--paint:var(--warn)}"
+    ".marked,.stands{--paint:var(--tone)}.better{--paint:var(--improved)}"
+    ".slight{--paint:var(--dim)}\n"
+    ".dots{stroke:var(--paint);stroke-width:3.5;stroke-linecap:round}.dots.run{stroke-opacity:.8}"
+    ".dots.raw{stroke-width:2.5;stroke-opacity:.45}.dots.spike{stroke-width:5}"
+    ".dots.marked{stroke-width:9}\n"
+    "path.band{fill:var(--new);fill-opacity:.13}path.level{stroke:var(--ink);stroke-width:1.5}\n"
+    "path.reference{stroke:var(--ink);stroke-dasharray:5 4;stroke-opacity:.7}\n"
+    "path.accepted{stroke:var(--pass);stroke-width:2;stroke-dasharray:2 3}\n"
+    ".step{stroke:var(--paint);stroke-opacity:.7}.step.stands{stroke-width:1.5;stroke-opacity:1}"
+    ".step.slight{stroke-dasharray:2 "
+    "3}text.size{fill:var(--paint);font-size:12px;font-weight:600}\n"
+    ".chart i{width:6px;height:6px;margin:0 5px 1px 0;border-radius:50%;background:var(--paint)}"
+    ".chart i.raw{opacity:.5}.chart i.marked{width:9px;height:9px;margin-bottom:0}\n"
+    ".chart i.band{width:14px;height:10px;margin-bottom:-1px;border-radius:0;background:var(--new);"
+    "opacity:.2}\n"
+    ".chart i.level,.chart i.reference{width:14px;height:0;margin-bottom:3px;border-radius:0;"
+    "border-top:1.5px solid var(--ink)}.chart i.reference{border-top-style:dashed}\n"
+    ".chart i.accepted{width:0;height:11px;margin-bottom:-1px;border-radius:0;"
+    "border-left:2px dotted var(--pass)}\n"
+    "@media (max-width:640px){.chart{padding:0 8px 0 64px}.chart .inner{display:none}"
+    ".chart text,.chart text.size{font-size:10px}}\n";
+
 static const char NARROW[] =
     "@media (max-width:1000px){body{padding:10px 8px}h2 small{display:block;margin:0}\n"
     ".row{grid-template-columns:8px 94px minmax(0,1fr) 72px;padding:0 12px}\n"
@@ -92,7 +121,7 @@ static const char NARROW[] =
 
 void html_style(struct buffer *out)
 {
-    static const char *const parts[] = {COLOURS, PAGE, ROWS, PLOTS, NARROW};
+    static const char *const parts[] = {COLOURS, PAGE, ROWS, PLOTS, CHARTS, NARROW};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         buffer_add_string(out, parts[i]);
 }

@@ -1,14 +1,13 @@
 /* For a pull-request comment or a job summary: the verdict, the findings, and the rest folded. */
 #include "base/text/text.h"
 #include "report/common/writers.h"
+#include "report/markdown/prose.h"
 
 /* A GitHub comment holds 65,536 characters. Each part stops at its own byte of the report, so that
  * none crowds out the next, and room is left for a caller's own lines. */
 enum { TABLE_END = 16000, FINDINGS_END = 44000, NOTES_END = 50000, FOLD_END = 63000 };
 
 enum { MOST_OPEN_ROWS = 25 };
-
-static const char *const EMOJI[STATUS_COUNT] = {"✅", "⭐", "➖", "❔", "⚠️", "❌"};
 
 struct markdown_page {
     struct buffer *out;
@@ -17,108 +16,6 @@ struct markdown_page {
     struct arena arena;
     bool has_field[FIELD_COUNT];
 };
-
-enum markdown_context { IN_PARAGRAPH, IN_CELL };
-
-static size_t longest_backtick_run(const char *text)
-{
-    size_t longest = 0;
-    for (size_t run = 0; *text; text++) {
-        run = *text == '`' ? run + 1 : 0;
-        longest = run > longest ? run : longest;
-    }
-    return longest;
-}
-
-static bool is_alphanumeric(char byte)
-{
-    return (byte >= '0' && byte <= '9') || (byte >= 'a' && byte <= 'z') ||
-           (byte >= 'A' && byte <= 'Z');
-}
-
-/* Renderers older than CommonMark pass all of a <details> element through as HTML, code spans
- * included, so text that could hold a tag is written as character references. */
-static void add_code_element(struct buffer *out, const char *text)
-{
-    buffer_add_string(out, "<code>");
-    for (; *text; text++) {
-        if (is_alphanumeric(*text) || (unsigned char)*text >= 0x80 || strchr(" =,/", *text))
-            buffer_add(out, text, 1);
-        else
-            buffer_printf(out, "&#%d;", *text);
-    }
-    buffer_add_string(out, "</code>");
-}
-
-/* All of the text as one code span; nothing if it is empty. A backslash does not stop GitHub from
- * reading @names, #numbers or :emoji:, but a code span does. */
-static void add_code(struct buffer *out, const char *text, enum markdown_context context)
-{
-    if (!*text)
-        return;
-    if (strchr(text, '<')) {
-        add_code_element(out, text);
-        return;
-    }
-    size_t fence = longest_backtick_run(text) + 1, padding = fence > 1;
-    buffer_add_repeated(out, '`', fence);
-    buffer_add_repeated(out, ' ', padding);
-    /* Parsers disagree on whether a backslash before an escaped pipe ends the cell. */
-    for (const char *at = text; *at; at++) {
-        if (*at == '|' && context == IN_CELL)
-            buffer_add_string(out, at > text && at[-1] == '\\' ? "\\x7c" : "\\|");
-        else
-            buffer_add(out, at, 1);
-    }
-    buffer_add_repeated(out, ' ', padding);
-    buffer_add_repeated(out, '`', fence);
-}
-
-/* An underscore inside a word starts no emphasis, and a lone colon at the end no link or emoji. */
-static bool is_inert(const char *word, const char *at)
-{
-    if (*at == '_')
-        return at > word && is_alphanumeric(at[-1]) && is_alphanumeric(at[1]);
-    if (*at == ':')
-        return at[1] == '\0';
-    return is_alphanumeric(*at) || (unsigned char)*at >= 0x80 || strchr("%.,;()+-='\"/?", *at);
-}
-
-static bool is_plain(const char *word)
-{
-    for (const char *at = word; *at; at++)
-        if (!is_inert(word, at))
-            return false;
-    return !strstr(word, "www.") && !strstr(word, "GH-");
-}
-
-/* A sentence's own punctuation stays outside the span. */
-static void add_word(struct buffer *out, struct buffer *word, enum markdown_context context)
-{
-    if (is_plain(buffer_string(word))) {
-        buffer_add_string(out, buffer_string(word));
-        return;
-    }
-    char last = word->bytes[word->length - 1];
-    bool ends_clause = strchr(".,;", last) != NULL;
-    buffer_truncate(word, word->length - ends_clause);
-    add_code(out, word->bytes, context);
-    buffer_add(out, &last, ends_clause);
-}
-
-/* Plain words as they are, and any other word as a code span. It must not start a line. */
-static void add_prose(struct buffer *out, const char *text, enum markdown_context context)
-{
-    while (*text) {
-        struct buffer word = {0};
-        buffer_add(&word, text, strcspn(text, " "));
-        text += word.length;
-        add_word(out, &word, context);
-        if (*text)
-            buffer_add(out, text++, 1);
-        buffer_release(&word);
-    }
-}
 
 /* Takes back what was written since `mark` if the report now runs past `end`. */
 static bool keep_within(const struct markdown_page *page, size_t mark, size_t end)
@@ -135,7 +32,7 @@ static void write_input(struct markdown_page *page, const char *name,
     if (!input->count)
         return;
     buffer_printf(page->out, "%s: ", name);
-    add_prose(page->out, phrase_input(&page->arena, input), IN_PARAGRAPH);
+    markdown_prose(page->out, phrase_input(&page->arena, input), IN_PARAGRAPH);
     buffer_add_string(page->out, input == &page->result->baseline ? ". " : ".\n");
 }
 
@@ -163,14 +60,15 @@ static void write_table_head(struct markdown_page *page)
 
 static void write_row(struct markdown_page *page, const struct check *check)
 {
-    buffer_printf(page->out, "| %s&nbsp;%s | ", EMOJI[check->status], phrase_status(check->status));
-    add_code(page->out, phrase_label(&page->arena, check), IN_CELL);
+    buffer_printf(page->out, "| %s&nbsp;%s | ", markdown_emoji(check->status),
+                  phrase_status(check->status));
+    markdown_code(page->out, phrase_label(&page->arena, check), IN_CELL);
     for (enum check_field field = 0; field < FIELD_COUNT; field++) {
         if (!page->has_field[field])
             continue;
         buffer_add_string(page->out, " | ");
         if (check_is_measured(check))
-            add_prose(page->out, phrase_field(&page->arena, check, field), IN_CELL);
+            markdown_prose(page->out, phrase_field(&page->arena, check, field), IN_CELL);
     }
     buffer_add_string(page->out, " |\n");
 }
@@ -194,16 +92,16 @@ static void write_finding(struct markdown_page *page, const struct check *check,
     struct buffer *out = page->out;
     struct arena *arena = &page->arena;
     buffer_printf(out, "\n- **%s** ", phrase_status(check->status));
-    add_code(out, phrase_labels(arena, check, count), IN_PARAGRAPH);
+    markdown_code(out, phrase_labels(arena, check, count), IN_PARAGRAPH);
     if (*phrase_layer(check))
         buffer_printf(out, " (%s)", phrase_layer(check));
     buffer_add_string(out, ": ");
-    add_prose(out,
-              phrase_join(arena, phrase_message(arena, check), " ", phrase_grounds(arena, check)),
-              IN_PARAGRAPH);
+    markdown_prose(
+        out, phrase_join(arena, phrase_message(arena, check), " ", phrase_grounds(arena, check)),
+        IN_PARAGRAPH);
     for (size_t i = 0; i < check->cases.example_count; i++) {
         buffer_add_string(out, "\n  - ");
-        add_code(out, phrase_example(arena, &check->cases.examples[i]), IN_PARAGRAPH);
+        markdown_code(out, phrase_example(arena, &check->cases.examples[i]), IN_PARAGRAPH);
     }
     buffer_add_string(out, "\n");
 }
@@ -241,7 +139,7 @@ static void write_notes(struct markdown_page *page)
     for (size_t i = 0; i < notes.count; i++) {
         size_t mark = page->out->length;
         buffer_add_string(page->out, "\nNote: ");
-        add_prose(page->out, notes.items[i], IN_PARAGRAPH);
+        markdown_prose(page->out, notes.items[i], IN_PARAGRAPH);
         buffer_add_string(page->out, "\n");
         left_out += !keep_within(page, mark, NOTES_END);
     }
@@ -273,8 +171,9 @@ void report_write_markdown(struct buffer *out, const struct result *result,
     struct markdown_page page = {.out = out, .start = out->length, .result = result};
     size_t open = result->check_count - result->status_counts[STATUS_PASS];
     find_fields(&page);
-    buffer_printf(out, "### %s stochgate %s: ", EMOJI[result->verdict], phrase_verdict(result));
-    add_prose(out, phrase_summary(&page.arena, result), IN_PARAGRAPH);
+    buffer_printf(out, "### %s stochgate %s: ", markdown_emoji(result->verdict),
+                  phrase_verdict(result));
+    markdown_prose(out, phrase_summary(&page.arena, result), IN_PARAGRAPH);
     buffer_add_string(out, "\n\n");
     write_input(&page, "Baseline", &result->baseline);
     write_input(&page, "Candidate", &result->candidate);
