@@ -34,6 +34,7 @@ struct step_cell {
 };
 
 struct step_grid {
+    const struct study_options *study;
     size_t histories;
     struct step_cell cells[COUNT_OF(models)];
 };
@@ -118,7 +119,7 @@ static void run_model(void *context, size_t index)
     const struct noise_model *model = &models[index];
     struct random random = random_stream(1, index);
     uint32_t fifth = (uint32_t)model->runs / 5;
-    for (size_t i = 0; i < grid->histories; i++) {
+    for (size_t i = 0; study_includes(grid->study, model->name) && i < grid->histories; i++) {
         try_history(&grid->cells[index], model, &random, 0);
         try_history(&grid->cells[index], model, &random, fifth + random_below(&random, 3 * fifth));
     }
@@ -126,13 +127,15 @@ static void run_model(void *context, size_t index)
 
 bool study_steps(const struct study_options *study)
 {
-    struct step_grid grid = {.histories = study->quick ? QUICK_HISTORIES : HISTORIES};
+    struct step_grid grid = {study, .histories = study->quick ? QUICK_HISTORIES : HISTORIES};
     parallel_for(COUNT_OF(models), study->threads, run_model, &grid);
     bool held = true;
     puts("| noise | flat histories with a change point | steps placed within two runs | "
          "intervals that hold 10% |\n|---|--:|--:|--:|");
     for (size_t i = 0; i < COUNT_OF(models); i++) {
         const struct step_cell *cell = &grid.cells[i];
+        if (!cell->placed.runs)
+            continue;
         printf("| %s | %.1f%% | %.1f%% | %.1f%% |\n", models[i].name,
                share_percent(cell->false_steps), share_percent(cell->placed),
                share_percent(cell->covered));

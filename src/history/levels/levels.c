@@ -208,10 +208,11 @@ static void collect_segments(const struct fitting *fitting, struct levels *level
     }
 }
 
-/* What it costs to put a value at one level and not at the other. */
+/* What it costs to put a value at one level and not at the other. The cap is wider than the
+ * search's, or a run that is plainly at one level could pass for a spike of the other. */
 static double cost_of_moving(const struct fitting *fitting, size_t index, double from, double to)
 {
-    double reach = reach_of(fitting), value = fitting->values[index];
+    double reach = 2 * reach_of(fitting), value = fitting->values[index];
     return pow(fmin(fabs(value - to), reach), 2) - pow(fmin(fabs(value - from), reach), 2);
 }
 

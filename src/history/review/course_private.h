@@ -3,7 +3,8 @@
 #define STOCHGATE_HISTORY_REVIEW_COURSE_PRIVATE_H
 
 #include "history/levels/levels.h"
-#include "history/review/look_back.h"
+#include "history/result/review.h"
+#include "history/series/series.h"
 #include "stats/comparison/comparison.h"
 
 /* It is fitted on a scale of its own, on which higher is worse: logarithms if every value is above

@@ -147,9 +147,10 @@ static const char *state_of(struct event_step member)
     const struct step *step = step_of(member);
     if (step->stands || step->small || !step->worse)
         return step->stands ? "stands" : step->small ? "slight" : "better";
-    if (step->accepted || member.series->story == STORY_GONE)
-        return step->accepted ? "accepted" : "gone";
-    return member.index + 1 < member.series->step_count ? "undone" : "worse";
+    if (step->accepted)
+        return "accepted";
+    bool is_sound = member.series->status <= STATUS_IMPROVED;
+    return is_sound && member.index + 1 < member.series->step_count ? "undone" : "worse";
 }
 
 struct step_words words_step(const struct wording *words, struct event_step member)

@@ -35,7 +35,7 @@ struct step_words {
     const char *interval; /* "+9% to +11%"; "" for an exact count */
     const char *before, *after;
     const char *range; /* "41 to 44"; "" if its run is certain */
-    const char *state; /* "stands", "accepted", "undone", "better", "slight" or "gone" */
+    const char *state; /* "stands", "accepted", "undone", "worse", "better" or "slight" */
 };
 
 struct step_words words_step(const struct wording *words, struct event_step member);
