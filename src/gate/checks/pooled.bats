@@ -46,7 +46,10 @@ training() {
     mkdir runs
     list name,time task%12 >runs/1
     list name,time task%12 1.01 >runs/2
-    gate_json runs runs
+    mkdir later
+    list name,time task%12 3 >later/1
+    cp runs/2 later
+    gate_json runs later
     assert_output "--slice-by 'name' --overall false,"
     { list side,name,time old,task%12 && list '#' new,task%12 3; } >both
     gate_json both --split-by side
@@ -123,4 +126,61 @@ training() {
     numbers old part,run,time {a,b},{1..8},100
     gate old old --slice-by part
     refute_output cluster_by
+}
+
+# suite NAMES REPEATS NOISE [FACTOR]: rows of unlike sizes, of which the third name's are times FACTOR.
+suite() {
+    awk -v names="$1" -v repeats="$2" -v noise="$3" -v factor="${4:-1}" 'BEGIN {
+        print "name,time"
+        for (round = 0; round < repeats; round++)
+            for (i = 0; i < names; i++)
+                print "task" i "," (i % 97 + 1) / 500 * (1 + (round + noise) / 200) * (i == 2 ? factor : 1) }'
+}
+
+@test "a list warns though it is long, is under a second, gained a row or has a name twice" {
+    local names old
+    for names in 12 6000; do
+        suite $names 1 0 >old
+        { suite $names 1 1 3 && echo task1,0.004; } >new
+        gate record old -o recorded --update
+        for old in old recorded; do
+            gate_json $old new
+            assert_status 3
+            assert_output "--slice-by 'name'"
+        done
+    done
+}
+
+@test "repeated names warn if one's rows all got worse unseen, and the flag that is named fails it" {
+    suite 12 5 0 >old
+    suite 12 5 1 >same
+    suite 12 5 1 1.5 >new
+    gate record old -o recorded
+    gate record old -o summary --summary
+    local old
+    for old in old recorded; do
+        gate_json $old new --better lower
+        assert_status 3
+        assert_output "is 'task2'" "--slice-by 'name'"
+        gate $old new --better higher
+        assert_status 0
+        gate $old new --fail 100%
+        assert_status 0
+    done
+    for old in old recorded summary; do
+        gate $old same
+        assert_status 0
+    done
+    gate old new --slice-by name
+    assert_status 1
+}
+
+@test "numbered requests and times of day are a sample, if the values do not follow them" {
+    local label
+    for label in req-%d 00:00:%02d; do
+        awk -v f="$label" 'BEGIN { print "at,time"; for (i = 0; i < 30; i++) printf f ",%d\n", i, 1000 + i * 7 % 11 }' >old
+        awk -v f="$label" 'BEGIN { print "at,time"; for (i = 0; i < 30; i++) printf f ",%d\n", i, 1000 + i * 5 % 13 }' >new
+        gate old new
+        assert_status 0
+    done
 }

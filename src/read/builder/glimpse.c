@@ -7,7 +7,7 @@
 
 #include "base/memory/memory.h"
 
-/* More rows than a list of benchmarks has, and longer names than any has. */
+/* Enough rows to know a list of benchmarks by, and longer names than any has. */
 enum { GLIMPSE_ROWS = 4096, GLIMPSE_COLUMNS = 32, LONGEST_LABEL = 1000 };
 
 void glimpse_watch(struct table_builder *builder, struct column_builder *column)
