@@ -8,16 +8,19 @@
 #define NUMBER_NAME "(?i:ssn|(?:tele)?phone|(?:phone|card)[ _-]?number|credit[ _-]?card)"
 
 /* A word also starts after an escape that ends in a letter or digit: \n, \u0020, \x20, %20 or a
- * colour code. */
+ * terminal's code. */
 #define AFTER_ESCAPE                                                                               \
     "(?<=\\\\[nrtbfv]|\\\\u[[:xdigit:]]{4}|\\\\x[[:xdigit:]]{2}|%[[:xdigit:]]{2}|"                 \
-    "[\\[;][mK]|[\\[;]\\d[mK]|[\\[;]\\d\\dm|[\\[;]\\d{3}m)"
+    "%25[[:xdigit:]]{2}|\\(B|[\\[;][mHJK]|[\\[;]\\d[mA-K]|[\\[;]\\d\\d[mA-H]|[\\[;]\\d{3}m)"
 #define WORD_START "(?:(?<![A-Za-z0-9])|" AFTER_ESCAPE ")"
 #define SPACES "(?: |%20)+"
 
 /* Digits that go on, as in a version, a decimal or an id, are no number of a person. */
 #define NUMBER_START "(?:(?<![A-Za-z0-9]|\\d[.-])|" AFTER_ESCAPE ")"
 #define NUMBER_END "(?![A-Za-z0-9]|[.-]\\d)"
+
+/* But not the first of the sizes 256-512-1024. */
+#define AREA_CODE "(?!(?:256|384|512|768).(?:128|256|384|512|768))[2-9]\\d\\d"
 
 /* Words, each perhaps with a version, as in sk-learn-random-forest-v2. */
 #define PLAIN_WORDS                                                                                \
@@ -51,8 +54,8 @@ static const struct secret_kind KINDS[] = {
     {.pattern = WORD_START "(?:sk-(?!" PLAIN_WORDS ")|[sr]k_(?:live|test)_|gh[opsur]_|github_pat_|"
                            "glpat-|xox[abeprs]-)[A-Za-z0-9_-]{16,}",
      .telling = true},
-    {.pattern =
-         WORD_START "(?:A[KS]IA[A-Z0-9]{16,}|AIza[A-Za-z0-9_-]{30,}|(?:hf|npm)_[A-Za-z0-9]{30,})",
+    {.pattern = WORD_START "(?:A[KS]IA[A-Z0-9]{16,}|AIza[A-Za-z0-9_-]{30,}|"
+                           "(?:hf_|npm_|gsk_|r8_|xai-|pplx-)[A-Za-z0-9]{30,})",
      .telling = true},
     {.pattern = "(?:(?<![A-Za-z0-9_-])|" AFTER_ESCAPE
                 ")eyJ[A-Za-z0-9_-]{8,}+\\.[A-Za-z0-9_-]{8,}+\\.[A-Za-z0-9_-]*",
@@ -76,13 +79,16 @@ static const struct secret_kind KINDS[] = {
      .confirms = is_card_number,
      .telling = true},
     {.personal = true, .pattern = NUMBER_START "\\d{3}-\\d\\d-\\d{4}" NUMBER_END, .telling = true},
-    /* International, North American and national numbers; but not the sizes 256-512-1024. */
+    /* A social security or phone number with spaces; but not in a longer row of numbers. */
     {.personal = true,
-     .pattern = NUMBER_START
-     "(?:\\+[1-9](?:[ ()-]{0,2}\\d){9,14}|"
-     "(?:\\+?1[ .-])?(?:\\(\\d{3}\\) ?\\d{3}[ .-]|"
-     "(?!(?:256|384|512|768).(?:128|256|384|512|768))[2-9]\\d\\d([.-])\\d{3}\\1)\\d{4}|"
-     "0[1-9]\\d{1,3} \\d{3,4} ?\\d{3,4})" NUMBER_END,
+     .pattern =
+         NUMBER_START "(?<!\\d )(?:\\d{3} \\d\\d|" AREA_CODE " \\d{3}) \\d{4}(?! \\d)" NUMBER_END},
+    /* International, North American and national numbers. */
+    {.personal = true,
+     .pattern = NUMBER_START "(?:\\+[1-9](?:[ ()-]{0,2}\\d){9,14}|"
+                             "(?:\\+?1[ .-])?(?:\\(\\d{3}\\) ?\\d{3}[ .-]|" AREA_CODE
+                             "([.-])\\d{3}\\1)\\d{4}|"
+                             "0[1-9]\\d{1,3} \\d{3,4} ?\\d{3,4})" NUMBER_END,
      .telling = true},
     {.personal = true,
      .pattern = WORD_START NUMBER_NAME "[\"' :=#]{1,4}\\K\\d(?:[ -]?\\d){8,18}" NUMBER_END},

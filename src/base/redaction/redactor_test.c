@@ -54,6 +54,13 @@ TEST(common_secrets_go_and_their_neighbours_stay)
          "[redacted], [redacted], [redacted], [redacted], [redacted]"},
         {"'a key sk-0123abc...', 'ann.smith@exam...', 'card 4111 1111 11...'",
          "'a key [redacted]...', '[redacted]...', 'card [redacted]...'"},
+        {"\033[1G" KEY " \033(B" KEY " %2520" KEY,
+         "\033[1G[redacted] \033(B[redacted] %2520[redacted]"},
+        {"gsk"
+         "_0123456789abcdefghij0123456789",
+         "[redacted]"},
+        {"call 415 555 0132 about 078 05 1120", "call [redacted] about [redacted]"},
+        {"sizes 256 512 1024, times 310 420 530 1640", NULL},
         {"logo@2x.png icon@dark.svg recall@10.mean git@github.com:a/b", NULL},
         {"sk-learn-random-forest-v2 sk-learn-GradientBoostingClassifier", NULL},
         {"4111111111111112 0.4111111111111111 1700000000000000 mlp-256-512-1024", NULL},
