@@ -27,10 +27,21 @@ static bool is_in_defaults(const struct table_defaults *defaults, const char *na
            names_contain(&defaults->cluster_by, name);
 }
 
-/* A format may keep more labels than its defaults name, to match them against the other side's. */
+static bool holds_titles(const struct table *table, const struct column *column)
+{
+    for (size_t i = 0; i < table->column_count; i++)
+        if (table->columns[i]->titles == column)
+            return true;
+    return false;
+}
+
+/* A format may keep more labels than its defaults name, to match them against the other side's.
+ * Titles are free text that nothing is matched by. */
 static bool is_kept_by_format(const struct new_baseline *stored, const struct column *column)
 {
     const struct table *table = stored->table;
+    if (column->labels && holds_titles(table, column))
+        return false;
     return !stored->recording.summary ||
            (!names_contain(&table->defaults.pair_by, column->name) &&
             column->texts.count <= 1 + table->row_count / ROWS_OF_A_GROUP);

@@ -83,8 +83,9 @@ struct column {
 
 /* The design that a format implies. A policy overrides it. Each column named is kept as labels. */
 struct table_defaults {
-    const char *identity;  /* rows that differ in this column are never pooled: "benchmark" */
-    struct names slice_by; /* each is a slicing of its own, beside all rows */
+    const char *identity;   /* rows that differ in this column are never pooled: "benchmark" */
+    struct names slice_by;  /* each is a slicing of its own, beside all rows */
+    const char *firm_slice; /* one of those, which stays beside a policy's slices; or NULL */
     struct names pair_by, cluster_by;
     const char *join_hint; /* advice for identities that differ slightly, or NULL */
     bool values_are_runs;  /* no process gave two values of one identity, so no sitting shows */

@@ -210,3 +210,15 @@ scored() {
     assert_change word_perplexity '.candidate.mean | near(((1 | exp) + (3 | exp)) / 2; 1e-12)'
     assert_change perplexity '.baseline.mean | near(2 | exp; 1e-12)'
 }
+
+@test "lm-eval: --slice-by does not pool models, though filters are kept apart too" {
+    save_day old/a old 01
+    save_day old/b new 01 '.model_name = "n"'
+    save_day new/a new 02
+    save_day new/b old 02 '.model_name = "n"'
+    for file in {old,new}/*/samples*; do
+        jq -c '., (.filter = "strict")' "$file" >both && mv both "$file"
+    done
+    gate_json old new --slice-by doc.level
+    assert_json '[.checks[] | select(.status == "fail") | .slice.model] == ["m", "m"]'
+}

@@ -153,3 +153,29 @@ SAME_VARS='.results.results[] |= (.vars = {n: 1} | .testCase = {vars, assert: [{
     assert_status 3
     assert_change success '.pairing.matched == 20'
 }
+
+@test "promptfoo: --slice-by does not pool prompts, unless it is empty" {
+    local label='.results.results[] |= (.prompt.label = "p\(.promptIdx)")'
+    columns old new | jq "$label" >old.json
+    columns new old | jq "$label" >new.json
+    gate_json old.json new.json -m success --slice-by vars.parity
+    assert_json '[.checks[] | select(.status == "fail") | .slice] == [{prompt: "p0"}]'
+    gate old.json new.json -m success --slice-by ''
+    assert_status 0
+}
+
+@test "promptfoo: a baseline holds no test's title, and nothing shows a credential or half an address" {
+    local change='.config.providers = [{id: "echo", config: {pwd: "canary", headers: {Cookie: "canary"}}}]
+        | .results.results[] |= (.testCase.vars = .vars + {a_password: "a canary"}
+        | if .testIdx % 2 == 0 then .testCase.description = "title \("x" * 40) canary.smith@example.com" else . end)'
+    edit promptfoo/old.json "$change" >old.json
+    edit promptfoo/new.json "$change" >new.json
+    gate record old.json -o baseline
+    gate_json baseline new.json
+    assert_status 1
+    assert_output "title x" parity=1
+    refute_output canary
+    output=$(cat baseline)
+    refute_output canary
+    refute_output "title x"
+}

@@ -47,6 +47,17 @@ static json_t *vars_of(const json_t *row)
     return json_object_size(vars) ? vars : json_at(row, "vars");
 }
 
+/* A long one is cut between words, since the half of an address would not be redacted. */
+static void add_title(struct buffer *title, const char *whole)
+{
+    text_add_shortened(title, whole, strlen(whole), LONGEST_TITLE);
+    const char *text = buffer_string(title), *space = strrchr(text, ' ');
+    if (!space || strcmp(text, whole) == 0)
+        return;
+    buffer_truncate(title, (size_t)(space - text));
+    buffer_add_string(title, "...");
+}
+
 /* A test's description, or else its variables; NULL if it has neither. */
 static const char *title_of(const json_t *row, struct arena *arena)
 {
@@ -55,12 +66,14 @@ static const char *title_of(const json_t *row, struct arena *arena)
     json_t *value;
     buffer_add_string(&whole, description ? description : "");
     json_object_foreach(description ? NULL : vars_of(row), key, value) {
+        if (setting_is_credential(key, value))
+            continue;
         char *text = json_is_string(value) ? NULL : json_dumps(value, JSON_ENCODE_ANY);
         buffer_printf(&whole, "%s%s=%s", whole.length ? ", " : "", key,
                       text ? text : json_string_value(value));
         free(text);
     }
-    text_add_shortened(&title, buffer_string(&whole), whole.length, LONGEST_TITLE);
+    add_title(&title, buffer_string(&whole));
     buffer_release(&whole);
     const char *text = arena_take_buffer(arena, &title);
     return *text ? text : NULL;
@@ -294,6 +307,7 @@ static bool reconcile(const struct sides *sides)
     if (setups_label(sides, (struct setup_column){.name = "provider", .is_judged = true}))
         setups_keep_apart(sides, "provider");
     for (size_t side = 0; side < SIDE_COUNT; side++) {
+        sides->tables[side]->defaults.firm_slice = "prompt";
         struct column *cases = labels_find(sides->tables[side], "case");
         if (cases)
             cases->titles = labels_find(sides->tables[side], TITLE_COLUMN);

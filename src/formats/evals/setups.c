@@ -33,9 +33,11 @@ static bool is_incidental(const char *key)
     return span_among(span_of(key), keys, COUNT_OF(keys));
 }
 
-static bool is_credential(const char *key, const json_t *value)
+bool setting_is_credential(const char *key, const json_t *value)
 {
-    static const char *const endings[] = {"key", "token", "secret", "password", "authorization"};
+    static const char *const endings[] = {
+        "key",  "token",         "secret", "password",   "passwd",      "pwd",      "passphrase",
+        "auth", "authorization", "cookie", "credential", "credentials", "signature"};
     size_t length = strlen(key);
     for (size_t i = 0; json_is_string(value) && i < COUNT_OF(endings); i++)
         if (length >= strlen(endings[i]) &&
@@ -57,7 +59,8 @@ static json_t *short_text(const json_t *value)
 
 void settings_add(json_t *settings, const char *key, const json_t *value)
 {
-    if (value && !json_is_null(value) && !json_is_object(value) && !is_credential(key, value))
+    if (value && !json_is_null(value) && !json_is_object(value) &&
+        !setting_is_credential(key, value))
         json_object_set_new(settings, key, short_text(value));
     const char *name;
     json_t *member;
@@ -292,7 +295,10 @@ void setups_keep_apart(const struct sides *sides, const char *column)
             continue;
         if (!defaults->identity)
             defaults->identity = column;
-        else if (!names_contain(&defaults->slice_by, column))
+        if (name_same(defaults->identity, column))
+            continue;
+        defaults->firm_slice = column;
+        if (!names_contain(&defaults->slice_by, column))
             names_add(&defaults->slice_by, column);
     }
 }

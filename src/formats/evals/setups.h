@@ -12,6 +12,8 @@
  * and options of the connection are left out. */
 void settings_add(json_t *settings, const char *key, const json_t *value);
 
+bool setting_is_credential(const char *key, const json_t *value);
+
 struct setup {
     const char *column, *name; /* the name may be NULL */
     const char *text;          /* for COLUMN.settings; the same for the same name and settings */

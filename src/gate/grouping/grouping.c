@@ -121,6 +121,13 @@ static bool add_slicing(struct grouping *grouping, const struct key_columns *wan
     return true;
 }
 
+static bool keeps_default_slice(const struct policy *policy, const struct table_defaults *defaults,
+                                const char *column)
+{
+    return !policy->slice_by_source.file || (policy->slicing_count && defaults->firm_slice &&
+                                             name_same(defaults->firm_slice, column));
+}
+
 static bool add_slicings(struct grouping *grouping, const struct policy *policy,
                          struct arena *arena, struct error *error)
 {
@@ -133,8 +140,10 @@ static bool add_slicings(struct grouping *grouping, const struct policy *policy,
     for (size_t i = 0; i < policy->slicing_count; i++)
         if (!add_slicing(grouping, &policy->slicings[i], arena, error))
             return false;
-    for (size_t i = 0; !policy->slice_by_source.file && i < defaults->slice_by.count; i++) {
+    for (size_t i = 0; i < defaults->slice_by.count; i++) {
         struct key_columns one = {.names = {&defaults->slice_by.items[i], 1}};
+        if (!keeps_default_slice(policy, defaults, *one.names.items))
+            continue;
         if (!add_slicing(grouping, &one, arena, error))
             return false;
         struct slicing *added = &grouping->slicings[grouping->slicing_count - 1];
