@@ -117,6 +117,17 @@ static bool check_not_markup(const struct reading *reading)
                         "text of each <time>");
 }
 
+/* Not among a format's refusals, since a tool's log may hold these lines too. */
+static bool check_not_shell_time(const struct reading *reading)
+{
+    static const struct refusal line = {.where = ANY_LINE, .signs = {"sys\t0m", "s"}};
+    return !file_fits(reading, &line) ||
+           reading_fail(reading, 0,
+                        "the output of the shell's time is " NOT_A_FORMAT "; time the commands "
+                        "with stochgate run --time 'OLD' 'NEW', or set TIMEFORMAT=%%R in bash for "
+                        "one number a line");
+}
+
 static bool is_plain_text(const struct format *format)
 {
     return format == &numbers_format || format == &tsv_format || format == &csv_format;
@@ -145,7 +156,9 @@ static const struct format *detect_text(const struct reading *reading,
     for (size_t i = 0; (format = format_at(extra, i)) != &csv_format; i++)
         if (format->detect && format->detect(reading))
             break;
-    return !is_plain_text(format) || check_not_markup(reading) ? format : NULL;
+    return !is_plain_text(format) || (check_not_markup(reading) && check_not_shell_time(reading))
+               ? format
+               : NULL;
 }
 
 const struct format *format_detect(struct reading *reading, struct text_window *window,

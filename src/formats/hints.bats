@@ -139,3 +139,23 @@ assert_step_gives() {
     gate check outcomes --min 0.5
     refute_output "cut short"
 }
+
+@test "the shell's time is named, and the step that is offered works" {
+    { time true && time true; } 2>spent
+    gate spent spent
+    assert_refused "the shell's time" "run --time"
+    { cat spent "$TESTDATA/tools/go/old.txt"; } >log
+    "$STOCHGATE" log log
+    bash -c "$(hinted TIMEFORMAT ' in'); time true; time true" 2>spent
+    gate_json check spent --max 1000
+    assert_json '.checks[0].candidate.n == 2'
+}
+
+@test "Go's results far into a log are refused with the option that reads them" {
+    { printf 'go: downloading example.com/module%d v1.0.0\n' {1..3000} &&
+        printf 'BenchmarkA-2 \t100\t%d ns/op\n' 11 12 13; } >log
+    gate log log
+    assert_refused "--input-format go"
+    gate_json log log --input-format go
+    assert_json '.checks[0].candidate.mean == 12'
+}

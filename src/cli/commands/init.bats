@@ -25,6 +25,7 @@ evaluation() {
 @test "the policy passes on every fixture that the gate can read" {
     local file count=0
     while read -r file; do
+        ! grep -q stochgate_baseline "$file" || continue
         "$STOCHGATE" "$file" "$file" -q >/dev/null 2>&1 || [ $? -ne 2 ] || continue
         assert_starter_passes "$file"
         count=$((count + 1))

@@ -81,8 +81,11 @@ bool csv_table_refuse_guess(const struct csv_table *table, size_t line, const ch
     return reading_fail(table->reading, line,
                         "this text is " NOT_A_FORMAT ", as %s; have the tool write CSV or JSON, or "
                         "pipe in one number a line: awk '/Latency/ { print $2 }' FILE gives the "
-                        "second word of each line that has Latency",
-                        sign);
+                        "second word of each line that has Latency%s",
+                        sign,
+                        table->reading->head.length < STREAM_BLOCK / 2
+                            ? ""
+                            : "; if it is a log that holds Go's benchmarks, say --input-format go");
 }
 
 NOT_INLINE static bool check_width(const struct csv_table *table)

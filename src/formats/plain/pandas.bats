@@ -85,3 +85,15 @@ grid() {
     gate counts counts
     refute_output "header=False"
 }
+
+@test "a short table is read once a metric or a score names its columns, but not for a rule alone" {
+    grid 6 '"\(. * 37)"' >short.json
+    echo 'metrics: {a: {score: accuracy, label: truth, prediction: guess, min: 0.9}}' >policy.yaml
+    gate_json check -p policy.yaml short.json
+    assert_json '.checks[0].candidate | .n == 6 and .value == 0'
+    gate_json check -m truth --min 1 short.json
+    assert_json '.checks[0].candidate.n == 6'
+    echo 'rules: [{column: truth, sums_to: 6}]' >policy.yaml
+    gate check -p policy.yaml short.json
+    assert_status 0
+}

@@ -84,10 +84,20 @@ static bool is_asked_for(const struct reading *reading, const json_t *object, bo
     return false;
 }
 
+/* Only a rule can make use of a whole object, so one that is to be kept is a column. */
+static bool keeps_a_member(const struct reading *reading)
+{
+    for (size_t i = 0; i < reading->request->column_count; i++)
+        if (reading->request->columns[i].keep &&
+            json_object_get(reading->document, reading->request->columns[i].name))
+            return true;
+    return false;
+}
+
 static bool is_by_column(const struct reading *reading)
 {
     json_t *document = reading->document, *first = first_member(document);
-    return has_row_numbers(first) || has_ids(first) ||
+    return has_row_numbers(first) || has_ids(first) || keeps_a_member(reading) ||
            (json_object_size(first) >= MANY_ROWS && is_asked_for(reading, document, true));
 }
 
