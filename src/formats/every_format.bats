@@ -8,7 +8,8 @@ load ../cli/testing
 WRITER='to_entries[] | "\(.key)" as $row | .value as [$format, $options, $files]
     | @sh "echo \($format) \($options) >\($row).row",
       ($files | to_entries[] | "\($row).\($side)/\(.key)" as $path
-        | @sh "mkdir -p \($path | sub("/[^/]*$"; "")); printf \"%s\\n\" \(.value) >\($path)")'
+        | (if $path | endswith(".npy") then "%b" else "%s\\n" end) as $form
+        | @sh "mkdir -p \($path | sub("/[^/]*$"; "")); printf \($form) \(.value) >\($path)")'
 
 # write_side SIDE JITTER SLICES: makes the directory ROW.SIDE for each row.
 write_side() {

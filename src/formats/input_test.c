@@ -283,7 +283,7 @@ TEST(bytes_in_memory_are_unpacked_and_detected_as_a_file_is)
            .options.held = {"held", span_of("Benchmark 1: ls\n")});
 }
 
-/* A toy format: the start of a NumPy array, which is refused as text, and then a value a byte. */
+/* A toy format: the start of a NumPy array, which is no text, and then a value a byte. */
 static const char ARRAY_MAGIC[] = "\x93NUMPY";
 
 static bool detect_array(struct span head)
@@ -323,7 +323,7 @@ TEST(a_format_may_take_raw_bytes)
     EXPECT("value=1,2", .candidate = {"1\n2\n"}, .options.extra_formats = extra);
     EXPECT("one: read as array, it has no rows", .candidate = {ARRAY_MAGIC},
            .options.extra_formats = extra);
-    EXPECT_FILE("\x93NUMPY\x01", "one: this is a NumPy array");
+    EXPECT_FILE("\x93NUMPY\x01", "one: this NumPy array is cut short");
 }
 
 TEST(the_baseline_s_error_comes_first)

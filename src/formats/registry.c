@@ -13,6 +13,8 @@
     ROW(lm_eval_format)                                                                            \
     ROW(promptfoo_format)                                                                          \
     ROW(inspect_format)                                                                            \
+    ROW(junit_format)                                                                              \
+    ROW(numpy_format)                                                                              \
     ROW(go_format)                                                                                 \
     ROW(run_format)                                                                                \
     ROW(pandas_format)                                                                             \

@@ -31,6 +31,13 @@ def inspect($key): [slices | {"\(.name).json": lines({version: 2, status: "succe
   eval: ({task: "addition", model: "mock"} + {($key): .name}),
   samples: [cases | {id, epoch: 1, scores: {match: {value: (if .pass then "C" else "I" end)}}}]})}]
   | add;
+def junit: [range(60) as $run | {"\($run).xml": lines("<testsuite timestamp='\($run)'>",
+  (slices | "<testcase name='\(.name)'>\(if passes[$run] then "" else "<failure/>" end)</testcase>"),
+  "</testsuite>")}] | add;
+# A file whose name ends in .npy is written with its octal escapes undone.
+def npy: def byte: "\\0\(. / 64 | floor)\(. / 8 % 8)\(. % 8)";
+  "{'descr': '|u1', 'fortran_order': False, 'shape': (\(length),)}" as $header
+  | "\(147 | byte)NUMPY\([1, 0, ($header | length), 0] | map(byte) | add)\($header)\(map(round | byte) | add)";
 
 "--slice-by name --overall false --better lower" as $plain |
 
@@ -64,6 +71,8 @@ def inspect($key): [slices | {"\(.name).json": lines({version: 2, status: "succe
 ["inspect", "", inspect("model")],
 ["go", "", go(times; "ns/op")],
 ["go", "", go(rates; "MB/s")],
+["junit", "", junit],
+["npy", "--slice-by file --overall false --better lower", ([slices | {"\(.name).npy": (times | npy)}] | add)],
 ["run", $plain, one([samples] | to_entries[] | .value + {seed: .key, ok: true, stochgate_run: {version: 1}})],
 ["jsonl", $plain, one(samples)],
 ["json", $plain, one([samples])],

@@ -15,7 +15,7 @@ static const struct {
     {"\xd0\xcf\x11\xe0", "this is an Excel workbook; save it as CSV"},
     {"PAR1\x15", "this is a Parquet file; pipe it in through `python3 -c 'import pandas, sys; "
                  "pandas.read_parquet(sys.argv[1]).to_csv(sys.stdout)' FILE`"},
-    {"\x93NUMPY", "this is a NumPy array; write it with numpy.savetxt"},
+    {"\x93NUMPY", "this is a NumPy array; leave out --input-format"},
     {"SQLite format 3", "this is an SQLite database; export the rows with `sqlite3 -csv -header`"},
     {"\x28\xb5\x2f\xfd", "this is zstd data; pipe it in through `zstd -dc`"},
     {"\xfd\x37zXZ", "this is xz data; pipe it in through `xz -dc`"},

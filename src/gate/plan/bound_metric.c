@@ -90,6 +90,12 @@ static void bind_side(struct bound_metric *bound, const struct grouping *groupin
     scan_values(own, table);
 }
 
+/* An exact count that happens to be 0 or 1 is no rate, but true and false always are. */
+static bool has_booleans(const struct metric_side *side)
+{
+    return side->column && side->column->types & 1U << CELL_BOOLEAN;
+}
+
 /* An AUC's predictions may be of any size, but the score itself is a share. */
 static void set_score_range(struct bound_metric *bound)
 {
@@ -124,7 +130,8 @@ static bool bind_metric(const struct metric_search *search, const struct metric 
         return false;
     bound->rate = sides[BASELINE].not_binary == NO_ROW && sides[CANDIDATE].not_binary == NO_ROW &&
                   !bound->unit && !bound_metric_is_summary(bound) &&
-                  bound->exactness == EXACT_NEVER;
+                  (bound->exactness == EXACT_NEVER || has_booleans(&sides[BASELINE]) ||
+                   has_booleans(&sides[CANDIDATE]));
     if (score_is_resampled(metric->score.kind))
         set_score_range(bound);
     bool fits = refuse_huge(search, bound, BASELINE) && refuse_huge(search, bound, CANDIDATE);
