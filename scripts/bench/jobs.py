@@ -82,7 +82,7 @@ GROWTHS = {
 # As many runs as benchmarks, which must gate within so many seconds.
 HISTORY = Data("nights", 1000)
 HISTORY_OPTIONS = "--slice-by benchmark --overall false --better lower"
-MOST_HISTORY_SECONDS = 1
+MOST_HISTORY_SECONDS, MOST_SHOW_SECONDS = 1, 10
 
 # The options of `stochgate run` and of hyperfine for each way to start a command.
 SHELLS = {"sh": ("", ""), "none": ("--shell none", "-N")}

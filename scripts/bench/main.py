@@ -13,7 +13,8 @@ import sys
 
 from agreement import require_agreement
 from jobs import (BYTES_A_VALUE, FREE_BYTES, GROWTHS, HISTORY, HISTORY_OPTIONS, LAUNCHES,
-                  MOST_GROWTH, MOST_HISTORY_SECONDS, MOST_LAUNCH_RATIO, RACES, SHELLS, Growth, Race)
+                  MOST_GROWTH, MOST_HISTORY_SECONDS, MOST_LAUNCH_RATIO, MOST_SHOW_SECONDS, RACES,
+                  SHELLS, Growth, Race)
 from timing import (STOCHGATE, Run, gate_command, make_files, median_ratio, run_once, summarize,
                     take_turns)
 
@@ -89,6 +90,17 @@ def history_rows(repeats: int) -> list[list[str]]:
             for title, run in zip(paths, map(summarize, turns))]
 
 
+def show_row(repeats: int) -> list[str]:
+    """On one thread, so that the time is processor time."""
+    table = make_files(HISTORY)[0]
+    page = pathlib.Path(table).with_suffix(".html")
+    command = [STOCHGATE, "history", "show", table, "--run-by", "run", *HISTORY_OPTIONS.split(),
+               "--threads", "1", "--report", f"html={page}"]
+    run = summarize(take_turns([command], repeats)[0])
+    return [cost(run), mebibytes(page.stat().st_size),
+            judged(f"{MOST_SHOW_SECONDS} s", run.seconds < MOST_SHOW_SECONDS)]
+
+
 def print_table(heads: str, rows: list[list[str]]) -> None:
     if rows:
         print(f"\n| {heads} |\n{'|---' * len(rows[0])}|")
@@ -107,7 +119,7 @@ def describe_machine() -> str:
 
 
 def parse_arguments() -> argparse.Namespace:
-    names = [*RACES, *GROWTHS, "history", "run"]
+    names = [*RACES, *GROWTHS, "history", "show", "run"]
     parser = argparse.ArgumentParser(prog="scripts/bench/run", description=__doc__)
     parser.add_argument("-n", "--repeats", type=int, default=5, help="turns each (default: 5)")
     parser.add_argument("jobs", nargs="*", metavar="JOB", default=names[:-1],
@@ -129,9 +141,11 @@ def main() -> int:
     print_table("job | rows a side | time | growth | target | peak | bound", growths)
     histories = history_rows(arguments.repeats) if "history" in arguments.jobs else []
     print_table("history | the gate | at most", histories)
+    shows = [show_row(arguments.repeats)] if "show" in arguments.jobs else []
+    print_table("`history show` | its HTML | at most", shows)
     launches = [launch_row(shell, arguments.repeats) for shell in SHELLS if "run" in arguments.jobs]
     print_table("shell | stochgate | hyperfine | ratio | at most", launches)
-    rows = races + growths + histories + launches
+    rows = races + growths + histories + shows + launches
     return any(cell.endswith("MISSED") for row in rows for cell in row)
 
 

@@ -104,22 +104,20 @@ static struct line_fit fit_line(const struct fitting *fitting, size_t start, siz
     return (struct line_fit){median + y / n, slope, (double)start + x / n, n};
 }
 
-/* Errors are taken from a slope, or a steady creep would pass for correlated noise. */
-static void find_errors(struct fitting *fitting)
+/* Errors are taken from a slope, or a steady creep would pass for noise. */
+static void find_errors(const struct fitting *fitting, size_t start, size_t end)
 {
-    for (size_t k = 0; k < fitting->stretches; k++) {
-        size_t start = fitting->starts[k], end = fitting->starts[k + 1];
-        struct line_fit line = fit_line(fitting, start, end, 2 * reach_of(fitting));
-        for (size_t i = start; i < end; i++)
-            fitting->errors[i] =
-                fitting->values[i] - line.mean - line.slope * ((double)i - line.centre);
-    }
+    struct line_fit line = fit_line(fitting, start, end, 2 * reach_of(fitting));
+    for (size_t i = start; i < end; i++)
+        fitting->errors[i] =
+            fitting->values[i] - line.mean - line.slope * ((double)i - line.centre);
 }
 
 /* Each fitted number takes a degree of freedom, and about (1 + 3r) / n from the correlation. */
 static void measure_noise(struct fitting *fitting)
 {
-    find_errors(fitting);
+    for (size_t k = 0; k < fitting->stretches; k++)
+        find_errors(fitting, fitting->starts[k], fitting->starts[k + 1]);
     double limit =
         SPIKE_SDS * spread_of(fitting->errors, fitting->count, USUAL_SHARE, fitting->scratch);
     double n = 0, squares = 0, products = 0, previous = 0, fitted = 2 * (double)fitting->stretches;
@@ -169,26 +167,32 @@ static void divide(struct fitting *fitting)
         fitting->starts[fitting->stretches] = fitting->count;
         measure_noise(fitting);
     } while (penalty_of(fitting) > SETTLED * fitting->penalty);
-    fitting->penalty = penalty_of(fitting);
 }
 
-/* Runners change, so a stretch may be noisier than its series. The upper quartile shows that
- * without heeding a spike or two. `first` and `last` are still indexes of the search's values. */
+/* Runners change, so a stretch may be noisier than its series. The upper quartile of its errors
+ * shows that without heeding a spike or two. */
+static double own_noise(const struct fitting *fitting, size_t start, size_t end)
+{
+    double own = spread_of(fitting->errors + start, end - start, 0.75, fitting->scratch);
+    return fmax(fitting->noise, own);
+}
+
+/* A slope scatters the runs round the level, but makes the level no less certain. The segment's
+ * positions are still indexes of the values without holes. */
 static struct segment describe(const struct fitting *fitting, size_t start, size_t end)
 {
-    double level = fit_line(fitting, start, end, 0).mean;
-    for (size_t i = start; i < end; i++)
-        fitting->errors[i] = fitting->values[i] - level;
-    double own = spread_of(fitting->errors + start, end - start, 0.75, fitting->scratch);
-    double noise = fmax(fitting->noise, own);
+    find_errors(fitting, start, end);
+    double noise = own_noise(fitting, start, end);
     struct line_fit line =
         fit_line(fitting, start, end, fmax(reach_of(fitting), SPIKE_SDS * noise));
+    for (size_t i = start; i < end; i++)
+        fitting->errors[i] = fitting->values[i] - line.mean;
     return (struct segment){.first = start,
                             .last = end - 1,
                             .earliest = start,
                             .latest = start,
                             .level = line.mean,
-                            .noise = noise,
+                            .noise = own_noise(fitting, start, end),
                             .error = noise * sqrt(fitting->swelling / line.count)};
 }
 
@@ -210,10 +214,13 @@ static void collect_segments(const struct fitting *fitting, struct levels *level
 
 /* What it costs to put a value at one level and not at the other. The cap is wider than the
  * search's, or a run that is plainly at one level could pass for a spike of the other. */
-static double cost_of_moving(const struct fitting *fitting, size_t index, double from, double to)
+static double cost_of_moving(const struct fitting *fitting, size_t index,
+                             const struct segment *from, const struct segment *to)
 {
-    double reach = 2 * reach_of(fitting), value = fitting->values[index];
-    return pow(fmin(fabs(value - to), reach), 2) - pow(fmin(fabs(value - from), reach), 2);
+    double reach = 2 * fmax(reach_of(fitting), SPIKE_SDS * fmax(from->noise, to->noise));
+    double value = fitting->values[index];
+    return pow(fmin(fabs(value - to->level), reach), 2) -
+           pow(fmin(fabs(value - from->level), reach), 2);
 }
 
 /* The range reaches at most half way into either segment, so that no two ranges overlap. */
@@ -222,11 +229,11 @@ static void find_range(const struct fitting *fitting, const struct segment *befo
 {
     double most = PLACE_RATIO * pow(fitting->noise, 2) * fitting->swelling, cost = 0;
     for (size_t i = before->last; i > (before->first + before->last + 1) / 2; i--)
-        if ((cost += cost_of_moving(fitting, i, before->level, after->level)) < most)
+        if ((cost += cost_of_moving(fitting, i, before, after)) < most)
             after->earliest = i;
     cost = 0;
     for (size_t i = after->first; i < (after->first + after->last) / 2; i++)
-        if ((cost += cost_of_moving(fitting, i, after->level, before->level)) < most)
+        if ((cost += cost_of_moving(fitting, i, after, before)) < most)
             after->latest = i + 1;
 }
 

@@ -4,10 +4,10 @@
 
 #include <stddef.h>
 
-/* A stretch costs as much as this many spikes. So three runs make a level at either end of a line,
- * and six make one that the line comes back from: fewer happen by chance where spikes are common.
- */
-#define SPIKES_A_STRETCH 2.5
+/* A stretch costs a little more than two spikes. So three runs make a level at either end of a
+ * line, and five make one that the line comes back from: fewer happen by chance where spikes are
+ * common. */
+#define SPIKES_A_STRETCH 2.1
 
 /* Fills `starts`, which has room for `count`, with the index at which each stretch starts, and
  * returns their number. `penalty` is the squared error that a further stretch must save, and is

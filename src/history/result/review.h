@@ -28,8 +28,9 @@ struct step {
 enum story {
     STORY_FLAT,
     STORY_STEPS,
-    STORY_CREEP,  /* the steps break a tolerance together, and none does alone */
-    STORY_NEWEST, /* the newest run is off the level, and too new to be called a step */
+    STORY_CREEP,     /* the steps break a tolerance together, and none does alone */
+    STORY_NEWEST,    /* the newest run is off the level, and too new to be called a step */
+    STORY_UNSETTLED, /* so are the runs before it, but they agree on no new level */
     STORY_TOO_FEW,
     STORY_GONE,
 };
@@ -59,8 +60,9 @@ struct series_review {
 
     enum status status;
     enum story story;
-    size_t reference;     /* the plateau that the last one is compared with */
-    struct change change; /* from that to the last; for STORY_NEWEST, from the last to that run */
+    size_t reference; /* the plateau that the last one is compared with */
+    struct change
+        change; /* from that to the last; or from the last to a newest run that is off it */
     struct threshold threshold;
 };
 
@@ -96,6 +98,11 @@ struct review {
 static inline const struct plateau *last_plateau(const struct series_review *series)
 {
     return &series->plateaus[series->step_count];
+}
+
+static inline bool newest_is_off(const struct series_review *series)
+{
+    return series->story == STORY_NEWEST || series->story == STORY_UNSETTLED;
 }
 
 #endif

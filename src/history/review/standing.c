@@ -8,8 +8,8 @@
 /* The band of a chart, in sds. */
 static const double BAND_SDS = 2;
 
-/* A series is gone once this many of the newest runs lack it, and it has had no such gap before. */
-enum { GONE_RUNS = 3 };
+/* What holds in this many of the newest runs is no accident: a worsening, or an absence. */
+enum { LASTING_RUNS = 3 };
 
 struct judging {
     const struct course *course;
@@ -231,19 +231,37 @@ static void blame_steps(const struct judging *judging)
         series->story = STORY_CREEP;
 }
 
+/* The mildest status among the newest runs that nobody has accepted; a pass if there are too few.
+ */
+static enum status status_of_newest(const struct judging *judging, size_t count)
+{
+    const struct series_review *series = judging->series;
+    size_t first = series->accepted ? series->accepted->run + 1 : 0;
+    enum status mildest = STATUS_FAIL;
+    for (size_t run = judging->runs; count && run-- > first;) {
+        if (isnan(series->values[run]))
+            continue;
+        enum status status = status_of(judging->course, move_to_run(judging->course, run));
+        mildest = status < mildest ? status : mildest;
+        count--;
+    }
+    return count ? STATUS_PASS : mildest;
+}
+
+/* Runs that get worse and worse form no level, so it is enough that each is off the old one. */
 static void check_newest(const struct judging *judging)
 {
     struct series_review *series = judging->series;
-    size_t newest = last_plateau(series)->last;
-    struct move move = move_to_run(judging->course, newest);
-    if (status_of(judging->course, move) < STATUS_WARN ||
-        (series->accepted && series->accepted->run >= newest))
+    if (status_of_newest(judging, 1) < STATUS_WARN)
         return;
-    adopt_move(judging, move, STATUS_UNSURE);
-    series->story = STORY_NEWEST;
+    enum status lasting = status_of_newest(judging, LASTING_RUNS);
+    adopt_move(judging, move_to_run(judging->course, last_plateau(series)->last),
+               lasting >= STATUS_WARN ? lasting : STATUS_UNSURE);
+    series->story = lasting >= STATUS_WARN ? STORY_UNSETTLED : STORY_NEWEST;
     series->reference = series->step_count;
 }
 
+/* A series that has had so long a gap before may only be waiting its turn. */
 static bool is_gone(const struct judging *judging)
 {
     const struct series_review *series = judging->series;
@@ -253,7 +271,7 @@ static bool is_gone(const struct judging *judging)
         if (gap >= missing)
             return false;
     }
-    return missing >= GONE_RUNS;
+    return missing >= LASTING_RUNS;
 }
 
 static void decide(const struct judging *judging)

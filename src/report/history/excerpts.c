@@ -72,7 +72,7 @@ static void fill_columns(const struct wording *words, const struct series_review
     }
     const struct plateau *last = last_plateau(series);
     double *newest = &profile.heights[((last->last + 1) * profile.count - 1) / runs];
-    if (series->story == STORY_NEWEST)
+    if (newest_is_off(series))
         *newest = series->adjusted[last->last];
     else if (series->step_count && last->last - last->first < runs / profile.count)
         *newest = last->value;

@@ -15,14 +15,21 @@ static const char STYLE[] =
     "path{stroke:var(--tone);stroke-width:1.5;"
     "stroke-linejoin:round;stroke-linecap:round;vector-effect:non-scaling-stroke}\n"
     ".runs .row{grid-template-columns:8px minmax(0,1fr) minmax(0,1.2fr) 210px}\n"
-    ".steps{overflow-x:auto}.steps td,.steps th{white-space:nowrap}\n"
+    ".series .number{white-space:nowrap}.steps{overflow-x:auto}.steps td,.steps "
+    "th{white-space:nowrap}\n"
     ".steps td:first-child{padding:0}.steps .name{text-align:left;white-space:normal}\n"
     "td.stands{color:var(--tone);font-weight:600}td.better{color:var(--improved)}"
     "td.slight{color:var(--dim)}\n"
     "a{color:inherit;text-decoration-color:var(--old)}.check{scroll-margin-top:32px}\n"
     "section>p{margin:0;padding:10px 16px;border-top:1px solid var(--rule)}\n"
-    "@media (max-width:1000px){.series .row{grid-template-columns:8px 94px minmax(0,1fr) 72px}"
+    "@media (max-width:1000px){.series .row{grid-template-columns:8px auto minmax(0,1fr) auto}"
     ".row>.wide,.row>.spark{display:none}.runs .row{grid-template-columns:8px 1fr 1fr}}\n";
+
+static const char *const TAGS[] = {
+    [STORY_CREEP] = "creep",         [STORY_NEWEST] = "newest run",
+    [STORY_UNSETTLED] = "unsettled", [STORY_TOO_FEW] = "too few runs",
+    [STORY_GONE] = "gone",
+};
 
 struct review_page {
     struct buffer *out;
@@ -88,7 +95,7 @@ static void write_chart(const struct review_page *page, const struct series_revi
         .spike_count = series->spike_count,
         .accepted = series->accepted,
         .reference = compares ? &series->plateaus[series->reference] : NULL,
-        .marked = series->story == STORY_NEWEST ? last_plateau(series)->last : count,
+        .marked = newest_is_off(series) ? last_plateau(series)->last : count,
         .marked_are = "newest",
     };
     chart_fit_page(&chart, page->charts);
@@ -147,12 +154,8 @@ static void write_row(const struct review_page *page, size_t index)
     html_status(page->out, series->status);
     buffer_add_string(page->out, "<span>");
     html_breakable(page->out, words->arena, words_label(words, series));
-    if (series->story >= STORY_CREEP)
-        markup_add(page->out, "<span class=\"tag\">%s</span>",
-                   series->story == STORY_CREEP    ? "creep"
-                   : series->story == STORY_NEWEST ? "newest run"
-                   : series->story == STORY_GONE   ? "gone"
-                                                   : "too few runs");
+    if (TAGS[series->story])
+        markup_add(page->out, "<span class=\"tag\">%s</span>", TAGS[series->story]);
     buffer_add_string(page->out, "</span>");
     write_sparkline(page, series);
     markup_add(page->out,

@@ -68,8 +68,9 @@ static void put_acceptance(struct json_writer *writer, const char *const *names,
 static void put_standing(struct json_writer *writer, const struct series_review *series)
 {
     static const char *const stories[] = {
-        [STORY_FLAT] = "flat",     [STORY_STEPS] = "steps",     [STORY_CREEP] = "creep",
-        [STORY_NEWEST] = "newest", [STORY_TOO_FEW] = "too_few", [STORY_GONE] = "gone",
+        [STORY_FLAT] = "flat",           [STORY_STEPS] = "steps",     [STORY_CREEP] = "creep",
+        [STORY_NEWEST] = "newest",       [STORY_TOO_FEW] = "too_few", [STORY_GONE] = "gone",
+        [STORY_UNSETTLED] = "unsettled",
     };
     json_put_string(writer, "status", status_name(series->status));
     json_put_string(writer, "finding", stories[series->story]);

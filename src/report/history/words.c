@@ -112,11 +112,12 @@ static const char *tell_status(const struct wording *words, const struct series_
         return arena_printf(arena, "No step was found since the run %s.",
                             words_run(words, last->first));
     case STORY_NEWEST:
-        return arena_printf(arena,
-                            "The newest run, %s, is off the level by %s. That is a spike unless it "
-                            "lasts for three runs.",
-                            words_run(words, last->last),
-                            tell_move(words, series, series->adjusted[last->last]));
+    case STORY_UNSETTLED:
+        return arena_printf(
+            arena, "The newest run, %s, is off the level by %s. %s", words_run(words, last->last),
+            tell_move(words, series, series->adjusted[last->last]),
+            series->story == STORY_NEWEST ? "That may be a spike; a step takes three runs to show."
+                                          : "The two before it are worse too, at no steady level.");
     case STORY_TOO_FEW:
         return arena_printf(arena, "It has %zu run%s, too few to tell a step from noise.",
                             series->value_count, text_plural(series->value_count));

@@ -10,6 +10,9 @@
 enum { WIDTH = CHART_MOST_COLUMNS, HEIGHT = 204, TOP = 34, BOTTOM = 182, TICKS = 4 };
 enum { RUN_TICKS = 5, LONGEST_RUN_NAME = 16, LINE_HEIGHT = 13 };
 
+/* With no more runs than this, there is room for larger dots. */
+enum { FEW_RUNS = 100 };
+
 /* A step's label takes this much of WIDTH. */
 enum { LABEL_WIDTH = 100, MOST_LABELS = WIDTH / LABEL_WIDTH + 1 };
 
@@ -330,9 +333,9 @@ void html_chart(struct buffer *out, struct arena *arena, const struct chart *cha
         canvas.is_adjusted |= fabs(chart->values[run] - chart->adjusted[run]) > 0;
     struct ticks ticks = axis_ticks(&canvas.axis, TICKS);
     buffer_printf(out,
-                  "<figure class=\"chart\"><svg height=\"%d\" role=\"img\" "
+                  "<figure class=\"chart%s\"><svg height=\"%d\" role=\"img\" "
                   "aria-label=\"The value of each run, oldest first\">",
-                  HEIGHT);
+                  chart->count <= FEW_RUNS ? " few" : "", HEIGHT);
     draw_lines(&canvas, ticks);
     draw_axes(&canvas, ticks);
     draw_labels(&canvas);
