@@ -90,7 +90,7 @@ END
     echo '<testsuite><testcase name="a" time="1,234.5"/></testsuite>' >1.xml
     echo '<testsuite><testcase name="a" time="0.1"><failure/></testcase></testsuite>' >2.xml
     gate_json check -c 1.xml -c 2.xml -m time --max 2000
-    assert_json '.checks[0].candidate | .n == 1 and .mean == 1234.5'
+    assert_json '.checks[] | select(.kind == "limit").candidate | .n == 1 and .mean == 1234.5'
 }
 
 @test "JUnit: a suite is gated under run" {
