@@ -1,6 +1,6 @@
 #include "formats/registry.h"
 
-/* Go is the last tool, because its results may follow any other text. CSV takes what is left. */
+/* Go and libtest come late, as their results may follow other text. CSV takes what is left. */
 #define EACH_FORMAT(ROW)                                                                           \
     ROW(hyperfine_format)                                                                          \
     ROW(google_benchmark_format)                                                                   \
@@ -8,6 +8,10 @@
     ROW(pyperf_format)                                                                             \
     ROW(jmh_format)                                                                                \
     ROW(criterion_format)                                                                          \
+    ROW(benchmarkdotnet_format)                                                                    \
+    ROW(vitest_format)                                                                             \
+    ROW(bencher_format)                                                                            \
+    ROW(action_benchmark_format)                                                                   \
     ROW(k6_format)                                                                                 \
     ROW(jmeter_format)                                                                             \
     ROW(lm_eval_format)                                                                            \
@@ -16,6 +20,7 @@
     ROW(junit_format)                                                                              \
     ROW(numpy_format)                                                                              \
     ROW(go_format)                                                                                 \
+    ROW(libtest_format)                                                                            \
     ROW(run_format)                                                                                \
     ROW(pandas_format)                                                                             \
     ROW(pandas_index_format)                                                                       \

@@ -13,6 +13,9 @@ def cases: passes | to_entries[] | {id: .key, pass: .value, score: (if .value th
 
 def lines(each): [each | if type == "string" then . else tojson end] | join("\n");
 def one(each): {file: lines(each)};
+# A file for each item of the arrays that stand for values.
+def runs(all): [range(12) as $run
+  | {"\($run).json": lines(all | (.. | objects | select(has("value")).value) |= .[$run])}] | add;
 def by_index: with_entries(.key |= tostring);
 
 def go(values; $unit): one(slices | "Benchmark\(.name) 1000 \(values[]) \($unit)");
@@ -73,6 +76,18 @@ def npy: def byte: "\\0\(. / 64 | floor)\(. / 8 % 8)\(. % 8)";
 ["go", "", go(rates; "MB/s")],
 ["junit", "", junit],
 ["npy", "--slice-by file --overall false --better lower", ([slices | {"\(.name).npy": (times | npy)}] | add)],
+["go", "", one(go(times; "ns/op").file | split("\n")[]
+  | {Time: "2025-01-01T00:00:00Z", Action: "output", Package: "text", Output: (., "\n")})],
+["benchmarkdotnet", "", one({HostEnvironmentInfo: {BenchmarkDotNetVersion: "0.14.0"},
+  Benchmarks: [slices | {FullName: .name, Statistics: {OriginalValues: times}}]})],
+["benchmarkdotnet", "", one({HostEnvironmentInfo: {BenchmarkDotNetVersion: "0.14.0"},
+  Benchmarks: [slices | {FullName: "Sort", DisplayInfo: "Sort: \(.name)", Statistics: {OriginalValues: times}}]})],
+["vitest", "", one({files: [slices | {filepath: "/project/\(.name)", groups: [{fullName: .name,
+  benchmarks: [{name: "sort", sampleCount: 12, mean: (times | add / 12), sd: 1}]}]}]})],
+["libtest", "", one(samples | "test \(.name) ... bench: \(.time) ns/iter (+/- 1)")],
+["bencher", "", runs([slices | {(.name): {latency: {value: times}}}] | add)],
+["bencher", "", runs([slices | {(.name): {throughput: {value: rates}}}] | add)],
+["github-action-benchmark", "--better lower", runs([slices | {name, unit: "ms", value: times}])],
 ["run", $plain, one([samples] | to_entries[] | .value + {seed: .key, ok: true, stochgate_run: {version: 1}})],
 ["jsonl", $plain, one(samples)],
 ["json", $plain, one([samples])],

@@ -54,3 +54,19 @@ def promptfoo($work): {results: {version: 3, results: [range(20) | passes($work)
 def inspect($work): {version: 2, status: "success", eval: {task: "addition", model: "mock"},
   samples: [range(1; 3) as $epoch | range(20) | {id: ., epoch: $epoch, metadata: {level: (. % 2)},
     scores: {match: {value: (if passes($work) then "C" else "I" end)}}}]};
+
+def benchmarkdotnet($work): {Title: "Sorting", HostEnvironmentInfo: {BenchmarkDotNetVersion: "0.14.0"},
+  Benchmarks: [[range(8) | (100 + .) * $work] as $values
+    | {DisplayInfo: "Sorting.Heap: Job-QWERTY(LaunchCount=2) [Size=10]", Namespace: "Text", Type: "Sorting",
+       Method: "Heap", MethodTitle: "Heap", Parameters: "Size=10", FullName: "Text.Sorting.Heap(Size: 10)",
+       Statistics: {OriginalValues: $values, N: 8, Mean: (103.5 * $work), StandardDeviation: ((6 | sqrt) * $work)},
+       Memory: {BytesAllocatedPerOperation: (64 * $work)},
+       Measurements: [range(8) as $i | ("Actual", "Result") | {IterationMode: "Workload", IterationStage: .,
+         LaunchIndex: (1 + ($i / 4 | floor)), Operations: 16,
+         Nanoseconds: (16 * $values[$i] + if . == "Actual" then 40 else 0 end)}]}]};
+
+def bencher($work): {sort: {latency: {value: (100 * $work), lower_value: 90, upper_value: 400}},
+  parse: {latency: {value: 50}, throughput: {value: (600 / $work)}}};
+
+def action_benchmark($work): [{name: "start-up", unit: "ms", value: (20 * $work), range: "3"},
+  {name: "bundle", unit: "kB", value: 512}];

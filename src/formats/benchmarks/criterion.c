@@ -358,10 +358,6 @@ static const struct refusal refusals[] = {
      {"reason", "iteration_count", "measured_values"},
      "cargo-criterion's messages",
      "run cargo bench instead, and give the directory target/criterion"},
-    {ANY_LINE,
-     {"test ", " ... bench: ", " ns/iter"},
-     "cargo bench's summary",
-     "measure with criterion, and give the directory target/criterion"},
     {0}};
 
 const struct format criterion_format = {.name = "criterion",

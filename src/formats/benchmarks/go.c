@@ -3,6 +3,7 @@
 #include <ctype.h>
 
 #include "base/text/number.h"
+#include "formats/benchmarks/go_events.h"
 #include "formats/benchmarks/go_names.h"
 #include "formats/benchmarks/log_margin.h"
 #include "formats/common/benchmark.h"
@@ -141,6 +142,8 @@ static bool find_margin(struct span text, struct span *margin)
 static bool detect(const struct reading *reading)
 {
     struct span previous = span_of(""), margin;
+    if (go_events_detect(reading))
+        return true;
     if (reading->first)
         return false;
     if (find_margin(reading->head, &margin))
@@ -373,7 +376,7 @@ static bool read_lines(struct go_reader *go)
     return end_running(go);
 }
 
-static bool read_go(struct reading *reading)
+static bool read_text(struct reading *reading)
 {
     struct go_reader go = {.reading = reading};
     benchmark_start(reading->builder);
@@ -392,6 +395,11 @@ static bool read_go(struct reading *reading)
     return sound;
 }
 
+static bool read_go(struct reading *reading)
+{
+    return go_events_detect(reading) ? go_events_read(reading, read_text) : read_text(reading);
+}
+
 static bool reconcile(const struct sides *sides)
 {
     go_names_match(sides);
@@ -406,10 +414,6 @@ static bool reconcile(const struct sides *sides)
 
 static const char ADVICE[] = "give the text that `go test -bench . -count 10` prints";
 static const struct refusal refusals[] = {
-    {JSON_KEYS,
-     {"Time", "Action", "Package"},
-     "the output of go test -json",
-     "leave out -json, or pipe it in through jq -j '.Output // empty'"},
     {ANY_LINE, {" ", "\xe2\x94\x82", "vs base"}, "benchstat's summary", ADVICE},
     {ANY_LINE, {" ", "\xe2\x94\x82", " sec/op "}, "benchstat's summary", ADVICE},
     {ANY_LINE, {",", ",CI,vs base,P"}, "benchstat's summary", ADVICE},

@@ -56,6 +56,14 @@ void benchmark_add_parameters(struct buffer *name, const struct table_builder *b
     names_release(&keys);
 }
 
+const char *benchmark_number_namesake(json_t *counts, const char *name, struct arena *arena)
+{
+    json_int_t count = json_integer_value(json_object_get(counts, name)) + 1;
+    if (json_object_set_new_nocheck(counts, name, json_integer(count)))
+        memory_exhausted();
+    return count > 1 ? arena_printf(arena, "%s #%zu", name, (size_t)count) : name;
+}
+
 /* No direction follows from a unit's kind: errors/s is a rate too, and saved-bytes a size. */
 static enum better direction_of(struct span label)
 {

@@ -6,6 +6,9 @@
 
 #define BENCHMARK_COLUMN "benchmark"
 
+/* Where benchmarks share a metric but not a unit, this column has the unit of each. */
+#define UNIT_COLUMN "unit"
+
 /* Declares the identity, and that a metric which a row leaves unset does not apply to it. */
 void benchmark_start(struct table_builder *builder);
 
@@ -22,6 +25,10 @@ void benchmark_put_path(struct table_builder *builder, struct span path, char ma
  * one that tells the sides apart. */
 void benchmark_add_parameters(struct buffer *name, const struct table_builder *builder,
                               const char *prefix, const json_t *parameters);
+
+/* The name, or "NAME #2" and so on if it has come before. `counts` is an object that counts them.
+ */
+const char *benchmark_number_namesake(json_t *counts, const char *name, struct arena *arena);
 
 /* Fills the form's unit, if it has one, from a label such as ns/op, gc-bytes/op or MB/s. The
  * direction is that which Go gives the label, and for most labels none. */

@@ -15,11 +15,9 @@ refuses() {
     refuses 'PK\x03\x04\x14\x00' 'inspect log convert'
     refuses '{"metrics": {}, "root_group": {}}' '--out json'
     refuses '{"results": {}, "configs": {}, "n-shot": {}}' --log_samples
-    refuses '{"Time": "", "Action": "start", "Package": "x"}' 'leave out -json'
     refuses 'command,mean,stddev,median,user\nls,1,0.1,1,1' --export-json
     refuses 'name,iterations,real_time,cpu_time,time_unit\nX,9,1,1,ns' --benchmark_out
     refuses '"Benchmark","Mode","Threads","Score"\n"x","avgt",1,2' '-rf json'
-    refuses 'test sort ... bench:  1,234 ns/iter (+/- 56)' criterion
 }
 
 @test "--input-format reads such a file all the same" {
@@ -30,7 +28,7 @@ refuses() {
 
 @test "a format forced on another tool's file is refused" {
     for format in go hyperfine google-benchmark pytest-benchmark pyperf criterion k6 jmeter \
-        lm-eval promptfoo inspect; do
+        lm-eval promptfoo inspect benchmarkdotnet vitest libtest bencher github-action-benchmark; do
         gate_pair jmh json --input-format $format
         assert_refused old.json
     done

@@ -117,6 +117,10 @@ void explain_too_few(struct explainer *explainer, struct finding *finding)
         explainer->unit_name, text_plural(count),
         check->baseline.present && check->baseline.n != check->candidate.n ? " on one side" : each,
         count == 1 ? "is" : "are", check->doubt.samples_needed);
+    if (count == 1 && check->baseline.present &&
+        explainer->plan->grouping.tables[CANDIDATE]->defaults.values_are_runs)
+        buffer_add_string(&explainer->text,
+                          " with 'stochgate run', judge against past runs with --history");
     if (count && finding->grounds.basis == BASIS_TOO_FEW)
         buffer_add_string(&explainer->text,
                           ", or set 'judge: observed' to go by the numbers alone");

@@ -4,6 +4,7 @@
 
 #include "base/memory/memory.h"
 #include "base/text/quantity.h"
+#include "formats/common/benchmark.h"
 #include "gate/gate.h"
 #include "gate/plan/repeat_keys.h"
 #include "gate/samples/excused_rows.h"
@@ -96,12 +97,29 @@ static size_t run_of(struct row_runs runs, size_t row)
     return runs.of_row ? runs.of_row[row] : runs.only;
 }
 
+/* Benchmarks that share a metric but not a unit each keep their own. NULL for any other metric. */
+static const char *own_unit(const struct work *work, size_t row)
+{
+    const struct table *table = work->plan->grouping.tables[CANDIDATE];
+    const struct column *units = labels_find(table, UNIT_COLUMN);
+    struct metric_form form = {0};
+    if (units && table->defaults.identity &&
+        name_same(work->task->bound->metric->name, VALUE_COLUMN))
+        form.unit = table_label(units, row);
+    if (form.unit)
+        benchmark_read_unit(&form, form.unit);
+    return form.unit;
+}
+
 /* The work's rows are in the order of their runs. */
 static bool reduce_runs(const struct reduction *reduction, const struct work *work)
 {
     struct rows rows = work->rows[CANDIDATE];
     struct series form = reduce_form(work->task, &work->settings, &reduction->history->arena);
+    bool bare = unit_is_bare(form.unit);
     for (size_t start = 0, end = 0; start < rows.count; start = end) {
+        const char *unit = bare ? own_unit(work, rows.list[start]) : NULL;
+        form.unit = unit ? unit : form.unit;
         size_t run = run_of(reduction->runs, rows.list[start]);
         while (end < rows.count && run_of(reduction->runs, rows.list[end]) == run)
             end++;
