@@ -66,7 +66,8 @@ data_js() {
         {name: "bundle", value: (900 * .), unit: "kB"}' >data.js
     edit github-action-benchmark/old.json '.[0] += {unit: "s", value: 1}' >new.json
     gate_json --history data.js new.json
-    assert_json '[.checks[] | [.slice[], .status]] | sort == [["bundle", "improved"], ["start-up", "fail"]]'
+    assert_json '[.checks[] | select(.stat == "mean") | [.slice[], .status]] | sort
+        == [["bundle", "improved"], ["start-up", "fail"]]'
 }
 
 @test "the custom JSON: a unit that changed is converted or refused, never ignored" {
