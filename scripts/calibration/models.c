@@ -46,7 +46,7 @@ static double true_auc(const struct model *model, double skill)
 }
 
 struct errors {
-    double squared, by_bin[BINS];
+    double squared, logarithmic, by_bin[BINS];
 };
 
 static struct errors integrate_errors(const struct model *model, double skill)
@@ -60,6 +60,7 @@ static struct errors integrate_errors(const struct model *model, double skill)
             double weight = density * (label ? model->parameter : 1 - model->parameter);
             double said = probability(noise, skill, label);
             errors.squared += weight * (said - label) * (said - label);
+            errors.logarithmic -= weight * log(label ? said : 1 - said);
             errors.by_bin[(int)(said * BINS)] += weight * (said - label);
         }
     }
@@ -69,6 +70,41 @@ static struct errors integrate_errors(const struct model *model, double skill)
 static double true_brier(const struct model *model, double skill)
 {
     return integrate_errors(model, skill).squared;
+}
+
+static double true_log_loss(const struct model *model, double skill)
+{
+    return integrate_errors(model, skill).logarithmic;
+}
+
+static double miss_rate(const struct model *model, double skill)
+{
+    return 1 - hit_rate(model, skill);
+}
+
+static double true_mcc(const struct model *model, double skill)
+{
+    double hits = hit_rate(model, skill), share = model->parameter;
+    double predicted = share * hits + (1 - share) * (1 - hits);
+    return (2 * hits - 1) * sqrt(share * (1 - share) / (predicted * (1 - predicted)));
+}
+
+static double true_even_mcc(const struct model *model, double skill)
+{
+    return (model->parameter * hit_rate(model, skill) - 1) / (model->parameter - 1);
+}
+
+/* The mean, over the positive rows, of the precision above each. */
+static double true_average_precision(const struct model *model, double skill)
+{
+    const double step = 2.0 * GRID_REACH / GRID_POINTS, share = model->parameter;
+    double sum = 0;
+    for (int point = 0; point < GRID_POINTS; point++) {
+        double noise = (point + 0.5) * step - GRID_REACH, hits = share * gsl_cdf_ugaussian_Q(noise);
+        sum += step * gsl_ran_ugaussian_pdf(noise) * hits /
+               (hits + (1 - share) * gsl_cdf_ugaussian_Q(noise + skill));
+    }
+    return sum;
 }
 
 static double true_ece(const struct model *model, double skill)
@@ -138,6 +174,18 @@ static double true_rmse(const struct model *model, double skill)
     return 1 / skill;
 }
 
+/* The labels are uniform from 0 to the parameter. */
+static struct answer spread_amounts(const struct model *model, struct attempt attempt)
+{
+    attempt.position *= model->parameter;
+    return amounts(model, attempt);
+}
+
+static double true_r2(const struct model *model, double skill)
+{
+    return 1 - 12 * pow(true_rmse(model, skill) / model->parameter, 2);
+}
+
 static double true_mae(const struct model *model, double skill)
 {
     return sqrt(2 / M_PI) * true_rmse(model, skill);
@@ -182,4 +230,12 @@ const struct model models[ALL_MODELS] = {
     {"similarity", "similarity", words, hit_rate, 0, false},
     {"categories, 5", "categories", mix, true_shift, 5, true},
     {"categories, 200", "categories", mix, true_shift, 200, true},
+    {"log_loss", "log_loss", binary, true_log_loss, 0.4, true},
+    {"average_precision", "average_precision", binary, true_average_precision, 0.4, false},
+    {"average_precision, 10% positive", "average_precision", binary, true_average_precision, 0.1,
+     false},
+    {"mcc", "mcc", binary, true_mcc, 0.4, false},
+    {"mcc, 5 classes", "mcc", even_classes, true_even_mcc, 5, false},
+    {"r2", "r2", spread_amounts, true_r2, 4, false},
+    {"false_positive_rate", "false_positive_rate", binary, miss_rate, 0.4, true},
 };

@@ -25,7 +25,7 @@ struct model {
     bool lower;       /* is better */
 };
 
-enum { ALL_MODELS = 18 };
+enum { ALL_MODELS = 25 };
 extern const struct model models[ALL_MODELS];
 
 /* The baseline's and the candidate's. */

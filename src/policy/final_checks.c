@@ -1,6 +1,7 @@
 /* Applies --metric, and makes the checks that need the whole policy with its flags. */
 #include <string.h>
 
+#include "policy/keys_private.h"
 #include "policy/policy.h"
 
 static struct metric find_metric(const struct policy *policy, const char *name)
@@ -73,6 +74,8 @@ static bool check_no_thresholds(const struct policy *policy, struct error *error
 
 bool policy_finish(struct policy *policy, struct error *error)
 {
+    if (!policy_add_score_flags(policy, error))
+        return false;
     if (policy->chosen.count)
         keep_chosen_metrics(policy);
     struct place listed =

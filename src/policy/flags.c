@@ -2,6 +2,8 @@
 #include "policy/keys_private.h"
 #include "policy/policy.h"
 
+static const char *const SCORE_KEYS[] = {"label", "prediction", "positive"};
+
 struct flag_value {
     struct place place;
     const char *value;
@@ -90,6 +92,52 @@ static bool choose_metric(struct policy *policy, const struct flag_value *flag, 
     return true;
 }
 
+/* A copy of the map, which may be NULL, in which the key has the flag's value. */
+static const struct yaml_node *map_with(const struct flag_value *flag, const struct yaml_node *map,
+                                        const char *key)
+{
+    struct yaml_node *copy = new_list(flag);
+    copy->kind = NODE_MAP;
+    struct yaml_entry *entries =
+        arena_array(flag->arena, (map ? map->count : 0) + 1, sizeof *entries);
+    for (size_t i = 0; map && i < map->count; i++)
+        if (strcmp(map->entries[i].key->text, key) != 0)
+            entries[copy->count++] = map->entries[i];
+    entries[copy->count++] = (struct yaml_entry){new_text(flag, key, strlen(key)),
+                                                 new_text(flag, flag->value, strlen(flag->value))};
+    copy->entries = entries;
+    return copy;
+}
+
+static bool add_score(struct policy *policy, const struct yaml_node *name, struct error *error)
+{
+    const struct flag_value flag = {name->place, name->text, &policy->arena};
+    const struct clause clause = {section_find(&top_section, "metrics"), name, flag.arena, error};
+    const struct yaml_entry entry = {name, map_with(&flag, policy->score_key_flags, "score")};
+    struct metric *metrics = arena_array(flag.arena, policy->metric_count + 1, sizeof *metrics);
+    for (size_t i = 0; i < policy->metric_count; i++)
+        metrics[i + 1] = policy->metrics[i];
+    policy->metrics = metrics;
+    policy->metric_count++;
+    return choose_metric(policy, &flag, error) && metric_read(&clause, entry, metrics);
+}
+
+bool policy_add_score_flags(struct policy *policy, struct error *error)
+{
+    const struct yaml_node *scores = policy->score_flags, *keys = policy->score_key_flags;
+    if (!scores || !scores->count)
+        return !keys || error_at(error, keys->place,
+                                 "this means nothing without a score; add one, as in --score f1");
+    if (!keys || !yaml_find(keys, "label") || !yaml_find(keys, "prediction"))
+        return error_at(error, scores->place,
+                        "a score needs two columns; name that of the right answers with --label, "
+                        "and that of the model's with --prediction");
+    for (size_t i = 0; i < scores->count; i++)
+        if (!add_score(policy, scores->entries[i].value, error))
+            return false;
+    return true;
+}
+
 bool policy_set_flag(struct policy *policy, const char *flag, const char *value,
                      struct error *error)
 {
@@ -100,6 +148,14 @@ bool policy_set_flag(struct policy *policy, const char *flag, const char *value,
     char *key = arena_string(&policy->arena, flag + strspn(flag, "-"));
     for (char *dash = strchr(key, '-'); dash; dash = strchr(dash, '-'))
         *dash = '_';
+    if (strcmp(key, "score") == 0) {
+        policy->score_flags = extend_list(&given, policy->score_flags, false);
+        return true;
+    }
+    if (span_among(span_of(key), SCORE_KEYS, COUNT_OF(SCORE_KEYS))) {
+        policy->score_key_flags = map_with(&given, policy->score_key_flags, key);
+        return true;
+    }
     const struct yaml_entry entry = {new_text(&given, key, strlen(key)),
                                      value_node(&given, key, policy, error)};
     struct section flag_section = top_section;

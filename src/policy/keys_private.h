@@ -50,7 +50,15 @@ extern const char *const action_words[3], *const overlap_words[2];
 /* Reads every key of the clause's map into the section's struct. */
 bool section_read(const struct section *section, const struct clause *clause, void *target);
 
-/* The same for one key and its value. */
+/* Reads one entry of `metrics`. */
+struct metric;
+bool metric_read(const struct clause *metrics, struct yaml_entry entry, struct metric *metric);
+
+/* Adds a metric for each score that --score names, in place of any of that name, and chooses it. */
+struct policy;
+bool policy_add_score_flags(struct policy *policy, struct error *error);
+
+/* As section_read(), for one key and its value. */
 bool section_set(const struct section *section, const struct clause *clause,
                  struct yaml_entry entry, void *target);
 

@@ -18,6 +18,11 @@ static const char *const score_words[] = {
     [SCORE_RMSE] = "rmse",
     [SCORE_SIMILARITY] = "similarity",
     [SCORE_CATEGORIES] = "categories",
+    [SCORE_LOG_LOSS] = "log_loss",
+    [SCORE_AVERAGE_PRECISION] = "average_precision",
+    [SCORE_MCC] = "mcc",
+    [SCORE_R2] = "r2",
+    [SCORE_FALSE_POSITIVE_RATE] = "false_positive_rate",
 };
 static const char *const average_words[] = {[AVERAGE_BINARY] = "binary", [AVERAGE_MACRO] = "macro"};
 const char *const overlap_words[] = {[OVERLAP_F1] = "f1", [OVERLAP_ROUGE_L] = "rouge_l"};
@@ -26,10 +31,12 @@ const char *const overlap_words[] = {[OVERLAP_F1] = "f1", [OVERLAP_ROUGE_L] = "r
 enum {
     OF_ONE_COLUMN = 1 << SCORE_NONE | 1 << SCORE_CATEGORIES,
     OF_CLASSES = 1 << SCORE_PRECISION | 1 << SCORE_RECALL | 1 << SCORE_F1,
-    OF_DECISIONS = OF_CLASSES | 1 << SCORE_ACCURACY,
-    OF_PROBABILITIES = 1 << SCORE_AUC | 1 << SCORE_BRIER | 1 << SCORE_ECE,
-    OF_TWO_COLUMNS =
-        OF_DECISIONS | OF_PROBABILITIES | 1 << SCORE_MAE | 1 << SCORE_RMSE | 1 << SCORE_SIMILARITY,
+    OF_DECISIONS =
+        OF_CLASSES | 1 << SCORE_ACCURACY | 1 << SCORE_MCC | 1 << SCORE_FALSE_POSITIVE_RATE,
+    OF_PROBABILITIES = 1 << SCORE_AUC | 1 << SCORE_BRIER | 1 << SCORE_ECE | 1 << SCORE_LOG_LOSS |
+                       1 << SCORE_AVERAGE_PRECISION,
+    OF_TWO_COLUMNS = OF_DECISIONS | OF_PROBABILITIES | 1 << SCORE_MAE | 1 << SCORE_RMSE |
+                     1 << SCORE_R2 | 1 << SCORE_SIMILARITY,
 };
 
 static const struct {
@@ -52,7 +59,8 @@ const char *score_name(enum score_kind kind)
 
 enum better score_better(enum score_kind kind)
 {
-    const unsigned rising = OF_DECISIONS | 1 << SCORE_AUC | 1 << SCORE_SIMILARITY;
+    const unsigned rising = OF_CLASSES | 1 << SCORE_ACCURACY | 1 << SCORE_MCC | 1 << SCORE_AUC |
+                            1 << SCORE_AVERAGE_PRECISION | 1 << SCORE_R2 | 1 << SCORE_SIMILARITY;
     return rising >> kind & 1 ? BETTER_HIGHER : BETTER_LOWER;
 }
 
@@ -150,8 +158,7 @@ struct metric metric_plain(const char *name, struct place place)
         .name = name, .column = name, .place = place, .score.cutoff = DEFAULT_CUTOFF};
 }
 
-static bool read_metric(const struct clause *metrics, struct yaml_entry entry,
-                        struct metric *metric)
+bool metric_read(const struct clause *metrics, struct yaml_entry entry, struct metric *metric)
 {
     const struct yaml_node *name = entry.key ? entry.key : entry.value;
     struct clause clause = {metrics->key, name, metrics->arena, metrics->error};
@@ -200,7 +207,7 @@ bool clause_metrics(const struct clause *clause, void *policy)
     for (size_t i = 0; i < whole->metric_count; i++) {
         struct yaml_entry entry =
             node->kind == NODE_TEXT ? (struct yaml_entry){NULL, node} : node->entries[i];
-        if (!read_metric(clause, entry, &whole->metrics[i]))
+        if (!metric_read(clause, entry, &whole->metrics[i]))
             return false;
     }
     return check_distinct(whole, clause->error);

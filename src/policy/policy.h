@@ -36,6 +36,11 @@ enum score_kind {
     SCORE_RMSE,
     SCORE_SIMILARITY, /* of `prediction` to the golden answer in `label` */
     SCORE_CATEGORIES, /* the shift in the mix of the metric's `column` */
+    SCORE_LOG_LOSS,
+    SCORE_AVERAGE_PRECISION,
+    SCORE_MCC,
+    SCORE_R2,
+    SCORE_FALSE_POSITIVE_RATE,
 };
 
 /* AVERAGE_DEFAULT leaves it to the data; the reader has made it binary if `positive` was given. */
@@ -102,7 +107,9 @@ struct policy {
     struct metric *metrics; /* with none, see policy_discovers() */
     size_t metric_count;
     struct place metrics_source;
-    struct names chosen; /* by --metric; policy_finish() applies them */
+    struct names chosen;                     /* by --metric; policy_finish() applies them */
+    const struct yaml_node *score_flags;     /* the scores that --score names; or NULL */
+    const struct yaml_node *score_key_flags; /* the keys that --label and the like give them */
     struct settings top, flags;
     struct overrides slices;
 

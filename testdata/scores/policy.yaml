@@ -14,7 +14,12 @@ metrics:
   auc: {score: auc, label: truth, prediction: probability}
   brier: {score: brier, label: truth, prediction: probability}
   ece: {score: ece, label: truth, prediction: probability}
+  log_loss: {score: log_loss, label: truth, prediction: probability}
+  average_precision: {score: average_precision, label: truth, prediction: probability}
+  mcc: {score: mcc, label: truth, prediction: probability}
+  false_positive_rate: {score: false_positive_rate, label: truth, prediction: probability}
   mae: {score: mae, label: price, prediction: estimate}
+  r2: {score: r2, label: price, prediction: estimate}
   rmse: {score: rmse, label: price, prediction: estimate}
   macro_precision: {score: precision, label: animal, prediction: guess}
   macro_recall: {score: recall, label: animal, prediction: guess}
@@ -23,3 +28,5 @@ metrics:
   dog_recall: {score: recall, label: animal, prediction: guess, positive: dog}
   dog_f1: {score: f1, label: animal, prediction: guess, positive: dog}
   animal_accuracy: {score: accuracy, label: animal, prediction: guess}
+  animal_mcc: {score: mcc, label: animal, prediction: guess}
+  dog_false_positive_rate: {score: false_positive_rate, label: animal, prediction: guess, positive: dog}

@@ -196,7 +196,7 @@ static void measure_score(struct work *work)
     bool defined = !explain_undefined_score(finding, work);
     if (defined && kind == SCORE_CATEGORIES)
         explain_mix_shift(finding, work, both.drawing.most_changed);
-    else if (defined && kind != SCORE_AUC && kind != SCORE_ECE)
+    else if (defined && !score_is_of_ranks(kind) && kind != SCORE_ECE)
         cases_list_worst(&finding->check, work);
     drawing_release(&both.drawing);
 }

@@ -96,11 +96,13 @@ static bool has_booleans(const struct metric_side *side)
     return side->column && side->column->types & 1U << CELL_BOOLEAN;
 }
 
-/* An AUC's predictions may be of any size, but the score itself is a share. */
+/* An AUC's predictions may be of any size, but the score itself is a share. MCC and R2 are no
+ * shares, as they can be negative, but they are measured in points too. */
 static void set_score_range(struct bound_metric *bound)
 {
-    bound->rate = bound->metric->score.kind != SCORE_RMSE;
-    for (enum side_index side = BASELINE; bound->rate && side < SIDE_COUNT; side++) {
+    enum score_kind kind = bound->metric->score.kind;
+    bound->rate = kind != SCORE_RMSE && kind != SCORE_MCC && kind != SCORE_R2;
+    for (enum side_index side = BASELINE; kind != SCORE_RMSE && side < SIDE_COUNT; side++) {
         bound->sides[side].least = 0;
         bound->sides[side].greatest = 1;
     }

@@ -189,6 +189,12 @@ static struct example describe_case(struct matched_case entry, const struct work
     if (single && seeds && seeds->labels && table_label(seeds, row))
         example.seed = arena_string(arena, table_label(seeds, row));
     example.place.file = arena_string(arena, example.place.file);
+    const struct scoring *scoring = work->task->bound->scoring;
+    const size_t rows[] = {entry.baseline->row, entry.candidate ? row : NO_ROW};
+    if (scoring && single && entry.baseline->size == 1)
+        example.text = scoring_describe_case(scoring, work->plan->policy, rows, arena);
+    if (example.text)
+        return example;
     struct number_text before = quantity_value(entry.baseline->value, unit);
     example.text = entry.candidate ? arena_printf(arena, "%s to %s", before.text,
                                                   quantity_value(entry.candidate->value, unit).text)
@@ -221,10 +227,14 @@ void cases_list_worst(struct check *check, const struct work *work)
 {
     if (!work->samples->pairing.used || work->precision.verdict_only)
         return;
+    const struct scoring *scoring = work->task->bound->scoring;
+    enum better better =
+        scoring ? scoring_row_better(scoring, work->settings.better) : work->settings.better;
     struct matched_case worst[MOST_LISTED + 1];
     size_t count = 0;
     for (struct matched_case match = {0}; match_next(work->samples, &match);) {
-        if (!got_worse(match, work->settings.better))
+        if (!got_worse(match, better) ||
+            (scoring && !scoring_row_counts(scoring, match.candidate->row)))
             continue;
         size_t at = count;
         for (; at && distance_moved(worst[at - 1]) < distance_moved(match); at--)

@@ -70,8 +70,7 @@ static size_t collect_side(struct collector *collector, enum side_index side)
     const struct work *work = collector->work;
     const struct scoring_side *own = &work->task->bound->scoring->sides[side];
     struct scored *scored = &collector->scored;
-    bool has_value =
-        scored->kind == FORMULA_AUC || scored->kind == FORMULA_ECE || scored->kind == FORMULA_RMSE;
+    bool has_value = !own->labels || score_takes_numbers(work->task->bound->metric->score.kind);
     bool one_class = is_recall_of_one_class(work->task);
     size_t count = 0;
     for (size_t i = 0; i < work->rows[side].count; i++) {
@@ -86,6 +85,8 @@ static size_t collect_side(struct collector *collector, enum side_index side)
                                  .prediction =
                                      (uint16_t)(own->predictions ? own->predictions[row] : label),
                                  .side = (uint8_t)side};
+        if (scored->kind == FORMULA_R2)
+            out.target = own->label->numbers[row];
         if (one_class) {
             out.prediction = out.prediction == out.label ? POSITIVE : NEGATIVE;
             out.label = POSITIVE;
@@ -109,6 +110,10 @@ static struct scored describe_score(const struct task *task)
         [SCORE_ECE] = FORMULA_ECE,
         [SCORE_RMSE] = FORMULA_RMSE,
         [SCORE_CATEGORIES] = FORMULA_MIX,
+        [SCORE_AVERAGE_PRECISION] = FORMULA_AVERAGE_PRECISION,
+        [SCORE_MCC] = FORMULA_MCC,
+        [SCORE_R2] = FORMULA_R2,
+        [SCORE_FALSE_POSITIVE_RATE] = FORMULA_FALSE_POSITIVES,
     };
     return (struct scored){.kind = formulas[scoring->metric->score.kind],
                            .macro = is_macro(task),
@@ -148,7 +153,11 @@ struct score_samples score_samples_build(const struct work *work, enum scope sco
 static const char *why_undefined(const struct bound_metric *bound)
 {
     enum score_kind kind = bound->metric->score.kind;
-    if (kind == SCORE_AUC || bound->scoring->macro)
+    if (kind == SCORE_R2)
+        return "the labels are all equal";
+    if (kind == SCORE_FALSE_POSITIVE_RATE)
+        return "no label is negative";
+    if (score_is_of_ranks(kind) || kind == SCORE_MCC || bound->scoring->macro)
         return "the labels are all of one class";
     return kind == SCORE_PRECISION ? "no row is predicted positive" : "no label is positive";
 }
@@ -262,10 +271,11 @@ struct outcome compare_scores(const struct work *work, const struct drawing *dra
         comparison.precision.verdict_only = false;
     struct outcome outcome = draws_compare(sides, &comparison);
     if (outcome.method != METHOD_NONE)
-        outcome_explain(&outcome, "%s%s over resampled %ss", is_macro(work->task) ? "macro " : "",
-                        score_name(bound->metric->score.kind),
-                        grouping->paired || grouping->clustered ? grouping_unit_name(grouping)
-                                                                : "row");
+        outcome_explain(
+            &outcome, "%s%s over resampled %ss",
+            is_macro(work->task) && bound->metric->score.kind != SCORE_MCC ? "macro " : "",
+            score_name(bound->metric->score.kind),
+            grouping->paired || grouping->clustered ? grouping_unit_name(grouping) : "row");
     else
         outcome_explain(&outcome, task_is_judged_as_observed(work->task, &work->settings)
                                       ? "judged as observed"

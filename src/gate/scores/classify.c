@@ -3,6 +3,7 @@
  * can be, and refused where they cannot. */
 #include "gate/scores/scoring.h"
 
+#include <float.h>
 #include <stdlib.h>
 
 #include "base/memory/memory.h"
@@ -132,9 +133,15 @@ struct classification {
     struct error *error;
 };
 
+bool score_is_of_ranks(enum score_kind kind)
+{
+    return kind == SCORE_AUC || kind == SCORE_AVERAGE_PRECISION;
+}
+
 bool score_takes_numbers(enum score_kind kind)
 {
-    return kind == SCORE_AUC || kind == SCORE_BRIER || kind == SCORE_ECE;
+    return score_is_of_ranks(kind) || kind == SCORE_LOG_LOSS || kind == SCORE_BRIER ||
+           kind == SCORE_ECE;
 }
 
 static size_t row_count(const struct classification *state, enum side_index side)
@@ -223,11 +230,12 @@ static bool choose_average(struct classification *state)
     const struct score *score = state->score;
     struct scoring *scoring = state->scoring;
     bool thresholded = state->thresholded[BASELINE] || state->thresholded[CANDIDATE];
-    bool averaged = score->kind != SCORE_ACCURACY && !score_takes_numbers(score->kind);
+    bool only_binary = score_takes_numbers(score->kind) || score->kind == SCORE_FALSE_POSITIVE_RATE;
+    bool averaged = score->kind != SCORE_ACCURACY && !only_binary;
     scoring->macro = averaged && (score->average == AVERAGE_MACRO ||
                                   (score->average == AVERAGE_DEFAULT && !state->positive.name));
-    scoring->binary = thresholded || score_takes_numbers(score->kind) || score->positive ||
-                      (averaged && !scoring->macro);
+    scoring->binary =
+        thresholded || only_binary || score->positive || (averaged && !scoring->macro);
     if (!scoring->binary || state->positive.name)
         return true;
     if (thresholded)
@@ -323,17 +331,26 @@ static bool number_classes(struct classification *state)
     return true;
 }
 
+/* As in scikit-learn, a probability is kept DBL_EPSILON from 0 and 1, so a loss is at most 36.04.
+ */
+static double row_value(enum score_kind kind, uint32_t label, double prediction)
+{
+    if (kind == SCORE_LOG_LOSS)
+        return -log(fmin(fmax(label ? prediction : 1 - prediction, DBL_EPSILON), 1 - DBL_EPSILON));
+    return kind == SCORE_BRIER ? (prediction - label) * (prediction - label) : prediction;
+}
+
 static bool derive_from_numbers(const struct classification *state, enum side_index side)
 {
     struct scoring_side *own = &state->scoring->sides[side];
     enum score_kind kind = state->score->kind;
     for (size_t row = 0; row < row_count(state, side); row++) {
-        double prediction = own->prediction->numbers[row], miss = prediction - own->labels[row];
-        if (kind != SCORE_AUC && (prediction < 0 || prediction > 1))
+        double prediction = own->prediction->numbers[row];
+        if (!score_is_of_ranks(kind) && (prediction < 0 || prediction > 1))
             return refuse_probability(state, side, row, number_exact(prediction).text);
-        own->derived.numbers[row] = own->labels[row] == NO_CODE || isnan(prediction) ? NAN
-                                    : kind == SCORE_BRIER                            ? miss * miss
-                                                                                     : prediction;
+        own->derived.numbers[row] = own->labels[row] == NO_CODE || isnan(prediction)
+                                        ? NAN
+                                        : row_value(kind, own->labels[row], prediction);
     }
     return true;
 }

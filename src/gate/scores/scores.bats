@@ -174,6 +174,78 @@ load testing
     assert_json '.counts.warn == 1' '.checks[].why != "changed labels"'
 }
 
+@test "flags name a score, and give what the policy's keys do" {
+    tally new.csv y,p 6 cat,cat 2 cat,dog 1 dog,cat 3 dog,dog
+    gate_json check new.csv --score recall,precision --score mcc --label y --prediction p \
+        --positive cat --min 0.8
+    assert_status 1
+    assert_json '.checks | length == 3' \
+        '.checks[] | select(.metric == "recall") | .candidate.value == 0.75' \
+        '.checks[] | select(.metric == "mcc") | .candidate.value | near(16 / (1120 | sqrt); 1e-12)'
+    gate check new.csv --score f1 --label y --min 0
+    assert_refused --score --prediction
+    gate check new.csv --label y --prediction p --min 0
+    assert_refused 'add one, as in --score f1'
+    gate check new.csv --score f2 --label y --prediction p --min 0
+    assert_refused --score f2
+}
+
+@test "a worse model fails on every score, and a better one does not" {
+    tally old.csv y,p 90 1,0.9 10 1,0.3 10 0,0.7 90 0,0.1
+    tally new.csv y,p 30 1,0.9 70 1,0.3 70 0,0.95 30 0,0.1
+    local score
+    for score in log_loss average_precision mcc r2 false_positive_rate; do
+        compare_score "$score"
+        assert_status 1
+        gate_json -p policy.yaml new.csv old.csv
+        assert_json '.checks[0].status == "improved"'
+    done
+}
+
+@test "a model with one answer has an MCC of 0, and equal labels have no R2" {
+    tally new.csv y,p 20 1,0 20 0,0
+    check_score 'mcc, min: 0.5'
+    assert_status 1
+    assert_json '.checks[0].candidate.value == 0'
+    tally new.csv y,p 7 0.1,0.1 7 0.1,0.3
+    check_score 'r2, min: 0.5'
+    assert_status 3
+    assert_output 'the labels are all equal'
+}
+
+@test "R2 keeps its digits far from zero, and may be negative" {
+    tally new.csv y,p 10 1000000001,1000000003 10 1000000003,1000000001
+    check_score 'r2, min: -1'
+    assert_status 1
+    assert_json '.checks[0] | .candidate.value == -3 and .change.low < -3'
+}
+
+@test "gaps in recall and in the false positive rate are told apart" {
+    tally new.csv y,p,g 90 1,1,a 10 1,0,a 5 0,1,a 95 0,0,a 90 1,1,b 10 1,0,b 45 0,1,b 55 0,0,b
+    check_score 'recall, max_gap: {by: g, limit: 10pp}'
+    assert_status 0
+    check_score 'false_positive_rate, max_gap: {by: g, limit: 10pp}'
+    assert_status 1
+    assert_json '.checks[0].change.estimate | near(0.4; 1e-12)'
+}
+
+@test "a case that got worse shows its label and predictions" {
+    tally old.csv y,p 1 0,0 1 1,1 1 0,1 20 1,1 20 0,0
+    tally new.csv y,p 1 0,1 1 1,0 1 0,0 20 1,1 20 0,0
+    add_ids old.csv new.csv
+    local score
+    for score in false_positive_rate:1 recall:2 accuracy:1,2 r2:1,2; do
+        compare_score "${score%:*}" --pair-by id
+        assert_json "[.checks[0].examples[].id] | join(\",\") == \"${score#*:}\""
+    done
+    assert_json '.checks[0].examples[0].text == "labelled 0, predicted 0 and now 1"'
+    compare_score recall --pair-by id
+    assert_output "labelled '1', predicted '1' and now '0'"
+    echo 'rules: [{column: p, not_contains: secret}]' >>policy.yaml
+    gate_json -p policy.yaml old.csv new.csv --pair-by id
+    refute_output labelled
+}
+
 @test "a score that does not exist gets the list of scores, and no lookalike" {
     tally new.csv y,p 5 1,1
     local score

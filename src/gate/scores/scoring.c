@@ -10,13 +10,13 @@ static const double LARGEST_ERROR = 1e100;
 
 static bool is_regression(enum score_kind kind)
 {
-    return kind == SCORE_MAE || kind == SCORE_RMSE;
+    return kind == SCORE_MAE || kind == SCORE_RMSE || kind == SCORE_R2;
 }
 
 bool score_is_resampled(enum score_kind kind)
 {
     return kind != SCORE_NONE && kind != SCORE_ACCURACY && kind != SCORE_BRIER &&
-           kind != SCORE_MAE && kind != SCORE_SIMILARITY;
+           kind != SCORE_LOG_LOSS && kind != SCORE_MAE && kind != SCORE_SIMILARITY;
 }
 
 static unsigned label_storage(enum score_kind kind)
@@ -64,7 +64,8 @@ static bool derive_errors(struct scoring *scoring, enum side_index side, struct 
     struct scoring_side *own = &scoring->sides[side];
     const char *from = own->prediction->unit, *to = own->label->unit;
     double factor = 1;
-    own->derived.unit = to ? to : from;
+    bool is_r2 = scoring->metric->score.kind == SCORE_R2;
+    own->derived.unit = is_r2 ? NULL : to ? to : from;
     if (from && to && !unit_factor(from, to, &factor))
         return error_at(error, (struct place){.file = side_path(table)},
                         "'%s' is in %s but '%s' is in %s; score like against like",
@@ -73,6 +74,11 @@ static bool derive_errors(struct scoring *scoring, enum side_index side, struct 
         double label = own->label->numbers[row], prediction = own->prediction->numbers[row];
         double size = fabs(prediction * factor - label);
         own->derived.numbers[row] = isnan(label) ? label : isnan(size) ? NAN : size;
+        if (is_r2 && fabs(label) > LARGEST_ERROR)
+            return error_at(error, table_place(table, row),
+                            "'%s' is %g, and the limit is %g; if that stands for a missing value, "
+                            "leave the cell empty",
+                            own->label->name, label, LARGEST_ERROR);
         if (size > LARGEST_ERROR)
             return error_at(error, table_place(table, row),
                             "'%s' is off by %g, and the limit is %g; if a number here stands for "

@@ -35,8 +35,8 @@ struct scoring_side {
     const struct column *label, *prediction; /* for categories, both are its one column */
 
     /* One number a row, NaN if either column has no value: 1 for a right class and 0 for a wrong
-     * one, the error, the squared error for `brier`, the prediction for `auc` and `ece`, or the
-     * similarity. */
+     * one, the error, the loss for `brier` and `log_loss`, the prediction for `auc`,
+     * `average_precision` and `ece`, or the similarity. */
     struct column derived;
     uint32_t *labels, *predictions; /* each row's class; NULL where the score has none */
 };
@@ -65,11 +65,28 @@ bool classify_rows(struct scoring *scoring, struct error *error);
 /* Whether the score reads its prediction as a number, and not as a class. */
 bool score_takes_numbers(enum score_kind kind);
 
+/* Whether only the order of the predictions counts, so that they may be any numbers. */
+bool score_is_of_ranks(enum score_kind kind);
+
 /* Whether the score is other than the mean of its derived column. */
 bool score_is_resampled(enum score_kind kind);
 
 /* Refuses the settings that the score cannot follow. */
 bool score_settings_fit(const struct metric *metric, const struct settings *settings,
                         struct error *error);
+
+/* What follows is in cases.c, and is about the paired cases that a report lists. */
+
+/* Which way a row's derived value is better, given the metric's direction. */
+enum better scoring_row_better(const struct scoring *scoring, enum better better);
+
+/* Whether a wrong answer in this row of the candidate lowers the score. */
+bool scoring_row_counts(const struct scoring *scoring, size_t row);
+
+/* The case's label and its predictions, as the files have them. The candidate's row is NO_ROW for a
+ * case that it lacks. NULL for a score whose own values say more, and where a rule may ban
+ * the text. */
+const char *scoring_describe_case(const struct scoring *scoring, const struct policy *policy,
+                                  const size_t rows[SIDE_COUNT], struct arena *arena);
 
 #endif

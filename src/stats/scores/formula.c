@@ -1,18 +1,18 @@
-/* Precision, recall and F1 are ratios of three sums a class, as in scikit-learn. A row's placement
- * is the share of the other class that it is correctly ranked against. The AUC is the mean
- * placement of either class, and a resample moves it by the change in both means (DeLong, DeLong
- * and Clarke-Pearson, 1988). ECE and the mix are sums of absolute values; each keeps its observed
- * sign in every resample, which makes them linear. */
+/* Precision, recall, F1, the false positive rate and MCC are functions of three sums a class, as in
+ * scikit-learn. ranks.c explains the AUC and average precision. ECE and the mix are sums of
+ * absolute values; each keeps its observed sign in every resample, which makes them linear. */
 #include "stats/scores/formula.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 #include "base/memory/memory.h"
+#include "stats/scores/ranks.h"
 
 enum { ECE_BINS = 10 };                          /* of equal width, as is usual */
 enum { HITS, LABELLED, PREDICTED, CLASS_SLOTS }; /* a class's sums for precision, recall and F1 */
 enum { MEMBERS, PLACEMENTS, RANK_SLOTS };        /* a class's sums for the AUC */
+enum { TARGETS = FIRST_PART_SLOT, SQUARED_TARGETS, R2_SLOTS }; /* R2's sums after RMSE's */
 
 /* F1 = 2J / (1 + J), where Jaccard's index J is an unbiased share of N rows. That is concave, so F1
  * is biased down, by at most this over N. */
@@ -20,12 +20,16 @@ static const double F1_SHORTFALL = 0.2;
 
 static bool is_of_classes(enum formula_kind kind)
 {
-    return kind == FORMULA_PRECISION || kind == FORMULA_RECALL || kind == FORMULA_F1;
+    return kind == FORMULA_PRECISION || kind == FORMULA_RECALL || kind == FORMULA_F1 ||
+           kind == FORMULA_FALSE_POSITIVES || kind == FORMULA_MCC;
 }
 
-static double full_weight(const struct scored_row *row)
+struct score_range formula_range(enum formula_kind kind)
 {
-    return row->weight * row->copies;
+    return (struct score_range){kind == FORMULA_R2    ? -INFINITY
+                                : kind == FORMULA_MCC ? -1
+                                                      : 0,
+                                kind == FORMULA_RMSE ? INFINITY : 1};
 }
 
 /* A bin holds its upper edge. */
@@ -39,6 +43,15 @@ static struct terms linear_terms(double weight, uint32_t slot, double amount)
     return (struct terms){2, {{TOTAL_SLOT, weight}, {slot, weight * amount}}};
 }
 
+static struct terms r2_terms(double weight, double error, double target)
+{
+    return (struct terms){4,
+                          {{TOTAL_SLOT, weight},
+                           {IMAGINED_SLOT, weight * error * error},
+                           {TARGETS, weight * target},
+                           {SQUARED_TARGETS, weight * target * target}}};
+}
+
 struct terms formula_terms(const struct formula *formula, const struct scored_row *row)
 {
     double weight = row->weight;
@@ -48,6 +61,11 @@ struct terms formula_terms(const struct formula *formula, const struct scored_ro
         return (struct terms){2,
                               {{RANK_SLOTS * label + MEMBERS, weight},
                                {RANK_SLOTS * label + PLACEMENTS, weight * row->value}}};
+    case FORMULA_AVERAGE_PRECISION:
+        return (struct terms){2,
+                              {{TOTAL_SLOT, weight * label}, {IMAGINED_SLOT, weight * row->value}}};
+    case FORMULA_R2:
+        return r2_terms(weight, row->value, row->target);
     case FORMULA_ECE:
         return linear_terms(weight, FIRST_PART_SLOT + bin_of(row->value), label - row->value);
     case FORMULA_RMSE:
@@ -84,6 +102,32 @@ static double macro_value(const struct formula *formula, const double *sums)
     return labelled > 1 ? total / present : NAN;
 }
 
+/* Matthews's correlation, for any number of classes (Gorodkin, 2004). As in scikit-learn, it is 0
+ * for a model that always gives one answer. */
+static double mcc_value(const struct formula *formula, const double *sums)
+{
+    const double *end = sums + formula->slot_count;
+    double labelled = 0, predicted = 0, covariance = 0, of_labels = 0, of_predictions = 0;
+    for (const double *own = sums; own < end; own += CLASS_SLOTS) {
+        labelled += own[LABELLED];
+        predicted += own[PREDICTED];
+    }
+    for (const double *own = sums; own < end; own += CLASS_SLOTS) {
+        covariance += own[HITS] * labelled - own[LABELLED] * own[PREDICTED];
+        of_labels += own[LABELLED] * (labelled - own[LABELLED]);
+        of_predictions += own[PREDICTED] * (predicted - own[PREDICTED]);
+    }
+    if (!(of_labels > 0))
+        return NAN;
+    return of_predictions > 0 ? covariance / sqrt(of_labels * of_predictions) : 0;
+}
+
+static double r2_value(const double *sums)
+{
+    double spread = sums[SQUARED_TARGETS] - sums[TARGETS] * sums[TARGETS] / sums[TOTAL_SLOT];
+    return spread > 0 ? 1 - sums[IMAGINED_SLOT] / spread : NAN;
+}
+
 /* A class with no rows in its denominator counts as 0, though its true score may be 1. And
  * resamples of a class of N rows show only (N - 1) / (N + 1) of its variance, so the rest is
  * added. */
@@ -92,7 +136,7 @@ struct sparsity formula_sparsity(const struct formula *formula, size_t side)
     const double *sums = formula->sides[side].sums, value = formula->sides[side].value;
     struct sparsity total = {0, 0};
     double present = 0;
-    if (!formula->macro)
+    if (!formula->macro || formula->kind == FORMULA_MCC)
         return total;
     for (const double *own = sums; own < sums + formula->slot_count; own += CLASS_SLOTS) {
         double either = own[LABELLED] + own[PREDICTED] - own[HITS];
@@ -119,6 +163,12 @@ static double mean_placement(const double *sums, size_t label)
 double formula_value(const struct formula *formula, size_t side, const double *sums)
 {
     const struct formula_side *own = &formula->sides[side];
+    if (formula->kind == FORMULA_MCC)
+        return mcc_value(formula, sums);
+    if (formula->kind == FORMULA_R2)
+        return r2_value(sums);
+    if (formula->kind == FORMULA_FALSE_POSITIVES)
+        return 1 - class_value(FORMULA_RECALL, sums + CLASS_SLOTS * NEGATIVE);
     if (is_of_classes(formula->kind))
         return formula->macro ? macro_value(formula, sums)
                               : class_value(formula->kind, sums + CLASS_SLOTS * POSITIVE);
@@ -172,34 +222,40 @@ static void renumber_classes(struct formula *formula, struct scored *scored)
     free(places);
 }
 
-/* Replaces each value of one side by the row's placement. A tie counts as half. */
-static void set_placements(struct scored_row *rows, size_t count)
+/* Measures the targets from one of their own, so that their variance loses no digits, and is 0 if
+ * they are all equal. The rows to imagine are a whole one with the largest error at the mean
+ * target, and one with no error at the farthest target. */
+static void centre_targets(struct scored_row *rows, size_t count, struct terms extremes[2])
 {
-    double totals[2] = {0, 0}, below[2] = {0, 0};
-    for (size_t i = 0; i < count; i++)
-        totals[rows[i].label] += full_weight(&rows[i]);
-    bool defined = totals[NEGATIVE] > 0 && totals[POSITIVE] > 0;
-    for (size_t first = 0, end = 0; defined && first < count; first = end) {
-        double tied[2] = {0, 0};
-        for (; end < count && rows[end].value == rows[first].value; end++)
-            tied[rows[end].label] += full_weight(&rows[end]);
-        for (size_t i = first; i < end; i++) {
-            size_t other = !rows[i].label;
-            double share = (below[other] + tied[other] / 2) / totals[other];
-            rows[i].value = other == NEGATIVE ? share : 1 - share;
-        }
-        below[NEGATIVE] += tied[NEGATIVE];
-        below[POSITIVE] += tied[POSITIVE];
+    double origin = count ? rows[count / 2].target : 0, total = 0, mean = 0;
+    for (size_t i = 0; i < count; i++) {
+        rows[i].target -= origin;
+        total += full_weight(&rows[i]);
+        mean += (rows[i].target - mean) * full_weight(&rows[i]) / total;
     }
+    double farthest = mean;
+    for (size_t i = 0; i < count; i++)
+        farthest = fabs(rows[i].target - mean) > fabs(farthest - mean) ? rows[i].target : farthest;
+    extremes[DOWN] = r2_terms(2, count ? rows[count - 1].value : 0, mean);
+    extremes[UP] = r2_terms(2, 0, farthest);
+}
+
+static void open_side(struct formula *formula, size_t side, struct scored_row *rows, size_t count)
+{
+    struct formula_side *own = &formula->sides[side];
+    own->sums = memory_zeroed(formula->slot_count, sizeof(double));
+    own->signs = memory_zeroed(formula->part_count, sizeof(double));
+    own->null_variance = memory_zeroed(formula->part_count, sizeof(double));
+    if (formula->kind == FORMULA_AUC)
+        ranks_set_placements(rows, count);
+    if (formula->kind == FORMULA_AVERAGE_PRECISION)
+        ranks_set_credits(rows, count, own->extremes);
+    if (formula->kind == FORMULA_R2)
+        centre_targets(rows, count, own->extremes);
 }
 
 static void sum_rows(struct formula *formula, const struct scored *scored)
 {
-    for (size_t side = 0; side < SCORED_SIDES; side++)
-        formula->sides[side] = (struct formula_side){
-            .sums = memory_zeroed(formula->slot_count, sizeof(double)),
-            .signs = memory_zeroed(formula->part_count, sizeof(double)),
-            .null_variance = memory_zeroed(formula->part_count, sizeof(double))};
     for (size_t i = 0; i < scored->row_count; i++) {
         const struct scored_row *row = &scored->rows[i];
         struct formula_side *own = &formula->sides[row->side];
@@ -262,10 +318,13 @@ static void try_extremes(struct formula *formula, size_t side)
     }
 }
 
-/* Finds the rows to imagine. RMSE has no worst possible row, so it takes the largest error seen. */
+/* Finds the rows to imagine, unless open_side() has. RMSE has no worst possible row, so it takes
+ * the largest error seen. */
 static void find_extremes(struct formula *formula, size_t side, double largest_value)
 {
     struct terms *extremes = formula->sides[side].extremes;
+    if (extremes->count)
+        return;
     if (is_of_classes(formula->kind) || formula->kind == FORMULA_AUC) {
         try_extremes(formula, side);
         return;
@@ -283,6 +342,7 @@ static void count_slots(struct formula *formula)
                                                          : 0;
     formula->slot_count = is_of_classes(formula->kind)   ? CLASS_SLOTS * formula->class_count
                           : formula->kind == FORMULA_AUC ? RANK_SLOTS * formula->class_count
+                          : formula->kind == FORMULA_R2  ? R2_SLOTS
                                                          : FIRST_PART_SLOT + formula->part_count;
 }
 
@@ -295,8 +355,8 @@ void formula_make(struct formula *formula, struct scored *scored)
     size_t starts[] = {0, 0, scored->row_count};
     while (starts[1] < scored->row_count && !scored->rows[starts[1]].side)
         starts[1]++;
-    for (size_t side = 0; formula->kind == FORMULA_AUC && side < SCORED_SIDES; side++)
-        set_placements(scored->rows + starts[side], starts[side + 1] - starts[side]);
+    for (size_t side = 0; side < SCORED_SIDES; side++)
+        open_side(formula, side, scored->rows + starts[side], starts[side + 1] - starts[side]);
     sum_rows(formula, scored);
     if (formula->kind == FORMULA_MIX)
         set_mix_signs(formula);

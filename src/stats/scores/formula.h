@@ -9,9 +9,13 @@ enum formula_kind {
     FORMULA_PRECISION,
     FORMULA_RECALL,
     FORMULA_F1,
+    FORMULA_FALSE_POSITIVES, /* their share of the negative rows */
+    FORMULA_MCC,
     FORMULA_AUC,
+    FORMULA_AVERAGE_PRECISION,
     FORMULA_ECE,
     FORMULA_RMSE,
+    FORMULA_R2,
     FORMULA_MIX, /* the total share of the classes that are commoner on side 1 */
 };
 
@@ -22,7 +26,8 @@ enum { SCORED_SIDES = 2 };
 enum { NEGATIVE, POSITIVE };
 
 struct scored_row {
-    double value;  /* the prediction for AUC and ECE, the error for RMSE, else 0 */
+    double value;  /* the prediction for ranks and ECE, the error for RMSE and R2, else 0 */
+    double target; /* the right answer for R2, else 0 */
     double weight; /* 1, or the row's share of its case */
     uint32_t unit; /* rows of one unit are resampled together */
     uint32_t copies;
@@ -30,9 +35,14 @@ struct scored_row {
     uint8_t side;
 };
 
+static inline double full_weight(const struct scored_row *row)
+{
+    return row->weight * row->copies;
+}
+
 struct scored {
     enum formula_kind kind;
-    bool macro;
+    bool macro;  /* over all the classes, and not the positive one */
     bool paired; /* each unit has rows on both sides; otherwise on one */
     size_t class_count, unit_count;
     struct scored_row *rows;
@@ -45,12 +55,13 @@ struct terms {
     struct term {
         uint32_t slot;
         double amount;
-    } items[3];
+    } items[4];
 };
 
 /* A slot is an index into a side's sums. ECE, RMSE and the mix have these: the total weight; the
  * imagined row's amount, with the squared errors of RMSE; and one for each part. A part is a bin's
- * error for ECE, or a class's share for the mix. */
+ * error for ECE, or a class's share for the mix. Average precision has the first two, for the
+ * positive rows' weight and the credits. */
 enum { TOTAL_SLOT, IMAGINED_SLOT, FIRST_PART_SLOT };
 
 struct formula_side {
@@ -69,6 +80,13 @@ struct formula {
     size_t class_count;
     struct formula_side sides[SCORED_SIDES];
 };
+
+/* The values that a score can take. */
+struct score_range {
+    double least, most;
+};
+
+struct score_range formula_range(enum formula_kind kind);
 
 /* The rows must be by side and then by value. Rewrites them into what formula_terms() takes. */
 void formula_make(struct formula *formula, struct scored *scored);

@@ -123,8 +123,10 @@ struct outcome draws_compare(struct draws_pair sides, const struct comparison *c
                  outcome.relative ? error / outcome.baseline : error);
     outcome_test(&outcome, &own, test);
     outcome_finish(&outcome, &own);
-    if (!outcome.relative && sides.candidate->kind != FORMULA_RMSE)
-        keep_within(&outcome, sides.candidate->kind == FORMULA_MIX ? 0 : -1, 1);
+    struct score_range range = formula_range(sides.candidate->kind);
+    double width = range.most - range.least;
+    if (!outcome.relative && isfinite(width))
+        keep_within(&outcome, sides.candidate->kind == FORMULA_MIX ? 0 : -width, width);
     return outcome;
 }
 
@@ -133,12 +135,14 @@ struct limit_test {
     struct moments leaning[2];
 };
 
-/* The arcsine transform, after which a share is about as noisy near 0 or 1 as between. Outside 0 to
- * 1 it goes on as a straight line. */
+/* The arcsine transform, after which a share is about as noisy near 0 or 1 as between. Outside the
+ * score's range it goes on as a straight line. */
 static double stabilize_variance(const struct draws *draws, double value)
 {
-    if (draws->kind == FORMULA_RMSE || draws->kind == FORMULA_ECE)
+    struct score_range range = formula_range(draws->kind);
+    if (isinf(range.most - range.least) || draws->kind == FORMULA_ECE)
         return value;
+    value = (value - range.least) / (range.most - range.least);
     double share = fmin(fmax(value, 0), 1);
     return asin(sqrt(share)) + (value - share);
 }
@@ -168,6 +172,6 @@ struct outcome draws_test_limits(const struct draws *draws, const struct one_sam
     one_sample_test_limits(&outcome, limits, test);
     outcome.method = METHOD_BOOTSTRAP;
     set_interval(&outcome, &limits->precision, test, draws_error(draws));
-    keep_within(&outcome, 0, draws->kind == FORMULA_RMSE ? INFINITY : 1);
+    keep_within(&outcome, formula_range(draws->kind).least, formula_range(draws->kind).most);
     return outcome;
 }

@@ -27,7 +27,8 @@ static uint64_t hash_number(uint64_t hash, double number)
 static uint64_t hash_row(const struct scored_row *row)
 {
     uint64_t classes = (uint64_t)row->side << 32 | (uint64_t)row->label << 16 | row->prediction;
-    return hash_number(hash_number(classes, row->value), row->weight);
+    uint64_t hash = hash_number(hash_number(classes, row->value), row->weight);
+    return row->target != 0 ? hash_number(hash, row->target) : hash;
 }
 
 static int compare_rows(const void *left_item, const void *right_item)
@@ -37,6 +38,8 @@ static int compare_rows(const void *left_item, const void *right_item)
         return left->side - right->side;
     if (left->value != right->value)
         return ORDER(left->value, right->value);
+    if (left->target != right->target)
+        return ORDER(left->target, right->target);
     if (left->label != right->label)
         return left->label - right->label;
     if (left->prediction != right->prediction)
