@@ -109,7 +109,7 @@ static const struct option_row rows[] = {
      POLICY_KEY},
     {"--max-distance", 0, "D", "greatest KS distance between the sides", FOR_CHANGES, POLICY_KEY},
     {"--stat", 0, "STAT", "auto (default), mean, median, pNN, sd or rate", FOR_GATING,
-     FOR_ALL & ~FOR_COMPARE, POLICY_KEY,
+     FOR_ALL & ~(FOR_COMPARE | FOR_RUN), POLICY_KEY,
      WORDS("auto", "mean", "median", "p90", "p95", "p99", "sd", "rate")},
     {"--test", 0, "TEST", "auto (default), t, bootstrap or ks", FOR_GATING, POLICY_KEY,
      WORDS("auto", "t", "bootstrap", "ks")},
