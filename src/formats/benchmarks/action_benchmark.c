@@ -60,7 +60,8 @@ static bool check_units(const struct table *table, json_t *known, struct error *
         const char *before = json_string_value(json_object_get(known, name));
         if (before && strcmp(before, unit) != 0)
             return error_at(error, table_place(table, row),
-                            "'%s' is in %s here and in %s elsewhere; write it in one unit",
+                            "'%s' is in %s here and in %s elsewhere; write it in one unit, or give "
+                            "each measure its own name",
                             cell_excerpt(span_of(name)).text, cell_excerpt(span_of(unit)).text,
                             cell_excerpt(span_of(before)).text);
         json_object_set_new(known, name, json_string(unit));

@@ -67,7 +67,7 @@ data_js() {
     edit github-action-benchmark/old.json '.[0] += {unit: "s", value: 1}' >new.json
     gate_json --history data.js new.json
     assert_json '[.checks[] | select(.stat == "mean") | [.slice[], .status]] | sort
-        == [["bundle", "improved"], ["start-up", "fail"]]'
+        == [["bundle", "improved"], ["start-up", "fail"]]' '.checks[0].unit == "s"'
 }
 
 @test "the custom JSON: a unit that changed is converted or refused, never ignored" {

@@ -177,6 +177,8 @@ static void add_trial(struct hearing *hearing, const struct task *task, const st
         hearing->unit_is_guessed = task->bound->metric->name;
     if (before && unit_is_bare(after->unit) && !unit_is_bare(before->unit))
         trial->form.unit = arena_string(&hearing->result->arena, before->unit);
+    else if (unit_is_bare(trial->form.unit) && !unit_is_bare(after->unit))
+        trial->form.unit = arena_string(&hearing->result->arena, after->unit);
     else if (before && task->bound->rate && !before->unit)
         trial->form.unit = NULL;
     trial->fail = amounts_fail(&trial->settings, task->bound);
