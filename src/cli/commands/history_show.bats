@@ -70,6 +70,9 @@ show() {
     show --format json
     assert_json '.series[0] | .slice.benchmark == "Lost" and .status == "fail" and .reference == 1' \
         '.series[1] | .status == "pass" and (.steps | length) == 2'
+    runs 120 'Twice=r < 30 ? 100 : r >= 60 && r < 90 ? 200 : 130'
+    show --format json
+    assert_json '[.series[0].steps[].stands] == [true, false, false]'
 }
 
 @test "creep is found, in steps under the tolerance or as a slope" {

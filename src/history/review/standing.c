@@ -216,6 +216,12 @@ static void choose_reference(const struct judging *judging)
     series->story = series->reference == last ? STORY_FLAT : STORY_STEPS;
 }
 
+static bool goes_along(const struct series_review *series, struct move move)
+{
+    return move.change.estimate * series->change.estimate > 0;
+}
+
+/* A step that was undone is not to blame, although an earlier one may be. */
 static void blame_steps(const struct judging *judging)
 {
     struct series_review *series = judging->series;
@@ -224,7 +230,9 @@ static void blame_steps(const struct judging *judging)
     bool creeps = true;
     for (size_t i = series->reference; i < series->step_count; i++) {
         struct move move = move_between(judging, i, i + 1);
-        series->steps[i].stands = move.change.estimate * series->change.estimate > 0;
+        struct move since = move_between(judging, i, series->step_count);
+        series->steps[i].stands =
+            goes_along(series, move) && goes_along(series, since) && since.proven > 0;
         creeps = creeps && !(series->steps[i].stands && is_past(move.worsening, broken, move.from));
     }
     if (creeps)

@@ -150,8 +150,9 @@ static const char *state_of(struct event_step member)
         return step->stands ? "stands" : step->small ? "slight" : "better";
     if (step->accepted)
         return "accepted";
-    bool is_sound = member.series->status <= STATUS_IMPROVED;
-    return is_sound && member.index + 1 < member.series->step_count ? "undone" : "worse";
+    bool is_settled =
+        member.series->status != STATUS_UNSURE && member.series->status != STATUS_SKIPPED;
+    return is_settled && member.index + 1 < member.series->step_count ? "undone" : "worse";
 }
 
 struct step_words words_step(const struct wording *words, struct event_step member)
