@@ -13,7 +13,7 @@
 #include "study.h"
 #include "trial.h"
 
-enum { BENCHMARKS = 6, MOST_ROUNDS = 64, RUNS = 400, QUICK_RUNS = 10 };
+enum { BENCHMARKS = 6, MOST_ROUNDS = 64, RUNS = 250, QUICK_RUNS = 10 };
 enum scenario { UNCHANGED, AT_TOLERANCE, ONE_SLOWER, CHANGES };
 enum { UNPAIRED, PAIRED, DESIGNS };
 
