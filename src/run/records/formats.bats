@@ -53,6 +53,9 @@ subjects() {
     assert_status 3
     gate run -n 12 'sh suite.sh' "sh suite.sh; ! $some"
     assert_status 1
+    gate run -n 6 'sh suite.sh' "head -c 900 '$TESTDATA/tools/pytest-benchmark/new.json'"
+    assert_status 1
+    assert_stderr "ends too soon"
     gate run -n 6 'sh suite.sh' true
     [ "$status" -ne 0 ]
     gate run -n 6 'sh suite.sh' 'sh suite.sh | sed s/ns.op/ms\\/op/'

@@ -92,6 +92,8 @@ static const char *explain_refusal(const struct output_parser *parser, struct ar
         return arena_printf(arena, "printed over %d records, which is the limit", MOST_RECORDS);
     struct span rest = parser->rest;
     size_t line = 1 + span_count(span_between(parser->all.text, rest.text), '\n');
+    if (*rest.text == '{' && !json_extent(rest))
+        return arena_printf(arena, "the JSON at line %zu of " OUTPUT_NAME " ends too soon", line);
     struct buffer clean = {0}, shortened = {0};
     redactor_add(parser->redactor, &clean, (struct keyed_text){rest, NULL}, REDACT_PLAIN);
     rest = span_of_buffer(&clean);
