@@ -35,7 +35,7 @@ static void read_bytes(struct span bytes, const struct request *request,
                                     .threads = 1};
     /* Bytes in memory are always detected, so a format is forced on them by detecting anything. */
     struct format forced = format ? *format : (struct format){0};
-    forced.detect = detect_anything;
+    forced.detect = forced.read ? detect_anything : NULL;
     const struct format *const only[] = {&forced, NULL};
     if (format)
         options.extra_formats = only;
