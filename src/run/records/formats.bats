@@ -103,9 +103,9 @@ subjects() {
     rm suite.sh
     gate_json run -n 6 --tape tape --tape-mode replay "${commands[@]}"
     assert_equal "$(checks)" "$expected"
-    sed 1d rows >cut
-    gate compare cut
-    assert_refused "cut:1" "stochgate_form"
+    sed 1d rows >headless
+    gate compare headless
+    assert_refused "headless:1" "stochgate_form"
 }
 
 @test "rows can be recorded, gated against and added to a history" {
