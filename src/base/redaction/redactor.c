@@ -1,5 +1,7 @@
 #include "base/redaction/redactor.h"
 
+#include <ctype.h>
+#include <limits.h>
 #include <stdlib.h>
 
 #include "base/memory/memory.h"
@@ -29,7 +31,7 @@ struct redactor {
     struct dictionary numbered; /* the secrets of REDACT_NUMBERED */
     struct dictionary harmless; /* some short texts that hold no secret */
     enum redaction redaction;
-    struct buffer text, spare;
+    struct buffer text, spare, lowered;
     struct arena arena;
 };
 
@@ -171,6 +173,35 @@ static void remember_harmless(struct redactor *redactor, struct span text)
         dictionary_add(&redactor->harmless, text.text, text.length);
 }
 
+/* The text in lower case; NULL if it is not ASCII or was cut short, as then clues prove nothing. */
+static const char *lower_for_clues(struct redactor *redactor, struct span text)
+{
+    buffer_truncate(&redactor->lowered, 0);
+    buffer_add(&redactor->lowered, text.text, text.length);
+    for (size_t i = 0; i < text.length; i++) {
+        unsigned char byte = (unsigned char)text.text[i];
+        if (!byte || byte > SCHAR_MAX)
+            return NULL;
+        redactor->lowered.bytes[i] = (char)tolower(byte);
+    }
+    const char *lowered = buffer_string(&redactor->lowered);
+    return strstr(lowered, ELLIPSIS) ? NULL : lowered;
+}
+
+/* One pass of every detector; gives whether the text changed. A pattern is not compiled for a text
+ * that has no clue of it. */
+static bool replace_secrets(struct redactor *redactor)
+{
+    const char *lowered = lower_for_clues(redactor, span_of_buffer(&redactor->text));
+    bool changed = false;
+    for (size_t i = 0; i < redactor->detector_count; i++) {
+        struct detector *detector = &redactor->detectors[i];
+        if (detector->pattern || changed || !lowered || secret_has_clue(&detector->kind, lowered))
+            changed |= replace_matches(redactor, detector);
+    }
+    return changed;
+}
+
 void redactor_add(struct redactor *redactor, struct buffer *out, struct keyed_text value,
                   enum redaction redaction)
 {
@@ -184,9 +215,7 @@ void redactor_add(struct redactor *redactor, struct buffer *out, struct keyed_te
     bool changed =
         dictionary_find(&redactor->harmless, value.text.text, value.text.length) == NO_CODE;
     for (size_t pass = 0; changed && pass < MOST_PASSES; pass++) {
-        changed = false;
-        for (size_t i = 0; i < redactor->detector_count; i++)
-            changed |= replace_matches(redactor, &redactor->detectors[i]);
+        changed = replace_secrets(redactor);
         remember_harmless(redactor, value.text);
     }
     if (changed)
@@ -257,6 +286,7 @@ void redactor_close(struct redactor *redactor)
     dictionary_release(&redactor->harmless);
     buffer_release(&redactor->text);
     buffer_release(&redactor->spare);
+    buffer_release(&redactor->lowered);
     arena_release(&redactor->arena);
     free(redactor);
 }

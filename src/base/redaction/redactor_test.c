@@ -79,6 +79,46 @@ TEST(common_secrets_go_and_their_neighbours_stay)
     redactor_close(redactor);
 }
 
+/* A new redactor has compiled no pattern, so it goes by the clues alone. */
+static void assert_redacted_at_once(const char *start, const char *rest)
+{
+    struct redactor *redactor = open_with(NULL);
+    struct arena arena = {0};
+    const char *text = arena_printf(&arena, "%s%s", start, rest);
+    if (!strstr(redactor_string(redactor, text, &arena), "[redacted]"))
+        fail_msg("%s was kept", text);
+    arena_release(&arena);
+    redactor_close(redactor);
+}
+
+TEST(every_form_of_secret_has_a_clue)
+{
+    static const char *const starts[] = {"sk-",          "sk_live_",
+                                         "rk_test_",     "gho_",
+                                         "ghp_",         "ghs_",
+                                         "ghu_",         "ghr_",
+                                         "github_pat_",  "glpat-",
+                                         "xoxb-",        "AKIA",
+                                         "ASIA",         "AIza",
+                                         "hf_",          "npm_",
+                                         "gsk_",         "r8_",
+                                         "xai-",         "pplx-",
+                                         "BEARER ",      "Authorization: Basic ",
+                                         "ApiKey=",      "SECRET=",
+                                         "passwd=",      "A_TOKEN=",
+                                         "--password ",  "--api-key ",
+                                         "api\u212aey=", "eyJ01234567.01234567."};
+    static const char *const whole[] = {"db://a:b@1",     "u:p@s@h",          "a@b.cc",
+                                        "a%40b.cc",       "3056 930902 5904", "078-05-1120",
+                                        "078 05 1120",    "020 794 095",      "415.555.0132",
+                                        "(415) 555-0132", "ssn 078051120",    "sk-0123..."};
+    for (size_t i = 0; i < COUNT_OF(starts); i++)
+        assert_redacted_at_once(starts[i], "A1B2C3D4E5F6G7H8I9J0K1L2M3N4O5P6");
+    for (size_t i = 0; i < COUNT_OF(whole); i++)
+        assert_redacted_at_once(whole[i], "");
+    assert_redacted_at_once("-----BEGIN ", "PRIVATE KEY-----");
+}
+
 TEST(redacting_twice_is_redacting_once)
 {
     static const char *const patterns[] = {"[a-z]+", "^a",      "d$",  "x*",
@@ -163,6 +203,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(common_secrets_go_and_their_neighbours_stay),
+        cmocka_unit_test(every_form_of_secret_has_a_clue),
         cmocka_unit_test(redacting_twice_is_redacting_once),
         cmocka_unit_test(a_search_that_gives_up_keeps_nothing),
         cmocka_unit_test(a_stand_in_is_fixed_and_stands_for_its_secret_alone),
