@@ -3,22 +3,25 @@
 #ifndef STOCHGATE_BASE_FAST_DECIMAL_H
 #define STOCHGATE_BASE_FAST_DECIMAL_H
 
+#include <float.h>
 #include <math.h>
 #include <stddef.h>
 #include <stdint.h>
 
-/* digits / 10^places, correctly rounded; or NaN, and the caller must use strtod(). The quotient by
- * 5^places has over 60 bits, of which the last records any remainder, so it rounds as the exact one
- * would. */
+/* digits / 10^places, correctly rounded; or NaN, and the caller must use strtod(). If a double
+ * holds both exactly, they are divided as doubles. Otherwise the quotient by 5^places has over 60
+ * bits, of which the last records any remainder, so it rounds as the exact one would. */
 static inline double decimal_value(uint64_t digits, size_t places)
 {
 #ifdef __SIZEOF_INT128__
     enum { LARGEST_POWER_OF_FIVE = 27, TOP_BIT = 63 };
     __extension__ typedef unsigned __int128 wide;
-    if (digits && places <= LARGEST_POWER_OF_FIVE) {
+    if (places <= LARGEST_POWER_OF_FIVE) {
         uint64_t divisor = 1;
         for (size_t i = 0; i < places; i++)
             divisor *= 5;
+        if (!digits || !((digits | divisor) >> DBL_MANT_DIG))
+            return (double)digits / ((double)divisor * (1 << places));
         int up = __builtin_clzll(digits), down = __builtin_clzll(divisor);
         wide dividend = (wide)(digits << up) << TOP_BIT;
         divisor <<= down;

@@ -22,13 +22,21 @@ static size_t take_digits(struct span text, size_t at, uint64_t *whole)
     return at;
 }
 
-static size_t skip_exponent(struct span text, size_t at)
+/* Adds to `*places` how far the exponent moves the point to the left. That is SIZE_MAX if the point
+ * would leave the digits behind it, or go very far. */
+static size_t take_exponent(struct span text, size_t at, size_t *places)
 {
     if (at == text.length || (text.text[at] != 'e' && text.text[at] != 'E'))
         return at;
-    uint64_t unused = 0;
-    size_t first = skip_sign(text, at + 1), end = take_digits(text, first, &unused);
-    return end > first ? end : at;
+    uint64_t size = 0;
+    size_t first = skip_sign(text, at + 1), end = take_digits(text, first, &size);
+    if (end == first)
+        return at;
+    if (text.text[at + 1] == '-')
+        *places = size <= DBL_MAX_10_EXP ? *places + size : SIZE_MAX;
+    else
+        *places = size <= *places ? *places - size : SIZE_MAX;
+    return end;
 }
 
 size_t number_scan(const char *text, size_t length, double *value)
@@ -37,11 +45,11 @@ size_t number_scan(const char *text, size_t length, double *value)
     uint64_t digits = 0;
     size_t first = skip_sign(span, 0), point = take_digits(span, first, &digits);
     bool has_point = point < length && text[point] == '.';
-    size_t end = take_digits(span, point + has_point, &digits), size = skip_exponent(span, end);
+    size_t end = take_digits(span, point + has_point, &digits);
+    size_t places = end - point - has_point, size = take_exponent(span, end, &places);
     if (end == first + has_point)
         return 0;
-    double quick =
-        size == end && digits < UINT64_MAX ? decimal_value(digits, end - point - has_point) : NAN;
+    double quick = digits < UINT64_MAX ? decimal_value(digits, places) : NAN;
     *value = *text == '-' ? -quick : quick;
     if (isnan(quick)) {
         /* strtod() needs a NUL, and without one here would go on to read "0x1" as hex. */
