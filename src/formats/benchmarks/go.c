@@ -121,7 +121,8 @@ static const char *find_result(struct span line)
 static bool find_margin(struct span text, struct span *margin)
 {
     struct span before_result = {0}, before_header = {0};
-    for (struct span previous = span_of(""); text.length;) {
+    bool may_have = tool_find(text, PREFIX) || tool_find(text, "goarch: ");
+    for (struct span previous = span_of(""); may_have && text.length;) {
         struct span line = span_take_line(&text);
         const char *result = find_result(line), *header;
         if (result == line.text) {

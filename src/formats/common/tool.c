@@ -37,9 +37,12 @@ struct names tool_sorted_keys(const json_t *object)
 
 const char *tool_find(struct span text, const char *part)
 {
-    for (; text.length; text = span_after(text, 1))
-        if (*text.text == *part && span_starts(text, part))
-            return text.text;
+    for (const char *at; text.length && (at = memchr(text.text, *part, text.length));) {
+        text = span_after(text, (size_t)(at - text.text));
+        if (span_starts(text, part))
+            return at;
+        text = span_after(text, 1);
+    }
     return NULL;
 }
 

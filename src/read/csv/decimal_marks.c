@@ -29,6 +29,8 @@ static void count_rows(struct span rows, const struct layout *layout, struct mar
     for (size_t row = 0; rows.length && row < SAMPLE_ROWS; row++) {
         if (layout->delimiter == NO_DELIMITER) {
             count_cell(columns, list_value(span_take_line(&rows)));
+            if (columns->points > SAMPLE_ROWS / 2)
+                break; /* the rest cannot outvote them */
             continue;
         }
         struct csv_extent extent = csv_split(&csv, rows.text);
