@@ -156,7 +156,10 @@ struct batching batches_choose(const struct work *work)
         work->task->bound->scoring || bound_metric_is_summary(work->task->bound) ||
         fewest_values(work) < FEWEST_VALUES)
         return (struct batching){0};
-    struct likeness b = measure_side(work, BASELINE), c = measure_side(work, CANDIDATE);
+    struct likeness b = measure_side(work, BASELINE);
+    if (neighbours_are_cleared(b))
+        return (struct batching){0};
+    struct likeness c = measure_side(work, CANDIDATE);
     double evidence = neighbours_evidence(b, c);
     if (!(evidence > ALIKE))
         return (struct batching){0};

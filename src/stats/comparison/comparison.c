@@ -195,6 +195,23 @@ void outcome_invert(struct outcome *outcome, const struct precision *precision,
     outcome->high = find_bound(outcome, &down, outcome->estimate, error);
 }
 
+/* The guard is slow, and can move a bound only if it proves a claim there. So the test goes first.
+ */
+static double find_decided_root(struct bound_search *search, double proven, double unproven,
+                                double error)
+{
+    struct decision *decision = search->test.state;
+    struct claim_test guard = decision->comparison->guard.test;
+    decision->enough = 1;
+    if (guard.run && distance_from_proof(proven, search) <= 0) {
+        struct claim bound = {find_root(search, proven, unproven, error), search->direction};
+        if (guard.run(guard.state, bound).p / decision->shares.guard > search->level)
+            return bound.change;
+    }
+    decision->enough = search->level;
+    return find_root(search, proven, unproven, error);
+}
+
 /* A statistic's own interval knows nothing of KS, of a guard or of a warning's stricter level. So
  * its bound may lie on the wrong side of the tolerance, or of zero where that decides a status, and
  * is then that of the decision itself. Only a pinned KS can prove what the statistic does not show,
@@ -222,7 +239,7 @@ static double agreeing_bound(const struct outcome *outcome, struct decision deci
     struct bound_search search = {{decide_claim, &decision}, direction, level, STEP_ACCURACY};
     double error = fmax(fabs(estimate), outcome->fail);
     return isinf(least) ? find_bound(outcome, &search, sign * most + 0.0, error > 0 ? error : 1)
-                        : find_root(&search, sign * least, sign * most, error);
+                        : find_decided_root(&search, sign * least, sign * most, error);
 }
 
 static void test_direction(struct outcome *outcome, struct decision *decision,

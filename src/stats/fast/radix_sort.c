@@ -109,15 +109,22 @@ static void spread_in_place(struct buckets buckets, double *values, size_t count
     free(ends);
 }
 
+/* Most values belong at the end or just before it, and which of the two is a toss-up, so the
+ * greatest so far is held apart and takes no branch. */
 static void sort_by_insertion(double *values, size_t count)
 {
+    if (!count)
+        return;
+    double greatest = values[0];
     for (size_t i = 1; i < count; i++) {
-        double value = values[i];
-        size_t at = i;
+        double next = values[i], value = next < greatest ? next : greatest;
+        greatest = greatest > next ? greatest : next;
+        size_t at = i - 1;
         for (; at && values[at - 1] > value; at--)
             values[at] = values[at - 1];
         values[at] = value;
     }
+    values[count - 1] = greatest;
 }
 
 static void sort_range(double *values, size_t count, double *scratch);

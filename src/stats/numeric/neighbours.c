@@ -38,10 +38,16 @@ struct likeness neighbours_measure(const double *values, size_t count, const str
     return (struct likeness){covariation / (squares - mean * sum) + 1 / n, n};
 }
 
+bool neighbours_are_cleared(struct likeness baseline)
+{
+    double chance = WITHIN_CHANCE / sqrt(baseline.count);
+    return baseline.correlation < fmin(chance, WEAK - chance);
+}
+
 double neighbours_evidence(struct likeness baseline, struct likeness candidate)
 {
     double m = baseline.count, n = candidate.count;
-    if (baseline.correlation < fmin(WITHIN_CHANCE / sqrt(m), WEAK - WITHIN_CHANCE / sqrt(m)))
+    if (neighbours_are_cleared(baseline))
         return 0;
     return (m * baseline.correlation + n * candidate.correlation) / sqrt(m + n);
 }

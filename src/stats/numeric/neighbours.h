@@ -13,9 +13,12 @@ struct likeness {
  * if they are constant or nearly sorted, since their order then says nothing of when. */
 struct likeness neighbours_measure(const double *values, size_t count, const struct sample *sorted);
 
-/* The two sides' correlation together, in standard errors. It is NaN if either's is. It is 0 if the
- * baseline's neighbours are plainly not alike: if the candidate's are, that is a change, not noise.
- */
+/* Whether the baseline's neighbours are plainly not alike. If the candidate's then are, that is a
+ * change, not noise. */
+bool neighbours_are_cleared(struct likeness baseline);
+
+/* The two sides' correlation together, in standard errors. It is 0 if the baseline is cleared, and
+ * otherwise NaN if either's is. */
 double neighbours_evidence(struct likeness baseline, struct likeness candidate);
 
 #endif

@@ -39,7 +39,9 @@ static size_t merge_residuals(double *merged, const struct sample *one, const st
         double left = i < one->count ? one->values[i] - one->median : INFINITY;
         double right = j < other->count ? other->values[j] - other->median : INFINITY;
         merged[count++] = left <= right ? left : right;
-        *(left <= right ? &i : &j) += stride;
+        size_t step = (left <= right) * stride;
+        i += step;
+        j += stride - step;
     }
     return count;
 }
@@ -67,8 +69,10 @@ static void set_ratios(struct shape *shape, const double *values, size_t count)
 static double shortest_half(const double *values, size_t count)
 {
     double shortest = INFINITY;
-    for (size_t i = 0; i + count / 2 < count; i++)
-        shortest = fmin(shortest, values[i + count / 2] - values[i]);
+    for (size_t i = 0; i + count / 2 < count; i++) {
+        double width = values[i + count / 2] - values[i];
+        shortest = width < shortest ? width : shortest;
+    }
     return shortest;
 }
 

@@ -9,6 +9,7 @@
  * then their sizes, each of which joins the sum of the positive ones with log odds b x. */
 #include "stats/tests/permutation.h"
 
+#include <float.h>
 #include <gsl/gsl_cdf.h>
 #include <math.h>
 #include <stdlib.h>
@@ -63,16 +64,27 @@ struct saddlepoint {
     double aa, ab, bb; /* its Hessian */
 };
 
+/* The objective sums weight * log(1 + small). Logarithms are most of its cost, so values of one
+ * weight share one, of their product. */
 static struct saddlepoint evaluate(const struct pooled_values *pool, double a, double b)
 {
     struct saddlepoint fit = {a, b, -a * pool->taken - b * pool->sum, -pool->taken, -pool->sum, 0,
                               0, 0};
+    double product = 1, small = exp(-fabs(a));
     for (size_t i = 0; i < pool->count; i++) {
         double x = pool->values[i].value, weight = pool->values[i].weight;
-        double odds = a + b * x, small = exp(-fabs(odds)), likelier = 1 / (1 + small);
+        double odds = a + b * x;
+        if (b != 0)
+            small = exp(-fabs(odds));
+        double likelier = 1 / (1 + small);
         double chance = odds > 0 ? likelier : small * likelier;
         double variance = weight * small * likelier * likelier;
-        fit.objective += weight * (fmax(odds, 0) + log1p(small));
+        fit.objective += odds > 0 ? weight * odds : 0;
+        product *= 1 + small;
+        if (i + 1 == pool->count || pool->values[i + 1].weight != weight || product > DBL_MAX / 2) {
+            fit.objective += weight * log(product);
+            product = 1;
+        }
         fit.count += weight * chance;
         fit.sum += weight * chance * x;
         fit.aa += variance;

@@ -88,11 +88,16 @@ static double find_bound(struct ranks ranks, enum direction direction, double cr
 {
     ranks.claim = (struct claim){0, direction};
     double sign = direction_sign(direction), bound = INFINITY;
+    size_t counts = 0;
     for (size_t rank = first_rank(&ranks); rank <= ranks.baseline->count; rank++) {
         double deviate = baseline_deviate(&ranks, rank);
         if (deviate >= critical)
             break;
-        size_t counts = counts_reaching(&ranks, sqrt(critical * critical - deviate * deviate));
+        /* Each rank needs less of the candidate than the last, so the count only grows. */
+        double needed = sqrt(critical * critical - deviate * deviate);
+        counts = counts ? counts : counts_reaching(&ranks, needed);
+        while (counts < ranks.candidate->count && candidate_deviate(&ranks, counts) >= needed)
+            counts++;
         if (rank == ranks.baseline->count || !counts)
             return ranks_no_bound(&ranks);
         bound = fmin(bound, sign * ranks_change(&ranks, rank, counts - 1));
