@@ -19,7 +19,7 @@ CFLAGS ?= -O2 -g
 # Each library with its least version. PCRE2 10.34 is the first to search text that is not valid
 # UTF-8; the others are those of Ubuntu 22.04, or older.
 REQUIRED = gsl:2.5 jansson:2.13 yaml-0.1:0.2.2 zlib:1.2.11 libpcre2-8:10.34 libmd:1.0.1 \
-           libutf8proc:2.4 expat:2.4.0
+           libutf8proc:2.4 expat:2.4.0 minizip:1.1 libzstd:1.4.0
 PACKAGES = $(foreach library,$(REQUIRED),$(firstword $(subst :, ,$(library))))
 WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes \
            -Wvla -Wundef -Wwrite-strings -Wfloat-conversion

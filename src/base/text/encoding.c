@@ -9,9 +9,7 @@
 static const struct {
     const char *magic, *advice;
 } foreign_kinds[] = {
-    {"PK\x03\x04", "this is a ZIP archive; save a spreadsheet as CSV, convert an Inspect .eval log "
-                   "with `inspect log convert FILE --to json --output-dir DIRECTORY`, or unpack "
-                   "the archive"},
+    {"PK\x03\x04", "this is a ZIP archive; save a spreadsheet as CSV, or unpack the archive"},
     {"\xd0\xcf\x11\xe0", "this is an Excel workbook; save it as CSV"},
     {"PAR1\x15", "this is a Parquet file; pipe it in through `python3 -c 'import pandas, sys; "
                  "pandas.read_parquet(sys.argv[1]).to_csv(sys.stdout)' FILE`"},

@@ -12,7 +12,7 @@ refuses() {
 @test "a tool's file that cannot be gated names the option that writes one that can" {
     refuses '<?xml version="1.0"?>\n<testResults version="1.2">' output_format=csv
     refuses 'Label,# Samples,Average,Median\n/home,10,100,99' '-l FILE'
-    refuses 'PK\x03\x04\x14\x00' 'inspect log convert'
+    refuses 'PK\x03\x04\x14\x00' 'unpack the archive'
     refuses '{"metrics": {}, "root_group": {}}' '--out json'
     refuses '{"results": {}, "configs": {}, "n-shot": {}}' --log_samples
     refuses 'command,mean,stddev,median,user\nls,1,0.1,1,1' --export-json

@@ -151,7 +151,7 @@ reduced() {
     assert_status 1
     printf 'PK\x03\x04' >new/another.eval
     gate old new
-    assert_refused --output-dir
+    assert_refused "this is a ZIP archive"
 }
 
 @test "Inspect: each built-in reducer gives its own score" {

@@ -1,6 +1,8 @@
-/* Inspect's JSON log, with a sample for each id and epoch, or a directory of such logs. */
+/* Inspect's log, as JSON or .eval, with a sample for each id and epoch, or a directory of such
+ * logs. */
 #include "base/system/folder.h"
 #include "formats/evals/corpus_scores.h"
+#include "formats/evals/inspect_archive.h"
 #include "formats/evals/inspect_reducers.h"
 #include "formats/evals/inspect_scores.h"
 
@@ -146,6 +148,12 @@ static bool read_inspect(struct reading *reading)
     return inspect_scores_read(reading, &run, put_columns);
 }
 
+static bool read_archive(struct reading *reading)
+{
+    reading->document = inspect_archive_log(reading->stream, reading->path, reading->error);
+    return reading->document && read_inspect(reading);
+}
+
 /* The first string under a quoted key in JSON text, which may be cut short; or NULL. */
 static const char *first_string(const char *text, const char *key, struct arena *arena)
 {
@@ -168,14 +176,58 @@ static bool is_redundant(const char *path, struct arena *arena)
 }
 
 struct log_file {
-    const char *path;
+    const char *path, *task; /* `task` is NULL if the file is no log */
     double time;
+    bool is_archive;
 };
+
+/* NULL unless the path is that of an ordinary file that starts like a .eval log. */
+static struct byte_stream *open_archive(const char *path, struct arena *arena)
+{
+    struct error ignored;
+    struct span head;
+    if (!folder_find(folder_of(path, arena), folder_leaf(path), arena))
+        return NULL;
+    struct byte_stream *stream = stream_open(path, path, (struct stream_watcher){0}, &ignored);
+    if (!stream || (stream_peek(stream, &head, &ignored) && inspect_archive_detect(head)))
+        return stream;
+    stream_close(stream);
+    return NULL;
+}
+
+static struct log_file peek_archive(struct byte_stream *stream, const char *path,
+                                    struct arena *arena)
+{
+    struct error ignored;
+    json_t *log = inspect_archive_header(stream, path, &ignored);
+    const char *task = tool_text(log, "eval.task");
+    struct log_file file = {path, task ? arena_string(arena, task) : NULL,
+                            runs_time(tool_text(log, "eval.created")), .is_archive = true};
+    json_decref(log);
+    stream_close(stream);
+    return file;
+}
+
+static struct log_file peek_log(const char *path, struct arena *arena)
+{
+    struct byte_stream *archive = open_archive(path, arena);
+    if (archive)
+        return peek_archive(archive, path, arena);
+    struct log_file file = {.path = path};
+    struct arena scratch = {0};
+    const char *head = runs_peek(path, &scratch), *eval = strstr(head, "\"eval\"");
+    if (eval && first_string(head, "\"status\"", &scratch) && strstr(head, "\"version\"")) {
+        file.task = first_string(eval, "\"task\"", arena);
+        file.time = runs_time(first_string(eval, "\"created\"", &scratch));
+    }
+    arena_release(&scratch);
+    return file;
+}
 
 struct log_directory {
     struct log_file *logs;
     size_t count;
-    bool has_others;   /* files that are no JSON logs, and not redundant */
+    bool has_others;   /* files that are no logs, and not redundant */
     bool needs_choice; /* some file is redundant, or a task has several logs */
 };
 
@@ -191,19 +243,14 @@ static struct log_directory list_logs(const char *path, struct arena *arena)
             found.needs_choice = true;
             continue;
         }
-        struct arena scratch = {0};
-        const char *head = runs_peek(entries.items[i], &scratch), *eval = strstr(head, "\"eval\"");
-        const char *task = eval ? first_string(eval, "\"task\"", &scratch) : NULL;
-        found.has_others =
-            !task || !first_string(head, "\"status\"", &scratch) || !strstr(head, "\"version\"");
-        if (!found.has_others) {
+        struct log_file log = peek_log(entries.items[i], arena);
+        found.has_others = !log.task;
+        if (log.task) {
             size_t known = tasks.count;
-            found.needs_choice |= dictionary_add(&tasks, task, strlen(task)) < known;
-            double time = runs_time(first_string(eval, "\"created\"", &scratch));
-            *ARRAY_APPEND(found.logs, found.count) =
-                (struct log_file){entries.items[i], isnan(time) ? 0 : time};
+            found.needs_choice |= dictionary_add(&tasks, log.task, strlen(log.task)) < known;
+            log.time = isnan(log.time) ? 0 : log.time;
+            *ARRAY_APPEND(found.logs, found.count) = log;
         }
-        arena_release(&scratch);
     }
     dictionary_release(&tasks);
     names_release(&entries);
@@ -226,6 +273,20 @@ static int compare_newest_first(const void *left_item, const void *right_item)
     return strcmp(left->path, right->path);
 }
 
+/* Like runs_read_member(), it leaves the reading without a stream. */
+static bool read_archive_member(struct reading member, const char *path)
+{
+    struct byte_stream *stream = stream_open(path, path, (struct stream_watcher){0}, member.error);
+    if (!stream)
+        return false;
+    member.path = path;
+    member.document = inspect_archive_log(stream, path, member.error);
+    stream_close(stream);
+    bool sound = member.document && read_inspect(&member);
+    json_decref(member.document);
+    return sound;
+}
+
 static bool read_directory(struct reading *reading)
 {
     struct log_directory found = list_logs(reading->path, reading->arena);
@@ -238,7 +299,9 @@ static bool read_directory(struct reading *reading)
         struct reading member = *reading;
         const char *name = folder_leaf(found.logs[i].path);
         member.label = is_side ? name : arena_printf(reading->arena, "%s/%s", reading->label, name);
-        sound = runs_read_member(&member, found.logs[i].path, read_inspect);
+        sound = found.logs[i].is_archive
+                    ? read_archive_member(member, found.logs[i].path)
+                    : runs_read_member(&member, found.logs[i].path, read_inspect);
     }
     free(found.logs);
     return sound;
@@ -256,13 +319,15 @@ static const struct refusal refusals[] = {
     {JSON_KEYS,
      {"eval_set_id", "tasks"},
      "the index of an Inspect eval set",
-     "give its directory, with nothing in it but the indexes and logs in --log-format json"},
+     "give its directory, with nothing in it but the indexes and logs"},
     {0}};
 
 const struct format inspect_format = {.name = "inspect",
                                       .sitting = SITTING_OF_TIMES,
                                       .detect = detect,
                                       .read = read_inspect,
+                                      .detect_bytes = inspect_archive_detect,
+                                      .read_bytes = read_archive,
                                       .claims_directory = claims_directory,
                                       .read_directory = read_directory,
                                       .refusals = refusals,
