@@ -158,7 +158,8 @@ static double number_of(uint64_t bits, const struct array *array)
 {
     if (array->kind == 'f')
         return real_of(bits, array->item_size);
-    uint64_t sign = array->kind == 'i' ? UINT64_C(1) << (8 * array->item_size - 1) : 0;
+    /* The highest bit of the item, if it is signed. */
+    uint64_t sign = array->kind == 'i' ? (uint64_t)ldexp(0.5, 8 * (int)array->item_size) : 0;
     return bits & sign ? -(double)((~bits & (sign - 1)) + 1) : (double)bits;
 }
 
