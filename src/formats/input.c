@@ -8,6 +8,7 @@
 #include "base/system/parallel.h"
 #include "formats/input_files.h"
 #include "formats/secrets.h"
+#include "read/json/flatten.h"
 #include "read/stream/limits.h"
 
 /* Some tens of milliseconds of reading. */
@@ -222,6 +223,7 @@ static bool add_side(struct input_reader *reader, const struct names *paths,
     struct side_reader *side = &reader->sides[reader->side_count++];
     side->reader = reader;
     side->builder = builder_create(reader->request, tables, &side->error);
+    builder_reach_inside(side->builder, field_put_json_at);
     side->files =
         (struct input_files){reader->format, options->extra_formats, .error = &side->error};
     struct arena *arena = &side->files.arena;

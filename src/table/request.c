@@ -4,6 +4,8 @@
 
 #include "base/memory/memory.h"
 
+const char CELL_NOT_JSON[] = "";
+
 size_t request_add(struct request *request, const char *name, unsigned keep)
 {
     size_t index = 0;

@@ -21,6 +21,10 @@ struct cell {
     size_t length;
 };
 
+/* By its address, the `text` of a CELL_MISSING that was to come from inside a text that is not
+ * JSON. */
+extern const char CELL_NOT_JSON[];
+
 /* Sees each of the candidate's rows as it is read, in order and on one thread. `cells` follows
  * the request's columns and holds only during the call; `place.file` lives as long as the table.
  * Returning false stops the reading. */

@@ -237,6 +237,10 @@ static enum row_outcome test_column(struct row_test *test, size_t column)
     const struct bound_rule *bound = test->bound;
     const struct cell *cell = &test->row->cells[bound->columns.items[column]];
     *test->breach = (struct breach){CAUSE_TYPE, column, cell, .figure = NAN};
+    if (cell->text == CELL_NOT_JSON) {
+        test->breach->cause = CAUSE_MISSING;
+        return ROW_BROKEN;
+    }
     if (value_is_missing(cell) && !is_named(bound, cell))
         return test_missing(test);
     test->has_value = true;

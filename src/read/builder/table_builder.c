@@ -102,6 +102,7 @@ static struct column_builder *add_column(struct table_builder *builder, const ch
         if (builder->cursors[side].row)
             column->kept[side].types = 1U << CELL_ABSENT;
     apply_request(builder, &column->field);
+    inner_keys_bind(builder, &column->field);
     glimpse_watch(builder, column);
     return column;
 }
@@ -287,6 +288,8 @@ bool builder_row(struct table_builder *builder, size_t line)
     size_t side = 0;
     if (builder->failed)
         return false;
+    if (builder->inner_key_count)
+        inner_keys_fill(builder);
     if (builder->file_field)
         put_file(builder);
     if ((builder->tables[1] || builder->filter.filter_count) &&
@@ -343,6 +346,7 @@ void builder_free(struct table_builder *builder)
     free(builder->by_name.items);
     free(builder->wanted.items);
     free(builder->glimpsed.items);
+    free(builder->inner_keys);
     names_release(&builder->defaults.slice_by);
     names_release(&builder->defaults.pair_by);
     names_release(&builder->defaults.cluster_by);

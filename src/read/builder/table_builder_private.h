@@ -2,7 +2,7 @@
 #ifndef STOCHGATE_READ_BUILDER_TABLE_BUILDER_PRIVATE_H
 #define STOCHGATE_READ_BUILDER_TABLE_BUILDER_PRIVATE_H
 
-#include "read/builder/field.h"
+#include "read/builder/table_builder.h"
 
 /* What is known so far of whether a column is a metric. */
 struct discovery {
@@ -97,6 +97,13 @@ struct column_list {
     size_t count;
 };
 
+/* A name that was asked for, and the column whose text may hold it. */
+struct inner_key {
+    struct field *holder;
+    const char *name, *path;
+    struct field *target; /* NULL until there is a column of that name */
+};
+
 /* The file being read. */
 struct builder_file {
     const char *label; /* its value in the column `file` */
@@ -118,6 +125,10 @@ struct table_builder {
     struct field *file_field;      /* NULL unless `file` is needed */
     struct column_builder ignored; /* stands for every column past the limit */
     struct table_defaults defaults;
+
+    struct inner_key *inner_keys;
+    size_t inner_key_count;
+    inner_key_reader *read_inner_key;
 
     size_t file_count;
     struct builder_file file;
@@ -141,6 +152,11 @@ static inline bool builder_splits_by(const struct table_builder *builder, const 
  * `side` is SIDE_COUNT for a row that was left out. */
 void glimpse_watch(struct table_builder *builder, struct column_builder *column);
 void glimpse_row(struct table_builder *builder, size_t side);
+
+/* In inner_keys.c: offers a new column as a holder, and fills the row's cells from their holders.
+ */
+void inner_keys_bind(struct table_builder *builder, struct field *holder);
+void inner_keys_fill(struct table_builder *builder);
 
 /* Ties the field to the conditions that name it, and says whether there are any. */
 bool row_filter_bind(struct row_filter *filter, struct field *field);

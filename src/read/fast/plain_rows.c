@@ -27,7 +27,8 @@ bool plain_rows_is_due(struct plain_rows *rows)
 static bool only_stores(const struct table_builder *builder)
 {
     return !builder->failed && !builder->tables[1] && !builder->filter.filter_count &&
-           !builder->file_field && !builder->glimpsed.count && !builder_is_observed(builder);
+           !builder->inner_key_count && !builder->file_field && !builder->glimpsed.count &&
+           !builder_is_observed(builder);
 }
 
 static bool add_step(struct plain_rows *rows, struct column_builder *column, size_t cell)

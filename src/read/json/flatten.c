@@ -27,6 +27,15 @@ void field_put_json(struct field *field, const json_t *value)
     }
 }
 
+bool field_put_json_at(struct field *field, struct span text, const char *path)
+{
+    struct error ignored;
+    json_t *value = json_parse(text, (struct place){0}, &ignored);
+    field_put_json(field, json_at(value, path));
+    json_decref(value);
+    return value != NULL;
+}
+
 /* One record on its way into a builder. */
 struct flat_record {
     struct table_builder *builder;

@@ -9,6 +9,9 @@
 /* Puts any value in one cell, copying what it needs. NULL leaves the cell as it is. */
 void field_put_json(struct field *field, const json_t *value);
 
+/* An inner_key_reader, for builder_reach_inside(). */
+bool field_put_json_at(struct field *field, struct span text, const char *path);
+
 /* Puts a value under `name`, and an object's members under `name.key`. With the name "", members
  * go under their own keys, and anything but an object under VALUE_COLUMN. */
 void json_flatten(struct table_builder *builder, const char *name, const json_t *value);

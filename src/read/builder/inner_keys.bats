@@ -1,0 +1,43 @@
+#!/usr/bin/env bats
+
+load ../../gate/rules/testing
+
+@test "a rule reaches into a reply, and one that does not parse breaks it" {
+    rows new.jsonl '{"answer": "Sure!"}' '{"answer": "{\"status\": \"ok\"}"}' '{"answer": {"status": "ok"}}' \
+        '{"answer": "{\"status\": \"odd\"}"}' '{"answer": "{}"}' '{"answer": "{\"status\": \"ok\""}'
+    check_rule new.jsonl '{column: answer.status, one_of: [ok]}'
+    assert_broken_lines 1 4 5 6
+    check_rule new.jsonl '{column: answer.status, one_of: [ok], optional: true}'
+    assert_broken_lines 1 4 6
+    assert_output 'not valid JSON'
+    rows new.jsonl '{"answer": "Sure!"}' '{"answer": ""}'
+    check_rule new.jsonl '{column: answer.status, optional: true}'
+    assert_broken_lines 1 2
+}
+
+@test "metrics, slices and filters reach into a cell of a long CSV file" {
+    awk 'BEGIN { print "n,reply"; for (i = 0; i < 9000; i++)
+        printf "%d,\"{\"\"kind\"\": \"\"k%d\"\", \"\"sizes\"\": [0, %d]}\"\n", i, i % 2, i % 2 ? 30 : 10 }' >new.csv
+    gate_json check new.csv -m reply.sizes.1 --slice-by reply.kind --max 25
+    assert_status 1
+    assert_json '[.checks[].candidate | [.value, .n]] | sort == [[10, 4500], [20, 9000], [30, 4500]]'
+    gate check new.csv -m reply.sizes.1 --where reply.kind=k0 --max 15
+    assert_status 0
+    gate check new.csv -m n.p99 --max 15
+    assert_refused "no column 'n.p99'"
+}
+
+@test "a run and its tape agree, though the replies hold a secret" {
+    rows cases.jsonl '{"id": 1}' '{"id": 2}'
+    policy '{column: answer.status, matches: "^ok hush[0-9]+$"}'
+    echo 'redact: ["hush[0-9]+"]' >>policy.yaml
+    local reply expected mode
+    for reply in '0 {\"status\": \"ok hush123\"}' '1 {\"status\": \"no hush123\"}' '1 ok hush123' '1 Sure!'; do
+        expected=${reply%% *}
+        printf '{"answer": "%s"}\n' "${reply#* }" >reply.json
+        for mode in record replay; do
+            gate run --cases cases.jsonl --tape tape.yaml --tape-mode "$mode" -p policy.yaml 'cat reply.json'
+            assert_status "$expected"
+        done
+    done
+}
