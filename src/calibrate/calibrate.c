@@ -226,10 +226,10 @@ static void note_limits(struct study *study)
         note(study, "drift between runs is not in these figures; to include it, give several runs, "
                     "a file each, and --cluster-by file");
     for (size_t i = 0; i < policy->metric_count; i++)
-        if (score_is_resampled(policy->metrics[i].score.kind))
+        if (policy->metrics[i].score.kind == SCORE_CATEGORIES)
             note(study, arena_printf(&study->calibration->arena,
                                      "'%s' counts towards the false alarms, but is not sized, as "
-                                     "it is no mean over rows",
+                                     "a mix can shift in many ways",
                                      policy->metrics[i].name));
 }
 

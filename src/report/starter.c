@@ -86,7 +86,8 @@ static void write_design(struct buffer *out, const struct starter *starter)
     write_key_columns(out, "cluster_by", design->cluster_by,
                       "guess: the rows of one of these are not independent");
     if (!starter->sought)
-        buffer_add_string(out, "# A pipe is read once, so no slices, pairs or runs were sought.\n");
+        buffer_add_string(
+            out, "# A pipe is read once, so no slices, pairs, runs or scores were sought.\n");
     buffer_add_string(out, "shape: fail");
     end_line(out, "no column may go, or change its type");
 }
@@ -114,16 +115,38 @@ static void write_setting(struct buffer *out, const char *setting, const char *c
     end_line(out, comment);
 }
 
+static void write_name_setting(struct buffer *out, const char *key, const char *name,
+                               const char *comment)
+{
+    if (!name)
+        return;
+    buffer_printf(out, "    %s: ", key);
+    add_name(out, name);
+    end_line(out, comment);
+}
+
+static void write_score(struct buffer *out, const struct score *score)
+{
+    write_name_setting(out, "score", score_name(score->kind), NULL);
+    write_name_setting(out, "label", score->label, "the right answers");
+    write_name_setting(out, "prediction", score->prediction, "the model's");
+    write_name_setting(out, "positive", score->positive, NULL);
+}
+
 static void write_metric(struct buffer *out, const struct starter_metric *metric,
                          struct arena *arena)
 {
     buffer_add_string(out, "  ");
     add_name(out, metric->column->name);
     buffer_add_string(out, ":\n");
-    write_setting(out, arena_printf(arena, "better: %s", better_name(metric->better)),
-                  !metric->guessed                ? NULL
-                  : metric->better == BETTER_SAME ? "no guess: any change counts; or lower, higher"
-                                                  : "guess, from the name");
+    if (metric->score.label)
+        write_score(out, &metric->score);
+    else
+        write_setting(out, arena_printf(arena, "better: %s", better_name(metric->better)),
+                      !metric->guessed ? NULL
+                      : metric->better == BETTER_SAME
+                          ? "no guess: any change counts; or lower, higher"
+                          : "guess, from the name");
     const char *suffix = metric->rate ? "pp" : metric->relative ? "%" : "";
     write_setting(
         out, arena_printf(arena, "fail: %g%s", metric->tolerance * (*suffix ? 100 : 1), suffix),
@@ -135,10 +158,13 @@ static void write_metric(struct buffer *out, const struct starter_metric *metric
         write_setting(out, "judge: observed",
                       "one value allows no test; take more, then drop this");
     else if (metric->too_few)
-        write_setting(out, "too_few: pass", "a check has under 5; take more, then drop this");
+        write_setting(out, "too_few: pass",
+                      metric->score.label ? "a check has too few rows of some kind; take more"
+                                          : "a check has under 5; take more, then drop this");
     if (!isnan(metric->least_present))
         write_setting(out, "missing_values: pass",
                       metric->least_present > 0 ? "some are missing; a rule below limits them"
+                      : metric->score.label     ? "some rows lack one of the two"
                                                 : "nearly all are missing");
 }
 
@@ -168,7 +194,8 @@ static void write_type_rule(struct buffer *out, const struct starter *starter, e
     struct names columns = {0};
     for (size_t i = 0; i < starter->metric_count; i++) {
         const struct column *column = starter->metrics[i].column;
-        if (type_of(column) == type && ((column->types & NO_VALUE) != 0) == sparse)
+        if (!starter->metrics[i].score.label && type_of(column) == type &&
+            ((column->types & NO_VALUE) != 0) == sparse)
             names_add(&columns, column->name);
     }
     const char *keys =

@@ -117,6 +117,11 @@ static struct population describe_work(struct work work, struct arena *arena)
                                     .repeats = 1,
                                     .unrepeated = samples.repeating.unrepeated,
                                     .fail = NAN};
+    if (work_is_resampled(&work)) {
+        population_measure_score(&population, &work);
+        samples_release(&samples);
+        return population;
+    }
     copy_samples(&population, &samples, arena);
     if (samples.repeating.fixed && population.n)
         population_pool_repeats(&population, &work, arena);
@@ -185,7 +190,7 @@ struct population *populations_gather(struct calibration *calibration, const str
                 bound_metric_settings(task->bound, plan->policy, task->slice);
             *test_count += !task_is_judged_as_observed(task, &settings);
             if (calibration->check_count == CALIBRATE_MOST_CHECKS ||
-                score_is_resampled(task->bound->metric->score.kind))
+                task->bound->metric->score.kind == SCORE_CATEGORIES)
                 continue;
             struct population *population = &populations[calibration->check_count];
             *population =

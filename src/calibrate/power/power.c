@@ -67,11 +67,23 @@ static double search_excess(const struct search *search, struct simulation *simu
     return excess > NEAR_CEILING * ceiling && catches < LEAST_CAUGHT * settled ? INFINITY : excess;
 }
 
+/* A warning needs a change that is proven, and seen beyond its floor. */
+static double find_score_size(struct search search)
+{
+    struct score_question proven = {search.n, search.terms->alpha, search.floor, true},
+                          seen = proven;
+    proven.floor = search.wanted == STATUS_FAIL ? search.floor : 0;
+    seen.tested = false;
+    return fmax(score_size(search.population, proven), score_size(search.population, seen));
+}
+
 /* The size is scaled from the n simulated to the n wanted, and up by sqrt(n / (n - 1)), since
  * values drawn again from a sample vary less than new ones would. */
 static double find_size(struct search search)
 {
     const struct population *population = search.population;
+    if (population->score.used)
+        return find_score_size(search);
     double ceiling = population_room(population) - search.floor, own = (double)population->n;
     if (!(ceiling > 0))
         return population->noise > 0 || population->binary ? INFINITY : search.floor;
@@ -120,6 +132,17 @@ static size_t scale_count(const struct search *search, double proven)
     return (size_t)fmax(high, (double)population->settings.min_samples);
 }
 
+static size_t count_for_score(struct search search)
+{
+    size_t low = 1, high = (size_t)MOST_NEEDED;
+    while (high - low > 1) {
+        search.n = (low + high) / 2;
+        *(find_score_size(search) <= search.population->fail ? &high : &low) = search.n;
+    }
+    size_t least = search.population->settings.min_samples;
+    return high == (size_t)MOST_NEEDED ? 0 : high > least ? high : least;
+}
+
 /* A rate's noise moves with the rate itself, and a small sample's tests are cautious, so the first
  * answer is tried, and scaled again from there. */
 static size_t find_needed(struct search search, double proven)
@@ -127,6 +150,8 @@ static size_t find_needed(struct search search, double proven)
     if (!(search.population->fail > 0 &&
           search.population->fail < population_room(search.population)))
         return 0;
+    if (search.population->score.used)
+        return count_for_score(search);
     size_t first = isinf(proven) ? POWER_MOST_SIMULATED : scale_count(&search, proven);
     if (!first || (isfinite(proven) && !search.population->binary && search.n >= CALIBRATE_STEADY))
         return first;

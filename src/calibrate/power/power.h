@@ -19,6 +19,13 @@ struct case_pool {
     size_t count;
 };
 
+/* The noise of a change in a resampled score, at the n of the real sample; see score_noise.c. */
+struct score_noise {
+    bool used, paired, observed;
+    double sd, lean, step;
+    double effective_share; /* of the units, where they differ in size */
+};
+
 /* What one check's samples are drawn from: values, statistics of clusters, or pairs. */
 struct population {
     const struct bound_metric *bound;
@@ -40,6 +47,7 @@ struct population {
     double noise;           /* the sd of a difference between the sides at n = 1 */
     double fail, warn;      /* tolerances; `fail` is `warn` where it is off */
     enum direction worse;
+    struct score_noise score; /* if it is used, there are no values to draw */
 };
 
 /* Appends a check with no sizes yet to the calibration for each task, up to CALIBRATE_MOST_CHECKS,
@@ -54,6 +62,18 @@ void population_smooth(struct population *population, struct arena *arena);
 /* Gives it pools, from a work whose cases are fixed. */
 void population_pool_repeats(struct population *population, const struct work *work,
                              struct arena *arena);
+
+/* Gives it the tolerances and noise of a resampled score. Its n stays 0 if that is undefined. */
+void population_measure_score(struct population *population, const struct work *work);
+
+struct score_question {
+    size_t n;
+    double alpha, floor;
+    bool tested; /* the change must be proven beyond the floor, and not only seen beyond it */
+};
+
+/* The smallest worsening of such a score that is caught; infinite if there is none. */
+double score_size(const struct population *population, struct score_question question);
 
 /* One of the values that the `drawn` before it left. It reorders the pool. */
 double case_pool_draw(struct case_pool *pool, size_t drawn, struct random *random);

@@ -31,6 +31,13 @@ static const char case_names[] = " id case case_id doc_id test_id task_id questi
                                  "sample_id prompt_id item_id query_id problem_id ";
 static const char benchmark_names[] = " name benchmark benchmark_name bench ";
 
+static const char label_names[] = " label labels y_true y y_test truth ground_truth true_label "
+                                  "actual target gold golden expected ";
+static const char prediction_names[] = " prediction predictions predicted pred preds y_pred y_hat "
+                                       "yhat predicted_label pred_label guess ";
+static const char probability_names[] =
+    " probability prob proba y_prob y_proba y_score predicted_probability pred_prob ";
+
 /* Never proposed as slices: private columns, since reports print a slice's label; and outcomes,
  * since a change in one would only move rows between slices. */
 static const char unfit_to_slice[] =
@@ -103,6 +110,37 @@ static bool has_own_grouping(const struct table *table)
            defaults->cluster_by.count;
 }
 
+static const struct column *find_named(const struct table *table, const char *list)
+{
+    for (size_t i = 0; i < table->column_count; i++)
+        if (is_named(table->columns[i]->name, list) &&
+            !(table->columns[i]->types >> CELL_NESTED & 1))
+            return table->columns[i];
+    return NULL;
+}
+
+struct model_columns guess_model_columns(const struct table *table)
+{
+    struct model_columns found = {find_named(table, label_names),
+                                  find_named(table, prediction_names),
+                                  find_named(table, probability_names)};
+    bool whole =
+        found.label && (found.prediction || found.probability) && !table->defaults.identity;
+    return whole ? found : (struct model_columns){0};
+}
+
+/* Returns whether the table has a model's columns. */
+static bool request_model_columns(struct request *request, const struct table *surveyed)
+{
+    struct model_columns model = guess_model_columns(surveyed);
+    const struct column *columns[] = {model.label, model.prediction, model.probability};
+    for (size_t i = 0; i < COUNT_OF(columns); i++)
+        if (columns[i])
+            request_add(request, columns[i]->name,
+                        KEEP_LABELS | (columns[i]->numbers ? KEEP_NUMBERS : 0));
+    return model.label != NULL;
+}
+
 static bool might_slice(const struct column *column)
 {
     return !column->numbers && column->types >> CELL_TEXT & 1 &&
@@ -112,9 +150,10 @@ static bool might_slice(const struct column *column)
 
 bool starter_widen_request(struct request *request, const struct table *surveyed)
 {
+    bool has_model = request->discover && request_model_columns(request, surveyed);
     size_t before = request->column_count;
     if (has_own_grouping(surveyed))
-        return false;
+        return has_model;
     for (size_t i = 0; i < surveyed->column_count; i++) {
         const struct column *column = surveyed->columns[i];
         if (might_slice(column) || is_named(column->name, case_names) || name_is_run(column->name))
@@ -122,7 +161,7 @@ bool starter_widen_request(struct request *request, const struct table *surveyed
     }
     if (surveyed->file_count > 1)
         request_add(request, "file", KEEP_LABELS);
-    return request->column_count > before;
+    return has_model || request->column_count > before;
 }
 
 /* The rows of the rarest label; 0 if some row has none. */
@@ -227,7 +266,8 @@ void guess_grouping(struct starter *starter, const struct policy *given, const s
     }
     for (size_t i = 0; i < table->column_count; i++) {
         const struct column *column = table->columns[i];
-        if (!column->labels || is_taken(design, column->name))
+        if (!column->labels || is_taken(design, column->name) ||
+            starter_scores_use(starter, column->name))
             continue;
         if (!given->pair_by.place.file && !design->pair_by.names.count && makes_pairs(column, rows))
             design->pair_by = guessed(starter, column->name);

@@ -10,8 +10,8 @@
 static const struct place here = {.file = "init"};
 
 /* The tolerances that may be proposed. A wider one would catch too little to be worth having. */
-static const double shares[] = {0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5};
-static const double points[] = {0.02, 0.03, 0.05, 0.1, 0.15, 0.2, 0.25};
+static const double shares[] = {STARTER_LEAST_SHARE, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5};
+static const double points[] = {STARTER_LEAST_POINTS, 0.03, 0.05, 0.1, 0.15, 0.2, 0.25};
 
 /* A floor under a share seen here, which another run of the same code will hardly ever break. */
 static const double FLOOR_ALPHA = 1e-5;
@@ -72,8 +72,9 @@ static void find_metrics(struct starter *starter, const struct policy *given,
 {
     for (size_t i = 0; i < table->column_count; i++) {
         const struct column *column = table->columns[i];
-        bool wanted =
-            given->metric_count ? is_named(given, column->name) : column->role == ROLE_METRIC;
+        bool wanted = given->metric_count ? is_named(given, column->name)
+                                          : column->role == ROLE_METRIC &&
+                                                !starter_scores_use(starter, column->name);
         if (column->numbers && (wanted || column->role == ROLE_SUCCESS) &&
             !is_listed(starter, column->name))
             add_metric(starter, column);
@@ -84,6 +85,8 @@ static struct metric draft_metric(const struct starter_metric *own)
 {
     struct metric metric = metric_plain(own->column->name, here);
     struct settings *settings = &metric.settings;
+    if (own->score.kind != SCORE_NONE)
+        metric.score = own->score;
     settings->better = own->better;
     settings->fail = amount_blank("");
     *(own->relative ? &settings->fail.relative : &settings->fail.absolute) = own->tolerance;
@@ -163,7 +166,9 @@ static void learn_from_self_gate(struct starter_metric *metric, const struct res
         const struct check *check = &result->checks[i];
         if (!check_is_change(check) || strcmp(check->subject.metric, metric->column->name) != 0)
             continue;
-        metric->too_few |= check->doubt.unsure && check->status == STATUS_WARN;
+        metric->too_few |=
+            (check->doubt.unsure || (metric->score.label && isnan(check->baseline.value))) &&
+            check->status == STATUS_WARN;
         tested |= check->baseline.n > 1;
         if (!isnan(metric->least_rate))
             metric->least_rate =
@@ -192,6 +197,7 @@ bool starter_make(struct starter *starter, const struct policy *given, const str
                   const struct gate_options *options, struct error *error)
 {
     starter->rows = table->row_count;
+    starter_add_scores(starter, given, table);
     find_metrics(starter, given, table);
     /* Only to get the gate's message if the samples or the flags are bad. */
     if ((given->metric_count || !starter->metric_count) &&

@@ -4,8 +4,13 @@
 
 #include "calibrate/calibrate.h"
 
+/* The narrowest tolerances that are proposed. */
+#define STARTER_LEAST_SHARE 0.05
+#define STARTER_LEAST_POINTS 0.02
+
 struct starter_metric {
-    const struct column *column;
+    const struct column *column; /* for a score, one that has only its name */
+    struct score score;
     enum better better; /* BETTER_SAME if there is not even a guess */
     bool guessed, rate;
 
@@ -40,6 +45,21 @@ void starter_release(struct starter *starter);
 
 /* BETTER_SAME if the name says nothing. */
 enum better guess_direction(const char *name);
+
+/* The columns that are named like a model's. Each is NULL if there is none. */
+struct model_columns {
+    const struct column *label, *prediction, *probability;
+};
+
+/* All are NULL unless there is a label and one of the others. */
+struct model_columns guess_model_columns(const struct table *table);
+
+/* Adds the scores that `given` names or, if it names no metric, those that the columns suggest. */
+void starter_add_scores(struct starter *starter, const struct policy *given,
+                        const struct table *table);
+
+/* Whether the column is the labels or predictions of a score that was added. */
+bool starter_scores_use(const struct starter *starter, const char *name);
 
 /* Sets the slices, pairs and clusters that neither the format nor `given` has. */
 void guess_grouping(struct starter *starter, const struct policy *given, const struct table *table);

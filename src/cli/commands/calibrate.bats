@@ -109,11 +109,19 @@ cases() {
     assert_refused "no samples"
 }
 
-@test "a score that is no mean is split too, and said not to be sized" {
+@test "a score that is no mean is split too, and sized" {
     awk 'BEGIN { print "truth,guess"; for (i = 0; i < 60; i++) print i % 2 "," (i % 7 ? i : i + 1) % 2 }' >labels.csv
     echo 'metrics: {f1: {score: f1, label: truth, prediction: guess}}' >policy.yaml
     gate_json calibrate labels.csv -p policy.yaml
-    assert_json '.checks == []' '.false_alarms | .findings == 0, .rate < 0.05' 'any(.notes[]; contains("not sized"))'
+    assert_json '.checks[0] | .n == 60 and .fails_at > .proven_at and .n_needed > 60' \
+        '.false_alarms | .findings == 0, .rate < 0.05'
+}
+
+@test "recall is sized as the rate of the positive rows would be" {
+    awk 'BEGIN { print "truth,guess"; for (i = 0; i < 1600; i++) print i % 2 "," (i % 5 ? i : i + 1) % 2 }' >labels.csv
+    gate_json calibrate labels.csv --score recall --label truth --prediction guess --fail 1pp
+    # Two proportions: 80% of 800 against 74.1% has a power of 80%, and against 79% takes 25,600.
+    assert_json '.checks[0].proven_at | near(0.059; 0.08)' '.checks[0].n_needed | near(2 * 25600; 0.15)'
 }
 
 @test "alarms that only a tiny slice raises are told apart" {
@@ -126,7 +134,7 @@ cases() {
     refute_output "too many"
 }
 
-@test "accuracy is sized as its column of right and wrong would be, and F1 is said not to be" {
+@test "accuracy is sized as its column of right and wrong would be, beside F1" {
     awk 'BEGIN { print "truth,guess,right"
         for (i = 0; i < 400; i++) print i % 2 "," (i % 5 ? i : i + 1) % 2 "," (i % 5 > 0) }' >rows.csv
     local expected f1='f1: {score: f1, label: truth, prediction: guess}'
@@ -136,5 +144,5 @@ cases() {
     expected=$(json .checks)
     gate_json calibrate rows.csv -p scored.yaml
     assert_equal "$(json .checks)" "$expected"
-    assert_json '.checks[0].fails_at > 0.05' 'any(.notes[]; contains("f1") and contains("not sized"))'
+    assert_json '.checks[0].fails_at > 0.05' '.checks[1].metric == "f1"'
 }

@@ -114,3 +114,24 @@ evaluation() {
     gate init "$TESTDATA/baselines/samples.csv" -m latncy
     assert_refused "did you mean 'latency'"
 }
+
+@test "labels and predictions get scores, and not their means" {
+    awk 'BEGIN { print "label,prediction,probability,part"; for (i = 0; i < 200; i++)
+        print i % 2 "," (i % 7 ? i : i + 1) % 2 "," (i % 2 * 30 + i % 61) / 100 "," (i % 3 ? "a" : "b") }' >binary.csv
+    assert_starter_passes binary.csv
+    assert_output 'score: accuracy' 'score: f1' 'score: auc' 'prediction: probability' 'slice_by: [part]'
+    refute_output 'better:'
+    awk -F, -v OFS=, 'NR > 1 && NR % 2 { $2 = 1 - $1 } 1' binary.csv >worse.csv
+    gate binary.csv worse.csv -p starter.yaml
+    assert_status 1
+    awk 'BEGIN { print "y_true,y_pred"; for (i = 0; i < 90; i++) print "c" i % 3 "," (i == 5 ? "" : "c" (i % 7 ? i : i + 1) % 3) }' >words.csv
+    assert_starter_passes words.csv
+    assert_output 'score: f1'
+    refute_output slice_by
+    awk 'BEGIN { print "actual,predicted"; for (i = 0; i < 90; i++) print i "," i + i % 5 / 2 }' >amounts.csv
+    assert_starter_passes amounts.csv
+    assert_output 'score: mae' 'score: rmse'
+    gate init amounts.csv --score r2 --label actual --prediction predicted
+    assert_output 'score: r2'
+    refute_output 'score: mae'
+}
