@@ -11,7 +11,7 @@ load ../../gate/rules/testing
     assert_broken_lines 1 4 6
     assert_output 'not valid JSON'
     rows new.jsonl '{"answer": "Sure!"}' '{"answer": ""}'
-    check_rule new.jsonl '{column: answer.status, optional: true}'
+    check_rule new.jsonl '{column: answer.status, type: string, optional: true}'
     assert_broken_lines 1 2
 }
 
