@@ -57,6 +57,9 @@ static inline bool field_needs_text(const struct field *field)
     return field->observed || field->selects || field->keep & KEEP_LABELS;
 }
 
+/* Puts the value at a dotted path of a JSON text, if it has one. False if the text is not JSON. */
+typedef bool inner_key_reader(struct field *field, struct span text, const char *path);
+
 /* Like field_put(), but copies the text. */
 void field_put_copy(struct field *field, struct cell cell);
 

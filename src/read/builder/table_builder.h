@@ -164,9 +164,6 @@ bool builder_finish(struct table_builder *builder);
 
 void builder_free(struct table_builder *builder);
 
-/* Puts the value at a dotted path of a JSON text, if it has one. False if the text is not JSON. */
-typedef bool inner_key_reader(struct field *field, struct span text, const char *path);
-
 /* Lets a dotted name that a row lacks reach into a column of text. Call it before any column. */
 void builder_reach_inside(struct table_builder *builder, inner_key_reader *read);
 

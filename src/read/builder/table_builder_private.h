@@ -2,7 +2,7 @@
 #ifndef STOCHGATE_READ_BUILDER_TABLE_BUILDER_PRIVATE_H
 #define STOCHGATE_READ_BUILDER_TABLE_BUILDER_PRIVATE_H
 
-#include "read/builder/table_builder.h"
+#include "read/builder/field.h"
 
 /* What is known so far of whether a column is a metric. */
 struct discovery {

@@ -7,7 +7,6 @@
 #include <stdlib.h>
 
 #include "base/memory/memory.h"
-#include "stats/scores/ranks.h"
 
 enum { ECE_BINS = 10 };                          /* of equal width, as is usual */
 enum { HITS, LABELLED, PREDICTED, CLASS_SLOTS }; /* a class's sums for precision, recall and F1 */

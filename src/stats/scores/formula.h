@@ -111,4 +111,13 @@ struct sparsity formula_sparsity(const struct formula *formula, size_t side);
 
 void formula_release(struct formula *formula);
 
+/* The rest, in ranks.c, take one side's rows by rising value. */
+
+/* Replaces each value by the row's placement. A tie counts as half. */
+void ranks_set_placements(struct scored_row *rows, size_t count);
+
+/* Replaces each value by the row's credit, and sets the rows to imagine. The credits are NaN unless
+ * there are rows of both classes. */
+void ranks_set_credits(struct scored_row *rows, size_t count, struct terms extremes[2]);
+
 #endif

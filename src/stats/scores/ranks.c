@@ -5,7 +5,7 @@
  * Average precision is S / P, where S sums, over the P positive rows, the precision of all rows
  * ranked at least as high. A row's credit is the derivative of S by its weight. The credits add up
  * to S, and a resample moves S by the change in their sum. */
-#include "stats/scores/ranks.h"
+#include "stats/scores/formula.h"
 
 #include <math.h>
 
