@@ -106,8 +106,10 @@ static double true_power(const struct policy *policy, const struct world *world,
         struct result result = {0};
         fill(&baseline, world, 0, &random);
         fill(&candidate, world, worsening, &random);
-        assert_true(gate_judge(gate, (struct gate_sides){&baseline, &candidate},
-                               &(struct gate_options){i, 1, true}, &result, &error));
+        assert_true(
+            gate_judge(gate, (struct gate_sides){&baseline, &candidate},
+                       &(struct gate_options){.seed = i, .threads = 1, .verdict_only = true},
+                       &result, &error));
         caught += result.verdict >= wanted;
         result_release(&result);
         table_release(&baseline);
