@@ -302,8 +302,10 @@ static const char *make_name(const struct rule *rule, struct arena *arena)
     struct buffer asked = {0};
     if (rule->type != TYPE_ANY)
         buffer_printf(&asked, ", %s", value_type_name(rule->type));
-    buffer_printf(&asked, "%s%s", rule->unique ? ", unique" : "",
-                  rule->max_distinct ? ", max_distinct" : "");
+    if (rule->unique)
+        buffer_add_string(&asked, ", unique");
+    if (rule->max_distinct)
+        buffer_add_string(&asked, ", max_distinct");
     for (size_t i = 0; i < PREDICATE_COUNT; i++)
         if (rule->operands[i].count)
             buffer_printf(&asked, ", %s", rule_keys[i].name);

@@ -127,8 +127,9 @@ static const char *title_of(const struct group_index *keys, uint32_t key, size_t
 {
     for (size_t i = SIDE_COUNT; i-- > 0;) {
         const struct group_index_side *side = &keys->sides[i];
-        const struct column *titles = side->columns ? side->columns[column]->titles : NULL;
-        if (titles && side->first_row[key] != NO_ROW && table_label(titles, side->first_row[key]))
+        const struct column *titles =
+            side->first_row[key] != NO_ROW ? side->columns[column]->titles : NULL;
+        if (titles && table_label(titles, side->first_row[key]))
             return table_label(titles, side->first_row[key]);
     }
     return group_index_label(keys, key, column);

@@ -50,10 +50,9 @@ static void remove_entry(int parent, const char *name, dev_t device)
     struct stat status;
     if (fstatat(parent, name, &status, AT_SYMLINK_NOFOLLOW) != 0)
         return;
-    if (S_ISDIR(status.st_mode) && status.st_dev == device) {
-        fchmodat(parent, name, S_IRWXU, 0);
+    if (S_ISDIR(status.st_mode) && status.st_dev == device &&
+        fchmodat(parent, name, S_IRWXU, 0) == 0)
         empty_folder(open_folder(parent, name), device, "");
-    }
     unlinkat(parent, name, S_ISDIR(status.st_mode) ? AT_REMOVEDIR : 0);
 }
 /* NOLINTEND(misc-no-recursion) */
