@@ -5,11 +5,7 @@ load ../src/cli/testing
 
 # save_recipe HEADING: saves the first code block under that heading as ./job.
 save_recipe() {
-    awk -v heading="### $1" '
-        $0 == heading { found = 1 }
-        found && /^```/ { if (inside) exit; inside = 1; next }
-        inside { print }
-        END { exit !inside }' "$ROOT/man/stochgate-history.7.md" >job
+    code_block stochgate-history.7 "$1" >job
     chmod +x job
 }
 

@@ -5,11 +5,7 @@ load ../src/cli/testing
 
 # recipe HEADING: prints the first code block under that heading.
 recipe() {
-    awk -v heading="### $1" '
-        $0 == heading { found = 1 }
-        found && /^```/ { if (inside) exit; inside = 1; next }
-        inside { print }
-        END { exit !inside }' "$ROOT/man/stochgate-ci.7.md"
+    code_block stochgate-ci.7 "$1"
 }
 
 # save_recipe HEADING FILE

@@ -58,12 +58,6 @@ static void put_names(struct json_writer *writer, const char *key, const struct 
     json_close_array(writer);
 }
 
-static void put_if_set(struct json_writer *writer, const char *key, const char *text)
-{
-    if (text)
-        json_put_string(writer, key, text);
-}
-
 static void put_dependencies(struct json_writer *writer, const struct recording *recording)
 {
     json_open_array(writer, "depends", LAYOUT_INDENTED);
@@ -211,8 +205,8 @@ static void put_column(struct json_writer *writer, const struct stored_column *c
         if (chosen->column->types >> type & 1)
             json_put_string(writer, NULL, stored_types[type]);
     json_close_array(writer);
-    put_if_set(writer, "stored", chosen->keep ? stored_keeps[chosen->keep] : NULL);
-    put_if_set(writer, "role", chosen->role != ROLE_NONE ? stored_roles[chosen->role] : NULL);
+    json_put_if_set(writer, "stored", chosen->keep ? stored_keeps[chosen->keep] : NULL);
+    json_put_if_set(writer, "role", chosen->role != ROLE_NONE ? stored_roles[chosen->role] : NULL);
     if (chosen->keep & KEEP_NUMBERS)
         put_metric_traits(writer, chosen->column);
     if (chosen->binary)

@@ -132,3 +132,12 @@ stochgate_commands() {
     echo compare
     "$STOCHGATE" --help | sed -n '/^Other commands/,/^$/s/^  \([a-z]*\) .*/\1/p'
 }
+
+# code_block PAGE HEADING: prints the first code block under that heading of a page of the manual.
+code_block() {
+    awk -v heading="### $2" '
+        $0 == heading { found = 1 }
+        found && /^```/ { if (inside) exit; inside = 1; next }
+        inside { print }
+        END { exit !inside }' "$ROOT/man/$1.md"
+}

@@ -129,6 +129,12 @@ void json_put_string(struct json_writer *writer, const char *key, const char *te
     add_string(writer, span_of(text));
 }
 
+void json_put_if_set(struct json_writer *writer, const char *key, const char *text)
+{
+    if (text)
+        json_put_string(writer, key, text);
+}
+
 void json_put_number(struct json_writer *writer, const char *key, double value)
 {
     /* Adding zero turns -0 into 0. */

@@ -43,6 +43,9 @@ void json_close_array(struct json_writer *writer);
 /* NULL gives null. In keys and values alike, a byte that is not UTF-8 is spelt out, as \xff. */
 void json_put_string(struct json_writer *writer, const char *key, const char *text);
 
+/* The same, but NULL leaves the key out. */
+void json_put_if_set(struct json_writer *writer, const char *key, const char *text);
+
 /* NaN and the infinities give null. */
 void json_put_number(struct json_writer *writer, const char *key, double value);
 void json_put_count(struct json_writer *writer, const char *key, uint64_t count);

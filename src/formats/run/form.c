@@ -33,12 +33,6 @@ bool form_is_measurement(const struct table *table, const struct column *column)
     return is_described(column);
 }
 
-static void put_if_any(struct json_writer *writer, const char *key, const char *text)
-{
-    if (text)
-        json_put_string(writer, key, text);
-}
-
 static void put_names(struct json_writer *writer, const char *key, const struct names *names,
                       struct arena *arena)
 {
@@ -63,12 +57,12 @@ static void put_metric(struct json_writer *writer, const struct column *column, 
 {
     json_open_object(writer, NULL, LAYOUT_ONE_LINE);
     json_put_string(writer, "name", form_column_name(column->name, arena));
-    put_if_any(writer, "role", role == FORM_GATED ? NULL : ROLES[role]);
-    put_if_any(writer, "unit", column->unit);
-    put_if_any(writer, "better", column->better ? DIRECTIONS[column->better] : NULL);
-    put_if_any(writer, "exact", column->exactness ? EXACTNESS[column->exactness] : NULL);
-    put_if_any(writer, "count", column->count_column);
-    put_if_any(writer, "sd", column->sd_column);
+    json_put_if_set(writer, "role", role == FORM_GATED ? NULL : ROLES[role]);
+    json_put_if_set(writer, "unit", column->unit);
+    json_put_if_set(writer, "better", column->better ? DIRECTIONS[column->better] : NULL);
+    json_put_if_set(writer, "exact", column->exactness ? EXACTNESS[column->exactness] : NULL);
+    json_put_if_set(writer, "count", column->count_column);
+    json_put_if_set(writer, "sd", column->sd_column);
     json_close_object(writer);
 }
 
@@ -96,7 +90,7 @@ static void put_omissions(struct json_writer *writer, const struct table *table)
     json_open_array(writer, "omissions", LAYOUT_ONE_LINE);
     for (size_t i = 0; i < table->omission_count; i++) {
         json_open_object(writer, NULL, LAYOUT_ONE_LINE);
-        put_if_any(writer, "metric", table->omissions[i].metric);
+        json_put_if_set(writer, "metric", table->omissions[i].metric);
         json_put_string(writer, "message", table->omissions[i].message);
         json_close_object(writer);
     }
@@ -110,7 +104,7 @@ void form_write(struct buffer *out, const struct table *table, const struct requ
     struct json_writer writer = {.out = out, .compact = true};
     json_open_object(&writer, NULL, LAYOUT_ONE_LINE);
     json_put_string(&writer, FORM_FORMAT, table->files->format);
-    put_if_any(&writer, FORM_IDENTITY, table->defaults.identity);
+    json_put_if_set(&writer, FORM_IDENTITY, table->defaults.identity);
     put_names(&writer, "slice_by", &table->defaults.slice_by, &arena);
     put_names(&writer, FORM_PAIR_BY, &table->defaults.pair_by, &arena);
     put_columns(&writer, table, request, &arena);

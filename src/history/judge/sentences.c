@@ -3,6 +3,7 @@
 
 #include "base/text/quantity.h"
 #include "base/text/text.h"
+#include "gate/verdict/explain.h"
 
 /* A smaller difference between the value that is judged and the one measured goes unmentioned. */
 static const double NOTABLE_ADJUSTMENT = 0.005;
@@ -13,11 +14,6 @@ struct sentence {
     const struct check *check;
 };
 
-static struct number_text size_text(const struct check *check, double size)
-{
-    return quantity_size(size, check->change.relative, check->stat.unit);
-}
-
 static struct number_text value_text(const struct check *check, double value)
 {
     return quantity_value(value, check->stat.unit);
@@ -26,8 +22,8 @@ static struct number_text value_text(const struct check *check, double value)
 static struct number_text band_text(const struct trial *trial, const struct check *check)
 {
     bool down_the_track = trial->track.two_sided && check->change.estimate < 0;
-    return size_text(check,
-                     trial_size(trial, check, (down_the_track ? -1 : 1) * trial->track.band));
+    return explain_size(check,
+                        trial_size(trial, check, (down_the_track ? -1 : 1) * trial->track.band));
 }
 
 static void tell_move(struct sentence *sentence)
@@ -43,7 +39,7 @@ static void tell_move(struct sentence *sentence)
                       value_text(check, check->baseline.value).text);
     else
         buffer_printf(&sentence->text, " %s %s, from %s to %s", estimate > 0 ? "rose" : "fell",
-                      size_text(check, estimate).text,
+                      explain_size(check, estimate).text,
                       value_text(check, check->baseline.value).text,
                       value_text(check, check->candidate.value).text);
     if (trial->whole && fabs(measured / check->candidate.value - 1) > NOTABLE_ADJUSTMENT)
@@ -59,7 +55,8 @@ static void tell_limit(struct sentence *sentence, const char *before)
     const char *written = threshold->fail_off ? threshold->warn : threshold->fail;
     buffer_printf(&sentence->text, "%s%s", before, written);
     if (written[0] == '[' || (!check->change.relative && strchr(written, '%')))
-        buffer_printf(&sentence->text, " (here %s)", size_text(check, check_tolerance(check)).text);
+        buffer_printf(&sentence->text, " (here %s)",
+                      explain_size(check, check_tolerance(check)).text);
 }
 
 static void tell_confirmation(struct sentence *sentence)
@@ -174,7 +171,7 @@ void trial_note_whole_run(const struct trial *whole, const struct check *check,
         (whole->beyond_noise && fabs(estimate) <= check->threshold.warn_size))
         return;
     const char *metric = whole->form.metric;
-    struct number_text size = size_text(check, estimate);
+    struct number_text size = explain_size(check, estimate);
     if (whole->beyond_noise)
         result_note(result,
                     "the whole run's %s %s %s, which is more than runs differ by here, so nothing "

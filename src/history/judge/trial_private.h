@@ -59,11 +59,6 @@ static inline size_t trial_new_runs(const struct trial *trial)
     return count_present(track->values + track->past, track->count - track->past);
 }
 
-static inline double tolerance_at(struct tolerance tolerance, double level)
-{
-    return fmax(tolerance.relative * fabs(level), tolerance.absolute);
-}
-
 /* In trial_check.c. Sets `level`, `excuse` and `beyond_noise`, for a trial with a past value. */
 void trial_decide(struct trial *trial);
 

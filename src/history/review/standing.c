@@ -25,14 +25,9 @@ struct move {
     double from, worsening, proven;
 };
 
-static double tolerance_of(struct tolerance tolerance, double level)
-{
-    return fmax(tolerance.relative * fabs(level), tolerance.absolute);
-}
-
 static bool is_past(double size, struct tolerance tolerance, double level)
 {
-    return clearly_above(size, tolerance_of(tolerance, level));
+    return clearly_above(size, tolerance_at(tolerance, level));
 }
 
 /* A share of a level says nothing if that is zero, or if the move crosses zero. */
@@ -42,7 +37,7 @@ static struct move measure_move(const struct course *course, double from, double
     double one = course_value(course, to - margin) - start;
     double other = course_value(course, to + margin) - start;
     bool relative = start != 0 && end * copysign(1, start) >= 0 &&
-                    tolerance_of(course->fail, start) == course->fail.relative * fabs(start);
+                    tolerance_at(course->fail, start) == course->fail.relative * fabs(start);
     double unit = relative ? fabs(start) : 1;
     double way = copysign(1, course->settings.better == BETTER_SAME ? end - start : course->factor);
     return (struct move){
@@ -179,9 +174,9 @@ static void set_threshold(const struct judging *judging, struct move move)
     judging->series->threshold = (struct threshold){
         .fail_off = course->settings.fail.off,
         .warn_off = warn_is_off(&course->settings),
-        .fail_size = course->settings.fail.off ? NAN : tolerance_of(course->fail, move.from) / unit,
+        .fail_size = course->settings.fail.off ? NAN : tolerance_at(course->fail, move.from) / unit,
         .warn_size =
-            warn_is_off(&course->settings) ? NAN : tolerance_of(course->warn, move.from) / unit,
+            warn_is_off(&course->settings) ? NAN : tolerance_at(course->warn, move.from) / unit,
     };
 }
 

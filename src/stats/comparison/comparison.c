@@ -8,7 +8,6 @@
 
 #include <gsl/gsl_errno.h>
 #include <gsl/gsl_roots.h>
-#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -62,7 +61,7 @@ static double tolerance_size(struct tolerance tolerance, double size, bool relat
 {
     if (relative)
         return fmax(tolerance.relative, tolerance.absolute / size);
-    return fmax(tolerance.relative * size, tolerance.absolute);
+    return tolerance_at(tolerance, size);
 }
 
 void outcome_set_values(struct outcome *outcome, const struct comparison *comparison,

@@ -37,6 +37,12 @@ struct tolerance {
     double relative, absolute;
 };
 
+/* The tolerance in the metric's unit, where the baseline is at `level`. */
+static inline double tolerance_at(struct tolerance tolerance, double level)
+{
+    return fmax(tolerance.relative * fabs(level), tolerance.absolute);
+}
+
 struct pair {
     double baseline, candidate;
 };
