@@ -7,8 +7,10 @@
  *
  * A stand-in's tag is the start of the secret's SHA-256. It has only 20 bits, so that a thousand
  * social security numbers, or ten thousand phone numbers, share each. It has no salt, or two files
- * would give twice the bits. With a key in the environment the tag is long, and says nothing to
- * anyone who lacks the key. Stored files keep tags, so how they are made can never change. */
+ * would give twice the bits. With a key in the environment the tag has 24 digits of the SHA-256 of
+ * the key, a zero byte and the secret, and says nothing to anyone who lacks the key. Its first four
+ * digits are those for an empty secret, and tell one key from another. Stored files keep tags, so
+ * how they are made can never change. */
 #ifndef STOCHGATE_BASE_REDACTION_MARKER_H
 #define STOCHGATE_BASE_REDACTION_MARKER_H
 

@@ -47,6 +47,7 @@ static void describe_pairs(struct contrast *contrast, const struct comparison *c
         contrast->slope = baseline->sd > 0 && squares > 0 ? products / squares : 0;
     }
     contrast->residual_error = scale * sqrt(residuals / (n * (n - 1)));
+    /* If most pairs are unchanged, k changed ones prove no more than their k signs do. */
     if (scale > 0 && 2 * changed <= n)
         contrast->least_p = exp2(-changed);
 }
