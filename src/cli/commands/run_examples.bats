@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# The two examples of stochgate-run(1), from a first sample to the replay of a regression.
+# The manual's two examples of `run`, from a first sample to the replay of a regression.
 
 load ../testing
 

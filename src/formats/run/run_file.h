@@ -1,5 +1,5 @@
 /* The rows that `stochgate run` writes: JSON Lines, with its own keys beside those that the
- * command printed. stochgate-run(1) describes them. */
+ * command printed. run_keys.h describes them. */
 #ifndef STOCHGATE_FORMATS_RUN_RUN_FILE_H
 #define STOCHGATE_FORMATS_RUN_RUN_FILE_H
 

@@ -1,4 +1,12 @@
-/* The keys of the rows that `stochgate run` writes. */
+/* The keys of the rows that `stochgate run` writes.
+ *
+ * RUN_DETAILS holds the format's "version"; the "runs" that the file holds once this run's batch
+ * is whole; "timed", "paired" and "same_seeds" where true; the "round" under a budget; the
+ * number of the "record" among several; a failed run's "error" and "stderr"; and for a "shard"
+ * its "part", "of" how many, and "plan", a checksum of all the shards' seeds.
+ *
+ * RUN_OK counts once a run, and neither --where nor `warmup` drops a failed run's row. When the
+ * sampling ends, a regular file is put in the order in which the runs started. */
 #ifndef STOCHGATE_FORMATS_RUN_RUN_KEYS_H
 #define STOCHGATE_FORMATS_RUN_RUN_KEYS_H
 

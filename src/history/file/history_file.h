@@ -1,5 +1,11 @@
 /* The history file: JSON Lines, of which each adds a run, drops one, or accepts levels. Lines are
- * only ever appended, and each stands alone, so the union of two files is a file. */
+ * only ever appended, and each stands alone, so the union of two files is a file.
+ *
+ * A line has the version, the run's name under "run", "drop" or "accept", perhaps a "note", and
+ * a "time": when it was added, in UTC and never before the newest line, or its date in a
+ * data.js. Its "checks" are groups of series, each with a "metric", "stat" and "better", perhaps
+ * a "unit" and "exact", the columns that it is sliced "by", and "values". A run keeps the place
+ * at which its name first appears. */
 #ifndef STOCHGATE_HISTORY_FILE_HISTORY_FILE_H
 #define STOCHGATE_HISTORY_FILE_HISTORY_FILE_H
 

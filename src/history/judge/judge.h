@@ -1,4 +1,11 @@
-/* A candidate against a history, in place of a baseline. */
+/* A candidate against a history, in place of a baseline.
+ *
+ * A series is taken in logarithms if all its values are positive and it is no rate, and a run
+ * that lacks it is passed over. Where neither the candidate's format nor the policy gives a
+ * direction, the one stored with the runs holds. A slice's wider tolerance does not take its
+ * rows out of all rows. If the newest run has the candidate's very values, and no two runs
+ * before it are alike, it is taken for the candidate itself and left out, unless it has been
+ * accepted. */
 #ifndef STOCHGATE_HISTORY_JUDGE_JUDGE_H
 #define STOCHGATE_HISTORY_JUDGE_JUDGE_H
 

@@ -1,4 +1,10 @@
-/* A look over a whole history: where each series changed, and which worsenings still stand. */
+/* A look over a whole history: where each series changed, and which worsenings still stand.
+ *
+ * A series is unsure if it is worse by more than `warn` but that is unproven, or if only its
+ * newest run is, by more than noise too. It has improved if it is better than its first or
+ * accepted level by more than `warn`, with nothing standing. It is gone once it has been absent
+ * for three runs, and for longer than ever before. An exact count steps at once. In a dozen
+ * runs, a step in the last three can pass for noise. */
 #ifndef STOCHGATE_HISTORY_REVIEW_LOOK_BACK_H
 #define STOCHGATE_HISTORY_REVIEW_LOOK_BACK_H
 

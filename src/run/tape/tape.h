@@ -1,4 +1,9 @@
-/* A tape: what it holds, finding the response to a run, adding new ones, and going stale. */
+/* A tape: what it holds, finding the response to a run, adding new ones, and going stale.
+ *
+ * Each of its "depends" has a "sha256" and a "path" from the tape's directory. After each batch
+ * the file is sorted by command, case and seed, and replaced in one step. Until then a new
+ * response is a comment, which replaces any earlier one for the same run. A shard drops no old
+ * response, even when it records. */
 #ifndef STOCHGATE_RUN_TAPE_TAPE_H
 #define STOCHGATE_RUN_TAPE_TAPE_H
 

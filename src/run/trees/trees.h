@@ -1,5 +1,10 @@
 /* The two trees of --against: the merge base, and the working tree or a commit. The user's files
- * and repository are only read; whatever the commands write is their own affair. */
+ * and repository are only read; whatever the commands write is their own affair.
+ *
+ * During a merge, the commits being merged count as part of the branch. A fresh tree is a
+ * repository of its own, and a submodule that the user has left empty stays empty in it. The
+ * variables by which git tells a hook of its repository, such as GIT_DIR, are ignored and not
+ * passed on. When a tape has every run, nothing is checked out or built. */
 #ifndef STOCHGATE_RUN_TREES_TREES_H
 #define STOCHGATE_RUN_TREES_TREES_H
 
