@@ -1,5 +1,6 @@
 /* Any bytes, through gzip, decoding, detection and whichever format takes them, the tools' too.
- * What comes out must be a message or a sound table. */
+ * What comes out must be a message or a sound table. FUZZ_FORMAT, in the environment, names a
+ * format that is given the bytes whatever they look like. */
 #include "base/fuzz.h"
 #include "baseline/read/format.h"
 #include "formats/input.h"
@@ -23,6 +24,26 @@ static bool detect_anything(const struct reading *reading)
     return true;
 }
 
+static bool detect_any_bytes(struct span head)
+{
+    (void)head;
+    return true;
+}
+
+/* The format that FUZZ_FORMAT names, or else each in its turn. */
+static const struct format *format_to_force(size_t turn)
+{
+    const char *name = getenv("FUZZ_FORMAT");
+    const struct format *format;
+    size_t count = 0;
+    for (; (format = format_at(baseline_formats, count)); count++)
+        if (name && strcmp(format->name, name) == 0)
+            return format;
+    if (name || !count)
+        abort();
+    return format_at(baseline_formats, turn % count);
+}
+
 static void read_bytes(struct span bytes, const struct request *request,
                        const struct format *format, bool split)
 {
@@ -36,6 +57,8 @@ static void read_bytes(struct span bytes, const struct request *request,
     /* Bytes in memory are always detected, so a format is forced on them by detecting anything. */
     struct format forced = format ? *format : (struct format){0};
     forced.detect = forced.read ? detect_anything : NULL;
+    if (forced.read_bytes && !forced.read)
+        forced.detect_bytes = detect_any_bytes;
     const struct format *const only[] = {&forced, NULL};
     if (format)
         options.extra_formats = only;
@@ -54,11 +77,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct span bytes = {(const char *)data, size};
     struct request request = {.discover = true};
-    size_t formats = 1;
-    while (format_at(baseline_formats, formats))
-        formats++;
     read_bytes(bytes, &request, NULL, false);
-    read_bytes(bytes, &request, format_at(baseline_formats, size % formats), false);
+    read_bytes(bytes, &request, format_to_force(size), false);
     request_add(&request, "b", KEEP_LABELS);
     request_add(&request, "c", KEEP_NUMBERS);
     request_add(&request, "file", KEEP_LABELS);
