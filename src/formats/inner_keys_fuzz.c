@@ -22,7 +22,7 @@ static struct cell read_status(const char *line)
     struct error error = {""};
     struct request request = {.observer = {.see = keep_cell, .context = &status}};
     request_add(&request, "answer.status", 0);
-    struct input_options options = {.held = {"fuzz", span_of(line)}, .threads = 1};
+    struct input_options options = {.held = {.name = "fuzz", .bytes = span_of(line)}, .threads = 1};
     if (!input_read(&options, &request, &baseline, &candidate, &error) && !*error.message)
         abort();
     table_release(&candidate);

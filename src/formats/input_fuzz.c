@@ -49,7 +49,7 @@ static void read_bytes(struct span bytes, const struct request *request,
 {
     struct table baseline = {0}, candidate = {0};
     struct error error = {""};
-    struct input_options options = {.held = {"fuzz", bytes},
+    struct input_options options = {.held = {.name = "fuzz", .bytes = bytes},
                                     .split = split,
                                     .split_by = bytes.length % 2 ? "a" : NULL,
                                     .extra_formats = baseline_formats,

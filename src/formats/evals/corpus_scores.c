@@ -32,7 +32,7 @@ static double bits(const struct sums *sums)
 static double f1(const struct sums *sums)
 {
     double positives = sums->right[1] + sums->predicted[1];
-    return positives ? (positives - (sums->count - sums->hits)) / positives : 0;
+    return positives > 0 ? (positives - (sums->count - sums->hits)) / positives : 0;
 }
 
 static double matthews(const struct sums *sums)
@@ -43,7 +43,7 @@ static double matthews(const struct sums *sums)
         right -= sums->right[i] * sums->right[i];
         predicted -= sums->predicted[i] * sums->predicted[i];
     }
-    return right && predicted ? both / sqrt(right * predicted) : 0;
+    return right > 0 && predicted > 0 ? both / sqrt(right * predicted) : 0;
 }
 
 static const struct corpus_score {

@@ -158,7 +158,7 @@ static void watch_for_pause(struct jmeter_reader *jmeter)
 {
     double start = number_in(&jmeter->table, "timeStamp");
     double elapsed = number_in(&jmeter->table, "elapsed");
-    if (jmeter->latest && start - elapsed - jmeter->latest > LONGEST_PAUSE_MS) {
+    if (jmeter->latest != 0 && start - elapsed - jmeter->latest > LONGEST_PAUSE_MS) {
         jmeter->pauses++;
         jmeter->pause_line = jmeter->table.csv.line;
     }

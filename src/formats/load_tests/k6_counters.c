@@ -69,7 +69,7 @@ double k6_counters_see_time(struct k6_counters *counters, struct span text)
     double time = read_time(text);
     if (!(time > 0))
         return NAN;
-    counters->start = counters->start ? fmin(counters->start, time) : time;
+    counters->start = counters->start != 0 ? fmin(counters->start, time) : time;
     counters->end = fmax(counters->end, time);
     counters->has_fractions |= time != floor(time);
     return time;
@@ -146,7 +146,7 @@ void k6_counters_add_absent(struct k6_counters *counters, const char *name)
 {
     struct reading *reading = counters->reading;
     struct k6_meaning meaning = k6_meaning_of(name, span_of(""), span_of(""));
-    if (!counters->start || !(meaning.is_custom || k6_is_counter(meaning.form.unit)))
+    if (counters->start == 0 || !(meaning.is_custom || k6_is_counter(meaning.form.unit)))
         return;
     if (meaning.is_custom)
         meaning.form.name = arena_printf(reading->arena, "%s%s", ZEROS, name);

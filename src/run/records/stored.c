@@ -87,7 +87,8 @@ static bool observe(struct outcome_finder *finder, const struct buffer *rows,
                     struct row_observer observer)
 {
     struct request request = finder->storer->request;
-    struct input_options input = {.held = {"(run)", span_of_buffer(rows)}, .threads = 1};
+    struct input_options input = {.held = {.name = "(run)", .bytes = span_of_buffer(rows)},
+                                  .threads = 1};
     struct table none = {0}, table = {0};
     struct error ignored;
     request.observer = observer;
