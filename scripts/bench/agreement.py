@@ -1,7 +1,7 @@
 """Whether a peer found the numbers that stochgate did.
 
 A peer prints JSON: for each route, or "" for all rows, figures under their path in a check of
-stochgate's JSON report.
+the first metric in stochgate's JSON report.
 """
 
 import json
@@ -37,8 +37,9 @@ def look_up(check: Any, path: str) -> float:
 
 
 def require_agreement(report: str, peer: Peer, output: str) -> None:
-    checks = {check["slice"].get("route", ""): check for check in json.loads(report)["checks"]
-              if check["kind"] == "change"}
+    changes = [check for check in json.loads(report)["checks"] if check["kind"] == "change"]
+    checks = {" ".join(check["slice"].values()): check for check in changes
+              if check["metric"] == changes[0]["metric"]}
     figures = read_ministat(output) if peer.command == MINISTAT else json.loads(output)
     if not all(figures.values()) or set(figures) - {""} != set(checks) - {""}:
         raise SystemExit(f"bench: {peer.name} and stochgate report different slices")

@@ -1,10 +1,11 @@
 """Times stochgate beside its peers, and prints the tables of stochgate-speed(7).
 
-Exits 1 if a target is missed or a peer finds other numbers.
+Exits 1 if a target of jobs.py is missed or a peer finds other numbers.
 """
 
 import argparse
 import importlib.metadata
+import math
 import os
 import pathlib
 import platform
@@ -14,17 +15,19 @@ import sys
 from agreement import require_agreement
 from jobs import (BYTES_A_VALUE, FREE_BYTES, GROWTHS, HISTORY, HISTORY_OPTIONS, LAUNCHES,
                   MOST_GROWTH, MOST_HISTORY_SECONDS, MOST_LAUNCH_RATIO, MOST_SHOW_SECONDS, RACES,
-                  SHELLS, Growth, Race)
-from timing import (STOCHGATE, Run, gate_command, make_files, median_ratio, run_once, summarize,
+                  SHELLS, VARIATIONS, Growth, Job, Race, Variation)
+from timing import (STOCHGATE, Run, command_of, make_files, median_ratio, run_once, summarize,
                     take_turns)
+
+MISSES: list[str] = []
 
 
 def figure(number: float) -> str:
     return f"{number:.3g}" if number < 999 else f"{number:,.0f}"
 
 
-def duration(run: Run) -> str:
-    return f"{figure(run.seconds)} s" if run.seconds >= 1 else f"{figure(1000 * run.seconds)} ms"
+def duration(seconds: float) -> str:
+    return f"{figure(seconds)} s" if seconds >= 1 else f"{figure(1000 * seconds)} ms"
 
 
 def mebibytes(size: float) -> str:
@@ -32,38 +35,55 @@ def mebibytes(size: float) -> str:
 
 
 def cost(run: Run) -> str:
-    return f"{duration(run)}, {mebibytes(run.peak_bytes)}"
+    return f"{duration(run.seconds)}, {mebibytes(run.peak_bytes)}"
 
 
-def judged(target: str, met: bool) -> str:
-    return f"{target}: {'met' if met else 'MISSED'}"
+def hold(what: str, value: float, least: float = 0, most: float = math.inf) -> None:
+    if not least <= value <= most:
+        target = f"at least {figure(least)}" if value < least else f"at most {figure(most)}"
+        MISSES.append(f"{what} is {figure(value)}, and should be {target}")
 
 
 def race_rows(race: Race, repeats: int) -> list[list[str]]:
-    files, gate = make_files(race.data), gate_command(race.data, race.options)
+    files, gate = make_files(race.data), command_of(Job(race.data, race.options))
     report = run_once([*gate, "--format", "json"]).output
     peers = [[*peer.command, *files, *peer.after] for peer in race.peers]
     ours, floor, *others = take_turns([gate, ["wc", "-l", *files], *peers], repeats)
+    hold(f"{race.title}: the time over wc's", median_ratio(ours, floor), most=race.most_floors)
     rows: list[list[str]] = []
     for peer, theirs in zip(race.peers, others):
         require_agreement(report, peer, theirs[-1].output)
         ratio = median_ratio(theirs, ours)
-        target = judged(figure(peer.least_ratio), ratio >= peer.least_ratio)
-        own = [race.title, duration(summarize(floor)), cost(summarize(ours))]
+        hold(f"{race.title}: the ratio to {peer.name}", ratio, least=peer.least_ratio)
+        own = [race.title, duration(summarize(floor).seconds), cost(summarize(ours))]
         rows.append([*([""] * len(own) if rows else own), peer.name, cost(summarize(theirs)),
-                     figure(ratio), target if peer.least_ratio else "none"])
+                     figure(ratio)])
     return rows
 
 
-def growth_rows(growth: Growth, repeats: int) -> list[list[str]]:
+def growth_row(growth: Growth, repeats: int) -> list[str]:
     tenth = growth.data._replace(rows=growth.data.rows // 10)
-    large, small = take_turns([gate_command(data, growth.options) for data in (growth.data, tenth)],
-                              repeats)
+    large, small = take_turns([command_of(Job(data, growth.options))
+                               for data in (growth.data, tenth)], repeats)
     ratio, run = median_ratio(large, small), summarize(large)
     bound = BYTES_A_VALUE * 2 * growth.data.rows * growth.columns + FREE_BYTES
-    return [[growth.title, f"{growth.data.rows:,}", duration(run), figure(ratio),
-             judged(str(MOST_GROWTH), ratio <= MOST_GROWTH), mebibytes(run.peak_bytes),
-             judged(mebibytes(bound), run.peak_bytes <= bound)]]
+    hold(f"{growth.title}: growth", ratio, most=MOST_GROWTH)
+    hold(f"{growth.title}: the peak in bytes", run.peak_bytes, most=bound)
+    return [growth.title, f"{growth.data.rows:,}", cost(run), figure(ratio), mebibytes(bound)]
+
+
+def variation_row(variation: Variation, repeats: int) -> list[str]:
+    varied, plain = take_turns([command_of(variation.job), command_of(variation.plain)], repeats)
+    ratio, run = median_ratio(varied, plain, "cpu_seconds"), summarize(varied)
+    title, report_bytes = variation.title, len(run.output.encode())
+    hold(f"{title}: the ratio", ratio, most=variation.most_ratio)
+    hold(f"{title}: CPU seconds", run.cpu_seconds, most=variation.most_cpu_seconds)
+    hold(f"{title}: the peak in bytes", run.peak_bytes, most=variation.most_peak_bytes)
+    hold(f"{title}: the report in bytes", report_bytes, most=variation.most_report_bytes)
+    if variation.most_report_bytes < math.inf:
+        title += f" ({figure(report_bytes / 1e6)} MB)"
+    return [title, f"{duration(run.cpu_seconds)}, {mebibytes(run.peak_bytes)}",
+            variation.plain_title, figure(ratio)]
 
 
 def launch_row(shell: str, repeats: int) -> list[str]:
@@ -72,33 +92,29 @@ def launch_row(shell: str, repeats: int) -> list[str]:
                                f"hyperfine --style none -r {LAUNCHES} {other} true".split()],
                               repeats)
     ratio = median_ratio(ours, theirs)
-    return [shell, duration(summarize(ours)), duration(summarize(theirs)), figure(ratio),
-            judged(str(MOST_LAUNCH_RATIO), ratio <= MOST_LAUNCH_RATIO)]
+    hold(f"run, with shell {shell}: the time over hyperfine's", ratio, most=MOST_LAUNCH_RATIO)
+    return [shell, duration(summarize(ours).seconds), duration(summarize(theirs).seconds),
+            figure(ratio)]
 
 
 def history_rows(repeats: int) -> list[list[str]]:
     table, candidate = make_files(HISTORY)
-    stored = pathlib.Path(table).with_suffix(".jsonl")
+    stored, page = (pathlib.Path(table).with_suffix(suffix) for suffix in (".jsonl", ".html"))
     stored.unlink(missing_ok=True)
     options = ["--run-by", "run", *HISTORY_OPTIONS.split()]
     run_once([STOCHGATE, "history", "add", str(stored), table, *options])
-    paths = {"a history file": str(stored), "a CSV table": table}
-    turns = take_turns([[STOCHGATE, "--history", path, candidate, *options]
-                        for path in paths.values()], repeats)
-    return [[title, cost(run),
-             judged(f"{MOST_HISTORY_SECONDS} s", run.seconds < MOST_HISTORY_SECONDS)]
-            for title, run in zip(paths, map(summarize, turns))]
-
-
-def show_row(repeats: int) -> list[str]:
-    """On one thread, so that the time is processor time."""
-    table = make_files(HISTORY)[0]
-    page = pathlib.Path(table).with_suffix(".html")
-    command = [STOCHGATE, "history", "show", table, "--run-by", "run", *HISTORY_OPTIONS.split(),
-               "--threads", "1", "--report", f"html={page}"]
-    run = summarize(take_turns([command], repeats)[0])
-    return [cost(run), mebibytes(page.stat().st_size),
-            judged(f"{MOST_SHOW_SECONDS} s", run.seconds < MOST_SHOW_SECONDS)]
+    jobs = [("a gate on a history file", ["--history", str(stored), candidate],
+             MOST_HISTORY_SECONDS),
+            ("a gate on a CSV table", ["--history", table, candidate], MOST_HISTORY_SECONDS),
+            ("`history show` with HTML, on one thread",
+             ["history", "show", table, "--threads", "1", "--report", f"html={page}"],
+             MOST_SHOW_SECONDS)]
+    rows = []
+    for title, arguments, most_seconds in jobs:
+        run = summarize(take_turns([[STOCHGATE, *arguments, *options]], repeats)[0])
+        hold(f"{title}: the time in seconds", run.seconds, most=most_seconds)
+        rows.append([title, cost(run)])
+    return rows
 
 
 def print_table(heads: str, rows: list[list[str]]) -> None:
@@ -119,11 +135,11 @@ def describe_machine() -> str:
 
 
 def parse_arguments() -> argparse.Namespace:
-    names = [*RACES, *GROWTHS, "history", "show", "run"]
+    names = [*RACES, *GROWTHS, *VARIATIONS, "history", "run"]
     parser = argparse.ArgumentParser(prog="scripts/bench/run", description=__doc__)
     parser.add_argument("-n", "--repeats", type=int, default=5, help="turns each (default: 5)")
-    parser.add_argument("jobs", nargs="*", metavar="JOB", default=names[:-1],
-                        help=f"{', '.join(names)} (default: all but the last)")
+    parser.add_argument("jobs", nargs="*", metavar="JOB", default=names,
+                        help=f"{', '.join(names)} (default: all)")
     arguments = parser.parse_args()
     if arguments.repeats < 1 or set(arguments.jobs) - set(names):
         parser.error(f"give one repeat or more, and jobs among: {', '.join(names)}")
@@ -132,21 +148,20 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> int:
     arguments = parse_arguments()
+    jobs, repeats = arguments.jobs, arguments.repeats
     print(describe_machine(), flush=True)
-    races = [row for name in arguments.jobs if name in RACES
-             for row in race_rows(RACES[name], arguments.repeats)]
-    print_table("job | `wc -l` | stochgate | peer | its cost | ratio | target", races)
-    growths = [row for name in arguments.jobs if name in GROWTHS
-               for row in growth_rows(GROWTHS[name], arguments.repeats)]
-    print_table("job | rows a side | time | growth | target | peak | bound", growths)
-    histories = history_rows(arguments.repeats) if "history" in arguments.jobs else []
-    print_table("history | the gate | at most", histories)
-    shows = [show_row(arguments.repeats)] if "show" in arguments.jobs else []
-    print_table("`history show` | its HTML | at most", shows)
-    launches = [launch_row(shell, arguments.repeats) for shell in SHELLS if "run" in arguments.jobs]
-    print_table("shell | stochgate | hyperfine | ratio | at most", launches)
-    rows = races + growths + histories + shows + launches
-    return any(cell.endswith("MISSED") for row in rows for cell in row)
+    print_table("job | `wc -l` | stochgate | peer | its cost | ratio",
+                [row for name in jobs if name in RACES for row in race_rows(RACES[name], repeats)])
+    print_table("job | rows a side | cost | growth | bound",
+                [growth_row(GROWTHS[name], repeats) for name in jobs if name in GROWTHS])
+    print_table("job | cost | beside | ratio",
+                [variation_row(VARIATIONS[name], repeats) for name in jobs if name in VARIATIONS])
+    print_table("job | cost", history_rows(repeats) if "history" in jobs else [])
+    print_table("shell | stochgate | hyperfine | ratio",
+                [launch_row(shell, repeats) for shell in SHELLS if "run" in jobs])
+    for miss in MISSES:
+        print(f"bench: {miss}", file=sys.stderr)
+    return bool(MISSES)
 
 
 if __name__ == "__main__":

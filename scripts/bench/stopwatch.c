@@ -1,6 +1,7 @@
 /* usage: stopwatch COMMAND...
- * Runs the command, then writes its seconds and peak bytes as the last line of standard error.
- * A child's peak starts at its parent's size, so the parent has to be as small as this. */
+ * Runs the command, then writes its seconds, CPU seconds and peak bytes as the last line of
+ * standard error. A child's peak starts at its parent's size, so the parent has to be as small as
+ * this. */
 #include <spawn.h>
 #include <stdio.h>
 #include <string.h>
@@ -23,6 +24,11 @@ static double now(void)
     return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
+static double seconds_in(struct timeval time)
+{
+    return (double)time.tv_sec + (double)time.tv_usec / 1e6;
+}
+
 int main(int count, char **arguments, char **environment)
 {
     if (count < 2)
@@ -38,6 +44,8 @@ int main(int count, char **arguments, char **environment)
     double seconds = now() - start;
     struct rusage usage;
     getrusage(RUSAGE_CHILDREN, &usage);
-    fprintf(stderr, "\n%.6f %.0f\n", seconds, (double)usage.ru_maxrss * RESIDENT_UNIT);
+    fprintf(stderr, "\n%.6f %.6f %.0f\n", seconds,
+            seconds_in(usage.ru_utime) + seconds_in(usage.ru_stime),
+            (double)usage.ru_maxrss * RESIDENT_UNIT);
     return WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_NOT_RUN;
 }

@@ -7,7 +7,7 @@ import subprocess
 import sys
 from typing import NamedTuple, Sequence
 
-from jobs import Data
+from jobs import Data, Job
 
 HERE = pathlib.Path(__file__).resolve().parent
 BUILD = HERE.parents[1] / ".build" / "bench"
@@ -20,6 +20,7 @@ SHORTEST_TURN = 0.5
 
 class Run(NamedTuple):
     seconds: float
+    cpu_seconds: float
     peak_bytes: float
     output: str
 
@@ -27,14 +28,20 @@ class Run(NamedTuple):
 def make_files(data: Data) -> list[str]:
     generator = HERE / "generate.py"
     paths = [BUILD / f"{data.layout}-{data.rows}-{side}.{data.suffix}" for side in "bc"]
-    changed = generator.stat().st_mtime
+    changed = max(source.stat().st_mtime for source in (generator, HERE / "layouts.py"))
     if not all(path.exists() and path.stat().st_mtime > changed for path in paths):
-        subprocess.run([sys.executable, generator, data.layout, str(data.rows), *paths], check=True)
+        subprocess.run([sys.executable, "-B", generator, data.layout, str(data.rows), *paths],
+                       check=True)
     return [str(path) for path in paths]
 
 
-def gate_command(data: Data, options: str) -> list[str]:
-    return [STOCHGATE, *make_files(data), "--better", "lower", *options.split()]
+def command_of(job: Job) -> list[str]:
+    """A gate takes both files, and any other command the baseline."""
+    baseline, candidate = make_files(job.data)
+    operands = [job.command, baseline] if job.command else [baseline, candidate, "--better=lower"]
+    policy = pathlib.Path(baseline).with_suffix(".yaml")
+    return [STOCHGATE, *operands, *job.options.split(),
+            *(["--policy", str(policy)] if policy.exists() else [])]
 
 
 def run_once(command: Sequence[str]) -> Run:
@@ -43,13 +50,14 @@ def run_once(command: Sequence[str]) -> Run:
                                  stderr=subprocess.PIPE, text=True, check=False)
         if process.returncode not in (VERDICT_EXITS if command[0] == STOCHGATE else (0,)):
             raise SystemExit(f"bench: {' '.join(command)} failed:\n{process.stderr}")
-        seconds, peak_bytes = map(float, process.stderr.splitlines()[-1].split())
+        seconds, cpu_seconds, peak_bytes = map(float, process.stderr.splitlines()[-1].split())
         output.seek(0)
-        return Run(seconds, peak_bytes, output.read())
+        return Run(seconds, cpu_seconds, peak_bytes, output.read())
 
 
 def summarize(runs: Sequence[Run]) -> Run:
     return Run(statistics.median(run.seconds for run in runs),
+               statistics.median(run.cpu_seconds for run in runs),
                max(run.peak_bytes for run in runs), runs[-1].output)
 
 
@@ -65,5 +73,6 @@ def take_turns(commands: Sequence[Sequence[str]], repeats: int) -> list[Sequence
     return list(zip(*([take_turn(command) for command in commands] for _ in range(repeats))))
 
 
-def median_ratio(slower: Sequence[Run], faster: Sequence[Run]) -> float:
-    return statistics.median(one.seconds / other.seconds for one, other in zip(slower, faster))
+def median_ratio(slower: Sequence[Run], faster: Sequence[Run], clock: str = "seconds") -> float:
+    return float(statistics.median(getattr(one, clock) / getattr(other, clock)
+                                   for one, other in zip(slower, faster)))
