@@ -14,6 +14,9 @@
 /* Some tens of milliseconds of reading. */
 enum { PROGRESS_STEP = 8 * MEBIBYTE };
 
+/* Fewer bytes are read in less time than it takes to start a thread. */
+enum { FEWEST_BYTES_FOR_THREADS = 32 * 1024 };
+
 struct file_content {
     uint64_t size, checksum;
 };
@@ -275,7 +278,8 @@ static void read_sides(struct input_reader *reader)
     reader->total = total_size(reader);
     /* jansson seeds its hash function on first use, which two threads must not race to do. */
     json_object_seed(0);
-    parallel_for(reader->side_count, reader->options->threads, read_side, reader);
+    bool small = reader->total && reader->total < FEWEST_BYTES_FOR_THREADS;
+    parallel_for(reader->side_count, small ? 1 : reader->options->threads, read_side, reader);
     for (size_t i = 0; i < reader->side_count && !first_failure(reader); i++)
         reader->sides[i].failed =
             !builder_find_metrics(reader->sides[i].builder, reader->sides[1 - i].builder);
