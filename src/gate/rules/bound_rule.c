@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory/memory.h"
+#include "gate/rules/value.h"
 
 static bool uses_baseline(const struct rule *rule)
 {
@@ -85,6 +86,8 @@ bool bound_rule_selects(struct bound_rule *bound, const struct cell *cells)
     for (size_t i = 0; i < bound->where.count; i++) {
         const struct condition *condition = &bound->rule->where.conditions[i];
         const struct cell *cell = &cells[bound->where.items[i]];
+        if (value_is_unparsed(cell))
+            continue; /* the reply might have matched, so it is not let off */
         if (!cell->length)
             return false;
         buffer_truncate(&bound->scratch, 0);

@@ -212,9 +212,10 @@ static void add_breach(struct example_writer *writer, const struct bound_rule *b
     if (breach->cause == PREDICATE_NOT_CONTAINS || breach->cause == PREDICATE_NOT_MATCHES) {
         add_ban(&writer->words, bound, breach);
     } else if (breach->cause == CAUSE_MISSING && !breach->cell->length) {
-        buffer_add_string(&writer->words, breach->cell->text == CELL_NOT_JSON
-                                              ? "is inside a text that is not valid JSON"
-                                              : "has no value");
+        buffer_add_string(&writer->words,
+                          value_is_unparsed(breach->cell)
+                              ? "is inside a text that is not valid JSON, or has a key twice"
+                              : "has no value");
     } else {
         add_value(writer, breach->cell, position);
         add_fault(writer, bound, breach);

@@ -14,6 +14,7 @@ struct label_reader {
     } * columns;
     struct cell *cells;
     size_t count;
+    const struct dictionary *unparsed; /* as in struct rule_set; NULL for the baseline */
 };
 
 static enum decimal_mark find_mark(const struct column *column)
@@ -60,8 +61,13 @@ static struct cell label_cell(const struct source_column *source, size_t row)
 
 static const struct cell *read_row(struct label_reader *reader, size_t row)
 {
-    for (size_t i = 0; i < reader->count; i++)
+    for (size_t i = 0; i < reader->count; i++) {
+        const size_t key[] = {row, i};
         reader->cells[i] = label_cell(&reader->columns[i], row);
+        if (!reader->cells[i].length && reader->unparsed &&
+            dictionary_find(reader->unparsed, key, sizeof key) != NO_CODE)
+            reader->cells[i].text = CELL_NOT_JSON;
+    }
     return reader->cells;
 }
 
@@ -165,7 +171,7 @@ bool rule_try_paired(struct rule_set *rules, struct bound_rule *bound,
                      const struct table *const *tables, struct error *error)
 {
     struct row_matching matching = {.baseline.table = tables[BASELINE],
-                                    .candidate.table = tables[CANDIDATE]};
+                                    .candidate = {tables[CANDIDATE], .unparsed = &rules->unparsed}};
     bound_rule_restart(bound);
     bool done = open_sides(&matching, rules, bound->rule, error);
     if (done) {

@@ -186,6 +186,8 @@ static enum row_outcome test_operand(struct row_test *test, enum predicate predi
                        (!literal && hidden_in(test->row, breach->other))
                    ? hidden_test(test, predicate)
                    : tests[predicate](test);
+    if (value_is_unparsed(breach->other))
+        return ROW_BROKEN;
     if (predicate == PREDICATE_EQUALS || predicate == PREDICATE_ONE_OF)
         return holds_if(value_same_text(breach->cell, breach->other));
     return holds_if(test->bound->rule->optional);
@@ -237,7 +239,7 @@ static enum row_outcome test_column(struct row_test *test, size_t column)
     const struct bound_rule *bound = test->bound;
     const struct cell *cell = &test->row->cells[bound->columns.items[column]];
     *test->breach = (struct breach){CAUSE_TYPE, column, cell, .figure = NAN};
-    if (cell->text == CELL_NOT_JSON) {
+    if (value_is_unparsed(cell)) {
         test->breach->cause = CAUSE_MISSING;
         return ROW_BROKEN;
     }

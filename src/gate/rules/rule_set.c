@@ -1,6 +1,7 @@
 #include "gate/rules/rule_set.h"
 
 #include "gate/grouping/grouping.h"
+#include "gate/rules/value.h"
 
 /* What names a row in an example when there is no `pair_by`. */
 static const char *const usual_ids[] = {"id", "case", "doc_id"};
@@ -11,6 +12,9 @@ static bool see_row(void *context, const struct cell *cells, struct place place,
     struct rule_set *rules = context;
     struct rule_row row = {.cells = cells, .place = place, .outcomes = rules->outcomes};
     rules->outcomes = NULL;
+    for (size_t i = 0; rules->has_paired && i < rules->request->column_count; i++)
+        if (value_is_unparsed(&cells[i]))
+            dictionary_add(&rules->unparsed, (size_t[]){rules->rows_seen, i}, sizeof(size_t[2]));
     rules->rows_seen++;
     for (size_t i = 0; i < rules->policy->rule_count; i++) {
         struct bound_rule *bound = &rules->bound_rules[i];
@@ -29,9 +33,9 @@ static void recall_outcomes(void *rules, const char *outcomes)
 static void bind_labels(struct rule_set *rules, struct request *request)
 {
     const struct policy *policy = rules->policy;
-    unsigned keep = 0;
     for (size_t i = 0; i < policy->rule_count; i++)
-        keep |= rules->bound_rules[i].paired ? KEEP_LABELS : 0;
+        rules->has_paired |= rules->bound_rules[i].paired;
+    unsigned keep = rules->has_paired ? KEEP_LABELS : 0;
     const struct names pair_by = policy->pair_by.names;
     const char *const *names = pair_by.count ? pair_by.items : usual_ids;
     size_t count = pair_by.count ? pair_by.count : COUNT_OF(usual_ids);
@@ -129,5 +133,6 @@ void rule_set_release(struct rule_set *rules)
     for (size_t i = 0; i < rules->policy->rule_count; i++)
         bound_rule_release(&rules->bound_rules[i]);
     redactor_close(rules->redactor);
+    dictionary_release(&rules->unparsed);
     arena_release(&rules->arena);
 }

@@ -16,6 +16,11 @@ struct rule_set {
     size_t seed;               /* the index of the cell `seed` */
     struct redactor *redactor; /* for the values that examples quote */
     struct arena arena;
+
+    /* A table keeps a key of a reply that does not parse as any other missing value. So for the
+     * rules that read the baseline, this has each such cell's row and index, as two size_t. */
+    struct dictionary unparsed;
+    bool has_paired;
 };
 
 /* Adds what the rules need to the request, which must outlive them, and observes its rows. Do not

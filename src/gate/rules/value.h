@@ -8,6 +8,13 @@
 
 /* An empty JSON string is missing, as an empty cell of a table is. */
 bool value_is_missing(const struct cell *cell);
+
+/* Whether it is missing because the reply that should hold it does not parse. */
+static inline bool value_is_unparsed(const struct cell *cell)
+{
+    return cell->text == CELL_NOT_JSON;
+}
+
 bool value_has_type(const struct cell *cell, enum value_type type);
 
 struct numeric {

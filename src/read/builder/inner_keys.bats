@@ -15,6 +15,29 @@ load ../../gate/rules/testing
     assert_broken_lines 1 2
 }
 
+@test "only standard JSON parses, and a key may not come twice" {
+    rows new.csv id,answer '1,"{""s"": 1, ""n"": 123456789012345678901234567890}"' '1,"{""s"": 1, ""n"": NaN}"' \
+        '1,"{""s"": 1, ""m"": 123456789012345678901234567890, ""n"": Infinity}"' \
+        '1,"{""s"": 2, ""s"": 1}"' '1,"```json {""s"": 1} ```"' '1,"{""s"": 1} Done."' '1,"{""s"": null}"'
+    check_rule new.csv '{column: answer.s, max: 1, optional: true}'
+    assert_broken_lines 3 4 5 6 7
+}
+
+@test "a reply that does not parse escapes no rule by 'where', as an operand, or beside a baseline" {
+    rows old.csv id,most,answer '1,5,"{""kind"": ""sum"", ""n"": 1}"' '2,5,"{""kind"": ""sum"", ""n"": 1}"' '3,5,{}'
+    rows new.csv id,most,answer '1,5,"{""kind"": ""sum"", ""n"": 1}"' '2,5,"{""kind"": ""sum"", ""n"": 9"' '3,5,{}'
+    local rule
+    for rule in 'column: answer.n, max: 5, where: {answer.kind: sum}' \
+        'column: most, min: {column: answer.n}, optional: true' \
+        'column: answer.n, max: {baseline: answer.n}, optional: true' \
+        'column: answer.n, max: {baseline: answer.n}, where: {answer.kind: sum}'; do
+        policy "{$rule}"
+        echo 'metrics: {}' >>policy.yaml
+        gate_json -p policy.yaml --pair-by id old.csv new.csv
+        assert_broken_lines 3
+    done
+}
+
 @test "metrics, slices and filters reach into a cell of a long CSV file" {
     awk 'BEGIN { print "n,reply"; for (i = 0; i < 9000; i++)
         printf "%d,\"{\"\"kind\"\": \"\"k%d\"\", \"\"sizes\"\": [0, %d]}\"\n", i, i % 2, i % 2 ? 30 : 10 }' >new.csv

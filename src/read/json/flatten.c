@@ -29,8 +29,7 @@ void field_put_json(struct field *field, const json_t *value)
 
 bool field_put_json_at(struct field *field, struct span text, const char *path)
 {
-    struct error ignored;
-    json_t *value = json_parse(text, (struct place){0}, &ignored);
+    json_t *value = json_parse_standard(text);
     field_put_json(field, json_at(value, path));
     json_decref(value);
     return value != NULL;

@@ -193,6 +193,19 @@ json_t *json_parse(struct span text, struct place place, struct error *error)
     return value ? value : parse_mended(text, place, error);
 }
 
+json_t *json_parse_standard(struct span text)
+{
+    json_error_t fault;
+    struct error ignored;
+    json_t *value = json_loadb(text.text, text.length, PARSE_FLAGS, &fault);
+    if (value || json_error_code(&fault) != json_error_numeric_overflow)
+        return value;
+    value = json_loadb(text.text, text.length, PARSE_FLAGS | JSON_DECODE_INT_AS_REAL, NULL);
+    bool valid = value != NULL;
+    json_decref(value);
+    return valid ? parse_mended(text, (struct place){0}, &ignored) : NULL;
+}
+
 json_t *json_parse_window(struct text_window *window, struct error *error)
 {
     while (window_widen(window, LARGEST_DOCUMENT, "JSON document"))

@@ -13,6 +13,9 @@
  * failure, with a message that quotes nothing of the text. */
 json_t *json_parse(struct span text, struct place place, struct error *error);
 
+/* NULL unless the text is standard JSON, so without NaN, and has no key twice. */
+json_t *json_parse_standard(struct span text);
+
 /* The same for all that is left of a window, of which it takes nothing. */
 json_t *json_parse_window(struct text_window *window, struct error *error);
 
