@@ -6,7 +6,7 @@
 static const struct check_kind *const table[] = {
     &missing_check, &change_check, &envelope_check, &distance_check, &lost_check,
     &limit_check,   &gap_check,    &shape_check,    &rule_check,     &failed_runs_check,
-    &omitted_check, &pooled_check, &test_set_check, &redacted_check,
+    &omitted_check, &pooled_check, &test_set_check, &strays_check,   &redacted_check,
 };
 
 struct check_kinds check_kinds_list(const struct table *const tables[SIDE_COUNT])

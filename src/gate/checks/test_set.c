@@ -94,14 +94,9 @@ static bool measure_plan(const struct plan *plan, struct findings *findings, str
         if (!label || !bound->sides[BASELINE].values || !bound->sides[CANDIDATE].values ||
             names_contain(&told, label))
             continue;
-        struct task *task = arena_array(&findings->arena, 1, sizeof *task);
-        *task = (struct task){.bound = bound, .slice = plan->grouping.slicings->slices};
+        struct work work = work_of_all_rows(plan, bound, findings);
         size_t before = findings->count;
-        compare_labels(
-            &(struct work){.plan = plan,
-                           .task = task,
-                           .settings = bound_metric_settings(bound, plan->policy, task->slice),
-                           .findings = findings});
+        compare_labels(&work);
         if (findings->count > before)
             names_add(&told, label);
     }

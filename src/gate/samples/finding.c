@@ -99,3 +99,14 @@ void findings_hand_over(struct findings *findings, struct result *result)
     arena_adopt(&result->arena, &findings->arena);
     *findings = (struct findings){0};
 }
+
+struct work work_of_all_rows(const struct plan *plan, const struct bound_metric *bound,
+                             struct findings *findings)
+{
+    struct task *task = arena_array(&findings->arena, 1, sizeof *task);
+    *task = (struct task){.bound = bound, .slice = plan->grouping.slicings->slices};
+    return (struct work){.plan = plan,
+                         .task = task,
+                         .settings = bound_metric_settings(bound, plan->policy, task->slice),
+                         .findings = findings};
+}

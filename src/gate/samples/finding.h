@@ -113,6 +113,10 @@ static inline bool work_is_resampled(const struct work *work)
     return score_is_resampled(work->task->bound->metric->score.kind);
 }
 
+/* For a finding about a metric as a whole. It has no rows or samples. */
+struct work work_of_all_rows(const struct plan *plan, const struct bound_metric *bound,
+                             struct findings *findings);
+
 /* A passing, literal finding about the work's metric and slice, with the threshold's source from
  * `setting`. Its address holds until the next one is added. */
 struct finding *work_add_finding(struct work *work, const struct check_kind *kind,

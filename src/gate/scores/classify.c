@@ -232,8 +232,11 @@ static bool choose_average(struct classification *state)
     bool thresholded = state->thresholded[BASELINE] || state->thresholded[CANDIDATE];
     bool only_binary = score_takes_numbers(score->kind) || score->kind == SCORE_FALSE_POSITIVE_RATE;
     bool averaged = score->kind != SCORE_ACCURACY && !only_binary;
+    bool of_all_classes = !state->positive.name || (score->kind == SCORE_MCC && !score->positive &&
+                                                    !thresholded && scoring->classes.count > 2);
+    scoring->two_labels = state->label_count <= 2;
     scoring->macro = averaged && (score->average == AVERAGE_MACRO ||
-                                  (score->average == AVERAGE_DEFAULT && !state->positive.name));
+                                  (score->average == AVERAGE_DEFAULT && of_all_classes));
     scoring->binary =
         thresholded || only_binary || score->positive || (averaged && !scoring->macro);
     if (!scoring->binary || state->positive.name)
@@ -307,6 +310,22 @@ static void renumber(uint32_t *codes, size_t count, const uint32_t *places)
             codes[row] = places[codes[row]];
 }
 
+/* A prediction of 0 is a plain no, even where the labels are -1 and 1. */
+static void count_strays(const struct classification *state, enum side_index side,
+                         uint32_t positive)
+{
+    struct scoring_side *own = &state->scoring->sides[side];
+    for (size_t row = 0; own->predictions && row < row_count(state, side); row++) {
+        uint32_t label = own->labels[row], said = own->predictions[row];
+        if (label == positive || label == NO_CODE || said == NO_CODE)
+            continue;
+        own->negative_count++;
+        if (said >= state->label_count && said != positive &&
+            state->scoring->classes.items[said].number != 0 && !own->stray_count++)
+            own->first_stray = row;
+    }
+}
+
 static bool number_classes(struct classification *state)
 {
     struct scoring *scoring = state->scoring;
@@ -324,6 +343,8 @@ static bool number_classes(struct classification *state)
     if (binary)
         places[positive] = POSITIVE;
     for (enum side_index side = BASELINE; side < SIDE_COUNT; side++) {
+        if (binary)
+            count_strays(state, side, positive);
         renumber(scoring->sides[side].labels, row_count(state, side), places);
         renumber(scoring->sides[side].predictions, row_count(state, side), places);
     }

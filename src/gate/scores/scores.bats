@@ -213,6 +213,43 @@ load testing
     assert_output 'the labels are all equal'
 }
 
+# By hand: (c s - sum p t) / sqrt((s^2 - sum p^2) (s^2 - sum t^2)) = 6000 / sqrt(23200 * 20000).
+@test "MCC takes a prediction that is no label as a class of its own" {
+    tally old.csv y,p 80 1,1 20 1,0 20 0,1 80 0,0
+    tally new.csv y,p 80 1,1 20 1,0 100 0,error
+    compare_score mcc
+    assert_status 1
+    assert_json '.checks[0].candidate.value | near(6000 / (23200 * 20000 | sqrt); 1e-12)'
+}
+
+@test "predictions that are no label do not pass for right answers on the negative rows" {
+    tally old.csv y,p 80 spam,spam 20 spam,ham 20 ham,spam 80 ham,ham
+    tally new.csv y,p 80 spam,spam 20 spam,ham 50 ham,Spam 50 ham,ham
+    local score
+    for score in accuracy precision f1 mcc false_positive_rate; do
+        compare_score "$score, positive: spam"
+        assert_status 3
+        assert_json '.checks[0] | .violations == 50 and .examples[0].line == 102'
+    done
+    check_score 'false_positive_rate, positive: spam, max: 5%'
+    assert_status 3
+    compare_score 'f1, positive: spam, missing_values: pass'
+    assert_status 0
+    tally old.csv y,p 80 spam,spam 20 spam,ham 45 ham,Spam 55 ham,ham
+    compare_score 'f1, positive: spam'
+    assert_status 0
+}
+
+@test "among many classes, predictions that are no label warn only if they grew beyond chance" {
+    tally old.csv y,p 50 cat,cat 50 dog,dog 50 eel,eel
+    tally new.csv y,p 50 cat,cat 50 dog,dog 48 eel,eel 2 eel,fox
+    compare_score 'false_positive_rate, positive: dog'
+    assert_status 0
+    tally new.csv y,p 50 cat,cat 50 dog,dog 20 eel,eel 30 eel,Dog
+    compare_score 'false_positive_rate, positive: dog'
+    assert_status 3
+}
+
 @test "R2 keeps its digits far from zero, and may be negative" {
     tally new.csv y,p 10 1000000001,1000000003 10 1000000003,1000000001
     check_score 'r2, min: -1'

@@ -39,6 +39,9 @@ struct scoring_side {
      * `average_precision` and `ece`, or the similarity. */
     struct column derived;
     uint32_t *labels, *predictions; /* each row's class; NULL where the score has none */
+
+    /* For a binary score, the negative rows whose prediction is no label. They count as right. */
+    size_t stray_count, first_stray, negative_count;
 };
 
 struct scoring {
@@ -48,6 +51,7 @@ struct scoring {
     struct classes classes;
     bool binary; /* the rows' classes are NEGATIVE and POSITIVE, and not those of `classes` */
     bool macro;
+    bool two_labels; /* or fewer */
 };
 
 /* Asks for all that a metric reads, whether it is a score or not. */
