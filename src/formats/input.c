@@ -6,6 +6,7 @@
 #include <zlib.h>
 
 #include "base/system/parallel.h"
+#include "formats/common/attendance.h"
 #include "formats/input_files.h"
 #include "formats/secrets.h"
 #include "read/json/flatten.h"
@@ -359,5 +360,8 @@ bool input_read(const struct input_options *options, const struct request *reque
     if (failure || options->one_run)
         return !failure;
     sides_restore_secrets(&sides, options->redactor, &options->renamed_cases);
-    return reconcile(&reader, &sides, true) && reconcile(&reader, &sides, false);
+    if (!reconcile(&reader, &sides, true) || !reconcile(&reader, &sides, false))
+        return false;
+    attendance_check(&sides);
+    return true;
 }

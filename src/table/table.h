@@ -74,6 +74,7 @@ struct column {
     enum better better;
     enum exactness exactness;
     bool only_mean;   /* the values stand for one score of them all, so their tails say nothing */
+    bool has_skips;   /* a value is missing only where the user chose to skip it */
     const char *unit; /* of `numbers`; NULL if the input declares none */
 
     /* In a summary-only input each row is a group of values: `numbers` holds the group's mean,

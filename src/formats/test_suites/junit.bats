@@ -86,6 +86,58 @@ END
     done
 }
 
+@test "JUnit: a test that is always skipped is no alarm, with any baseline or none" {
+    runs past 10 0
+    sed -i.old 's|"t3">|&<skipped/>|' past/*.xml && rm past/*.old
+    for options in "past" "--history past" "check --min 1"; do
+        # shellcheck disable=SC2086 # The options are several words.
+        gate_json $options past/0.xml
+        assert_status 0
+        assert_json '[.checks[] | select(.status != "pass") | [.slice.test, .status]] == [["t3", "skipped"]]'
+    done
+    sed 's|"t4">|&<skipped/>|' past/0.xml >skips.xml
+    sed 's|<skipped/>|<failure/>|' past/0.xml >fails.xml
+    sed 's|<skipped/>||' past/0.xml >passes.xml
+    for baseline in "" --history; do
+        for pair in skips:3 fails:3 passes:0; do
+            gate $baseline past "${pair%:*}.xml"
+            assert_status "${pair#*:}"
+        done
+    done
+}
+
+@test "JUnit: tests that some runs never reached warn, and a run in several files does not" {
+    runs old 4 0 && runs new 4 0
+    { head -n 101 old/0.xml && echo '</testsuite>'; } >new/3.xml
+    gate record old -o baseline.json
+    for options in old baseline.json "--history old" "check --min 1"; do
+        # shellcheck disable=SC2086 # The options are several words.
+        gate_json $options new
+        assert_status 3
+        assert_json 'any(.checks[].message; contains("lack 400 tests"))'
+    done
+    { echo '<testsuite>' && tail -n +102 old/0.xml; } >new/3-rest.xml
+    gate old new
+    assert_status 0
+}
+
+# By Fisher's test, 0 of 4 against 18 of 20 has p = 15/10626, and 0 of 1 has p = 3/21.
+@test "JUnit: against a history, a flaky test may fail now and then, but not in every run" {
+    runs past 20 0 && runs broken 4 4 && runs once 20 1
+    gate --history past once
+    assert_status 0
+    cp broken/0.xml past/5.xml && cp broken/0.xml past/12.xml
+    gate --history past broken/0.xml
+    assert_status 0
+    for candidate in broken "broken/*"; do
+        # shellcheck disable=SC2086 # Each file is an operand.
+        gate_json --history past $candidate
+        assert_status 1
+        assert_json '.checks[] | select(.status != "pass")
+            | .slice.test == "t7" and .baseline.value == 0.9 and .change.low == -1'
+    done
+}
+
 @test "JUnit: time is on request, and is that of tests that passed" {
     echo '<testsuite><testcase name="a" time="1,234.5"/></testsuite>' >1.xml
     echo '<testsuite><testcase name="a" time="0.1"><failure/></testcase></testsuite>' >2.xml

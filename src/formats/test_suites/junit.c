@@ -258,9 +258,10 @@ static bool put_test(struct table_builder *builder, const char *path, const stru
     builder_put_string(builder, "classname", test->classname);
     builder_put_string(builder, "name", test->name);
     field_put_missing(passed);
-    field_put_missing(time);
-    if (test->outcome != SKIPPED)
+    if (test->outcome != SKIPPED) {
         field_put_boolean(passed, test->outcome == PASSED);
+        field_put_missing(time);
+    }
     /* A test that fails is often quick, which would pass for an improvement. */
     if (test->outcome == PASSED && test->time)
         field_put_untyped(time, span_of(test->time));
@@ -295,6 +296,7 @@ static bool read_junit(struct reading *reading)
 {
     builder_identity(reading->builder, TEST_COLUMN);
     builder_values_are_runs(reading->builder);
+    builder_sparse(reading->builder);
     struct suite_reader reader = {.reading = reading};
     reader.parser = create_parser(&reader, start_element);
     bool sound = parse(&reader) && put_tests(&reader);
@@ -305,23 +307,47 @@ static bool read_junit(struct reading *reading)
     return sound;
 }
 
-/* A new test has no change to judge, and would otherwise pass however often it fails. */
-static bool report_new_failures(const struct sides *sides)
+/* By a test's code, whether it has a result in the table. The caller frees it. */
+static bool *find_tests_run(const struct table *table, const struct column *tests)
+{
+    const struct column *passed = table_find(table, PASSED_COLUMN);
+    bool *was_run = memory_zeroed(tests->texts.count, sizeof *was_run);
+    for (size_t row = 0; passed && passed->numbers && row < table->row_count; row++)
+        if (tests->labels[row] != NO_CODE && !isnan(passed->numbers[row]))
+            was_run[tests->labels[row]] = true;
+    return was_run;
+}
+
+/* A test that is new, or was skipped until now, has no change to judge, and would otherwise pass
+ * however often it fails. */
+static void report_new_failures(const struct sides *sides, const struct column *passed)
 {
     struct table *candidate = sides->tables[CANDIDATE];
     const struct column *before = labels_find(sides->tables[BASELINE], TEST_COLUMN);
     const struct column *after = labels_find(candidate, TEST_COLUMN);
-    const struct column *passed = table_find(candidate, PASSED_COLUMN);
-    if (!before || !after || !passed || !passed->numbers)
-        return true;
+    if (!before || !after)
+        return;
+    bool *was_run = find_tests_run(sides->tables[BASELINE], before);
     for (size_t row = 0; row < candidate->row_count; row++) {
         const char *test = table_label(after, row);
-        if (passed->numbers[row] == 0 && test &&
-            dictionary_find(&before->texts, test, strlen(test)) == NO_CODE)
+        if (passed->numbers[row] != 0 || !test)
+            continue;
+        uint32_t code = dictionary_find(&before->texts, test, strlen(test));
+        if (code == NO_CODE || !was_run[code])
             table_omit(candidate, PASSED_COLUMN,
                        "the new test '%s' failed, and has no baseline to be compared with; mend "
                        "it, or take a new baseline",
                        cell_excerpt(span_of(test)).text);
+    }
+    free(was_run);
+}
+
+static bool reconcile(const struct sides *sides)
+{
+    struct column *passed = table_find(sides->tables[CANDIDATE], PASSED_COLUMN);
+    if (passed && passed->numbers) {
+        passed->has_skips = true;
+        report_new_failures(sides, passed);
     }
     return true;
 }
@@ -330,4 +356,4 @@ const struct format junit_format = {.name = "junit",
                                     .sitting = SITTING_OF_TIMES,
                                     .detect = detect,
                                     .read = read_junit,
-                                    .reconcile = report_new_failures};
+                                    .reconcile = reconcile};

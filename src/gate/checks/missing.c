@@ -98,7 +98,18 @@ static void add_valueless(struct work *work)
                                           whole ? work->settings.missing_values : ACTION_PASS);
     finding->check.message = whole ? "every value is missing, so this metric is not gated; find "
                                      "why, or set 'missing_values: pass'"
-                                   : "neither side has a value for this slice";
+                             : work->plan->grouping.tables[BASELINE]
+                                 ? "neither side has a value for this slice"
+                                 : "this was skipped, so it is not checked";
+}
+
+/* With no baseline to show that it is new, a test that is skipped in every run is no alarm. */
+static bool is_only_skipped(const struct work *work)
+{
+    const struct column *column = work->task->bound->sides[CANDIDATE].column;
+    const struct row_counts *counts = &work->task->sides[CANDIDATE];
+    return !work->plan->grouping.tables[BASELINE] && column && column->has_skips &&
+           counts->missing && !counts->values;
 }
 
 static void find_lacking_side(struct work *work)
@@ -117,7 +128,7 @@ static void find_lacking_side(struct work *work)
         finding->check.message = work->task->sides[CANDIDATE].rows
                                      ? "the candidate has no values for this slice"
                                      : "the candidate lacks this slice";
-    } else if (b->missing || !bound->sides[CANDIDATE].values) {
+    } else if (b->missing || !bound->sides[CANDIDATE].values || is_only_skipped(work)) {
         add_valueless(work);
     }
 }
@@ -148,7 +159,7 @@ static void find_missing_values(struct work *work)
     const struct bound_metric *bound = work->task->bound;
     bool is_new = !bound->sides[BASELINE].missing;
     work->findings->alarms_tried[ALARM_MISSING_VALUES] += !is_new && b->missing + c->missing > 0;
-    if (!c->missing || !bound->sides[CANDIDATE].values)
+    if (!c->missing || !bound->sides[CANDIDATE].values || is_only_skipped(work))
         return;
     double p = is_new ? NAN
                       : hypergeometric_tail((struct counts){c->missing, c->missing + c->values,

@@ -39,7 +39,7 @@ static const char *describe_shortage(const struct hearing *hearing, const struct
 
 /* What the checks that could be judged show together. */
 struct overview {
-    size_t judged, noisy;
+    size_t judged, noisy, exact;
     double *bands; /* by trial: the least change that would warn, as a share; or NaN */
     double widest;
 };
@@ -59,7 +59,14 @@ static void add_shortage(const struct hearing *hearing, const struct trial *tria
     worsening = trial->track.two_sided ? fabs(worsening) : worsening;
     bool glaring = worsening > tolerance_at(trial->fail, check->baseline.value) +
                                    overview->widest * fabs(check->baseline.value);
-    bool young = overview->judged && !glaring && !trial->old_unit;
+    bool is_grown = overview->judged || (trial_is_of_test(trial) && overview->exact &&
+                                         (is_new || hearing->past >= FEWEST_RUNS));
+    if (is_new && trial_is_of_test(trial) && check->candidate.mean < 1) {
+        check->message = "this new test failed, and has no past runs to be compared with; mend "
+                         "it, or add this run to the history";
+        glaring = true;
+    }
+    bool young = is_grown && !glaring && !trial->old_unit;
     check->status = is_new ? STATUS_SKIPPED : STATUS_UNSURE;
     check->doubt.unsure = !is_new;
     if (is_new || young)
@@ -84,6 +91,7 @@ static struct check *add_judged(const struct hearing *hearing, const struct tria
 static void add_to_overview(struct overview *overview, size_t index, const struct trial *trial,
                             const struct check *check)
 {
+    overview->exact += trial->basis == TRIAL_EXACT;
     if (trial->basis != TRIAL_BY_NOISE)
         return;
     double band = trial_size(trial, check, trial->track.band);

@@ -133,33 +133,40 @@ static void make_track(struct hearing *hearing, struct trial *trial)
             trial->sign * (track->logarithmic ? log(measured[run]) : measured[run]);
 }
 
-/* Whether each value but the last came at least twice in a row, so that it only ever stepped. */
-static bool has_been_constant(const double *values, size_t past)
+/* Whether all the values are one of these two. */
+static bool are_either(const double *values, size_t count, double one, double other)
 {
-    size_t repeats = 0;
-    double last = NAN;
-    for (size_t run = 0; run < past; run++) {
-        if (isnan(values[run]))
-            continue;
-        if (repeats == 1 && values[run] != last)
+    for (size_t run = 0; run < count; run++)
+        if (!isnan(values[run]) && values[run] != one && values[run] != other)
             return false;
-        repeats = values[run] == last ? repeats + 1 : 1;
-        last = values[run];
-    }
-    return count_present(values, past) > 1;
+    return true;
 }
 
-static enum trial_basis choose_basis(const struct trial *trial, const double *values, size_t past)
+/* A test that only sometimes fails in the candidate is flaky, whatever its past. */
+static bool is_exact(const struct hearing *hearing, const struct trial *trial)
 {
-    enum exactness exactness = trial->task->bound->exactness;
-    size_t runs = count_present(values, past);
-    if (runs && trial->settings.judge != JUDGE_PROVEN &&
-        (exactness == EXACT_ALWAYS ||
-         (exactness == EXACT_WHEN_CONSTANT && has_been_constant(values, past))))
-        return TRIAL_EXACT;
-    if (runs && trial->settings.judge == JUDGE_OBSERVED)
-        return TRIAL_OBSERVED;
-    return runs < FEWEST_RUNS ? TRIAL_TOO_FEW : TRIAL_BY_NOISE;
+    const struct bound_metric *bound = trial->task->bound;
+    const double *values = trial->measured, *after = values + hearing->past;
+    size_t new_runs = hearing->count - hearing->past;
+    if (bound->exactness != EXACT_WHEN_CONSTANT)
+        return bound->exactness == EXACT_ALWAYS;
+    return track_only_steps(values, hearing->past) &&
+           (bound->rate ? are_either(after, new_runs, 0, 0) || are_either(after, new_runs, 1, 1)
+                        : count_present(values, hearing->past) > 1);
+}
+
+static void choose_basis(const struct hearing *hearing, struct trial *trial)
+{
+    size_t runs = count_present(trial->measured, hearing->past);
+    if (runs && trial->settings.judge != JUDGE_PROVEN && is_exact(hearing, trial)) {
+        trial->basis = TRIAL_EXACT;
+    } else if (runs && trial->settings.judge == JUDGE_OBSERVED) {
+        trial->basis = TRIAL_OBSERVED;
+    } else {
+        trial->basis = runs < FEWEST_RUNS ? TRIAL_TOO_FEW : TRIAL_BY_NOISE;
+        trial->is_counted = trial->basis == TRIAL_BY_NOISE && trial_is_of_test(trial) &&
+                            are_either(trial->measured, hearing->past, 0, 1);
+    }
 }
 
 /* Where the candidate's format knows no direction or unit, the history's serve. */
@@ -184,7 +191,7 @@ static void add_trial(struct hearing *hearing, const struct task *task, const st
     trial->fail = amounts_fail(&trial->settings, task->bound);
     trial->warn = amounts_warn(&trial->settings, task->bound);
     trial->measured = gather_values(hearing, trial, before, after);
-    trial->basis = choose_basis(trial, trial->measured, hearing->past);
+    choose_basis(hearing, trial);
     make_track(hearing, trial);
     if (newest_accepted(before) > hearing->first)
         trial->track.accepted = newest_accepted(before) - hearing->first;

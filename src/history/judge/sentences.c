@@ -91,7 +91,7 @@ static void tell_alarm(struct sentence *sentence)
     }
     if (trial->may_be_other)
         buffer_add_string(&sentence->text, ", as it may be the other series that changed");
-    if (by_noise)
+    if (by_noise && !trial->is_counted)
         tell_confirmation(sentence);
     if (trial->settings.better == BETTER_SAME && !trial->settings.source[SETTING_BETTER].file)
         buffer_printf(&sentence->text, "; if a %s is good, say --better %s",

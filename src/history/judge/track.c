@@ -49,6 +49,21 @@ size_t count_present(const double *values, size_t count)
     return present;
 }
 
+bool track_only_steps(const double *values, size_t past)
+{
+    size_t repeats = 0;
+    double last = NAN;
+    for (size_t run = 0; run < past; run++) {
+        if (isnan(values[run]))
+            continue;
+        if (repeats == 1 && values[run] != last)
+            return false;
+        repeats = values[run] == last ? repeats + 1 : 1;
+        last = values[run];
+    }
+    return true;
+}
+
 /* The past values without their holes. */
 struct line {
     double *values;

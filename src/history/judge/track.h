@@ -59,6 +59,9 @@ double quantile_of_present(const double *values, size_t count, double quantile);
 
 size_t count_present(const double *values, size_t count);
 
+/* Whether each value but the last came at least twice in a row. */
+bool track_only_steps(const double *values, size_t past);
+
 /* Sets the level, each past run's error, and the noise, from `adjusted`. It needs a past value. An
  * error that was part of a step is 0. */
 void track_fit(struct track *track);

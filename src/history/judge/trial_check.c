@@ -71,7 +71,7 @@ void trial_decide(struct trial *trial)
     double way = position.median < trial->level ? -1 : 1;
     double reached = way > 0 ? position.at_least : position.at_most;
     bool beyond = trial->basis != TRIAL_TOO_FEW && way * (reached - trial->level) > track->band;
-    if (beyond && trial->basis == TRIAL_BY_NOISE)
+    if (beyond && trial->basis == TRIAL_BY_NOISE && !trial->is_counted)
         trial->excuse = find_excuse(trial, way, reached);
     trial->may_be_other =
         is_one_of_two(trial) && measured_move(trial, way) <= trial->whole->track.band;
@@ -137,6 +137,10 @@ static void set_interval(const struct trial *trial, struct check *check, struct 
         low = fmin(position.at_least - track->band, excused);
     else if (in_question)
         high = fmax(position.at_most + track->band, excused);
+    if (trial->is_counted) { /* a rate lies between 0 and 1 */
+        low = fmax(low, fmin(trial->sign, 0));
+        high = fmin(high, fmax(trial->sign, 0));
+    }
     check->change.low = fmin(change_to(trial, check, low), change_to(trial, check, high));
     check->change.high = fmax(change_to(trial, check, low), change_to(trial, check, high));
 }

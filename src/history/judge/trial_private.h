@@ -25,6 +25,7 @@ struct trial {
     struct settings settings;
     struct tolerance fail, warn;
     enum trial_basis basis;
+    bool is_counted;      /* TRIAL_BY_NOISE, with a band from outcomes.c */
     const char *old_unit; /* the history's, if that does not convert to the candidate's */
 
     const char *const *run_names;
@@ -48,6 +49,12 @@ static inline double trial_value(const struct trial *trial, double on_track)
     return trial->track.logarithmic ? exp(trial->sign * on_track) : trial->sign * on_track + 0.0;
 }
 
+/* Whether it is the pass rate of a test in a suite. */
+static inline bool trial_is_of_test(const struct trial *trial)
+{
+    return trial->task->bound->rate && trial->task->bound->exactness == EXACT_WHEN_CONSTANT;
+}
+
 static inline size_t trial_past_runs(const struct trial *trial)
 {
     return count_present(trial->track.values, trial->track.past);
@@ -56,7 +63,9 @@ static inline size_t trial_past_runs(const struct trial *trial)
 static inline size_t trial_new_runs(const struct trial *trial)
 {
     const struct track *track = &trial->track;
-    return count_present(track->values + track->past, track->count - track->past);
+    return trial->is_counted
+               ? trial->task->sides[CANDIDATE].values
+               : count_present(track->values + track->past, track->count - track->past);
 }
 
 /* In trial_check.c. Sets `level`, `excuse` and `beyond_noise`, for a trial with a past value. */
@@ -83,6 +92,9 @@ struct trials {
 
 /* In trials.c. Decides every item that has a past value, and adds the wholes. */
 void trials_decide(struct trials *trials, const struct plan *plan, struct arena *arena);
+
+/* In outcomes.c. Sets the level and the band of each fitted trial that is counted. */
+void outcomes_set_bands(struct trials *trials, double alpha);
 
 /* All that one judgement works with. */
 struct hearing {

@@ -144,7 +144,7 @@ static void set_bands(struct trial *trials, size_t count, double alpha,
 {
     struct tracks tracks = {0};
     for (size_t i = 0; i < count; i++)
-        if (trials[i].basis == TRIAL_BY_NOISE)
+        if (trials[i].basis == TRIAL_BY_NOISE && !trials[i].is_counted)
             *ARRAY_APPEND(tracks.items, tracks.count) = &trials[i].track;
     set(tracks, alpha);
     free(tracks.items);
@@ -177,6 +177,7 @@ void trials_decide(struct trials *trials, const struct plan *plan, struct arena 
         anchor(&trials->wholes[i], trials);
     }
     set_bands(trials->items, trials->count, plan->policy->alpha, band_set_own);
+    outcomes_set_bands(trials, plan->policy->alpha);
     for (size_t i = 0; i < trials->count; i++) {
         struct trial *trial = &trials->items[i];
         if (trial->whole && trial->whole->beyond_noise)
