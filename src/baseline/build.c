@@ -11,13 +11,17 @@
  * give away the samples. */
 enum { ROWS_OF_A_GROUP = 10 };
 
-static unsigned requested_keep(const struct new_baseline *stored, const struct column *column)
+/* What the request asks of each of the table's columns. The caller frees the list. */
+static unsigned *requested_keeps(const struct new_baseline *stored)
 {
-    unsigned keep = 0;
-    for (size_t i = 0; i < stored->request->column_count; i++)
-        if (table_find(stored->table, stored->request->columns[i].name) == column)
-            keep |= stored->request->columns[i].keep;
-    return keep;
+    const struct table *table = stored->table;
+    unsigned *keeps = memory_zeroed(table->column_count, sizeof *keeps);
+    for (size_t i = 0; i < stored->request->column_count; i++) {
+        size_t position = table_position(table, stored->request->columns[i].name);
+        if (position < table->column_count)
+            keeps[position] |= stored->request->columns[i].keep;
+    }
+    return keeps;
 }
 
 static bool is_in_defaults(const struct table_defaults *defaults, const char *name)
@@ -77,9 +81,9 @@ static bool has_roles(const struct new_baseline *stored)
     return stored->request->discover;
 }
 
-static struct stored_column choose(const struct new_baseline *stored, const struct column *column)
+static struct stored_column choose(const struct new_baseline *stored, const struct column *column,
+                                   unsigned keep)
 {
-    unsigned keep = requested_keep(stored, column);
     if (is_in_defaults(&stored->defaults, column->name) || is_kept_by_format(stored, column))
         keep |= KEEP_LABELS;
     if (column->role == ROLE_SUCCESS || (column->role == ROLE_METRIC && stored->request->discover))
@@ -94,22 +98,24 @@ static struct stored_column choose(const struct new_baseline *stored, const stru
 /* Keeps the column that holds a summarized metric's counts or sds. */
 static void keep_companion(struct new_baseline *stored, const char *name)
 {
-    const struct column *companion = name ? table_find(stored->table, name) : NULL;
-    for (size_t i = 0; companion && companion->numbers && i < stored->table->column_count; i++)
-        if (stored->columns[i].column == companion)
-            stored->columns[i].keep |= KEEP_NUMBERS;
+    const struct table *table = stored->table;
+    size_t position = name ? table_position(table, name) : table->column_count;
+    if (position < table->column_count && table->columns[position]->numbers)
+        stored->columns[position].keep |= KEEP_NUMBERS;
 }
 
 static void choose_columns(struct new_baseline *stored)
 {
     const struct table *table = stored->table;
     bool roles_known = has_roles(stored);
+    unsigned *keeps = requested_keeps(stored);
     stored->columns = arena_array(&stored->arena, table->column_count, sizeof *stored->columns);
     for (size_t i = 0; i < table->column_count; i++) {
-        stored->columns[i] = choose(stored, table->columns[i]);
+        stored->columns[i] = choose(stored, table->columns[i], keeps[i]);
         if (!roles_known && table->columns[i]->role == ROLE_NONE)
             stored->columns[i].role = likely_role(table->columns[i]);
     }
+    free(keeps);
     for (size_t i = 0; i < table->column_count; i++) {
         if (stored->columns[i].keep & KEEP_NUMBERS) {
             keep_companion(stored, table->columns[i]->count_column);

@@ -38,6 +38,7 @@ static void restore_table(const struct redactor *redactor, struct table *table)
         if (column->labels && has_markers(column))
             labels_rewrite(table, column, restore_label, redactor);
     }
+    table_index_columns(table);
 }
 
 /* The first release named a case by the start of a SHA-256 if its id or line held a secret. */

@@ -4,24 +4,34 @@
 #include "policy/keys_private.h"
 #include "policy/policy.h"
 
-static struct metric find_metric(const struct policy *policy, const char *name)
+static struct metric find_metric(const struct policy *policy, const struct multimap *index,
+                                 const char *name)
 {
-    for (size_t i = 0; i < policy->metric_count; i++)
-        if (strcmp(policy->metrics[i].name, name) == 0)
-            return policy->metrics[i];
-    for (size_t i = 0; i < policy->metric_count; i++)
-        if (name_same(policy->metrics[i].name, name))
-            return policy->metrics[i];
+    struct positions alike = name_index_find(index, name);
+    for (size_t i = 0; i < alike.count; i++)
+        if (strcmp(policy->metrics[alike.items[i]].name, name) == 0)
+            return policy->metrics[alike.items[i]];
+    for (size_t i = 0; i < alike.count; i++)
+        if (name_same(policy->metrics[alike.items[i]].name, name))
+            return policy->metrics[alike.items[i]];
     return metric_plain(name, (struct place){.file = "--metric"});
 }
 
 static void keep_chosen_metrics(struct policy *policy)
 {
     struct metric *kept = arena_array(&policy->arena, policy->chosen.count, sizeof *kept);
+    struct multimap index = {0};
+    struct name_set seen = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < policy->metric_count; i++)
+        name_index_add(&index, policy->metrics[i].name, i);
     for (size_t i = 0; i < policy->chosen.count; i++)
-        kept[i] = find_metric(policy, policy->chosen.items[i]);
+        if (name_set_add(&seen, policy->chosen.items[i]))
+            kept[count++] = find_metric(policy, &index, policy->chosen.items[i]);
+    name_set_release(&seen);
+    multimap_release(&index);
     policy->metrics = kept;
-    policy->metric_count = policy->chosen.count;
+    policy->metric_count = count;
 }
 
 static bool some_slice_is_checked(const struct overrides *slices)

@@ -87,8 +87,7 @@ static bool choose_metric(struct policy *policy, const struct flag_value *flag, 
 {
     if (!*flag->value)
         return error_at(error, flag->place, "the name is empty; give a metric or a column");
-    if (!names_contain(&policy->chosen, flag->value))
-        names_add(&policy->chosen, arena_string(flag->arena, flag->value));
+    names_add(&policy->chosen, arena_string(flag->arena, flag->value));
     return true;
 }
 

@@ -20,6 +20,7 @@ struct override {
 struct overrides {
     struct override *items;
     size_t count;
+    struct where_index index;
 };
 
 /* How a metric is computed from several columns. */
@@ -139,8 +140,8 @@ void policy_release(struct policy *policy);
 /* Whether the input's own metrics are gated: none is named, and there are no rules either. */
 bool policy_discovers(const struct policy *policy);
 
-/* Whether the slice has all the `where` values. */
-bool where_matches(const struct where *where, const struct slice *slice);
+/* Those whose `where` values the slice has, in order. The caller frees the list. */
+struct positions overrides_matching(const struct overrides *overrides, const struct slice *slice);
 
 /* The slice that a `where` names, with a list of patterns as one value: "eu|us". */
 struct slice where_slice(const struct where *where, struct arena *arena);

@@ -2,13 +2,14 @@
 #ifndef STOCHGATE_POLICY_RULE_H
 #define STOCHGATE_POLICY_RULE_H
 
-#include "base/text/names.h"
+#include "base/text/globs.h"
 #include "policy/settings.h"
 
 /* One key of a `where`, which picks rows or slices: the column's value must fit a glob. */
 struct condition {
     const char *column;
     struct names patterns;
+    struct globs globs; /* of the patterns */
     struct place place;
 };
 
@@ -17,7 +18,19 @@ struct where {
     size_t count;
 };
 
-bool condition_matches(const struct condition *condition, const char *value);
+/* Many a `where`, each listed under the patterns of one of its conditions. It lives in an arena. */
+struct where_index {
+    struct globs globs;
+    size_t *owners; /* of each pattern */
+};
+
+/* Of `count` structs of `size` bytes, the first of which has `first` as a member. */
+struct where_index where_index_make(const struct where *first, size_t count, size_t size,
+                                    struct arena *arena);
+
+/* Adds the position of each `where` that is listed under a pattern which the value fits. So the
+ * values of a slice or a row find every `where` with conditions that it meets, and a few more. */
+void where_index_find(const struct where_index *index, const char *value, struct positions *found);
 
 enum operand_kind {
     OPERAND_LITERAL,

@@ -1,4 +1,6 @@
 /* `slices` and `where`: reading them, and resolving the settings of one metric on one slice. */
+#include <stdlib.h>
+
 #include "policy/keys_private.h"
 #include "policy/policy.h"
 
@@ -23,6 +25,7 @@ bool clause_where(const struct clause *clause, void *where)
         conditions[i] = (struct condition){.column = column->text, .place = column->place};
         if (!clause_texts(&values, &conditions[i].patterns))
             return error_append(clause->error, "; write {column: value} or {column: [one, other]}");
+        conditions[i].globs = globs_make(&conditions[i].patterns, clause->arena);
     }
     return true;
 }
@@ -46,15 +49,10 @@ bool clause_slices(const struct clause *clause, void *overrides)
 {
     struct overrides *list = overrides;
     list->items = clause_list(clause, &list->count, sizeof *list->items, read_override);
+    if (list->items)
+        list->index =
+            where_index_make(&list->items->where, list->count, sizeof *list->items, clause->arena);
     return list->items != NULL;
-}
-
-bool condition_matches(const struct condition *condition, const char *value)
-{
-    for (size_t i = 0; i < condition->patterns.count; i++)
-        if (name_matches(condition->patterns.items[i], value))
-            return true;
-    return false;
 }
 
 struct slice where_slice(const struct where *where, struct arena *arena)
@@ -70,13 +68,13 @@ struct slice where_slice(const struct where *where, struct arena *arena)
 
 static bool slice_meets(const struct slice *slice, const struct condition *condition)
 {
-    for (size_t i = 0; slice && i < slice->count; i++)
+    for (size_t i = 0; i < slice->count; i++)
         if (name_same(slice->columns[i], condition->column))
-            return slice->values[i] && condition_matches(condition, slice->values[i]);
+            return slice->values[i] && globs_match(&condition->globs, slice->values[i]);
     return false;
 }
 
-bool where_matches(const struct where *where, const struct slice *slice)
+static bool where_matches(const struct where *where, const struct slice *slice)
 {
     for (size_t i = 0; i < where->count; i++)
         if (!slice_meets(slice, &where->conditions[i]))
@@ -84,12 +82,28 @@ bool where_matches(const struct where *where, const struct slice *slice)
     return true;
 }
 
+struct positions overrides_matching(const struct overrides *overrides, const struct slice *slice)
+{
+    struct positions found = {0};
+    for (size_t i = 0; slice && i < slice->count; i++)
+        if (slice->values[i])
+            where_index_find(&overrides->index, slice->values[i], &found);
+    positions_sort(&found);
+    size_t kept = 0;
+    for (size_t i = 0; i < found.count; i++)
+        if (where_matches(&overrides->items[found.items[i]].where, slice))
+            found.items[kept++] = found.items[i];
+    found.count = kept;
+    return found;
+}
+
 static void overlay_matching(struct settings *settings, const struct overrides *overrides,
                              const struct slice *slice)
 {
-    for (size_t i = 0; i < overrides->count; i++)
-        if (where_matches(&overrides->items[i].where, slice))
-            settings_overlay(settings, &overrides->items[i].settings);
+    struct positions matching = overrides_matching(overrides, slice);
+    for (size_t i = 0; i < matching.count; i++)
+        settings_overlay(settings, &overrides->items[matching.items[i]].settings);
+    free(matching.items);
 }
 
 struct settings policy_resolve(const struct policy *policy, const struct metric *metric,

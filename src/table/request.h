@@ -43,10 +43,14 @@ struct request {
     bool discover; /* no metric is named: find them, set each column's role, and keep them */
     bool survey;   /* learn every column's name and types, kept or not */
     struct row_observer observer; /* `see` is NULL if there is none */
+    struct dictionary names;      /* of the columns, for request_add() */
 };
 
 /* Adds the column, or widens how it is kept, and returns its index. */
 size_t request_add(struct request *request, const char *name, unsigned keep);
+
+/* A request for the same, which may be added to. */
+struct request request_copy(const struct request *request);
 void request_release(struct request *request);
 
 #endif

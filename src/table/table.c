@@ -5,23 +5,38 @@
 #include "base/memory/memory.h"
 #include "base/redaction/redactor.h"
 
+size_t table_position(const struct table *table, const char *name)
+{
+    struct positions alike = name_index_find(&table->column_index, name);
+    for (size_t i = 0; i < alike.count; i++)
+        if (strcmp(table->columns[alike.items[i]]->name, name) == 0)
+            return alike.items[i];
+    for (size_t i = 0; i < alike.count; i++)
+        if (name_same(table->columns[alike.items[i]]->name, name))
+            return alike.items[i];
+    return table->column_count;
+}
+
 struct column *table_find(const struct table *table, const char *name)
 {
-    for (size_t i = 0; i < table->column_count; i++)
-        if (strcmp(table->columns[i]->name, name) == 0)
-            return table->columns[i];
-    for (size_t i = 0; i < table->column_count; i++)
-        if (name_same(table->columns[i]->name, name))
-            return table->columns[i];
-    return NULL;
+    size_t position = table_position(table, name);
+    return position < table->column_count ? table->columns[position] : NULL;
 }
 
 struct column *table_add_column(struct table *table, const char *name)
 {
     struct column *column = arena_array(&table->arena, 1, sizeof *column);
     column->name = arena_string(&table->arena, name);
+    name_index_add(&table->column_index, name, table->column_count);
     *ARRAY_APPEND(table->columns, table->column_count) = column;
     return column;
+}
+
+void table_index_columns(struct table *table)
+{
+    multimap_release(&table->column_index);
+    for (size_t i = 0; i < table->column_count; i++)
+        name_index_add(&table->column_index, table->columns[i]->name, i);
 }
 
 void table_add_file(struct table *table, const char *path, const char *format)
@@ -110,6 +125,7 @@ void table_release(struct table *table)
         dictionary_release(&table->columns[i]->texts);
     }
     free(table->columns);
+    multimap_release(&table->column_index);
     free(table->files);
     free(table->spans);
     free(table->omissions);

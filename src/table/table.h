@@ -124,6 +124,7 @@ struct table {
     size_t row_count;
     struct column **columns;
     size_t column_count;
+    struct multimap column_index; /* of their names */
     struct table_defaults defaults;
     enum sitting sitting;
     struct table_file *files;
@@ -147,8 +148,14 @@ struct table {
 /* The column of exactly this name, else the first that is name_same(), else NULL. */
 struct column *table_find(const struct table *table, const char *name);
 
+/* Its place among the columns; `column_count` if there is none. */
+size_t table_position(const struct table *table, const char *name);
+
 /* Adds a column that holds no values yet. Its address never changes. */
 struct column *table_add_column(struct table *table, const char *name);
+
+/* Must follow any change to the columns' names or order, other than by table_add_column(). */
+void table_index_columns(struct table *table);
 
 /* Rows counted after this belong to the file. */
 void table_add_file(struct table *table, const char *path, const char *format);

@@ -23,14 +23,14 @@ static bool has_too_many_marks(struct span text)
     return false;
 }
 
-struct span text_composed(struct span text, struct buffer *room)
+static struct span normalized(struct span text, utf8proc_option_t form, struct buffer *room)
 {
-    if (!text_may_compose(text) || has_too_many_marks(text))
+    if (has_too_many_marks(text))
         return text;
     utf8proc_uint8_t *composed;
     utf8proc_ssize_t length =
         utf8proc_map((const utf8proc_uint8_t *)text.text, (utf8proc_ssize_t)text.length, &composed,
-                     UTF8PROC_STABLE | UTF8PROC_COMPOSE);
+                     UTF8PROC_STABLE | form);
     if (length == UTF8PROC_ERROR_NOMEM)
         memory_exhausted();
     if (length < 0)
@@ -39,6 +39,19 @@ struct span text_composed(struct span text, struct buffer *room)
     buffer_add(room, composed, (size_t)length);
     free(composed);
     return span_of_buffer(room);
+}
+
+struct span text_composed(struct span text, struct buffer *room)
+{
+    return text_may_compose(text) ? normalized(text, UTF8PROC_COMPOSE, room) : text;
+}
+
+struct span text_decomposed(struct span text, struct buffer *room)
+{
+    for (size_t i = 0; i < text.length; i++)
+        if (text.text[i] & 0x80)
+            return normalized(text, UTF8PROC_DECOMPOSE, room);
+    return text;
 }
 
 const char *text_composed_string(const char *text, struct arena *arena)

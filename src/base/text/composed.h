@@ -20,7 +20,10 @@ static inline bool text_may_compose(struct span text)
  * that is not valid UTF-8, or that has over 30 marks on one letter, stays as it is. */
 struct span text_composed(struct span text, struct buffer *room);
 
-/* The same for a string, with any copy made in the arena. */
+/* The reverse, Unicode's NFD, on the same terms. */
+struct span text_decomposed(struct span text, struct buffer *room);
+
+/* text_composed() for a string, with any copy made in the arena. */
 const char *text_composed_string(const char *text, struct arena *arena);
 
 #endif

@@ -97,6 +97,52 @@ bool name_same(const char *left, const char *right)
     return !differ_in_ascii && compare_composed(bytes_same, left, right);
 }
 
+/* The same bytes for all names that are name_same(). The caller releases them. */
+static struct buffer index_key(const char *name)
+{
+    struct buffer room = {0}, key = {0};
+    struct span text = text_decomposed(span_of(name + strspn(name, " ")), &room);
+    while (text.length && fold(text.text[text.length - 1]) == '_')
+        text.length--;
+    buffer_add(&key, text.text, text.length);
+    for (size_t i = 0; i < key.length; i++)
+        key.bytes[i] = fold(key.bytes[i]);
+    buffer_release(&room);
+    return key;
+}
+
+void name_index_add(struct multimap *index, const char *name, size_t position)
+{
+    struct buffer key = index_key(name);
+    multimap_add(index, key.bytes, key.length, position);
+    buffer_release(&key);
+}
+
+struct positions name_index_find(const struct multimap *index, const char *name)
+{
+    struct buffer key = index_key(name);
+    struct positions found = multimap_find(index, key.bytes, key.length);
+    buffer_release(&key);
+    return found;
+}
+
+bool name_set_add(struct name_set *set, const char *name)
+{
+    struct positions alike = name_index_find(&set->index, name);
+    for (size_t i = 0; i < alike.count; i++)
+        if (name_same(set->names.items[alike.items[i]], name))
+            return false;
+    name_index_add(&set->index, name, set->names.count);
+    names_add(&set->names, name);
+    return true;
+}
+
+void name_set_release(struct name_set *set)
+{
+    names_release(&set->names);
+    multimap_release(&set->index);
+}
+
 bool name_matches(const char *pattern, const char *value)
 {
     return compare_composed(bytes_match, pattern, value);

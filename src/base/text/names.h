@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/memory/arena.h"
+#include "base/memory/multimap.h"
 
 /* Owns the list, not the strings. */
 struct names {
@@ -21,6 +22,21 @@ const char *names_join(const struct names *names, const char *separator, struct 
 /* Whether two column names differ only as people retype them: in ASCII case, in spaces around
  * them, in a space for an underscore, or as text_composed() does. */
 bool name_same(const char *left, const char *right);
+
+/* For looking names up among many. What is found includes the position of every name that is
+ * name_same(), and now and then one that is not, so the caller still compares. */
+void name_index_add(struct multimap *index, const char *name, size_t position);
+struct positions name_index_find(const struct multimap *index, const char *name);
+
+/* Names that are not name_same(). It borrows them. Zeroed, it is empty. */
+struct name_set {
+    struct names names;
+    struct multimap index;
+};
+
+/* Says whether the name was new. */
+bool name_set_add(struct name_set *set, const char *name);
+void name_set_release(struct name_set *set);
 
 /* Whether `value` is `pattern` itself, or fits it as a shell glob in which * crosses slashes.
  * Both are composed first. */

@@ -39,10 +39,31 @@ TEST(a_suggestion_is_the_near_name_or_else_the_list)
     assert_string_equal(far.message, "unknown; the keys are fail, warn");
 }
 
+TEST(an_index_finds_every_name_that_is_the_same)
+{
+    static const char *const names[] = {"a b",       "A_B",      " a_b ",     "a_b_",
+                                        "a_b ",      "",         " ",         "E\xcc\x81",
+                                        "e\xcc\x81", "\xc3\x89", "\xc3\xa9 ", "ab"};
+    struct multimap index = {0};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        name_index_add(&index, names[i], i);
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        struct positions found = name_index_find(&index, names[i]);
+        for (size_t j = 0, next = 0; j < COUNT_OF(names); j++) {
+            bool listed = next < found.count && found.items[next] == j;
+            assert_true(listed || !name_same(names[i], names[j]));
+            next += listed;
+        }
+    }
+    assert_int_equal(name_index_find(&index, "AB").count, 1);
+    multimap_release(&index);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(names_are_the_same_as_people_retype_them),
+        cmocka_unit_test(an_index_finds_every_name_that_is_the_same),
         cmocka_unit_test(a_pattern_is_a_glob_or_the_very_value),
         cmocka_unit_test(the_nearest_name_allows_slips_swaps_and_parts),
         cmocka_unit_test(a_suggestion_is_the_near_name_or_else_the_list),

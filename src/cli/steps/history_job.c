@@ -11,12 +11,7 @@
 /* What the gate asks for, and the column of the runs. The caller releases it. */
 static struct request request_with_runs(const struct job *job)
 {
-    const struct request *gates = gate_request(job->gate);
-    struct request request = *gates;
-    request.columns = NULL;
-    request.column_count = 0;
-    for (size_t i = 0; i < gates->column_count; i++)
-        request_add(&request, gates->columns[i].name, gates->columns[i].keep);
+    struct request request = request_copy(gate_request(job->gate));
     if (job->options->run_by)
         request_add(&request, job->options->run_by, KEEP_LABELS);
     return request;

@@ -289,6 +289,7 @@ double *runs_take_aside(struct table *table, const char *metric, const char *par
         table->column_count--;
         memmove(table->columns + i, table->columns + i + 1,
                 (table->column_count - i) * sizeof(struct column *));
+        table_index_columns(table);
         return column->numbers;
     }
     return NULL;

@@ -1,4 +1,7 @@
 /* What one side lacks: metrics, slices and values; paired cases, and clusters with too few rows. */
+#include <stdlib.h>
+
+#include "base/memory/memory.h"
 #include "base/text/text.h"
 #include "gate/checks/kinds.h"
 #include "gate/checks/renames.h"
@@ -227,6 +230,7 @@ static const char *nearest_slice(const struct slicing *slicing, const struct sli
     return near;
 }
 
+/* A likely name is looked for among the slices of `slicing`, unless that is NULL. */
 static void add_named(struct work *work, const struct override *entry,
                       const struct slicing *slicing)
 {
@@ -242,7 +246,7 @@ static void add_named(struct work *work, const struct override *entry,
         return;
     struct finding *finding = add_missing(&named, ABSENT_NAMED_SLICE, SETTING_MISSING_SLICE,
                                           named.settings.missing_slice);
-    const char *near = nearest_slice(slicing, task->slice);
+    const char *near = slicing ? nearest_slice(slicing, task->slice) : NULL;
     finding->check.threshold.source = entry->place;
     finding->check.message =
         arena_printf(arena, "the policy names this slice, but no row is in it; %s%s%s",
@@ -250,27 +254,41 @@ static void add_named(struct work *work, const struct override *entry,
                      near ? "'?" : "");
 }
 
-static bool check_entries(struct work *work, const struct overrides *entries, struct error *error)
+/* By entry, whether any slice has its values. The caller frees the list. */
+static bool *find_used(const struct grouping *grouping, const struct overrides *entries)
+{
+    bool *used = memory_zeroed(entries->count, sizeof *used);
+    for (size_t s = 0; entries->count && s < grouping->slicing_count; s++) {
+        for (size_t key = 0; key < grouping->slicings[s].slice_count; key++) {
+            struct positions found =
+                overrides_matching(entries, &grouping->slicings[s].slices[key]);
+            for (size_t i = 0; i < found.count; i++)
+                used[found.items[i]] = true;
+            free(found.items);
+        }
+    }
+    return used;
+}
+
+static bool check_entries(struct work *work, const struct overrides *entries, size_t first_finding,
+                          struct error *error)
 {
     const struct grouping *grouping = &work->plan->grouping;
-    for (size_t i = 0; i < entries->count; i++) {
+    bool *used = find_used(grouping, entries), fits = true;
+    for (size_t i = 0; fits && i < entries->count; i++) {
         const struct override *entry = &entries->items[i];
         const struct slicing *covering = NULL;
-        bool matched = false;
-        for (size_t s = 0; !matched && s < grouping->slicing_count; s++) {
-            const struct slicing *slicing = &grouping->slicings[s];
-            if (uncovered_column(slicing, &entry->where))
-                continue;
-            covering = slicing;
-            for (size_t key = 0; !matched && key < slicing->slice_count; key++)
-                matched = where_matches(&entry->where, &slicing->slices[key]);
-        }
+        for (size_t s = 0; s < grouping->slicing_count; s++)
+            if (!uncovered_column(&grouping->slicings[s], &entry->where))
+                covering = &grouping->slicings[s];
+        bool suggests = work->findings->count - first_finding < MOST_SUGGESTIONS;
         if (!covering)
-            return refuse_uncovered(grouping, entry, error);
-        if (!matched)
-            add_named(work, entry, covering);
+            fits = refuse_uncovered(grouping, entry, error);
+        else if (!used[i])
+            add_named(work, entry, suggests ? covering : NULL);
     }
-    return true;
+    free(used);
+    return fits;
 }
 
 /* Adds a finding for each entry of `slices` that names a slice which neither side has, and refuses
@@ -278,11 +296,12 @@ static bool check_entries(struct work *work, const struct overrides *entries, st
 static bool find_named_slices(const struct plan *plan, struct findings *findings,
                               struct error *error)
 {
+    size_t first = findings->count;
     for (size_t i = 0; i < plan->metrics.count; i++) {
         struct task task = {.bound = &plan->metrics.items[i]};
         struct work work = {.plan = plan, .task = &task, .findings = findings};
-        if (!check_entries(&work, &task.bound->metric->slices, error) ||
-            (i == 0 && !check_entries(&work, &plan->policy->slices, error)))
+        if (!check_entries(&work, &task.bound->metric->slices, first, error) ||
+            (i == 0 && !check_entries(&work, &plan->policy->slices, first, error)))
             return false;
     }
     return true;

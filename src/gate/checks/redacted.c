@@ -4,10 +4,30 @@
 #include "gate/checks/kinds.h"
 #include "gate/plan/plan.h"
 
+/* Both have a column's address as the key. */
+struct marked_labels {
+    struct dictionary scanned;
+    struct multimap codes;
+};
+
 struct search_for_markers {
     const struct plan *plan;
+    struct marked_labels *marked;
     const char *column; /* the first that was found to hide too much, or NULL */
 };
+
+/* The labels that have markers, in a column of a stored file. */
+static struct positions marked_labels(struct search_for_markers *search,
+                                      const struct column *column)
+{
+    uintptr_t key = (uintptr_t)column;
+    size_t known = search->marked->scanned.count;
+    if (dictionary_add(&search->marked->scanned, &key, sizeof key) == known)
+        for (size_t code = 0; code < column->texts.count; code++)
+            if (marker_hiding(span_of(column->texts.entries[code].text)) != HIDES_NOTHING)
+                multimap_add(&search->marked->codes, &key, sizeof key, code);
+    return multimap_find(&search->marked->codes, &key, sizeof key);
+}
 
 /* `glob` is one that the labels are held against, or NULL. */
 static void look_in(struct search_for_markers *search, const char *name, enum hiding least,
@@ -16,8 +36,9 @@ static void look_in(struct search_for_markers *search, const char *name, enum hi
     for (enum side_index side = BASELINE; name && side < SIDE_COUNT; side++) {
         const struct table *table = search->plan->grouping.tables[side];
         const struct column *column = table && table->redacted ? table_find(table, name) : NULL;
-        for (size_t i = 0; !search->column && column && i < column->texts.count; i++) {
-            struct span label = span_of(column->texts.entries[i].text);
+        struct positions codes = column ? marked_labels(search, column) : (struct positions){0};
+        for (size_t i = 0; !search->column && i < codes.count; i++) {
+            struct span label = span_of(column->texts.entries[codes.items[i]].text);
             if (marker_hiding(label) >= least || (glob && marker_obscures_glob(label, glob)))
                 search->column = column->name;
         }
@@ -51,11 +72,9 @@ static void look_in_metric(struct search_for_markers *search, const struct metri
     look_in_overrides(search, &metric->slices);
 }
 
-static const char *column_that_hides_slice(const struct plan *plan, const struct slice *slice)
+static const char *column_that_hides_slice(const struct slice *slice)
 {
-    const struct table *const *tables = plan->grouping.tables;
-    bool redacted = tables[CANDIDATE]->redacted || (tables[BASELINE] && tables[BASELINE]->redacted);
-    for (size_t i = 0; redacted && i < slice->count; i++)
+    for (size_t i = 0; i < slice->count; i++)
         if (marker_hiding(span_of(slice->values[i])) == HIDES_WHOLLY)
             return slice->columns[i];
     return NULL;
@@ -76,25 +95,46 @@ static void withhold_pass(struct check *check, const char *column, struct arena 
         column, check->message ? check->message : "it holds");
 }
 
+/* The caller releases it. */
+static struct multimap checks_by_metric(const struct result *result)
+{
+    struct multimap map = {0};
+    for (size_t i = 0; i < result->check_count; i++) {
+        const char *metric = result->checks[i].subject.metric;
+        if (metric)
+            multimap_add(&map, metric, strlen(metric), i);
+    }
+    return map;
+}
+
 static void judge(const struct plan *plan, struct result *result)
 {
-    struct search_for_markers shared = {.plan = plan};
+    const struct table *const *tables = plan->grouping.tables;
+    if (!tables[CANDIDATE]->redacted && !(tables[BASELINE] && tables[BASELINE]->redacted))
+        return;
+    struct marked_labels marked = {0};
+    struct search_for_markers shared = {.plan = plan, .marked = &marked};
     look_in_all(&shared, plan->grouping.pair_by);
     look_in_all(&shared, plan->grouping.cluster_by);
     look_in_overrides(&shared, &plan->policy->slices);
+    struct multimap by_metric = checks_by_metric(result);
     for (size_t i = 0; i < plan->metrics.count; i++) {
         struct search_for_markers search = shared;
         const struct metric *metric = plan->metrics.items[i].metric;
         look_in_metric(&search, metric);
-        for (struct check *check = result->checks; check < result->checks + result->check_count;
-             check++)
-            if (!check->kind->counts_rows && check->subject.metric &&
-                strcmp(check->subject.metric, metric->name) == 0)
+        struct positions own = multimap_find(&by_metric, metric->name, strlen(metric->name));
+        for (size_t j = 0; j < own.count; j++) {
+            struct check *check = &result->checks[own.items[j]];
+            if (!check->kind->counts_rows)
                 withhold_pass(check,
                               search.column ? search.column
-                                            : column_that_hides_slice(plan, &check->subject.slice),
+                                            : column_that_hides_slice(&check->subject.slice),
                               &result->arena);
+        }
     }
+    multimap_release(&by_metric);
+    multimap_release(&marked.codes);
+    dictionary_release(&marked.scanned);
 }
 
 const struct check_kind redacted_check = {.name = "missing", .judge = judge};

@@ -2,9 +2,6 @@
 
 #include "base/text/span.h"
 
-/* Each suggestion looks at every new slice, so only the first few missing slices get one. */
-enum { MOST_SUGGESTIONS = 50 };
-
 /* Fills `name` with what OLD=NEW or OLD*=NEW* makes of the label, if it applies. Names may hold
  * an equals sign themselves, so the label decides where OLD ends. */
 static bool rename_label(const char *renaming, const char *label, struct buffer *name)

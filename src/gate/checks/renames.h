@@ -4,6 +4,9 @@
 
 #include "gate/samples/finding.h"
 
+/* Each suggestion of a name looks at every slice, so only the first few missing slices get one. */
+enum { MOST_SUGGESTIONS = 50 };
+
 /* Gives the baseline's labels the names that the policy's `rename` has for them, in each column
  * where the candidate has the new name. False if that would pool two of the baseline's labels. */
 bool renames_apply(const struct policy *policy, struct table *baseline,

@@ -143,13 +143,12 @@ static bool bind_metric(const struct metric_search *search, const struct metric 
     return fits;
 }
 
-static bool is_gated(const struct bound_metrics *metrics, const struct column *column,
-                     enum side_index side)
+/* Adds the column to the set, and says whether it was new there. */
+static bool mark_column(struct dictionary *marked, const struct column *column)
 {
-    for (size_t i = 0; i < metrics->count; i++)
-        if (metrics->items[i].sides[side].column == column)
-            return true;
-    return false;
+    uintptr_t address = (uintptr_t)column;
+    size_t known = marked->count;
+    return dictionary_add(marked, &address, sizeof address) == known;
 }
 
 static bool add_columns(const struct metric_search *search, enum side_index side,
@@ -157,26 +156,35 @@ static bool add_columns(const struct metric_search *search, enum side_index side
 {
     const struct table *table = search->grouping->tables[side];
     struct arena *arena = &search->result->arena;
-    for (size_t i = 0; table && i < table->column_count; i++) {
+    struct dictionary gated = {0};
+    for (size_t i = 0; i < search->metrics->count; i++)
+        mark_column(&gated, search->metrics->items[i].sides[side].column);
+    bool fits = true;
+    for (size_t i = 0; fits && table && i < table->column_count; i++) {
         const struct column *column = table->columns[i];
-        if (column->role != role || !column->numbers || is_gated(search->metrics, column, side))
+        if (column->role != role || !column->numbers || !mark_column(&gated, column))
             continue;
         struct metric *metric = arena_array(arena, 1, sizeof *metric);
         *metric = metric_plain(arena_string(arena, column->name), (struct place){0});
-        if (!bind_metric(search, metric, role == ROLE_SUCCESS))
-            return false;
+        fits = bind_metric(search, metric, role == ROLE_SUCCESS);
     }
-    return true;
+    dictionary_release(&gated);
+    return fits;
 }
 
-static void list_skipped(const struct metric_search *search, const struct table *table)
+static void list_skipped(const struct metric_search *search)
 {
     struct result *result = search->result;
-    for (size_t i = 0; table && i < table->column_count; i++) {
-        const struct column *column = table->columns[i];
-        if (column->role == ROLE_IDENTIFIER && !names_contain(&result->skipped, column->name))
-            names_add(&result->skipped, arena_string(&result->arena, column->name));
+    struct name_set listed = {0};
+    for (enum side_index side = BASELINE; side < SIDE_COUNT; side++) {
+        const struct table *table = search->grouping->tables[side];
+        for (size_t i = 0; table && i < table->column_count; i++) {
+            const struct column *column = table->columns[i];
+            if (column->role == ROLE_IDENTIFIER && name_set_add(&listed, column->name))
+                names_add(&result->skipped, arena_string(&result->arena, column->name));
+        }
     }
+    name_set_release(&listed);
 }
 
 static bool require_common_metric(const struct metric_search *search)
@@ -205,12 +213,10 @@ static bool require_common_metric(const struct metric_search *search)
 
 static bool discover_metrics(const struct metric_search *search)
 {
-    for (enum side_index side = BASELINE; side < SIDE_COUNT; side++) {
-        list_skipped(search, search->grouping->tables[side]);
-        if (!add_columns(search, side, ROLE_METRIC))
-            return false;
-    }
-    return add_columns(search, CANDIDATE, ROLE_SUCCESS) && require_common_metric(search);
+    list_skipped(search);
+    return add_columns(search, BASELINE, ROLE_METRIC) &&
+           add_columns(search, CANDIDATE, ROLE_METRIC) &&
+           add_columns(search, CANDIDATE, ROLE_SUCCESS) && require_common_metric(search);
 }
 
 bool bound_metrics_find(struct bound_metrics *metrics, const struct policy *policy,

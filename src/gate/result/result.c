@@ -89,7 +89,7 @@ void result_note(struct result *result, const char *format, ...)
     va_start(arguments, format);
     const char *note = arena_vprintf(&result->arena, format, arguments);
     va_end(arguments);
-    if (!names_contain(&result->notes, note))
+    if (name_set_add(&result->noted, note))
         names_add(&result->notes, note);
 }
 
@@ -168,6 +168,7 @@ void result_release(struct result *result)
     free(result->geomeans);
     names_release(&result->skipped);
     names_release(&result->notes);
+    name_set_release(&result->noted);
     arena_release(&result->arena);
     *result = (struct result){0};
 }

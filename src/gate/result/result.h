@@ -207,8 +207,9 @@ struct result {
     const char *confirm_with; /* what would confirm the checks with `one_sitting`; NULL if none */
     struct geomean *geomeans;
     size_t geomean_count;
-    struct names skipped; /* numeric columns taken for identifiers */
-    struct names notes;   /* sentences about the whole run, in the style of a check's message */
+    struct names skipped;  /* numeric columns taken for identifiers */
+    struct names notes;    /* sentences about the whole run, in the style of a check's message */
+    struct name_set noted; /* the same, for result_note() */
     struct arena arena;
 };
 

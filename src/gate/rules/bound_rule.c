@@ -92,9 +92,9 @@ bool bound_rule_selects(struct bound_rule *bound, const struct cell *cells)
             return false;
         buffer_truncate(&bound->scratch, 0);
         buffer_add(&bound->scratch, cell->text, cell->length);
-        if (!condition_matches(condition, buffer_string(&bound->scratch)) &&
+        if (!globs_match(&condition->globs, buffer_string(&bound->scratch)) &&
             !(cell->type == CELL_BOOLEAN &&
-              condition_matches(condition, cell->number != 0 ? "true" : "false")))
+              globs_match(&condition->globs, cell->number != 0 ? "true" : "false")))
             return false;
     }
     return true;

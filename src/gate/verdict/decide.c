@@ -149,16 +149,20 @@ static bool says_more(const struct finding *finding, const struct check *before)
     return before_is_open || check->status > before->status;
 }
 
-/* Whether a slice's finding only repeats what a finding on all rows says is missing. */
-static bool is_repeat(const struct finding *finding, const struct finding *all_rows, size_t count)
+/* Whether a slice's finding only repeats what a finding on all rows says is missing. `all_rows` has
+ * the positions of those, by the address of the metric's name. */
+static bool is_repeat(const struct finding *finding, const struct findings *findings,
+                      const struct multimap *all_rows)
 {
     const struct check *check = &finding->check;
     enum absence absence = finding->grounds.absence;
-    for (size_t i = 0; absence != ABSENT_NOTHING && check->subject.slice.count && i < count; i++) {
-        const struct check *whole = &all_rows[i].check;
-        enum absence wider = all_rows[i].grounds.absence;
-        if (whole->subject.metric == check->subject.metric && whole->status >= check->status &&
-            (wider == ABSENT_METRIC || wider == absence))
+    if (absence == ABSENT_NOTHING || !check->subject.slice.count)
+        return false;
+    struct positions own = multimap_find(all_rows, &check->subject.metric, sizeof(const char *));
+    for (size_t i = 0; i < own.count; i++) {
+        const struct finding *whole = &findings->items[own.items[i]];
+        enum absence wider = whole->grounds.absence;
+        if (whole->check.status >= check->status && (wider == ABSENT_METRIC || wider == absence))
             return true;
     }
     return false;
@@ -166,18 +170,22 @@ static bool is_repeat(const struct finding *finding, const struct finding *all_r
 
 static void drop_unproven_and_repeated(struct findings *findings, double alpha)
 {
-    size_t kept = 0, all_rows = 0;
+    struct multimap all_rows = {0};
+    size_t kept = 0, leading = 0;
     for (size_t i = 0; i < findings->count; i++) {
         struct finding *finding = &findings->items[i];
         if ((finding->grounds.basis == BASIS_ALARM && !alarm_stands(finding, findings, alpha)) ||
             (finding->check.kind->follows_change &&
              !says_more(finding, &findings->items[kept - 1].check)) ||
-            is_repeat(finding, findings->items, all_rows))
+            is_repeat(finding, findings, &all_rows))
             continue;
-        all_rows += all_rows == kept && !finding->check.subject.slice.count;
+        if (leading == kept && !finding->check.subject.slice.count)
+            multimap_add(&all_rows, &finding->check.subject.metric, sizeof(const char *),
+                         leading++);
         findings->items[kept++] = *finding;
     }
     findings->count = kept;
+    multimap_release(&all_rows);
 }
 
 size_t decide_findings(struct findings *findings, double alpha)

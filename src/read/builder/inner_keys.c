@@ -4,6 +4,7 @@
 
 #include "base/memory/memory.h"
 #include "base/redaction/marker.h"
+#include "read/stream/limits.h"
 
 /* What follows the holder's name and a dot; NULL if the name does not start so. */
 static const char *path_inside(const char *name, const char *holder)
@@ -28,10 +29,22 @@ static void bind_name(struct table_builder *builder, struct field *holder, const
     builder_want(builder, holder, 0);
 }
 
+void inner_keys_index(struct multimap *requested, const char *name, size_t position)
+{
+    struct buffer holder = {0};
+    for (const char *dot = name; (dot = strchr(dot, '.')) && dot - name <= LONGEST_NAME; dot++) {
+        buffer_truncate(&holder, 0);
+        buffer_add(&holder, name, (size_t)(dot - name));
+        name_index_add(requested, buffer_string(&holder), position);
+    }
+    buffer_release(&holder);
+}
+
 void inner_keys_bind(struct table_builder *builder, struct field *holder)
 {
-    for (size_t i = 0; i < builder->request->column_count; i++)
-        bind_name(builder, holder, builder->request->columns[i].name);
+    struct positions inside = name_index_find(&builder->requested, holder->name);
+    for (size_t i = 0; i < inside.count; i++)
+        bind_name(builder, holder, builder->request->columns[inside.items[i]].name);
     for (size_t i = 0; i < builder->filter.filter_count; i++)
         bind_name(builder, holder, builder->filter.filters[i].column);
 }

@@ -62,8 +62,9 @@ void builder_want(struct table_builder *builder, struct field *field, unsigned k
 
 bool builder_needs(const struct table_builder *builder, const char *name)
 {
-    for (size_t i = 0; i < builder->request->column_count; i++)
-        if (name_same(builder->request->columns[i].name, name))
+    struct positions alike = name_index_find(&builder->requested, name);
+    for (size_t i = 0; i < alike.count; i++)
+        if (name_same(builder->request->columns[alike.items[i]].name, name))
             return true;
     for (size_t i = 0; i < builder->filter.filter_count; i++)
         if (name_same(builder->filter.filters[i].column, name))
@@ -74,7 +75,9 @@ bool builder_needs(const struct table_builder *builder, const char *name)
 static void apply_request(struct table_builder *builder, struct field *field)
 {
     const struct request *request = builder->request;
-    for (size_t i = 0; i < request->column_count; i++) {
+    struct positions alike = name_index_find(&builder->requested, field->name);
+    for (size_t next = 0; next < alike.count; next++) {
+        size_t i = alike.items[next];
         if (!name_same(request->columns[i].name, field->name))
             continue;
         builder_want(builder, field, request->columns[i].keep);
@@ -97,6 +100,7 @@ static struct column_builder *add_column(struct table_builder *builder, const ch
     struct column_builder *column = arena_array(&builder->arena, 1, sizeof *column);
     *column = (struct column_builder){
         .field.name = name, .scale = 1, .discovery.identifier = name_is_identifier(name)};
+    name_index_add(&builder->all_by_name, name, builder->all.count);
     *ARRAY_APPEND(builder->all.items, builder->all.count) = column;
     for (size_t side = 0; side < SIDE_COUNT; side++)
         if (builder->cursors[side].row)
@@ -111,8 +115,9 @@ static struct column_builder *add_column(struct table_builder *builder, const ch
  * spelling joins only a column that this file has not named. */
 static struct column_builder *find_respelt(const struct table_builder *builder, const char *name)
 {
-    for (size_t i = 0; i < builder->all.count; i++) {
-        struct column_builder *column = builder->all.items[i];
+    struct positions alike = name_index_find(&builder->all_by_name, name);
+    for (size_t i = 0; i < alike.count; i++) {
+        struct column_builder *column = builder->all.items[alike.items[i]];
         if (column->last_file != builder->file_count && name_same(column->field.name, name))
             return column;
     }
@@ -164,9 +169,10 @@ struct field *builder_find(const struct table_builder *builder, const char *name
     uint32_t code = dictionary_find(&builder->names, name, strlen(name));
     if (code != NO_CODE)
         return &builder->by_name.items[code]->field;
-    for (size_t i = 0; i < builder->all.count; i++)
-        if (name_same(builder->all.items[i]->field.name, name))
-            return &builder->all.items[i]->field;
+    struct positions alike = name_index_find(&builder->all_by_name, name);
+    for (size_t i = 0; i < alike.count; i++)
+        if (name_same(builder->all.items[alike.items[i]]->field.name, name))
+            return &builder->all.items[alike.items[i]]->field;
     return NULL;
 }
 
@@ -211,6 +217,10 @@ struct table_builder *builder_create(const struct request *request,
     size_t count = request->column_count;
     builder->observed_fields = arena_array(&builder->arena, count, sizeof(struct field *));
     builder->observed_cells = arena_array(&builder->arena, count, sizeof(struct cell));
+    for (size_t i = 0; i < count; i++) {
+        name_index_add(&builder->requested, request->columns[i].name, i);
+        inner_keys_index(&builder->requested, request->columns[i].name, i);
+    }
     return builder;
 }
 
@@ -350,6 +360,8 @@ void builder_free(struct table_builder *builder)
     names_release(&builder->defaults.slice_by);
     names_release(&builder->defaults.pair_by);
     names_release(&builder->defaults.cluster_by);
+    multimap_release(&builder->requested);
+    multimap_release(&builder->all_by_name);
     dictionary_release(&builder->names);
     dictionary_release(&builder->notes);
     buffer_release(&builder->filter.scratch);

@@ -119,6 +119,9 @@ struct table_builder {
     struct error *error;
     bool failed;
 
+    /* The request's columns, by name, and by each name that might hold them as inner keys. */
+    struct multimap requested;
+    struct multimap all_by_name; /* positions in `all` */
     struct dictionary names;
     struct column_list by_name; /* by code in `names`; two spellings may share a column */
     struct column_list all, wanted, glimpsed;
@@ -153,8 +156,9 @@ static inline bool builder_splits_by(const struct table_builder *builder, const 
 void glimpse_watch(struct table_builder *builder, struct column_builder *column);
 void glimpse_row(struct table_builder *builder, size_t side);
 
-/* In inner_keys.c: offers a new column as a holder, and fills the row's cells from their holders.
- */
+/* In inner_keys.c: lists a requested name under each of its possible holders, offers a new column
+ * as a holder, and fills the row's cells from their holders. */
+void inner_keys_index(struct multimap *requested, const char *name, size_t position);
 void inner_keys_bind(struct table_builder *builder, struct field *holder);
 void inner_keys_fill(struct table_builder *builder);
 

@@ -234,7 +234,8 @@ static const char *join(struct transcriber *transcriber, struct table *table,
 const char *transcript_make(struct input_options input, const struct request *request,
                             struct arena *arena, struct error *error)
 {
-    struct request survey = {request->columns, request->column_count, true, true, {0}};
+    struct request survey = {request->columns, request->column_count, .discover = true,
+                             .survey = true};
     struct table table = {0}, again = {0};
     struct transcriber transcriber = {0};
     const char *records = NULL;
