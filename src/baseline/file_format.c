@@ -51,35 +51,32 @@ static void add_scalar(struct buffer *out, struct cell cell)
         buffer_add_string(out, cell.type == CELL_MISSING ? "n" : number != 0 ? "t" : "f");
 }
 
-static void add_value(struct buffer *out, const json_t *value)
+static void add_value(struct buffer *out, const struct json *value)
 {
     if (json_is_object(value)) {
         struct names keys = tool_sorted_keys(value);
         add_word(out, 'o', keys.count);
         for (size_t i = 0; i < keys.count; i++) {
             add_text(out, keys.items[i], strlen(keys.items[i]));
-            add_value(out, json_object_get(value, keys.items[i]));
+            add_value(out, json_member(value, keys.items[i]));
         }
         names_release(&keys);
     } else if (json_is_array(value)) {
-        add_word(out, 'a', json_array_size(value));
-        for (size_t i = 0; i < json_array_size(value); i++)
-            add_value(out, json_array_get(value, i));
+        add_word(out, 'a', json_item_count(value));
+        for (size_t i = 0; i < json_item_count(value); i++)
+            add_value(out, json_item(value, i));
     } else {
         add_scalar(out, json_cell(value));
     }
 }
 
-struct digest_text stored_checksum(json_t *document)
+struct digest_text stored_checksum(const struct json *document)
 {
     struct buffer canonical = {0};
-    json_t *covered = json_copy(document);
-    if (!covered)
-        memory_exhausted();
-    json_object_del(covered, "note");
-    json_object_del(covered, "checksum");
+    struct json_pair uncovered[] = {{.key = "note"}, {.key = "checksum"}};
+    struct json *covered = json_changed(document, uncovered, COUNT_OF(uncovered));
     add_value(&canonical, covered);
-    json_decref(covered);
+    free(covered);
     struct digest_text digest = digest_of_bytes(canonical.bytes, canonical.length);
     buffer_release(&canonical);
     return digest;

@@ -34,9 +34,8 @@
 #ifndef STOCHGATE_BASELINE_FILE_FORMAT_H
 #define STOCHGATE_BASELINE_FILE_FORMAT_H
 
-#include <jansson.h>
-
 #include "base/system/dependency.h"
+#include "read/json/value.h"
 #include "table/table.h"
 
 #define STORED_MARK "stochgate_baseline"
@@ -61,6 +60,6 @@ extern const char *const stored_types[], *const stored_roles[], *const stored_ex
  *   string             's', its length in bytes as a word, then its UTF-8
  *   list               'a', its length as a word, then its items
  *   object             'o', its size as a word, then each key and value, in the keys' byte order */
-struct digest_text stored_checksum(json_t *document);
+struct digest_text stored_checksum(const struct json *document);
 
 #endif

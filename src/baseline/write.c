@@ -282,12 +282,12 @@ static void put_files(struct json_writer *writer, const struct new_baseline *sto
 /* Fills in the checksum, which is the last string of the text. */
 static bool fill_checksum(struct buffer *out, struct error *error)
 {
-    json_t *document = json_parse((struct span){out->bytes, out->length},
-                                  (struct place){.file = "the new baseline"}, error);
+    struct json *document = json_read((struct span){out->bytes, out->length},
+                                      (struct place){.file = "the new baseline"}, error);
     if (!document)
         return false;
     memcpy(strrchr(out->bytes, '"') - DIGEST_LENGTH, stored_checksum(document).text, DIGEST_LENGTH);
-    json_decref(document);
+    free(document);
     return true;
 }
 

@@ -26,14 +26,13 @@ static void peek_json(struct reading *reading)
     while (!(size = json_extent(span_after(window->unread, start))))
         if (!window_widen(window, LARGEST_DOCUMENT, "JSON document"))
             return;
-    struct error ignored;
     reading->first =
-        json_parse((struct span){window->unread.text + start, size}, (struct place){0}, &ignored);
+        json_read((struct span){window->unread.text + start, size}, (struct place){0}, NULL);
     if (reading->is_array)
         return;
     size_t next = peek_past_blanks(window, start + size);
     if (next == window->unread.length)
-        reading->document = json_incref(reading->first);
+        reading->document = reading->first;
 }
 
 /* Without this, JSON under a comment or in a code fence would be refused as bad CSV. */

@@ -21,7 +21,7 @@ static bool is_plain(const struct format *format)
 struct claims {
     const struct format *chosen; /* NULL if the file is refused */
     const struct format *owner;  /* the one that claims it and is not plain, or NULL */
-    json_t *first;               /* as in struct reading; the caller frees it */
+    struct json *first;          /* as in struct reading; the caller frees it */
     bool is_array;
     char header[ERROR_MESSAGE_SIZE];
 };
@@ -48,11 +48,11 @@ static struct claims find_claims(struct byte_stream *stream, const char *name)
             fail_msg("%s is claimed by %s and by %s", name, claims.owner->name, format->name);
         claims.owner = format;
     }
-    claims.first = reading.first;
+    claims.first = json_clone(reading.first);
     claims.is_array = reading.is_array;
     (void)snprintf(claims.header, sizeof claims.header, "%.*s", (int)reading.first_line.length,
                    reading.first_line.length ? reading.first_line.text : "");
-    json_decref(reading.document);
+    reading_release_json(&reading);
     window_close(&window);
     return claims;
 }
@@ -68,7 +68,7 @@ static void each_fixture(const char *path, fixture_check *check, void *context)
         struct claims claims =
             find_claims(stream_open(path, path, (struct stream_watcher){0}, &error), path);
         check(path, &claims, context);
-        json_decref(claims.first);
+        free(claims.first);
         return;
     }
     struct names entries = {0};
@@ -125,11 +125,11 @@ static void assert_stays_plain(const char *text)
     check_unclaimed(text, &claims, NULL);
     if (!claims.chosen)
         fail_msg("%s is refused as a tool's", text);
-    json_decref(claims.first);
+    free(claims.first);
 }
 
 /* Of the same type as the tool's value, with other content. */
-static const char *stand_in(const json_t *value)
+static const char *stand_in(const struct json *value)
 {
     return json_is_object(value)   ? "{\"mine\": 1}"
            : json_is_array(value)  ? "[{\"mine\": 1}]"
@@ -139,18 +139,18 @@ static const char *stand_in(const json_t *value)
 }
 
 /* Only stochgate's own mark is evidence by itself. */
-static void add_member(struct buffer *record, const char *key, const json_t *value)
+static void add_member(struct buffer *record, const char *key, const struct json *value)
 {
     if (!strstr(key, "stochgate") && !strpbrk(key, "\"\\"))
         buffer_printf(record, ", \"%s\": %s", key, stand_in(value));
 }
 
-static void check_shared_keys(json_t *model, bool is_array)
+static void check_shared_keys(const struct json *model, bool is_array)
 {
     const char *key, *other_key;
-    json_t *value, *other_value;
-    json_object_foreach(model, key, value) {
-        json_object_foreach(model, other_key, other_value) {
+    const struct json *value, *other_value;
+    JSON_EACH_MEMBER(model, key, value) {
+        JSON_EACH_MEMBER(model, other_key, other_value) {
             if (strcmp(key, other_key) > 0)
                 continue;
             struct buffer text = {0};

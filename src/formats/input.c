@@ -92,8 +92,7 @@ static bool read_rows(struct side_reader *side, const struct format *format,
 
 static void close_reading(struct reading *reading)
 {
-    json_decref(reading->first);
-    json_decref(reading->document);
+    reading_release_json(reading);
     if (reading->window)
         window_close(reading->window);
     else

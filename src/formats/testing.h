@@ -65,13 +65,13 @@ static inline struct agreement scanner_agrees(struct span bytes)
     struct agreement agreement = {.holds = true};
     bool valid = true;
     for (struct line line; valid && agreement.holds && window_line(&fast.window, &line);) {
-        json_t *value = json_parse(line.span, (struct place){0}, &plain.error);
+        struct json *value = json_read(line.span, (struct place){0}, &plain.error);
         valid = value != NULL;
         json_flatten(plain.builder, "", value);
         agreement.holds = json_flatten_text(scanner, fast.builder, line.span, (struct place){0},
                                             &fast.error) == valid &&
                           (!valid || rows_equal(fast.builder, plain.builder));
-        json_decref(value);
+        free(value);
         agreement.accepted += valid;
     }
     json_scanner_free(scanner);

@@ -18,8 +18,9 @@ enum {
 /* 2^64 divided by the golden ratio: multiplying by it spreads every bit upwards. */
 #define HASH_MULTIPLIER UINT64_C(0x9e3779b97f4a7c15)
 
-static uint32_t hash_bytes(const unsigned char *bytes, size_t length)
+uint32_t dictionary_hash(const void *text, size_t length)
 {
+    const unsigned char *bytes = text;
     uint64_t hash = length, word;
     for (; length > sizeof word; bytes += sizeof word, length -= sizeof word) {
         memcpy(&word, bytes, sizeof word);
@@ -76,7 +77,7 @@ uint32_t dictionary_add(struct dictionary *dictionary, const void *text, size_t 
         memory_exhausted();
     if (2 * dictionary->count >= dictionary->slot_count)
         grow(dictionary);
-    uint32_t hash = hash_bytes(text, length);
+    uint32_t hash = dictionary_hash(text, length);
     uint32_t *slot = find_slot(dictionary, text, length, hash);
     if (*slot == NO_CODE) {
         *slot = (hash & ~code_bits(dictionary)) | (uint32_t)dictionary->count;
@@ -90,7 +91,7 @@ uint32_t dictionary_find(const struct dictionary *dictionary, const void *text, 
 {
     if (!dictionary->count)
         return NO_CODE;
-    uint32_t slot = *find_slot(dictionary, text, length, hash_bytes(text, length));
+    uint32_t slot = *find_slot(dictionary, text, length, dictionary_hash(text, length));
     return slot == NO_CODE ? NO_CODE : slot & code_bits(dictionary);
 }
 

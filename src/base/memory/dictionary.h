@@ -27,6 +27,10 @@ uint32_t dictionary_add(struct dictionary *dictionary, const void *text, size_t 
 /* The code, or NO_CODE. */
 uint32_t dictionary_find(const struct dictionary *dictionary, const void *text, size_t length);
 
+/* For a table of one's own. Texts that differ only in their last four bits get neighbouring
+ * hashes, so probe in odd steps of more than 16. */
+uint32_t dictionary_hash(const void *text, size_t length);
+
 void dictionary_release(struct dictionary *dictionary);
 
 #endif

@@ -9,7 +9,7 @@ static const char FORMAT_NAME[] = "baseline", quoted_mark[] = "\"" STORED_MARK "
 
 /* One cell of a stored row. In a summary it stands for many values. */
 struct stored_cell {
-    const json_t *label;
+    const struct json *label;
     double count, missing; /* rows that have a value, and rows after them that lack one */
     double mean, least, greatest;
     double highs, scale; /* the stand-ins' sum on a range of 0 to 1, and what stretches it */
@@ -25,7 +25,7 @@ struct stored_column {
 
 struct baseline_reader {
     struct reading *reading;
-    json_t *document;
+    const struct json *document;
     struct recording *recording;
     struct stored_column *columns, **held; /* all of them, and those that the rows hold */
     size_t column_count, width;            /* of each list */
@@ -33,9 +33,9 @@ struct baseline_reader {
     double counted;                        /* rows that summaries have stood for so far */
 };
 
-static const char *text_at(const json_t *object, const char *key)
+static const char *text_at(const struct json *object, const char *key)
 {
-    return json_string_value(json_object_get(object, key));
+    return json_text(json_member(object, key));
 }
 
 static bool refuse_damage(const struct baseline_reader *reader, const char *part)
@@ -50,22 +50,22 @@ static bool refuse_damage(const struct baseline_reader *reader, const char *part
 static bool detect(const struct reading *reading)
 {
     struct span head = span_trim(reading->head);
-    return json_object_get(reading->document, STORED_MARK) ||
+    return json_member(reading->document, STORED_MARK) ||
            (span_starts(head, "{") && span_starts(span_trim(span_after(head, 1)), quoted_mark));
 }
 
 static bool check_version(const struct baseline_reader *reader)
 {
-    json_t *mark = json_object_get(reader->document, STORED_MARK);
+    const struct json *mark = json_member(reader->document, STORED_MARK);
     if (!mark)
         return reading_fail(reader->reading, 0,
                             "this is no recorded baseline; make one with 'stochgate record'");
-    if (json_number_value(mark) > STORED_VERSION)
+    if (json_number(mark) > STORED_VERSION)
         return reading_fail(reader->reading, 0,
                             "this baseline has format version %g, and this stochgate reads up to "
                             "%d; upgrade stochgate, or record the baseline again with this one",
-                            json_number_value(mark), STORED_VERSION);
-    return json_number_value(mark) == STORED_VERSION || refuse_damage(reader, STORED_MARK);
+                            json_number(mark), STORED_VERSION);
+    return json_number(mark) == STORED_VERSION || refuse_damage(reader, STORED_MARK);
 }
 
 static bool check_checksum(const struct baseline_reader *reader)
@@ -81,13 +81,13 @@ static bool check_checksum(const struct baseline_reader *reader)
 static bool read_dependencies(const struct baseline_reader *reader, struct arena *arena)
 {
     struct recording *recording = reader->recording;
-    json_t *list = json_object_get(reader->document, "depends");
-    recording->dependencies = arena_array(arena, json_array_size(list), sizeof(struct dependency));
-    for (size_t i = 0; i < json_array_size(list); i++) {
+    const struct json *list = json_member(reader->document, "depends");
+    recording->dependencies = arena_array(arena, json_item_count(list), sizeof(struct dependency));
+    for (size_t i = 0; i < json_item_count(list); i++) {
         struct dependency *dependency = &recording->dependencies[i];
-        const char *path, *digest;
-        if (json_unpack(json_array_get(list, i), "{ss ss}", "path", &path, "sha256", &digest) ||
-            !digest_parse(&dependency->sha256, digest))
+        const char *path = text_at(json_item(list, i), "path"),
+                   *digest = text_at(json_item(list, i), "sha256");
+        if (!path || !digest || !digest_parse(&dependency->sha256, digest))
             return refuse_damage(reader, "depends");
         dependency->path = arena_string(arena, path);
         recording->dependency_count++;
@@ -97,13 +97,13 @@ static bool read_dependencies(const struct baseline_reader *reader, struct arena
 
 static void read_remarks(const struct baseline_reader *reader, struct table *table)
 {
-    size_t i;
-    json_t *item;
-    json_array_foreach(json_object_get(reader->document, "remarks"), i, item) {
+    const struct json *remarks = json_member(reader->document, "remarks"),
+                      *omissions = json_member(reader->document, "omissions"), *item;
+    for (size_t i = 0; (item = json_item(remarks, i)); i++) {
         if (json_is_string(item))
-            builder_note(reader->reading->builder, "%s", json_string_value(item));
+            builder_note(reader->reading->builder, "%s", json_text(item));
     }
-    json_array_foreach(json_object_get(reader->document, "omissions"), i, item) {
+    for (size_t i = 0; (item = json_item(omissions, i)); i++) {
         if (text_at(item, "message"))
             table_omit(table, text_at(item, "metric"), "%s", text_at(item, "message"));
     }
@@ -112,8 +112,9 @@ static void read_remarks(const struct baseline_reader *reader, struct table *tab
 static bool read_recording(struct baseline_reader *reader)
 {
     struct table *table = builder_table(reader->reading->builder);
-    const char *format, *contents;
-    if (json_unpack(reader->document, "{ss ss}", "format", &format, "contents", &contents) ||
+    const char *format = text_at(reader->document, "format"),
+               *contents = text_at(reader->document, "contents");
+    if (!format || !contents ||
         (strcmp(contents, "values") != 0 && strcmp(contents, "summary") != 0))
         return refuse_damage(reader, "contents");
     const char *note = text_at(reader->document, "note");
@@ -145,18 +146,18 @@ static int find_word(const char *const *words, const char *word)
     return word ? -1 : 0;
 }
 
-static unsigned read_types(const json_t *list)
+static unsigned read_types(const struct json *list)
 {
     unsigned types = 0;
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        int type = find_word(stored_types, json_string_value(json_array_get(list, i)));
+    for (size_t i = 0; i < json_item_count(list); i++) {
+        int type = find_word(stored_types, json_text(json_item(list, i)));
         types |= type < 0 ? 0 : 1U << type;
     }
     return types;
 }
 
 static bool declare_metric(struct baseline_reader *reader, struct stored_column *column,
-                           const json_t *entry, enum column_role role)
+                           const struct json *entry, enum column_role role)
 {
     const char *const directions[] = {better_name(BETTER_SAME), better_name(BETTER_LOWER),
                                       better_name(BETTER_HIGHER), NULL};
@@ -165,7 +166,7 @@ static bool declare_metric(struct baseline_reader *reader, struct stored_column 
     if (better < 0 || exactness < 0)
         return refuse_damage(reader, "columns");
     struct table_builder *builder = reader->reading->builder;
-    column->binary = json_is_true(json_object_get(entry, "binary"));
+    column->binary = json_is_true(json_member(entry, "binary"));
     bool weighted = reader->recording->summary && !column->binary;
     builder_metric(builder,
                    &(struct metric_form){
@@ -213,7 +214,7 @@ static bool check_stored(const struct baseline_reader *reader, const struct stor
                         field->name);
 }
 
-static bool read_column(struct baseline_reader *reader, const json_t *entry)
+static bool read_column(struct baseline_reader *reader, const struct json *entry)
 {
     struct table_builder *builder = reader->reading->builder;
     const char *name = text_at(entry, "name");
@@ -226,13 +227,13 @@ static bool read_column(struct baseline_reader *reader, const json_t *entry)
     if (keep)
         reader->held[reader->width++] = column;
     /* A column that the samples never had must not become part of their shape. */
-    if (json_is_true(json_object_get(entry, "implied")) && !builder_find(builder, name))
+    if (json_is_true(json_member(entry, "implied")) && !builder_find(builder, name))
         column->field = builder_ignored_field(builder);
     else
         column->field = builder_field(builder, span_of(name));
     for (size_t side = 0; side < SIDE_COUNT; side++)
         column->types[side] =
-            *builder_types(column->field, side) | read_types(json_object_get(entry, "types"));
+            *builder_types(column->field, side) | read_types(json_member(entry, "types"));
     if (keep & KEEP_NUMBERS && !declare_metric(reader, column, entry, (enum column_role)role))
         return false;
     if (role == ROLE_IDENTIFIER && !needs_of(column->field))
@@ -245,7 +246,7 @@ static bool read_column(struct baseline_reader *reader, const json_t *entry)
     return true;
 }
 
-static void read_design(struct table_builder *builder, const json_t *grouping)
+static void read_design(struct table_builder *builder, const struct json *grouping)
 {
     static const struct {
         const char *key;
@@ -255,10 +256,10 @@ static void read_design(struct table_builder *builder, const json_t *grouping)
                  {"pair_by", builder_pair_by},
                  {"cluster_by", builder_cluster_by}};
     for (size_t part = 0; part < COUNT_OF(parts); part++) {
-        const json_t *names = json_object_get(grouping, parts[part].key);
-        for (size_t i = 0; i < json_array_size(names); i++)
-            if (json_is_string(json_array_get(names, i)))
-                parts[part].declare(builder, json_string_value(json_array_get(names, i)));
+        const struct json *names = json_member(grouping, parts[part].key);
+        for (size_t i = 0; i < json_item_count(names); i++)
+            if (json_is_string(json_item(names, i)))
+                parts[part].declare(builder, json_text(json_item(names, i)));
     }
 }
 
@@ -269,7 +270,7 @@ static bool check_file_column(const struct baseline_reader *reader)
     const struct field *file = builder_find(reader->reading->builder, FILE_COLUMN);
     if (!file || strcmp(file->name, FILE_COLUMN) != 0 || !needs_of(file) ||
         (!reader->recording->summary &&
-         json_array_size(json_object_get(reader->document, "files")) == 1))
+         json_item_count(json_member(reader->document, "files")) == 1))
         return true;
     for (size_t i = 0; i < reader->column_count; i++)
         if (reader->columns[i].field == file)
@@ -281,13 +282,13 @@ static bool check_file_column(const struct baseline_reader *reader)
  * the design lead the table, as they do when a tool's format declares them. */
 static bool read_columns(struct baseline_reader *reader)
 {
-    const json_t *columns = json_object_get(reader->document, "columns");
+    const struct json *columns = json_member(reader->document, "columns");
     struct arena *arena = reader->reading->arena;
-    reader->columns = arena_array(arena, json_array_size(columns), sizeof *reader->columns);
-    reader->held = arena_array(arena, json_array_size(columns), sizeof(struct stored_column *));
-    read_design(reader->reading->builder, json_object_get(reader->document, "design"));
-    for (size_t i = 0; i < json_array_size(columns); i++)
-        if (!read_column(reader, json_array_get(columns, i)))
+    reader->columns = arena_array(arena, json_item_count(columns), sizeof *reader->columns);
+    reader->held = arena_array(arena, json_item_count(columns), sizeof(struct stored_column *));
+    read_design(reader->reading->builder, json_member(reader->document, "design"));
+    for (size_t i = 0; i < json_item_count(columns); i++)
+        if (!read_column(reader, json_item(columns, i)))
             return false;
     return check_file_column(reader);
 }
@@ -335,12 +336,12 @@ static double stand_in(const struct stored_cell *cells, bool binary, double inde
     return fmin(fmax(value, cells->least), cells->greatest);
 }
 
-static double number_at(const json_t *object, const char *key)
+static double number_at(const struct json *object, const char *key)
 {
-    return json_to_number(json_object_get(object, key));
+    return json_to_number(json_member(object, key));
 }
 
-static bool read_aggregate(struct stored_cell *cells, const json_t *aggregate)
+static bool read_aggregate(struct stored_cell *cells, const struct json *aggregate)
 {
     cells->count = number_at(aggregate, "n");
     cells->missing = number_at(aggregate, "missing");
@@ -351,7 +352,7 @@ static bool read_aggregate(struct stored_cell *cells, const json_t *aggregate)
     return cells->count >= 0 && cells->missing >= 0;
 }
 
-static bool read_number(struct stored_cell *cells, const json_t *value)
+static bool read_number(struct stored_cell *cells, const struct json *value)
 {
     struct cell cell = json_cell(value);
     cells->count = cell.type == CELL_NUMBER;
@@ -361,13 +362,14 @@ static bool read_number(struct stored_cell *cells, const json_t *value)
            (cell.type == CELL_TEXT && span_is(cell_span(&cell), STORED_NOT_APPLICABLE));
 }
 
-static bool read_cells(struct stored_cell *cells, unsigned keep, const json_t *item, bool summary)
+static bool read_cells(struct stored_cell *cells, unsigned keep, const struct json *item,
+                       bool summary)
 {
     *cells = (struct stored_cell){0};
     bool both = keep == (KEEP_NUMBERS | KEEP_LABELS);
-    const json_t *value = both ? json_array_get(item, 0) : item;
+    const struct json *value = both ? json_item(item, 0) : item;
     if (keep & KEEP_LABELS) {
-        cells->label = both ? json_array_get(item, 1) : item;
+        cells->label = both ? json_item(item, 1) : item;
         if (!json_is_string(cells->label) && !json_is_null(cells->label))
             return false;
     }
@@ -379,8 +381,7 @@ static void put_cell(const struct stored_column *column, double index)
     const struct stored_cell *cells = &column->cells;
     struct cell cell = {.type = CELL_MISSING};
     if (json_is_string(cells->label))
-        cell = cell_of_text(
-            (struct span){json_string_value(cells->label), json_string_length(cells->label)});
+        cell = cell_of_text(json_span(cells->label));
     else if (cells->label)
         cell.text = "";
     if (column->keep & KEEP_NUMBERS) {
@@ -390,14 +391,14 @@ static void put_cell(const struct stored_column *column, double index)
     field_put(column->field, cell);
 }
 
-static bool read_row(struct baseline_reader *reader, const json_t *items)
+static bool read_row(struct baseline_reader *reader, const struct json *items)
 {
-    if (!json_is_array(items) || json_array_size(items) != reader->width)
+    if (!json_is_array(items) || json_item_count(items) != reader->width)
         return refuse_damage(reader, "rows");
     double count = 1;
     for (size_t i = 0; i < reader->width; i++) {
         struct stored_column *column = reader->held[i];
-        if (!read_cells(&column->cells, column->keep, json_array_get(items, i),
+        if (!read_cells(&column->cells, column->keep, json_item(items, i),
                         reader->recording->summary))
             return refuse_damage(reader, "rows");
         count = fmax(count, column->cells.count + column->cells.missing);
@@ -420,13 +421,13 @@ static bool read_row(struct baseline_reader *reader, const json_t *items)
 static bool read_files(struct baseline_reader *reader)
 {
     struct reading *reading = reader->reading;
-    json_t *files = json_object_get(reader->document, "files");
-    for (size_t file = 0; file < json_array_size(files); file++) {
-        json_t *rows = json_object_get(json_array_get(files, file), "rows");
+    const struct json *files = json_member(reader->document, "files");
+    for (size_t file = 0; file < json_item_count(files); file++) {
+        const struct json *rows = json_member(json_item(files, file), "rows");
         if (file)
             builder_add_file(reading->builder, reading->path, FORMAT_NAME, NULL);
-        for (size_t i = 0; i < json_array_size(rows); i++)
-            if (!read_row(reader, json_array_get(rows, i)))
+        for (size_t i = 0; i < json_item_count(rows); i++)
+            if (!read_row(reader, json_item(rows, i)))
                 return false;
     }
     restore_types(reader);

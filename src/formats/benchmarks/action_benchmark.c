@@ -5,19 +5,19 @@
 /* Whoever groups the rows by `name` takes the file for a plain table. */
 static bool detect(const struct reading *reading)
 {
-    const json_t *row = reading->first;
+    const struct json *row = reading->first;
     size_t optional = (size_t) !!json_at(row, "range") + !!json_at(row, "extra");
     return reading->is_array && tool_text(row, "name") && json_is_string(json_at(row, "unit")) &&
-           json_at(row, "value") && json_object_size(row) - optional == 3 &&
+           json_at(row, "value") && json_member_count(row) - optional == 3 &&
            !tool_requested(reading->request, "name");
 }
 
 /* A column has one unit, so it has none unless the rows agree. */
-static struct metric_form form_of(const json_t *rows)
+static struct metric_form form_of(const struct json *rows)
 {
     struct metric_form form = {.name = VALUE_COLUMN, .unit = tool_text(rows, "0.unit")};
-    for (size_t i = 0; form.unit && i < json_array_size(rows); i++)
-        if (!span_is(tool_span(json_array_get(rows, i), "unit"), form.unit))
+    for (size_t i = 0; form.unit && i < json_item_count(rows); i++)
+        if (!span_is(tool_span(json_item(rows, i), "unit"), form.unit))
             form.unit = NULL;
     if (form.unit)
         benchmark_read_unit(&form, form.unit);
@@ -28,13 +28,13 @@ static struct metric_form form_of(const json_t *rows)
 static bool read_action_benchmark(struct reading *reading)
 {
     struct table_builder *builder = reading->builder;
-    const json_t *rows = tool_array(reading, "", "github-action-benchmark");
+    const struct json *rows = tool_array(reading, "", "github-action-benchmark");
     struct metric_form form = form_of(rows);
     benchmark_start(builder);
     builder_values_are_runs(builder);
     builder_keep_labels(builder, UNIT_COLUMN);
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        const json_t *row = json_array_get(rows, i);
+    for (size_t i = 0; i < json_item_count(rows); i++) {
+        const struct json *row = json_item(rows, i);
         if (!tool_text(row, "name") || !json_at(row, "value"))
             return reading_fail(reading, 0, "item %zu needs a 'name' and a 'value'", i + 1);
         builder_put_string(builder, BENCHMARK_COLUMN, tool_text(row, "name"));

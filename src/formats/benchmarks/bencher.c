@@ -30,15 +30,15 @@ static bool names_a_cell(const struct reading *reading)
 static bool detect(const struct reading *reading)
 {
     const char *name, *measure;
-    json_t *measures, *metric;
+    const struct json *measures, *metric;
     bool particular = false;
-    json_object_foreach(reading->document, name, measures) {
+    JSON_EACH_MEMBER(reading->document, name, measures) {
         if (!json_is_object(measures))
             return false;
-        json_object_foreach(measures, measure, metric) {
-            size_t bounds = (size_t) !!json_object_get(metric, "lower_value") +
-                            !!json_object_get(metric, "upper_value");
-            if (!json_object_get(metric, "value") || json_object_size(metric) != 1 + bounds)
+        JSON_EACH_MEMBER(measures, measure, metric) {
+            size_t bounds = (size_t) !!json_member(metric, "lower_value") +
+                            !!json_member(metric, "upper_value");
+            if (!json_member(metric, "value") || json_member_count(metric) != 1 + bounds)
                 return false;
             particular |= bounds || form_of(measure).unit;
         }
@@ -46,14 +46,14 @@ static bool detect(const struct reading *reading)
     return particular && !names_a_cell(reading);
 }
 
-static bool read_benchmark(struct reading *reading, const char *name, json_t *measures)
+static bool read_benchmark(struct reading *reading, const char *name, const struct json *measures)
 {
     const char *measure;
-    json_t *metric;
+    const struct json *metric;
     bool sound = json_is_object(measures);
-    json_object_foreach(measures, measure, metric) {
+    JSON_EACH_MEMBER(measures, measure, metric) {
         struct metric_form form = form_of(measure);
-        const json_t *value = json_object_get(metric, "value");
+        const struct json *value = json_member(metric, "value");
         sound = sound && value;
         tool_put(builder_metric(reading->builder, &form), value);
     }
@@ -68,10 +68,10 @@ static bool read_benchmark(struct reading *reading, const char *name, json_t *me
 static bool read_bencher(struct reading *reading)
 {
     const char *name;
-    json_t *document = reading_document(reading), *measures;
+    const struct json *document = reading_document(reading), *measures;
     benchmark_start(reading->builder);
     builder_values_are_runs(reading->builder);
-    json_object_foreach(document, name, measures) {
+    JSON_EACH_MEMBER(document, name, measures) {
         if (!read_benchmark(reading, name, measures))
             return false;
     }

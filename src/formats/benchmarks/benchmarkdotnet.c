@@ -8,7 +8,7 @@ static const struct metric_form ALLOCATED = {
 
 struct dotnet_case {
     struct reading *reading;
-    const json_t *benchmark;
+    const struct json *benchmark;
     const char *name, *job;
 };
 
@@ -20,7 +20,7 @@ static bool detect(const struct reading *reading)
 
 /* DisplayInfo is "Type.Method: JOB(SETTINGS) [PARAMETERS]". A job that has no name is given one
  * such as Job-QWERTY, which may differ between runs, so its settings stand for it. */
-static const char *job_of(const json_t *benchmark, struct arena *arena)
+static const char *job_of(const struct json *benchmark, struct arena *arena)
 {
     struct span display = tool_span(benchmark, "DisplayInfo");
     const char *title = tool_find(display, tool_span(benchmark, "MethodTitle").text);
@@ -48,10 +48,10 @@ static bool end_row(const struct dotnet_case *one, bool success)
 }
 
 /* The measurements of the stage Result are the statistics' values, in the same order. */
-static const json_t *next_result(const json_t *measurements, size_t *index)
+static const struct json *next_result(const struct json *measurements, size_t *index)
 {
-    const json_t *measurement;
-    while ((measurement = json_array_get(measurements, (*index)++)))
+    const struct json *measurement;
+    while ((measurement = json_item(measurements, (*index)++)))
         if (span_is(tool_span(measurement, "IterationStage"), "Result"))
             break;
     return measurement;
@@ -61,23 +61,23 @@ static const json_t *next_result(const json_t *measurements, size_t *index)
 static bool read_case(const struct dotnet_case *one)
 {
     struct table_builder *builder = one->reading->builder;
-    const json_t *statistics = json_at(one->benchmark, "Statistics");
-    const json_t *values = json_at(statistics, "OriginalValues");
-    const json_t *bytes = json_at(one->benchmark, "Memory.BytesAllocatedPerOperation");
+    const struct json *statistics = json_at(one->benchmark, "Statistics");
+    const struct json *values = json_at(statistics, "OriginalValues");
+    const struct json *bytes = json_at(one->benchmark, "Memory.BytesAllocatedPerOperation");
     if (!json_is_object(statistics))
         return end_row(one, false);
     if (json_is_number(bytes))
         tool_put(builder_metric(builder, &ALLOCATED), bytes);
-    if (!json_array_size(values)) {
+    if (!json_item_count(values)) {
         struct json_summary summary = {json_at(statistics, "N"), json_at(statistics, "Mean"),
                                        json_at(statistics, "StandardDeviation")};
         benchmark_put_summary(builder, TIME, TIME.unit, summary);
         return end_row(one, true);
     }
-    for (size_t i = 0, next = 0; i < json_array_size(values); i++) {
-        const json_t *result = next_result(json_at(one->benchmark, "Measurements"), &next);
+    for (size_t i = 0, next = 0; i < json_item_count(values); i++) {
+        const struct json *result = next_result(json_at(one->benchmark, "Measurements"), &next);
         json_flatten(builder, "launch", json_at(result, "LaunchIndex"));
-        tool_put(builder_metric(builder, &TIME), json_array_get(values, i));
+        tool_put(builder_metric(builder, &TIME), json_item(values, i));
         if (!end_row(one, true))
             return false;
     }
@@ -85,7 +85,7 @@ static bool read_case(const struct dotnet_case *one)
 }
 
 /* FullName has the parameters but not the job. `counts` says how often the file has each. */
-static bool read_benchmark(struct reading *reading, const json_t *benchmark, const json_t *counts,
+static bool read_benchmark(struct reading *reading, const struct json *benchmark, json_t *counts,
                            json_t *seen)
 {
     struct dotnet_case one = {reading, benchmark, tool_text(benchmark, "FullName"),
@@ -105,15 +105,15 @@ static bool read_benchmark(struct reading *reading, const json_t *benchmark, con
 
 static bool read_benchmarkdotnet(struct reading *reading)
 {
-    const json_t *benchmarks = tool_array(reading, "Benchmarks", "BenchmarkDotNet");
+    const struct json *benchmarks = tool_array(reading, "Benchmarks", "BenchmarkDotNet");
     json_t *counts = json_object(), *seen = json_object();
     bool sound = benchmarks != NULL;
     benchmark_start(reading->builder);
-    for (size_t i = 0; i < json_array_size(benchmarks); i++)
-        benchmark_number_namesake(counts, tool_span(json_array_get(benchmarks, i), "FullName").text,
+    for (size_t i = 0; i < json_item_count(benchmarks); i++)
+        benchmark_number_namesake(counts, tool_span(json_item(benchmarks, i), "FullName").text,
                                   reading->arena);
-    for (size_t i = 0; sound && i < json_array_size(benchmarks); i++)
-        sound = read_benchmark(reading, json_array_get(benchmarks, i), counts, seen);
+    for (size_t i = 0; sound && i < json_item_count(benchmarks); i++)
+        sound = read_benchmark(reading, json_item(benchmarks, i), counts, seen);
     json_decref(counts);
     json_decref(seen);
     return sound;

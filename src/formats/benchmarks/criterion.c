@@ -20,13 +20,13 @@ static const char DIRECTORY_COLUMN[] = "directory";
 static const char *const raw_columns[] = {"group", "function", "value", "iteration_count", NULL};
 
 /* The old sample.json is two bare arrays, the first of them d, 2d, 3d and so on. */
-static bool is_linear_plan(const json_t *sizes)
+static bool is_linear_plan(const struct json *sizes)
 {
-    double step = json_number_value(json_array_get(sizes, 0));
-    for (size_t i = 0; i < json_array_size(sizes); i++)
-        if (json_number_value(json_array_get(sizes, i)) != step * (double)(i + 1))
+    double step = json_number(json_item(sizes, 0));
+    for (size_t i = 0; i < json_item_count(sizes); i++)
+        if (json_number(json_item(sizes, i)) != step * (double)(i + 1))
             return false;
-    return step > 0 && json_array_size(sizes) >= FEWEST_BATCHES;
+    return step > 0 && json_item_count(sizes) >= FEWEST_BATCHES;
 }
 
 static bool detect(const struct reading *reading)
@@ -66,7 +66,8 @@ static void put_name(struct table_builder *builder, const struct span parts[3],
 
 /* The tree that holds a benchmark's directory, if that lies below the side's own directory, as when
  * a side has several runs' trees. Else NULL. */
-static const char *find_tree(const struct reading *reading, const char *path, const json_t *about)
+static const char *find_tree(const struct reading *reading, const char *path,
+                             const struct json *about)
 {
     const char *benchmark = folder_of(folder_of(path, reading->arena), reading->arena);
     size_t length = strlen(benchmark), own = tool_span(about, "directory_name").length;
@@ -75,23 +76,23 @@ static const char *find_tree(const struct reading *reading, const char *path, co
 }
 
 /* `about` is benchmark.json. Where that is NULL, `fallback` names the benchmark. */
-static bool add_batches(struct reading *reading, const char *path, const json_t *sample,
-                        const json_t *about, const char *fallback)
+static bool add_batches(struct reading *reading, const char *path, const struct json *sample,
+                        const struct json *about, const char *fallback)
 {
-    const json_t *sizes = json_at(sample, json_is_array(sample) ? "0" : "iters");
-    const json_t *totals = json_at(sample, json_is_array(sample) ? "1" : "times");
+    const struct json *sizes = json_at(sample, json_is_array(sample) ? "0" : "iters");
+    const struct json *totals = json_at(sample, json_is_array(sample) ? "1" : "times");
     const char *baseline = folder_leaf(folder_of(path, reading->arena));
     struct span parts[] = {tool_span(about, "group_id"), tool_span(about, "function_id"),
                            tool_span(about, "value_str")};
     const char *tree = find_tree(reading, path, about);
     struct place place = {.file = path};
-    if (!json_array_size(sizes) || json_array_size(sizes) != json_array_size(totals))
+    if (!json_item_count(sizes) || json_item_count(sizes) != json_item_count(totals))
         return error_at(reading->error, place,
                         "criterion writes as many times as iteration counts, and this file does "
                         "not have them; run cargo bench again, or check --input-format");
-    for (size_t i = 0; i < json_array_size(sizes); i++) {
-        double size = json_to_number(json_array_get(sizes, i));
-        double total = json_to_number(json_array_get(totals, i));
+    for (size_t i = 0; i < json_item_count(sizes); i++) {
+        double size = json_to_number(json_item(sizes, i));
+        double total = json_to_number(json_item(totals, i));
         put_name(reading->builder, parts, fallback);
         builder_put_string(reading->builder, BASELINE_COLUMN, baseline);
         if (!reading->window)
@@ -108,15 +109,15 @@ static bool add_batches(struct reading *reading, const char *path, const json_t 
     return true;
 }
 
-static bool read_sample(struct reading *reading, const char *path, const json_t *sample,
+static bool read_sample(struct reading *reading, const char *path, const struct json *sample,
                         const char *fallback)
 {
     bool in_place = strcmp(folder_leaf(path), SAMPLE_FILE) == 0;
     const char *folder = folder_of(path, reading->arena);
     const char *beside = in_place ? folder_find(folder, "benchmark.json", reading->arena) : NULL;
-    json_t *about = beside ? json_parse_file(beside, reading->error) : NULL;
+    struct json *about = beside ? json_read_file(beside, reading->error) : NULL;
     bool sound = (!beside || about) && add_batches(reading, path, sample, about, fallback);
-    json_decref(about);
+    free(about);
     return sound;
 }
 
@@ -165,7 +166,7 @@ static bool read_criterion(struct reading *reading)
     benchmark_start(reading->builder);
     if (!reading->is_array && !span_starts(reading->first_line, "{"))
         return csv_table_each(reading, raw_columns, read_raw_row, reading);
-    const json_t *sample = reading_document(reading);
+    const struct json *sample = reading_document(reading);
     return sample &&
            read_sample(reading, reading->path, sample, name_by_path(reading->path, reading->arena));
 }
@@ -213,11 +214,11 @@ static bool read_saved(struct reading *reading, const char *path, const char *be
 {
     const char *root = reading->path;
     const char *below = strlen(benchmark) > strlen(root) ? benchmark + strlen(root) : NULL;
-    json_t *sample = json_parse_file(path, reading->error);
+    struct json *sample = json_read_file(path, reading->error);
     bool sound =
         sample && read_sample(reading, path, sample,
                               below ? below + (*below == '/') : name_by_path(path, reading->arena));
-    json_decref(sample);
+    free(sample);
     return sound;
 }
 

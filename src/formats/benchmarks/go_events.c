@@ -6,7 +6,7 @@
 /* The go command may print text of its own before the first event. */
 bool go_events_detect(const struct reading *reading)
 {
-    const json_t *first = reading->first;
+    const struct json *first = reading->first;
     if (first)
         return tool_text(first, "Action") &&
                (json_at(first, "Package") || json_at(first, "ImportPath")) &&
@@ -32,7 +32,7 @@ static void end_line(struct transcript *transcript)
 }
 
 /* A compiler's output is left out, since the package's own FAIL follows it. */
-static void add_event(struct transcript *transcript, const json_t *event)
+static void add_event(struct transcript *transcript, const struct json *event)
 {
     struct span output = tool_span(event, "Output"), package = tool_span(event, "Package");
     if (!output.length || !span_is(tool_span(event, "Action"), "output"))
@@ -55,12 +55,12 @@ static bool add_line(struct transcript *transcript, struct reading *reading, str
         return reading_fail(reading, line.number,
                             "the tests print too much; leave them out with go test -run '^$'");
     if (span_starts(line.span, "{")) {
-        json_t *event =
-            json_parse(line.span, (struct place){reading->path, line.number, 1}, reading->error);
+        struct json *event =
+            json_read(line.span, (struct place){reading->path, line.number, 1}, reading->error);
         if (!event)
             return false;
         add_event(transcript, event);
-        json_decref(event);
+        free(event);
     } else {
         buffer_add(&transcript->text, line.span.text, line.span.length);
     }

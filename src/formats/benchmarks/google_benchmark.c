@@ -23,14 +23,17 @@ static const char *const bookkeeping[] = {"family_index", "per_family_instance_i
 
 struct suite_reader {
     struct reading *reading;
-    json_t *by_name;           /* each row, under its `name` */
-    struct dictionary settled; /* benchmarks that have given a row */
+    const struct json **rows;
+    size_t row_count;
+    struct dictionary names;
+    const struct json **by_name; /* the last row with each `name`, by code in `names` */
+    struct dictionary settled;   /* benchmarks that have given a row */
 };
 
 /* The text decides for a file that does not parse, as when it repeats a key or was cut short. */
 static bool detect(const struct reading *reading)
 {
-    const json_t *document = reading->document, *row = json_at(document, "benchmarks.0");
+    const struct json *document = reading->document, *row = json_at(document, "benchmarks.0");
     if (!reading->first)
         return span_starts(reading->first_line, "{") &&
                tool_find(reading->head, "\"mhz_per_cpu\":") &&
@@ -63,24 +66,25 @@ static void rename_repeated_keys(struct span text, struct buffer *out)
     dictionary_release(&keys);
 }
 
-static const json_t *parse_rows(struct reading *reading)
+static const struct json *parse_rows(struct reading *reading)
 {
     if (!reading_document(reading) && !reading->window->failed) {
         struct buffer text = {0};
         rename_repeated_keys(reading->window->unread, &text);
         reading->document =
-            json_parse(span_of_buffer(&text), (struct place){reading->path, 1, 1}, reading->error);
+            json_read(span_of_buffer(&text), (struct place){reading->path, 1, 1}, reading->error);
         buffer_release(&text);
     }
     return reading->document ? tool_array(reading, "benchmarks", "Google Benchmark") : NULL;
 }
 
-static const json_t *find_aggregate(struct suite_reader *suite, struct span benchmark,
-                                    const char *kind)
+static const struct json *find_aggregate(struct suite_reader *suite, struct span benchmark,
+                                         const char *kind)
 {
     const char *key =
         arena_printf(suite->reading->arena, "%.*s_%s", (int)benchmark.length, benchmark.text, kind);
-    return json_object_get(suite->by_name, key);
+    uint32_t code = dictionary_find(&suite->names, key, strlen(key));
+    return code == NO_CODE ? NULL : suite->by_name[code];
 }
 
 static struct span without_suffix(const char *name)
@@ -90,7 +94,7 @@ static struct span without_suffix(const char *name)
 }
 
 /* Versions without `run_type` mark an aggregate only by a suffix, and always write a _stddev. */
-static bool is_aggregate(struct suite_reader *suite, const json_t *row)
+static bool is_aggregate(struct suite_reader *suite, const struct json *row)
 {
     const char *type = tool_text(row, "run_type"), *name = tool_text(row, "name");
     if (type)
@@ -99,12 +103,12 @@ static bool is_aggregate(struct suite_reader *suite, const json_t *row)
            find_aggregate(suite, without_suffix(name), "stddev");
 }
 
-static bool is_complexity(const json_t *row)
+static bool is_complexity(const struct json *row)
 {
     return (json_at(row, "big_o") || json_at(row, "rms")) && !json_at(row, "real_time");
 }
 
-static struct span benchmark_of(const json_t *row, bool aggregate)
+static struct span benchmark_of(const struct json *row, bool aggregate)
 {
     const char *name = tool_text(row, "name"), *run_name = tool_text(row, "run_name");
     return run_name ? span_of(run_name) : aggregate ? without_suffix(name) : span_of(name);
@@ -121,19 +125,21 @@ static struct metric_form form_of(const char *key)
 }
 
 /* An aggregate's `iterations` counts the repetitions that gave a value. Some versions count all. */
-static const json_t *count_of(const json_t *means)
+static const struct json *count_of(const struct json *means)
 {
-    const json_t *used = json_at(means, "iterations"), *planned = json_at(means, "repetitions");
+    const struct json *used = json_at(means, "iterations"),
+                      *planned = json_at(means, "repetitions");
     return json_to_number(used) > 1 && json_to_number(used) < json_to_number(planned) ? used
                                                                                       : planned;
 }
 
 /* `deviations` is NULL unless `row` holds means. */
-static void put_numbers(struct table_builder *builder, const json_t *row, const json_t *deviations)
+static void put_numbers(struct table_builder *builder, const struct json *row,
+                        const struct json *deviations)
 {
     const char *key, *time_unit = tool_text(row, "time_unit");
-    json_t *value;
-    json_object_foreach((json_t *)row, key, value) {
+    const struct json *value;
+    JSON_EACH_MEMBER(row, key, value) {
         struct metric_form form = form_of(key);
         if (span_among(span_of(key), bookkeeping, COUNT_OF(bookkeeping)) ||
             (form.on_request && !json_is_number(value) && !json_is_null(value)))
@@ -142,7 +148,7 @@ static void put_numbers(struct table_builder *builder, const json_t *row, const 
             form.name = "counters.n"; /* `n` is the size of a summary */
         bool is_time = form.better == BETTER_LOWER && form.unit;
         const char *unit = is_time && time_unit ? time_unit : form.unit;
-        struct json_summary summary = {count_of(row), value, json_object_get(deviations, key)};
+        struct json_summary summary = {count_of(row), value, json_member(deviations, key)};
         if (deviations)
             benchmark_put_summary(builder, form, unit, summary);
         else
@@ -170,7 +176,7 @@ static void put_missing_times(const struct reading *reading)
 }
 
 /* A run that failed or was skipped still carries times, which mean nothing. */
-static bool read_repetition(struct suite_reader *suite, const json_t *row)
+static bool read_repetition(struct suite_reader *suite, const struct json *row)
 {
     struct reading *reading = suite->reading;
     struct span benchmark = benchmark_of(row, false);
@@ -191,15 +197,15 @@ static bool read_repetition(struct suite_reader *suite, const json_t *row)
     return end_row(suite, benchmark, !failed);
 }
 
-static bool read_aggregate(struct suite_reader *suite, const json_t *row)
+static bool read_aggregate(struct suite_reader *suite, const struct json *row)
 {
     struct reading *reading = suite->reading;
     struct span benchmark = benchmark_of(row, true);
     if (is_complexity(row) ||
         dictionary_find(&suite->settled, benchmark.text, benchmark.length) != NO_CODE)
         return true;
-    const json_t *means = find_aggregate(suite, benchmark, "mean");
-    const json_t *deviations = find_aggregate(suite, benchmark, "stddev");
+    const struct json *means = find_aggregate(suite, benchmark, "mean");
+    const struct json *deviations = find_aggregate(suite, benchmark, "stddev");
     if (!deviations || !(json_to_number(json_at(means, "repetitions")) >= 1))
         return reading_fail(reading, 0,
                             "'%s' has only aggregates, and not its mean, stddev and repetitions; "
@@ -219,86 +225,100 @@ static bool read_aggregate(struct suite_reader *suite, const json_t *row)
     return end_row(suite, benchmark, true);
 }
 
-static int compare_numbers(const json_t *left, const json_t *right, const char *key)
+static int compare_numbers(const struct json *left, const struct json *right, const char *key)
 {
-    double a = json_number_value(json_at(left, key)), b = json_number_value(json_at(right, key));
+    double a = json_number(json_at(left, key)), b = json_number(json_at(right, key));
     return (a > b) - (a < b);
 }
 
-static int compare_names(const json_t *left, const json_t *right)
+static int compare_names(const struct json *left, const struct json *right)
 {
     return strcmp(tool_span(left, "run_name").text, tool_span(right, "run_name").text);
 }
 
 static int compare_instances(const void *left, const void *right)
 {
-    const json_t *a = *(json_t *const *)left, *b = *(json_t *const *)right;
+    const struct json *a = **(const struct json **const *)left,
+                      *b = **(const struct json **const *)right;
     int order = compare_names(a, b);
     order = order ? order : compare_numbers(a, b, "family_index");
     return order ? order : compare_numbers(a, b, "per_family_instance_index");
 }
 
-static void add_number(json_t *row, size_t number, struct arena *arena)
+static const struct json *with_number(const struct json *row, size_t number, struct arena *arena)
 {
     struct span run_name = tool_span(row, "run_name"), name = tool_span(row, "name");
     if (!run_name.length || !span_starts(name, run_name.text))
-        return;
+        return row;
     const char *numbered = arena_printf(arena, "%s #%zu", run_name.text, number);
     const char *whole = arena_printf(arena, "%s%s", numbered, name.text + run_name.length);
-    if (json_object_set_new(row, "run_name", json_string(numbered)) != 0 ||
-        json_object_set_new(row, "name", json_string(whole)) != 0)
-        memory_exhausted();
+    struct json *names[] = {json_of_text(span_of(numbered)), json_of_text(span_of(whole))};
+    struct json_pair changes[] = {{"run_name", names[0]}, {"name", names[1]}};
+    struct json *changed = json_changed(row, changes, COUNT_OF(changes));
+    row = json_clone_in(arena, changed);
+    free(changed);
+    free(names[0]);
+    free(names[1]);
+    return row;
 }
 
 /* Benchmarks may be registered under one name. They are numbered in that order, since the indexes
  * themselves shift with a filter, and the rows with --benchmark_enable_random_interleaving. */
-static void number_namesakes(const json_t *rows, struct arena *arena)
+static void number_namesakes(struct suite_reader *suite)
 {
+    struct arena *arena = suite->reading->arena;
     size_t count = 0;
-    json_t **sorted = arena_array(arena, json_array_size(rows) + 1, sizeof(json_t *));
-    size_t *earlier = arena_array(arena, json_array_size(rows) + 1, sizeof *earlier);
-    for (size_t i = 0; i < json_array_size(rows); i++)
-        if (!is_complexity(json_array_get(rows, i)))
-            sorted[count++] = json_array_get(rows, i);
-    qsort((void *)sorted, count, sizeof(json_t *), compare_instances);
+    const struct json ***sorted = arena_array(arena, suite->row_count + 1, sizeof *sorted);
+    size_t *earlier = arena_array(arena, suite->row_count + 1, sizeof *earlier);
+    for (size_t i = 0; i < suite->row_count; i++)
+        if (!is_complexity(suite->rows[i]))
+            sorted[count++] = &suite->rows[i];
+    qsort((void *)sorted, count, sizeof *sorted, compare_instances);
     for (size_t i = 1; i < count; i++)
-        if (compare_names(sorted[i - 1], sorted[i]) == 0)
+        if (compare_names(*sorted[i - 1], *sorted[i]) == 0)
             earlier[i] = earlier[i - 1] + (compare_instances(&sorted[i - 1], &sorted[i]) != 0);
     for (size_t i = 0; i < count; i++)
         if (earlier[i])
-            add_number(sorted[i], earlier[i] + 1, arena);
+            *sorted[i] = with_number(*sorted[i], earlier[i] + 1, arena);
 }
 
-static bool index_rows(struct suite_reader *suite, const json_t *rows)
+static bool index_rows(struct suite_reader *suite, const struct json *rows)
 {
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        json_t *row = json_array_get(rows, i);
-        if (!tool_text(row, "name"))
+    struct arena *arena = suite->reading->arena;
+    suite->row_count = json_item_count(rows);
+    suite->rows = arena_array(arena, suite->row_count, sizeof(struct json *));
+    suite->by_name = arena_array(arena, suite->row_count, sizeof(struct json *));
+    for (size_t i = 0; i < suite->row_count; i++) {
+        suite->rows[i] = json_item(rows, i);
+        if (!tool_text(suite->rows[i], "name"))
             return reading_fail(suite->reading, 0,
                                 "benchmark %zu has no 'name'; use the file as --benchmark_out "
                                 "writes it",
                                 i + 1);
-        if (json_object_set(suite->by_name, tool_text(row, "name"), row) != 0)
-            memory_exhausted();
+    }
+    number_namesakes(suite);
+    for (size_t i = 0; i < suite->row_count; i++) {
+        struct span name = tool_span(suite->rows[i], "name");
+        suite->by_name[dictionary_add(&suite->names, name.text, name.length)] = suite->rows[i];
     }
     return true;
 }
 
-static bool read_rows(struct suite_reader *suite, const json_t *rows)
+static bool read_rows(struct suite_reader *suite)
 {
     struct table_builder *builder = suite->reading->builder;
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        const json_t *row = json_array_get(rows, i);
+    for (size_t i = 0; i < suite->row_count; i++) {
+        const struct json *row = suite->rows[i];
         if (!is_complexity(row) && !is_aggregate(suite, row) && !read_repetition(suite, row))
             return false;
     }
     size_t repetitions = builder_file_rows(builder), benchmarks = suite->settled.count;
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        const json_t *row = json_array_get(rows, i);
+    for (size_t i = 0; i < suite->row_count; i++) {
+        const struct json *row = suite->rows[i];
         if (is_aggregate(suite, row) && !read_aggregate(suite, row))
             return false;
     }
-    if (repetitions && repetitions < json_array_size(rows))
+    if (repetitions && repetitions < suite->row_count)
         builder_note(builder, "aggregate rows are left out where the repetitions are there");
     if (repetitions && repetitions == benchmarks && !suite->reading->one_run)
         builder_note(builder, "a file has one repetition of each benchmark; "
@@ -308,12 +328,11 @@ static bool read_rows(struct suite_reader *suite, const json_t *rows)
 
 static bool read_google_benchmark(struct reading *reading)
 {
-    const json_t *rows = parse_rows(reading);
-    number_namesakes(rows, reading->arena);
-    struct suite_reader suite = {.reading = reading, .by_name = json_object()};
+    const struct json *rows = parse_rows(reading);
+    struct suite_reader suite = {.reading = reading};
     benchmark_start(reading->builder);
-    bool sound = rows && index_rows(&suite, rows) && read_rows(&suite, rows);
-    json_decref(suite.by_name);
+    bool sound = rows && index_rows(&suite, rows) && read_rows(&suite);
+    dictionary_release(&suite.names);
     dictionary_release(&suite.settled);
     return sound;
 }

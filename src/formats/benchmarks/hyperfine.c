@@ -5,54 +5,55 @@
 
 static bool detect(const struct reading *reading)
 {
-    const json_t *result = json_at(reading->document, "results.0");
+    const struct json *result = json_at(reading->document, "results.0");
     return json_is_string(json_at(result, "command")) && json_at(result, "mean") &&
            (json_at(result, "times") || json_at(result, "stddev"));
 }
 
 /* A run that a signal ended has the exit code null, and old versions give none. */
-static bool succeeded(const json_t *code)
+static bool succeeded(const struct json *code)
 {
     return !code || json_to_number(code) == 0;
 }
 
 /* Whether all runs have one exit code. That may be no failure: grep and diff answer with theirs. */
-static bool always_exits_alike(const json_t *codes)
+static bool always_exits_alike(const struct json *codes)
 {
-    const json_t *first = json_array_get(codes, 0);
-    for (size_t i = 0; i < json_array_size(codes); i++)
-        if (!json_equal(json_array_get(codes, i), first))
+    const struct json *first = json_item(codes, 0);
+    for (size_t i = 0; i < json_item_count(codes); i++)
+        if (!json_is_integer(json_item(codes, i)) ||
+            json_whole(json_item(codes, i)) != json_whole(first))
             return false;
     return json_is_integer(first);
 }
 
-static bool read_runs(struct reading *reading, const json_t *result, const char *name,
+static bool read_runs(struct reading *reading, const struct json *result, const char *name,
                       size_t position)
 {
     struct table_builder *builder = reading->builder;
-    const json_t *times = json_at(result, "times");
-    const json_t *codes = json_at(result, "exit_codes");
-    const json_t *memory = json_at(result, "memory_usage_byte");
+    const struct json *times = json_at(result, "times");
+    const struct json *codes = json_at(result, "exit_codes");
+    const struct json *memory = json_at(result, "memory_usage_byte");
     struct metric_form memory_form = {
         .name = "memory", .unit = "B", .better = BETTER_LOWER, .on_request = true};
     bool alike = always_exits_alike(codes);
     bool expected = alike && builder_field(builder, span_of("exit_code"))->selects;
-    double code = json_to_number(json_array_get(codes, 0));
-    if (alike && !expected && !succeeded(json_array_get(codes, 0)))
+    double code = json_to_number(json_item(codes, 0));
+    if (alike && !expected && !succeeded(json_item(codes, 0)))
         builder_note(builder,
                      "every run of '%s' exits with %g; if that is meant, say --where exit_code=%g",
                      cell_excerpt(span_of(name)).text, code, code);
-    for (size_t i = 0; i < json_array_size(times); i++) {
-        bool success = expected || succeeded(json_array_get(codes, i));
+    for (size_t i = 0; i < json_item_count(times); i++) {
+        bool success = expected || succeeded(json_item(codes, i));
         builder_put_string(builder, BENCHMARK_COLUMN, name);
         builder_put_number(builder, "position", (double)position);
         json_flatten(builder, "command", json_at(result, "command"));
         json_flatten(builder, "parameters", json_at(result, "parameters"));
-        json_flatten(builder, "exit_code", json_array_get(codes, i));
+        json_flatten(builder, "exit_code", json_item(codes, i));
         tool_put(tool_declare(builder, "time", "s", BETTER_LOWER),
-                 success || alike ? json_array_get(times, i) : NULL);
-        if (json_array_size(memory))
-            tool_put(builder_metric(builder, &memory_form), json_array_get(memory, i));
+                 success || alike ? json_item(times, i) : NULL);
+        if (json_item_count(memory))
+            tool_put(builder_metric(builder, &memory_form), json_item(memory, i));
         benchmark_put_success(builder, success);
         if (!builder_row(builder, 0))
             return false;
@@ -62,7 +63,7 @@ static bool read_runs(struct reading *reading, const json_t *result, const char 
 
 /* Where a parameter tells the sides apart, its {name} goes back in place of its value. */
 static void add_command(struct buffer *name, const struct table_builder *builder,
-                        const json_t *result)
+                        const struct json *result)
 {
     static const char prefix[] = "parameters.";
     const char *command = tool_text(result, "command"), *column = builder_split_column(builder);
@@ -88,7 +89,7 @@ struct commands {
 
 /* One command may be timed twice, as with two --prepare steps or a parameter that it does not use.
  * Between the sides of one file, the first times match, then the second, and so on. */
-static void add_repeat(struct buffer *name, const char *column, const json_t *result,
+static void add_repeat(struct buffer *name, const char *column, const struct json *result,
                        size_t position, struct commands *seen)
 {
     bool by_name = !column || name_same(column, BENCHMARK_COLUMN);
@@ -106,10 +107,10 @@ static void add_repeat(struct buffer *name, const char *column, const json_t *re
     buffer_release(&key);
 }
 
-static bool read_command(struct reading *reading, const json_t *result, size_t position,
+static bool read_command(struct reading *reading, const struct json *result, size_t position,
                          struct commands *seen)
 {
-    if (!tool_text(result, "command") || !json_array_size(json_at(result, "times")))
+    if (!tool_text(result, "command") || !json_item_count(json_at(result, "times")))
         return reading_fail(reading, 0,
                             "result %zu lacks its 'command' or 'times'; use the file as hyperfine "
                             "--export-json writes it",
@@ -123,13 +124,13 @@ static bool read_command(struct reading *reading, const json_t *result, size_t p
 
 static bool read_hyperfine(struct reading *reading)
 {
-    const json_t *results = tool_array(reading, "results", "hyperfine");
+    const struct json *results = tool_array(reading, "results", "hyperfine");
     struct commands seen = {0};
     benchmark_start(reading->builder);
     builder_default_split(reading->builder, BENCHMARK_COLUMN);
     bool sound = results != NULL;
-    for (size_t i = 0; sound && i < json_array_size(results); i++)
-        sound = read_command(reading, json_array_get(results, i), i + 1, &seen);
+    for (size_t i = 0; sound && i < json_item_count(results); i++)
+        sound = read_command(reading, json_item(results, i), i + 1, &seen);
     dictionary_release(&seen.names);
     free(seen.times);
     if (tool_requested(reading->request, "memory") & KEEP_NUMBERS)

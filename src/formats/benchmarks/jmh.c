@@ -17,7 +17,7 @@ static const char *const variant_columns[] = {"mode", "jdkVersion", "jvmArgs"};
 
 struct jmh_series {
     struct reading *reading;
-    const json_t *entry;
+    const struct json *entry;
     const char *name;
     struct field *field;
     double factor; /* to the field's unit */
@@ -40,26 +40,26 @@ static bool add_value(const struct jmh_series *series, double value)
                             MOST_ROWS);
     builder_put_string(builder, BENCHMARK_COLUMN, series->name);
     for (size_t i = 0; i < COUNT_OF(columns); i++)
-        json_flatten(builder, columns[i], json_object_get(series->entry, columns[i]));
+        json_flatten(builder, columns[i], json_member(series->entry, columns[i]));
     for (size_t i = 0; i < COUNT_OF(variant_columns); i++)
         field_put_json(builder_field(builder, span_of(variant_columns[i])),
-                       json_object_get(series->entry, variant_columns[i]));
+                       json_member(series->entry, variant_columns[i]));
     builder_put_number(builder, "fork", (double)series->fork + 1);
     builder_put_number(builder, "iteration", (double)series->iteration + 1);
     field_put_number(series->field, value * series->factor);
     return builder_row(builder, 0);
 }
 
-static double bin_member(const json_t *histogram, size_t bin, size_t member)
+static double bin_member(const struct json *histogram, size_t bin, size_t member)
 {
-    return json_to_number(json_array_get(json_array_get(histogram, bin), member));
+    return json_to_number(json_item(json_item(histogram, bin), member));
 }
 
 /* NaN unless each bin is [value, count]. */
-static double count_calls(const json_t *histogram)
+static double count_calls(const struct json *histogram)
 {
     double total = 0;
-    for (size_t i = 0; i < json_array_size(histogram); i++) {
+    for (size_t i = 0; i < json_item_count(histogram); i++) {
         double count = bin_member(histogram, i, 1);
         total += isfinite(bin_member(histogram, i, 0)) && count >= 1 ? count : NAN;
     }
@@ -67,7 +67,7 @@ static double count_calls(const json_t *histogram)
 }
 
 /* Cuts the calls, which JMH lists in rising order, into equal shares, and adds the mean of each. */
-static bool add_histogram(const struct jmh_series *series, const json_t *histogram)
+static bool add_histogram(const struct jmh_series *series, const struct json *histogram)
 {
     double total = count_calls(histogram);
     if (!isfinite(total) || total < 1)
@@ -80,7 +80,7 @@ static bool add_histogram(const struct jmh_series *series, const json_t *histogr
                      MOST_VALUES_AN_ITERATION);
     for (size_t part = 0; part < parts; part++) {
         double sum = 0, needed = share;
-        while (needed > left && bin + 1 < json_array_size(histogram)) {
+        while (needed > left && bin + 1 < json_item_count(histogram)) {
             sum += left * bin_member(histogram, bin, 0);
             needed -= left;
             left = bin_member(histogram, ++bin, 1);
@@ -92,12 +92,12 @@ static bool add_histogram(const struct jmh_series *series, const json_t *histogr
     return true;
 }
 
-static bool add_forks(struct jmh_series series, const json_t *forks)
+static bool add_forks(struct jmh_series series, const struct json *forks)
 {
-    for (series.fork = 0; series.fork < json_array_size(forks); series.fork++) {
-        const json_t *fork = json_array_get(forks, series.fork);
-        for (series.iteration = 0; series.iteration < json_array_size(fork); series.iteration++) {
-            const json_t *score = json_array_get(fork, series.iteration);
+    for (series.fork = 0; series.fork < json_item_count(forks); series.fork++) {
+        const struct json *fork = json_item(forks, series.fork);
+        for (series.iteration = 0; series.iteration < json_item_count(fork); series.iteration++) {
+            const struct json *score = json_item(fork, series.iteration);
             if (!(json_is_array(score) ? add_histogram(&series, score)
                                        : add_value(&series, json_to_number(score))))
                 return false;
@@ -126,13 +126,13 @@ static bool declare_primary(struct jmh_series *series, const char *label)
 }
 
 /* JMH keeps what it had measured when a fork ended early. */
-static void check_complete(const struct jmh_series *series, const json_t *forks)
+static void check_complete(const struct jmh_series *series, const struct json *forks)
 {
     double planned = fmax(1, json_to_number(json_at(series->entry, "forks"))) *
                      json_to_number(json_at(series->entry, "measurementIterations"));
     size_t iterations = 0;
-    for (size_t i = 0; i < json_array_size(forks); i++)
-        iterations += json_array_size(json_array_get(forks, i));
+    for (size_t i = 0; i < json_item_count(forks); i++)
+        iterations += json_item_count(json_item(forks, i));
     if ((double)iterations < planned)
         table_omit(builder_table(series->reading->builder), NULL,
                    "in %s, '%s' has %zu of its %g iterations, so a fork ended early; run JMH "
@@ -143,16 +143,16 @@ static void check_complete(const struct jmh_series *series, const json_t *forks)
 
 static bool read_primary(struct jmh_series series)
 {
-    const json_t *metric = json_at(series.entry, "primaryMetric");
-    const json_t *histograms = json_at(metric, "rawDataHistogram");
-    const json_t *forks = histograms ? histograms : json_at(metric, "rawData");
+    const struct json *metric = json_at(series.entry, "primaryMetric");
+    const struct json *histograms = json_at(metric, "rawDataHistogram");
+    const struct json *forks = histograms ? histograms : json_at(metric, "rawData");
     if (!json_at(forks, "0.0"))
         return reading_fail(series.reading, 0,
                             "'%s' has a score but no raw data; run JMH with -rf json and "
                             "-Djmh.json.rawData=true",
                             cell_excerpt(span_of(series.name)).text);
     check_complete(&series, forks);
-    if (json_array_size(forks) == 1)
+    if (json_item_count(forks) == 1)
         builder_note(
             series.reading->builder,
             "one fork counts as one value, since forks differ more than iterations do; run "
@@ -163,7 +163,8 @@ static bool read_primary(struct jmh_series series)
 
 /* Times and sizes are better lower, and rates have no direction. Nor has a time in average mode,
  * where JMH gives an auxiliary counter as the time for each event, which falls as errors rise. */
-static enum better direction_of(const json_t *entry, const struct unit *unit, struct span label)
+static enum better direction_of(const struct json *entry, const struct unit *unit,
+                                struct span label)
 {
     bool inverted = unit && unit->dimension == DIMENSION_TIME && tool_find(label, "/op") &&
                     span_is(tool_span(entry, "mode"), "avgt");
@@ -171,7 +172,7 @@ static enum better direction_of(const json_t *entry, const struct unit *unit, st
 }
 
 /* Older versions start a profiler's metrics with a middle dot. */
-static bool read_secondary(struct jmh_series series, const char *key, const json_t *metric)
+static bool read_secondary(struct jmh_series series, const char *key, const struct json *metric)
 {
     static const char dot[] = "\xc2\xb7";
     struct metric_form form = {.name = span_starts(span_of(key), dot) ? key + strlen(dot) : key,
@@ -190,7 +191,8 @@ static bool read_secondary(struct jmh_series series, const char *key, const json
 }
 
 /* Throughput and average time are different metrics, so they can share a name. */
-static void add_name(struct buffer *name, const struct table_builder *builder, const json_t *entry)
+static void add_name(struct buffer *name, const struct table_builder *builder,
+                     const struct json *entry)
 {
     const char *mode = tool_text(entry, "mode");
     double threads = json_to_number(json_at(entry, "threads"));
@@ -202,7 +204,7 @@ static void add_name(struct buffer *name, const struct table_builder *builder, c
         buffer_printf(name, "/mode=%s", mode);
 }
 
-static bool read_entry(struct reading *reading, const json_t *entry)
+static bool read_entry(struct reading *reading, const struct json *entry)
 {
     if (!tool_text(entry, "benchmark"))
         return reading_fail(reading, 0,
@@ -212,8 +214,8 @@ static bool read_entry(struct reading *reading, const json_t *entry)
     struct jmh_series series = {.reading = reading, .entry = entry, .name = buffer_string(&name)};
     bool sound = read_primary(series);
     const char *key;
-    json_t *metric;
-    json_object_foreach(json_at(entry, "secondaryMetrics"), key, metric) {
+    const struct json *metric;
+    JSON_EACH_MEMBER(json_at(entry, "secondaryMetrics"), key, metric) {
         sound = sound && read_secondary(series, key, metric);
     }
     buffer_release(&name);
@@ -222,14 +224,14 @@ static bool read_entry(struct reading *reading, const json_t *entry)
 
 static bool read_jmh(struct reading *reading)
 {
-    const json_t *entries = tool_array(reading, "", "JMH");
+    const struct json *entries = tool_array(reading, "", "JMH");
     benchmark_start(reading->builder);
     builder_cluster_by(reading->builder, FILE_COLUMN);
     builder_cluster_by(reading->builder, "fork");
     for (size_t i = 0; i < COUNT_OF(variant_columns); i++)
         builder_slice_by(reading->builder, variant_columns[i]);
-    for (size_t i = 0; i < json_array_size(entries); i++)
-        if (!read_entry(reading, json_array_get(entries, i)))
+    for (size_t i = 0; i < json_item_count(entries); i++)
+        if (!read_entry(reading, json_item(entries, i)))
             return false;
     return entries != NULL;
 }

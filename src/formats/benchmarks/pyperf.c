@@ -3,7 +3,7 @@
 
 static bool detect(const struct reading *reading)
 {
-    const json_t *run = json_at(reading->document, "benchmarks.0.runs.0");
+    const struct json *run = json_at(reading->document, "benchmarks.0.runs.0");
     return json_at(reading->document, "version") &&
            (json_at(reading->document, "metadata") || json_at(run, "metadata") ||
             json_at(reading->document, "benchmarks.0.metadata")) &&
@@ -13,7 +13,7 @@ static bool detect(const struct reading *reading)
 /* A run inherits the metadata of the file and of its benchmark. */
 enum { LEVEL_COUNT = 3 };
 
-static const char *inherited(const json_t *const levels[LEVEL_COUNT], const char *path)
+static const char *inherited(const struct json *const levels[LEVEL_COUNT], const char *path)
 {
     const char *text = NULL;
     for (size_t i = LEVEL_COUNT; i > 0 && !text; i--)
@@ -30,38 +30,37 @@ static struct field *declare_metric(struct table_builder *builder, const char *u
     return tool_declare(builder, VALUE_COLUMN, NULL, BETTER_SAME);
 }
 
-static bool read_run(struct reading *reading, const json_t *benchmark, const json_t *run,
+static bool read_run(struct reading *reading, const struct json *benchmark, const struct json *run,
                      size_t number)
 {
-    const json_t *levels[LEVEL_COUNT] = {reading->document, benchmark, run};
+    const struct json *levels[LEVEL_COUNT] = {reading->document, benchmark, run};
     struct table_builder *builder = reading->builder;
     /* Before version 0.9.6 of the format, values were called samples. */
-    const json_t *values = json_at(run, json_at(run, "values") ? "values" : "samples");
+    const struct json *values = json_at(run, json_at(run, "values") ? "values" : "samples");
     const char *name = inherited(levels, "metadata.name");
     if (!name)
         return reading_fail(reading, 0,
                             "a benchmark has no name; use the file as pyperf --output writes it");
-    if (json_array_size(json_at(run, "warmups")))
+    if (json_item_count(json_at(run, "warmups")))
         builder_note(builder, "warm-ups and calibration runs are left out");
-    for (size_t i = 0; i < json_array_size(values); i++) {
+    for (size_t i = 0; i < json_item_count(values); i++) {
         builder_put_string(builder, BENCHMARK_COLUMN, name);
         builder_put_number(builder, "run", (double)number);
         for (size_t level = 0; level < LEVEL_COUNT; level++)
             json_flatten(builder, "metadata", json_at(levels[level], "metadata"));
-        tool_put(declare_metric(builder, inherited(levels, "metadata.unit")),
-                 json_array_get(values, i));
+        tool_put(declare_metric(builder, inherited(levels, "metadata.unit")), json_item(values, i));
         if (!builder_row(builder, 0))
             return false;
     }
     return true;
 }
 
-static bool read_benchmark(struct reading *reading, const json_t *benchmark)
+static bool read_benchmark(struct reading *reading, const struct json *benchmark)
 {
-    const json_t *runs = json_at(benchmark, "runs");
+    const struct json *runs = json_at(benchmark, "runs");
     size_t before = builder_file_rows(reading->builder);
-    for (size_t i = 0; i < json_array_size(runs); i++)
-        if (!read_run(reading, benchmark, json_array_get(runs, i), i + 1))
+    for (size_t i = 0; i < json_item_count(runs); i++)
+        if (!read_run(reading, benchmark, json_item(runs, i), i + 1))
             return false;
     if (builder_file_rows(reading->builder) == before)
         return reading_fail(reading, 0,
@@ -72,12 +71,12 @@ static bool read_benchmark(struct reading *reading, const json_t *benchmark)
 
 static bool read_pyperf(struct reading *reading)
 {
-    const json_t *benchmarks = tool_array(reading, "benchmarks", "pyperf");
+    const struct json *benchmarks = tool_array(reading, "benchmarks", "pyperf");
     benchmark_start(reading->builder);
     builder_cluster_by(reading->builder, FILE_COLUMN);
     builder_cluster_by(reading->builder, "run");
-    for (size_t i = 0; i < json_array_size(benchmarks); i++)
-        if (!read_benchmark(reading, json_array_get(benchmarks, i)))
+    for (size_t i = 0; i < json_item_count(benchmarks); i++)
+        if (!read_benchmark(reading, json_item(benchmarks, i)))
             return false;
     return benchmarks != NULL;
 }

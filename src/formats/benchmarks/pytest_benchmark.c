@@ -3,14 +3,14 @@
 
 static bool detect(const struct reading *reading)
 {
-    const json_t *document = reading->document;
+    const struct json *document = reading->document;
     return json_is_object(json_at(document, "machine_info")) &&
            json_is_array(json_at(document, "benchmarks")) &&
            (json_at(document, "commit_info") || json_at(document, "benchmarks.0.fullname"));
 }
 
 /* The [id] that ends a name spells its parameters, one of which may tell the sides apart. */
-static const char *name_of(const struct reading *reading, const json_t *benchmark)
+static const char *name_of(const struct reading *reading, const struct json *benchmark)
 {
     const char *full = tool_text(benchmark, "fullname");
     const char *column = builder_split_column(reading->builder);
@@ -24,16 +24,16 @@ static const char *name_of(const struct reading *reading, const json_t *benchmar
     return arena_take_buffer(reading->arena, &name);
 }
 
-static bool end_row(struct table_builder *builder, const json_t *benchmark, const char *name)
+static bool end_row(struct table_builder *builder, const struct json *benchmark, const char *name)
 {
     static const char *const columns[] = {"group", "name", "param", "params", "extra_info"};
     builder_put_string(builder, BENCHMARK_COLUMN, name);
     for (size_t i = 0; i < COUNT_OF(columns); i++)
-        json_flatten(builder, columns[i], json_object_get(benchmark, columns[i]));
+        json_flatten(builder, columns[i], json_member(benchmark, columns[i]));
     return builder_row(builder, 0);
 }
 
-static bool read_benchmark(struct reading *reading, const json_t *benchmark)
+static bool read_benchmark(struct reading *reading, const struct json *benchmark)
 {
     const char *name = name_of(reading, benchmark);
     if (!name)
@@ -41,15 +41,15 @@ static bool read_benchmark(struct reading *reading, const json_t *benchmark)
                             "a benchmark has no 'fullname'; write the file with pytest "
                             "--benchmark-json=FILE");
     struct table_builder *builder = reading->builder;
-    const json_t *stats = json_at(benchmark, "stats"), *data = json_at(stats, "data");
+    const struct json *stats = json_at(benchmark, "stats"), *data = json_at(stats, "data");
     struct metric_form form = {.name = "time", .unit = "s", .better = BETTER_LOWER};
     struct field *time = builder_metric(builder, &form);
-    for (size_t i = 0; i < json_array_size(data); i++) {
-        tool_put(time, json_array_get(data, i));
+    for (size_t i = 0; i < json_item_count(data); i++) {
+        tool_put(time, json_item(data, i));
         if (!end_row(builder, benchmark, name))
             return false;
     }
-    if (json_array_size(data))
+    if (json_item_count(data))
         return true;
     struct json_summary summary = {json_at(stats, "rounds"), json_at(stats, "mean"),
                                    json_at(stats, "stddev")};
@@ -66,10 +66,10 @@ static bool read_benchmark(struct reading *reading, const json_t *benchmark)
 
 static bool read_pytest_benchmark(struct reading *reading)
 {
-    const json_t *benchmarks = tool_array(reading, "benchmarks", "pytest-benchmark");
+    const struct json *benchmarks = tool_array(reading, "benchmarks", "pytest-benchmark");
     benchmark_start(reading->builder);
-    for (size_t i = 0; i < json_array_size(benchmarks); i++)
-        if (!read_benchmark(reading, json_array_get(benchmarks, i)))
+    for (size_t i = 0; i < json_item_count(benchmarks); i++)
+        if (!read_benchmark(reading, json_item(benchmarks, i)))
             return false;
     return benchmarks != NULL;
 }

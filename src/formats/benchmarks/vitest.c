@@ -4,17 +4,17 @@
 /* A file whose benchmarks were all skipped has no groups. */
 static bool detect(const struct reading *reading)
 {
-    const json_t *file = json_at(reading->document, "files.0");
-    const json_t *groups = json_at(file, "groups");
+    const struct json *file = json_at(reading->document, "files.0");
+    const struct json *groups = json_at(file, "groups");
     return tool_text(file, "filepath") && json_is_array(groups) &&
-           (!json_array_size(groups) ||
+           (!json_item_count(groups) ||
             (json_at(groups, "0.fullName") && json_is_array(json_at(groups, "0.benchmarks"))));
 }
 
 /* A group's name starts with its file's path in the project, which `filepath` gives in full. A
  * benchmark that threw is listed with no figures. */
-static bool read_benchmark(struct reading *reading, json_t *seen, const json_t *group,
-                           const json_t *benchmark)
+static bool read_benchmark(struct reading *reading, json_t *seen, const struct json *group,
+                           const struct json *benchmark)
 {
     struct table_builder *builder = reading->builder;
     const char *group_name = tool_text(group, "fullName"), *own_name = tool_text(benchmark, "name");
@@ -39,12 +39,12 @@ static bool read_benchmark(struct reading *reading, json_t *seen, const json_t *
     return builder_row(builder, 0);
 }
 
-static bool read_groups(struct reading *reading, json_t *seen, const json_t *groups)
+static bool read_groups(struct reading *reading, json_t *seen, const struct json *groups)
 {
-    for (size_t i = 0; i < json_array_size(groups); i++) {
-        const json_t *group = json_array_get(groups, i), *benchmarks = json_at(group, "benchmarks");
-        for (size_t j = 0; j < json_array_size(benchmarks); j++)
-            if (!read_benchmark(reading, seen, group, json_array_get(benchmarks, j)))
+    for (size_t i = 0; i < json_item_count(groups); i++) {
+        const struct json *group = json_item(groups, i), *benchmarks = json_at(group, "benchmarks");
+        for (size_t j = 0; j < json_item_count(benchmarks); j++)
+            if (!read_benchmark(reading, seen, group, json_item(benchmarks, j)))
                 return false;
     }
     return true;
@@ -52,12 +52,12 @@ static bool read_groups(struct reading *reading, json_t *seen, const json_t *gro
 
 static bool read_vitest(struct reading *reading)
 {
-    const json_t *files = tool_array(reading, "files", "vitest bench");
+    const struct json *files = tool_array(reading, "files", "vitest bench");
     json_t *seen = json_object();
     bool sound = files != NULL;
     benchmark_start(reading->builder);
-    for (size_t i = 0; sound && i < json_array_size(files); i++)
-        sound = read_groups(reading, seen, json_at(json_array_get(files, i), "groups"));
+    for (size_t i = 0; sound && i < json_item_count(files); i++)
+        sound = read_groups(reading, seen, json_at(json_item(files, i), "groups"));
     json_decref(seen);
     if (sound && !builder_file_rows(reading->builder))
         return reading_fail(reading, 0, "no benchmark ran; see what vitest bench printed");

@@ -39,17 +39,15 @@ void benchmark_put_path(struct table_builder *builder, struct span path, char ma
 }
 
 void benchmark_add_parameters(struct buffer *name, const struct table_builder *builder,
-                              const char *prefix, const json_t *parameters)
+                              const char *prefix, const struct json *parameters)
 {
     struct names keys = tool_sorted_keys(parameters);
     for (size_t i = 0; i < keys.count; i++) {
         if (tool_splits_by(builder, prefix, span_of(keys.items[i])))
             continue;
-        const json_t *value = json_object_get(parameters, keys.items[i]);
-        char *text = json_is_string(value) ? memory_string(json_string_value(value))
-                                           : json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY);
-        if (!text)
-            memory_exhausted();
+        const struct json *value = json_member(parameters, keys.items[i]);
+        char *text = json_is_string(value) ? memory_string(json_text(value))
+                                           : json_written(value, JSON_COMPACT);
         buffer_printf(name, "/%s=%s", keys.items[i], text);
         free(text);
     }

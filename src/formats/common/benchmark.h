@@ -24,7 +24,7 @@ void benchmark_put_path(struct table_builder *builder, struct span path, char ma
 /* Appends /KEY=VALUE for each member of `parameters`, whose columns start with `prefix`, but for
  * one that tells the sides apart. */
 void benchmark_add_parameters(struct buffer *name, const struct table_builder *builder,
-                              const char *prefix, const json_t *parameters);
+                              const char *prefix, const struct json *parameters);
 
 /* The name, or "NAME #2" and so on if it has come before. `counts` is an object that counts them.
  */
@@ -36,7 +36,7 @@ void benchmark_read_unit(struct metric_form *form, const char *label);
 
 /* A group of values that the file gives only as a summary. */
 struct json_summary {
-    const json_t *count, *mean, *sd;
+    const struct json *count, *mean, *sd;
 };
 
 /* Declares the metric as one of summaries, and puts this one. */

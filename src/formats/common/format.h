@@ -29,10 +29,10 @@ struct reading {
     struct span head;       /* the first 64 KiB or more; it may end within a line */
     struct span first_line; /* the first that is not blank, trimmed */
     /* The file's first JSON record: its only object, its first line of JSON Lines, or the first
-     * item of its top-level array. NULL if there is none, which jansson's getters accept. */
-    json_t *first;
-    bool is_array;    /* the file starts with [ */
-    json_t *document; /* all of the file, if it is a single object; see reading_document() */
+     * item of its top-level array. NULL if there is none, which the getters accept. */
+    struct json *first;
+    bool is_array;         /* the file starts with [ */
+    struct json *document; /* all of the file, if it is a single object; see reading_document() */
 };
 
 enum { MOST_SIGNS = 3 };
@@ -93,11 +93,19 @@ struct format {
 };
 
 /* The whole file as one JSON value, which the reading owns. NULL, with the error, if it is not. */
-static inline json_t *reading_document(struct reading *reading)
+static inline const struct json *reading_document(struct reading *reading)
 {
     if (!reading->document)
-        reading->document = json_parse_window(reading->window, reading->error);
+        reading->document = json_read_window(reading->window, reading->error);
     return reading->document;
+}
+
+/* Frees `first` and `document`, which may be one value. */
+static inline void reading_release_json(struct reading *reading)
+{
+    if (reading->document != reading->first)
+        free(reading->document);
+    free(reading->first);
 }
 
 /* Starts the message for a file that no format knows. */

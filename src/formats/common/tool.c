@@ -7,13 +7,13 @@
 #define FNV_OFFSET UINT64_C(0xcbf29ce484222325)
 #define FNV_PRIME UINT64_C(0x100000001b3)
 
-const char *tool_text(const json_t *value, const char *path)
+const char *tool_text(const struct json *value, const char *path)
 {
-    const char *text = json_string_value(json_at(value, path));
+    const char *text = json_text(json_at(value, path));
     return text && *text ? text : NULL;
 }
 
-struct span tool_span(const json_t *value, const char *path)
+struct span tool_span(const struct json *value, const char *path)
 {
     const char *text = tool_text(value, path);
     return span_of(text ? text : "");
@@ -24,12 +24,11 @@ static int compare_keys(const void *left, const void *right)
     return strcmp(*(const char *const *)left, *(const char *const *)right);
 }
 
-struct names tool_sorted_keys(const json_t *object)
+struct names tool_sorted_keys(const struct json *object)
 {
     struct names keys = {0};
-    json_t *members = (json_t *)object;
-    for (void *at = json_object_iter(members); at; at = json_object_iter_next(members, at))
-        names_add(&keys, json_object_iter_key(at));
+    for (const char *key = json_first_key(object); key; key = json_next_key(key))
+        names_add(&keys, key);
     if (keys.count)
         qsort(keys.items, keys.count, sizeof *keys.items, compare_keys);
     return keys;
@@ -46,10 +45,10 @@ const char *tool_find(struct span text, const char *part)
     return NULL;
 }
 
-json_t *tool_array(struct reading *reading, const char *path, const char *tool)
+const struct json *tool_array(struct reading *reading, const char *path, const char *tool)
 {
-    json_t *document = reading_document(reading);
-    json_t *array = *path ? json_at(document, path) : document;
+    const struct json *document = reading_document(reading);
+    const struct json *array = *path ? json_at(document, path) : document;
     if (json_is_array(array))
         return array;
     if (document)
@@ -66,10 +65,10 @@ bool tool_each_record(const struct reading *reading, tool_line_test *skips, tool
     for (struct line line; sound && window_line(reading->window, &line);) {
         if (!span_trim(line.span).length || (skips && skips(context, line.span)))
             continue;
-        json_t *record =
-            json_parse(line.span, (struct place){reading->path, line.number, 1}, reading->error);
+        struct json *record =
+            json_read(line.span, (struct place){reading->path, line.number, 1}, reading->error);
         sound = record && see(context, record, line.number);
-        json_decref(record);
+        free(record);
     }
     return sound;
 }
@@ -89,7 +88,7 @@ struct field *tool_metric(struct table_builder *builder, struct metric_form form
     return builder_metric(builder, &form);
 }
 
-void tool_put(struct field *field, const json_t *value)
+void tool_put(struct field *field, const struct json *value)
 {
     field_put_missing(field);
     field_put_json(field, value);
@@ -121,13 +120,29 @@ static int hash_bytes(const char *bytes, size_t size, void *context)
     return 0;
 }
 
-struct fingerprint_text tool_fingerprint(const json_t *value)
+struct fingerprint_text tool_fingerprint_tree(const json_t *tree)
 {
     uint64_t hash = FNV_OFFSET;
-    if (value)
-        json_dump_callback(value, hash_bytes, &hash,
+    if (tree)
+        json_dump_callback(tree, hash_bytes, &hash,
                            JSON_COMPACT | JSON_SORT_KEYS | JSON_ENCODE_ANY);
     struct fingerprint_text fingerprint;
     (void)snprintf(fingerprint.text, sizeof fingerprint.text, "%016" PRIx64, hash);
+    return fingerprint;
+}
+
+struct fingerprint_text tool_fingerprint(const struct json *value)
+{
+    json_t *tree = json_tree(value);
+    struct fingerprint_text fingerprint = tool_fingerprint_tree(tree);
+    json_decref(tree);
+    return fingerprint;
+}
+
+struct fingerprint_text tool_fingerprint_items(const struct json *const *items, size_t count)
+{
+    struct json *array = json_of_items(items, count);
+    struct fingerprint_text fingerprint = tool_fingerprint(array);
+    free(array);
     return fingerprint;
 }

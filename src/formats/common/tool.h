@@ -7,23 +7,23 @@
 #include "read/json/flatten.h"
 
 /* The string at a dotted path; NULL if there is none or it is empty. */
-const char *tool_text(const json_t *value, const char *path);
+const char *tool_text(const struct json *value, const char *path);
 
 /* The same as a span, which is empty if there is none. */
-struct span tool_span(const json_t *value, const char *path);
+struct span tool_span(const struct json *value, const char *path);
 
 /* An object's keys in byte order. The caller releases the list. */
-struct names tool_sorted_keys(const json_t *object);
+struct names tool_sorted_keys(const struct json *object);
 
 /* Where `part` first stands in the text, or NULL. */
 const char *tool_find(struct span text, const char *part);
 
 /* The array at a dotted path of the file's document, or the document itself for "". NULL, with an
  * error that says what `tool` would have written, if there is none. */
-json_t *tool_array(struct reading *reading, const char *path, const char *tool);
+const struct json *tool_array(struct reading *reading, const char *path, const char *tool);
 
 typedef bool tool_line_test(void *context, struct span line);
-typedef bool tool_record_reader(void *context, json_t *record, size_t line);
+typedef bool tool_record_reader(void *context, const struct json *record, size_t line);
 
 /* Parses each line of JSON Lines and lends it to `see`, until that fails. `skips`, unless it is
  * NULL, looks at the text first, and may save the parsing. */
@@ -39,7 +39,7 @@ struct field *tool_metric(struct table_builder *builder, struct metric_form form
                           const char *values_unit);
 
 /* Puts a measurement. NULL is missing, and what is no number is refused when the row ends. */
-void tool_put(struct field *field, const json_t *value);
+void tool_put(struct field *field, const struct json *value);
 
 /* Whether the sides are told apart by the column `prefix` + `name`. */
 bool tool_splits_by(const struct table_builder *builder, const char *prefix, struct span name);
@@ -52,7 +52,11 @@ struct fingerprint_text {
     char text[17];
 };
 
-struct fingerprint_text tool_fingerprint(const json_t *value);
+struct fingerprint_text tool_fingerprint(const struct json *value);
+struct fingerprint_text tool_fingerprint_tree(const json_t *tree);
+
+/* That of an array of these values, with null for NULL. */
+struct fingerprint_text tool_fingerprint_items(const struct json *const *items, size_t count);
 
 /* For reconcile(): sides.c compares and rewrites the labels of the sides. */
 

@@ -8,11 +8,11 @@
 
 static bool detect(const struct reading *reading)
 {
-    const json_t *log = reading->document;
+    const struct json *log = reading->document;
     return tool_text(log, "status") && tool_text(log, "eval.task") && tool_text(log, "eval.model");
 }
 
-static struct setup task_of(const json_t *log, struct arena *arena)
+static struct setup task_of(const struct json *log, struct arena *arena)
 {
     json_t *settings = json_object();
     settings_add(settings, "dataset", json_at(log, "eval.dataset.name"));
@@ -23,7 +23,7 @@ static struct setup task_of(const json_t *log, struct arena *arena)
 }
 
 /* All else by which `inspect eval-set` tells one log of a task from another. */
-static struct setup model_of(const json_t *log, struct arena *arena)
+static struct setup model_of(const struct json *log, struct arena *arena)
 {
     static const char *const groups[] = {"eval.model_args", "eval.model_generate_config",
                                          "plan.config"};
@@ -37,30 +37,28 @@ static struct setup model_of(const json_t *log, struct arena *arena)
         settings_add(settings, keys[i], json_at(json_at(log, "eval"), keys[i]));
         settings_add(settings, keys[i], json_at(json_at(log, "eval.config"), keys[i]));
     }
-    const json_t *steps = json_at(log, "plan.steps");
-    for (size_t i = 0; i < json_array_size(steps); i++) {
+    const struct json *steps = json_at(log, "plan.steps");
+    for (size_t i = 0; i < json_item_count(steps); i++) {
         const char *step = arena_printf(arena, "step%zu", i + 1);
-        settings_add(settings, step, json_at(json_array_get(steps, i), "solver"));
-        settings_add(settings, step, json_at(json_array_get(steps, i), "params"));
+        settings_add(settings, step, json_at(json_item(steps, i), "solver"));
+        settings_add(settings, step, json_at(json_item(steps, i), "params"));
     }
     return setup_make("model", tool_text(log, "eval.model"), settings, arena);
 }
 
-static struct eval_run run_of(const json_t *log, struct arena *arena)
+static struct eval_run run_of(const struct json *log, struct arena *arena)
 {
-    json_t *seeds =
-        json_pack("[O?O?O?O?]", json_at(log, "plan.config.seed"),
-                  json_at(log, "eval.model_generate_config.seed"),
-                  json_at(log, "eval.task_args.seed"), json_at(log, "eval.model_args.seed"));
-    struct eval_run run = {task_of(log, arena), model_of(log, arena), tool_fingerprint(seeds),
-                           runs_time(tool_text(log, "eval.created")),
-                           .id = tool_text(log, "eval.eval_id")};
-    json_decref(seeds);
+    const struct json *seeds[] = {
+        json_at(log, "plan.config.seed"), json_at(log, "eval.model_generate_config.seed"),
+        json_at(log, "eval.task_args.seed"), json_at(log, "eval.model_args.seed")};
+    struct eval_run run = {
+        task_of(log, arena), model_of(log, arena), tool_fingerprint_items(seeds, COUNT_OF(seeds)),
+        runs_time(tool_text(log, "eval.created")), .id = tool_text(log, "eval.eval_id")};
     return run;
 }
 
 static void put_columns(const struct reading *reading, const struct eval_run *run,
-                        const json_t *sample)
+                        const struct json *sample)
 {
     static const char *const columns[] = {"id", "epoch", "target", "metadata", "output.completion"};
     static const char *const times[] = {"total_time", "working_time"};
@@ -83,11 +81,11 @@ static void put_columns(const struct reading *reading, const struct eval_run *ru
 
 static bool is_outdated(const struct reading *reading, const struct eval_run *run)
 {
-    const json_t *samples = json_at(reading->document, "samples");
-    for (size_t i = 0; i < json_array_size(samples); i++)
-        if (runs_is_outdated(reading, run, json_at(json_array_get(samples, i), "id")))
+    const struct json *samples = json_at(reading->document, "samples");
+    for (size_t i = 0; i < json_item_count(samples); i++)
+        if (runs_is_outdated(reading, run, json_at(json_item(samples, i), "id")))
             return true;
-    return !json_array_size(samples) && runs_is_outdated(reading, run, NULL);
+    return !json_item_count(samples) && runs_is_outdated(reading, run, NULL);
 }
 
 static bool check_finished(struct reading *reading)
@@ -98,7 +96,7 @@ static bool check_finished(struct reading *reading)
                             "the evaluation did not finish (its status is '%s'); finish it with "
                             "`inspect eval-retry`, and gate the new log",
                             cell_excerpt(span_of(status)).text);
-    if (!json_array_size(json_at(reading->document, "samples")))
+    if (!json_item_count(json_at(reading->document, "samples")))
         return reading_fail(reading, 0,
                             "the log has no samples; run inspect eval without --no-log-samples");
     return true;
@@ -106,10 +104,10 @@ static bool check_finished(struct reading *reading)
 
 static void count_samples(const struct reading *reading, struct eval_run *run)
 {
-    const json_t *samples = json_at(reading->document, "samples");
+    const struct json *samples = json_at(reading->document, "samples");
     struct dictionary ids = {0};
-    for (size_t i = 0; i < json_array_size(samples); i++) {
-        const json_t *id = json_at(json_array_get(samples, i), "id");
+    for (size_t i = 0; i < json_item_count(samples); i++) {
+        const struct json *id = json_at(json_item(samples, i), "id");
         struct fingerprint_text key = tool_fingerprint(id);
         size_t known = ids.count;
         if (dictionary_add(&ids, key.text, sizeof key.text) == known)
@@ -117,11 +115,11 @@ static void count_samples(const struct reading *reading, struct eval_run *run)
     }
     double planned = json_to_number(json_at(reading->document, "results.total_samples"));
     double available = json_to_number(json_at(reading->document, "eval.dataset.samples"));
-    if ((double)json_array_size(samples) < planned)
+    if ((double)json_item_count(samples) < planned)
         table_omit(builder_table(reading->builder), NULL,
                    "%s holds %zu of the %.0f samples that were to run; run it again, without early "
                    "stopping",
-                   reading->path, json_array_size(samples), planned);
+                   reading->path, json_item_count(samples), planned);
     else if ((double)ids.count < available)
         run->portion = arena_printf(reading->arena, "%zu of %.0f", ids.count, available);
     dictionary_release(&ids);
@@ -199,11 +197,11 @@ static struct log_file peek_archive(struct byte_stream *stream, const char *path
                                     struct arena *arena)
 {
     struct error ignored;
-    json_t *log = inspect_archive_header(stream, path, &ignored);
+    struct json *log = inspect_archive_header(stream, path, &ignored);
     const char *task = tool_text(log, "eval.task");
     struct log_file file = {path, task ? arena_string(arena, task) : NULL,
                             runs_time(tool_text(log, "eval.created")), .is_archive = true};
-    json_decref(log);
+    free(log);
     stream_close(stream);
     return file;
 }
@@ -283,7 +281,7 @@ static bool read_archive_member(struct reading member, const char *path)
     member.document = inspect_archive_log(stream, path, member.error);
     stream_close(stream);
     bool sound = member.document && read_inspect(&member);
-    json_decref(member.document);
+    free(member.document);
     return sound;
 }
 

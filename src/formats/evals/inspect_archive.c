@@ -10,7 +10,9 @@ struct log_parts {
     const char *path;
     struct error *error;
     bool only_header;
-    json_t *by_name; /* a later member replaces one of its name, as when a sample ran again */
+    struct dictionary names;
+    /* By code in `names`. A later member replaces one of its name, as when a sample ran again. */
+    struct json **items;
 };
 
 static bool is_sample(struct span name)
@@ -34,19 +36,23 @@ static bool wants_part(void *context, const char *text)
 
 static bool keep_part(void *context, const char *name, struct span content)
 {
-    static const char *const transcript[] = {"messages",    "events", "events_data",
-                                             "attachments", "store",  "timelines"};
+    static const struct json_pair no_transcript[] = {{.key = "messages"},    {.key = "events"},
+                                                     {.key = "events_data"}, {.key = "attachments"},
+                                                     {.key = "store"},       {.key = "timelines"}};
     struct log_parts *parts = context;
     struct buffer place = {0};
     buffer_printf(&place, "%s (%s)", parts->path, cell_excerpt(span_of(name)).text);
-    json_t *part =
-        json_parse(content, (struct place){.file = place.bytes, .line = 1}, parts->error);
+    struct json *part =
+        json_read(content, (struct place){.file = place.bytes, .line = 1}, parts->error);
     buffer_release(&place);
     if (!part)
         return false;
-    for (size_t i = 0; i < COUNT_OF(transcript); i++)
-        json_object_del(part, transcript[i]);
-    json_object_set_new_nocheck(parts->by_name, name, part);
+    size_t count = parts->names.count, code = dictionary_add(&parts->names, name, strlen(name));
+    if (code == count)
+        (void)ARRAY_APPEND(parts->items, count);
+    free(parts->items[code]);
+    parts->items[code] = json_changed(part, no_transcript, COUNT_OF(no_transcript));
+    free(part);
     return true;
 }
 
@@ -54,10 +60,11 @@ static bool keep_part(void *context, const char *name, struct span content)
 static int compare_samples(const void *left_item, const void *right_item)
 {
     static const char *const keys[] = {"epoch", "id"};
-    const json_t *left = *(json_t *const *)left_item, *right = *(json_t *const *)right_item;
+    const struct json *left = *(struct json *const *)left_item,
+                      *right = *(struct json *const *)right_item;
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        double first = json_number_value(json_at(left, keys[i]));
-        double second = json_number_value(json_at(right, keys[i]));
+        double first = json_number(json_at(left, keys[i]));
+        double second = json_number(json_at(right, keys[i]));
         if (first != second)
             return first < second ? -1 : 1;
     }
@@ -65,57 +72,66 @@ static int compare_samples(const void *left_item, const void *right_item)
 }
 
 /* The archive has them in the order in which they finished. */
-static json_t *sorted_samples(json_t *by_name)
+static struct json *sorted_samples(const struct log_parts *parts)
 {
-    json_t **samples = memory_array(json_object_size(by_name), sizeof(json_t *));
-    json_t *part, *sorted = json_array();
-    const char *name;
+    const struct json **samples = memory_array(parts->names.count, sizeof(struct json *));
     size_t count = 0;
-    json_object_foreach(by_name, name, part) {
-        if (is_sample(span_of(name)))
-            samples[count++] = part;
-    }
-    qsort(samples, count, sizeof(json_t *), compare_samples);
-    for (size_t i = 0; i < count; i++)
-        json_array_append(sorted, samples[i]);
-    free(samples);
+    for (size_t i = 0; i < parts->names.count; i++)
+        if (is_sample(span_of(parts->names.entries[i].text)))
+            samples[count++] = parts->items[i];
+    qsort((void *)samples, count, sizeof(struct json *), compare_samples);
+    struct json *sorted = json_of_items(samples, count);
+    free((void *)samples);
     return sorted;
 }
 
-static json_t *join_parts(const struct log_parts *parts)
+static const struct json *find_part(const struct log_parts *parts, const char *name)
 {
-    json_t *log = json_object_get(parts->by_name, HEADER);
-    if (!log) {
-        log = json_object_get(parts->by_name, START);
-        json_object_set_new(log, "status", json_string("started"));
-    }
-    if (!json_is_object(log)) {
+    uint32_t code = dictionary_find(&parts->names, name, strlen(name));
+    return code == NO_CODE ? NULL : parts->items[code];
+}
+
+static struct json *join_parts(const struct log_parts *parts)
+{
+    const struct json *header = find_part(parts, HEADER),
+                      *reductions = find_part(parts, REDUCTIONS);
+    const struct json *head = header ? header : find_part(parts, START);
+    if (!json_is_object(head)) {
         error_format(parts->error, (struct place){.file = parts->path},
                      "this archive lacks the header of an Inspect log; give the .eval file that "
                      "inspect eval wrote");
         return NULL;
     }
-    json_object_set(log, "reductions", json_object_get(parts->by_name, REDUCTIONS));
-    json_object_set_new(log, "samples", sorted_samples(parts->by_name));
-    return json_incref(log);
-}
-
-static json_t *read_parts(struct byte_stream *stream, struct log_parts parts)
-{
-    parts.by_name = json_object();
-    struct zip_visitor visitor = {wants_part, keep_part, &parts};
-    json_t *log =
-        zip_each_member(stream, parts.path, visitor, parts.error) ? join_parts(&parts) : NULL;
-    json_decref(parts.by_name);
+    struct json *started = json_of_text(span_of("started")), *samples = sorted_samples(parts);
+    struct json_pair changes[] = {
+        {"status", header ? json_member(header, "status") : started},
+        {"reductions", reductions ? reductions : json_member(head, "reductions")},
+        {"samples", samples}};
+    struct json *log = json_changed(head, changes, COUNT_OF(changes));
+    free(started);
+    free(samples);
     return log;
 }
 
-json_t *inspect_archive_log(struct byte_stream *stream, const char *path, struct error *error)
+static struct json *read_parts(struct byte_stream *stream, struct log_parts parts)
+{
+    struct zip_visitor visitor = {wants_part, keep_part, &parts};
+    struct json *log =
+        zip_each_member(stream, parts.path, visitor, parts.error) ? join_parts(&parts) : NULL;
+    for (size_t i = 0; i < parts.names.count; i++)
+        free(parts.items[i]);
+    free((void *)parts.items);
+    dictionary_release(&parts.names);
+    return log;
+}
+
+struct json *inspect_archive_log(struct byte_stream *stream, const char *path, struct error *error)
 {
     return read_parts(stream, (struct log_parts){.path = path, .error = error});
 }
 
-json_t *inspect_archive_header(struct byte_stream *stream, const char *path, struct error *error)
+struct json *inspect_archive_header(struct byte_stream *stream, const char *path,
+                                    struct error *error)
 {
     return read_parts(stream,
                       (struct log_parts){.path = path, .error = error, .only_header = true});

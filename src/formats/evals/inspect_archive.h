@@ -8,9 +8,10 @@ bool inspect_archive_detect(struct span head);
 
 /* The log as its JSON form has it, but for the transcripts. The caller frees it. NULL on failure.
  */
-json_t *inspect_archive_log(struct byte_stream *stream, const char *path, struct error *error);
+struct json *inspect_archive_log(struct byte_stream *stream, const char *path, struct error *error);
 
 /* The same without samples or reductions, which are not unpacked. */
-json_t *inspect_archive_header(struct byte_stream *stream, const char *path, struct error *error);
+struct json *inspect_archive_header(struct byte_stream *stream, const char *path,
+                                    struct error *error);
 
 #endif

@@ -1,8 +1,8 @@
 #include "formats/evals/inspect_reducers.h"
 
-const json_t *reducers_reductions(const json_t *log)
+const struct json *reducers_reductions(const struct json *log)
 {
-    const json_t *reductions = json_at(log, "reductions");
+    const struct json *reductions = json_at(log, "reductions");
     return json_is_array(reductions) ? reductions : json_at(log, "results.sample_reductions");
 }
 
@@ -19,15 +19,15 @@ static void add_reducer(struct names *reducers, const char *name)
     }
 }
 
-struct names reducers_list(const json_t *log)
+struct names reducers_list(const struct json *log)
 {
     struct names reducers = {0};
-    const json_t *named = json_at(log, "eval.config.epochs_reducer");
-    const json_t *reductions = reducers_reductions(log);
-    for (size_t i = 0; i < json_array_size(named); i++)
-        add_reducer(&reducers, json_string_value(json_array_get(named, i)));
-    for (size_t i = 0; i < json_array_size(reductions); i++)
-        add_reducer(&reducers, tool_text(json_array_get(reductions, i), "reducer"));
+    const struct json *named = json_at(log, "eval.config.epochs_reducer");
+    const struct json *reductions = reducers_reductions(log);
+    for (size_t i = 0; i < json_item_count(named); i++)
+        add_reducer(&reducers, json_text(json_item(named, i)));
+    for (size_t i = 0; i < json_item_count(reductions); i++)
+        add_reducer(&reducers, tool_text(json_item(reductions, i), "reducer"));
     if (!reducers.count)
         add_reducer(&reducers, MEAN_REDUCER);
     return reducers;

@@ -9,10 +9,10 @@
 
 /* The log's reducers. The first stands for a scorer's bare name: the mean if the log has it. The
  * caller releases the list. */
-struct names reducers_list(const json_t *log);
+struct names reducers_list(const struct json *log);
 
 /* The log's list of each sample's reduced scores, or NULL. */
-const json_t *reducers_reductions(const json_t *log);
+const struct json *reducers_reductions(const struct json *log);
 
 /* Reduces an array of numbers as the built-in reducer of this name does at its defaults. NaN if the
  * reducer is unknown, or the epochs are too few. */

@@ -27,30 +27,30 @@ struct log_scores {
     struct names reducers;
 };
 
-static double grade_of(const json_t *value)
+static double grade_of(const struct json *value)
 {
     for (size_t i = 0; json_is_string(value) && i < COUNT_OF(grades); i++)
-        if (strcmp(json_string_value(value), grades[i].letter) == 0)
+        if (strcmp(json_text(value), grades[i].letter) == 0)
             return grades[i].score;
     return NAN;
 }
 
 /* Inspect counts a value that it cannot read as 0, which would hide a broken scorer. */
-static double number_of(const json_t *value)
+static double number_of(const struct json *value)
 {
     double grade = grade_of(value);
     return isnan(grade) ? json_to_number(value) : grade;
 }
 
 /* `score` is an object with a `value`. */
-static const json_t *value_of(const struct log_metric *metric, const json_t *score)
+static const struct json *value_of(const struct log_metric *metric, const struct json *score)
 {
-    const json_t *value = json_object_get(score, "value");
-    return metric->key ? json_object_get(value, metric->key) : value;
+    const struct json *value = json_member(score, "value");
+    return metric->key ? json_member(value, metric->key) : value;
 }
 
 /* A sample that someone has marked as invalid has none. */
-static json_t *scores_of(const json_t *sample)
+static const struct json *scores_of(const struct json *sample)
 {
     return json_is_object(json_at(sample, "invalidation")) ? NULL : json_at(sample, "scores");
 }
@@ -68,7 +68,8 @@ static struct log_metric *find_metric(struct log_scores *log, const char *scorer
     return &log->metrics[code];
 }
 
-static void see_value(struct log_metric *metric, const json_t *sample, const json_t *value)
+static void see_value(struct log_metric *metric, const struct json *sample,
+                      const struct json *value)
 {
     double number = number_of(value);
     metric->graded |= !isnan(grade_of(value));
@@ -82,15 +83,15 @@ static void see_value(struct log_metric *metric, const json_t *sample, const jso
 }
 
 /* A null value means unscored, also where the scorer's other values are dictionaries. */
-static void see_sample(struct log_scores *log, const json_t *sample)
+static void see_sample(struct log_scores *log, const struct json *sample)
 {
     const char *scorer, *key;
-    json_t *score, *member;
-    json_object_foreach(scores_of(sample), scorer, score) {
-        json_t *value = json_at(score, "value");
+    const struct json *score, *member;
+    JSON_EACH_MEMBER(scores_of(sample), scorer, score) {
+        const struct json *value = json_at(score, "value");
         if (value && !json_is_object(value) && !json_is_null(value))
             see_value(find_metric(log, scorer, NULL), sample, value);
-        json_object_foreach(value, key, member) {
+        JSON_EACH_MEMBER(value, key, member) {
             see_value(find_metric(log, scorer, key), sample, member);
         }
     }
@@ -102,9 +103,9 @@ static void add_silent_scorers(struct log_scores *log)
     struct names known = {0};
     for (size_t i = 0; i < log->count; i++)
         names_add(&known, log->metrics[i].scorer);
-    const json_t *results = json_at(log->reading->document, "results.scores");
-    for (size_t i = 0; i < json_array_size(results); i++) {
-        const char *scorer = tool_text(json_array_get(results, i), "scorer");
+    const struct json *results = json_at(log->reading->document, "results.scores");
+    for (size_t i = 0; i < json_item_count(results); i++) {
+        const char *scorer = tool_text(json_item(results, i), "scorer");
         if (scorer && !names_contain(&known, scorer))
             find_metric(log, scorer, NULL);
     }
@@ -115,13 +116,13 @@ static void add_silent_scorers(struct log_scores *log)
 static bool is_summed_up(const struct log_scores *log, const struct log_metric *metric,
                          const char *figure)
 {
-    const json_t *results = json_at(log->reading->document, "results.scores");
-    for (size_t i = 0; i < json_array_size(results); i++) {
-        const json_t *result = json_array_get(results, i);
+    const struct json *results = json_at(log->reading->document, "results.scores");
+    for (size_t i = 0; i < json_item_count(results); i++) {
+        const struct json *result = json_item(results, i);
         const char *scorer = tool_text(result, "scorer");
         if (span_is(tool_span(result, "name"), metric->key ? metric->key : metric->scorer) &&
             (!scorer || strcmp(scorer, metric->scorer) == 0) &&
-            (!figure || json_object_get(json_at(result, "metrics"), figure)))
+            (!figure || json_member(json_at(result, "metrics"), figure)))
             return true;
     }
     return false;
@@ -174,16 +175,16 @@ static json_t *reduce(const struct log_scores *log, const struct log_metric *met
     json_object_foreach(metric->epochs, id, epochs) {
         json_object_set_new(by_sample, id, number_or_null(reducers_apply(reducer, epochs)));
     }
-    const json_t *reductions = reducers_reductions(log->reading->document);
-    for (size_t i = 0; i < json_array_size(reductions); i++) {
-        const json_t *reduction = json_array_get(reductions, i);
-        const json_t *samples = json_at(reduction, "samples");
+    const struct json *reductions = reducers_reductions(log->reading->document);
+    for (size_t i = 0; i < json_item_count(reductions); i++) {
+        const struct json *reduction = json_item(reductions, i);
+        const struct json *samples = json_at(reduction, "samples");
         const char *name = tool_text(reduction, "reducer");
         if (!span_is(tool_span(reduction, "scorer"), metric->scorer) ||
             (name ? strcmp(name, reducer) != 0 : log->reducers.count > 1))
             continue;
-        for (size_t j = 0; j < json_array_size(samples); j++) {
-            const json_t *sample = json_array_get(samples, j);
+        for (size_t j = 0; j < json_item_count(samples); j++) {
+            const struct json *sample = json_item(samples, j);
             json_object_set_new(by_sample, tool_fingerprint(json_at(sample, "sample_id")).text,
                                 number_or_null(number_of(value_of(metric, sample))));
         }
@@ -216,16 +217,17 @@ static void prepare(const struct log_scores *log, struct log_metric *metric)
 
 /* Each epoch that has a score gets its sample's reduced one, which their mean then is too. */
 static void put_reduced(const struct log_scores *log, const struct log_metric *metric,
-                        const json_t *sample, const struct field *field)
+                        const struct json *sample, const struct field *field)
 {
     struct buffer name = {0};
     for (size_t i = 0; i < log->reducers.count; i++) {
-        const json_t *by_sample = json_object_get(metric->reduced, log->reducers.items[i]);
+        json_t *by_sample = json_object_get(metric->reduced, log->reducers.items[i]);
         if (!by_sample)
             continue;
         const json_t *value =
             json_object_get(by_sample, tool_fingerprint(json_at(sample, "id")).text);
-        double reduced = isnan(field->cell.number) ? NAN : json_to_number(value);
+        double reduced =
+            isnan(field->cell.number) || !json_is_number(value) ? NAN : json_number_value(value);
         buffer_truncate(&name, 0);
         buffer_printf(&name, "%s.%s", metric->name, log->reducers.items[i]);
         if (i)
@@ -245,11 +247,11 @@ static void put_perplexity(const struct reading *reading, const char *name,
 
 /* A sample that ended in an error has no scores, so its values are missing. */
 static void put_score(const struct log_scores *log, const struct log_metric *metric,
-                      const json_t *sample)
+                      const struct json *sample)
 {
     struct table_builder *builder = log->reading->builder;
-    const json_t *score = json_object_get(scores_of(sample), metric->scorer);
-    const json_t *value = value_of(metric, score);
+    const struct json *score = json_member(scores_of(sample), metric->scorer);
+    const struct json *value = value_of(metric, score);
     struct field *field = builder_field(builder, span_of(metric->name));
     double number = number_of(value),
            tokens = json_to_number(json_at(score, "metadata.num_tokens"));
@@ -267,10 +269,10 @@ static void put_score(const struct log_scores *log, const struct log_metric *met
                    (struct corpus_terms){-number * tokens, tokens});
 }
 
-static bool find_metrics(struct log_scores *log, const json_t *samples)
+static bool find_metrics(struct log_scores *log, const struct json *samples)
 {
-    for (size_t i = 0; i < json_array_size(samples); i++)
-        see_sample(log, json_array_get(samples, i));
+    for (size_t i = 0; i < json_item_count(samples); i++)
+        see_sample(log, json_item(samples, i));
     if (!log->count)
         return reading_fail(log->reading, 0,
                             "no sample has a score; see whether they ended in errors, or score "
@@ -283,18 +285,18 @@ static bool find_metrics(struct log_scores *log, const json_t *samples)
 
 bool inspect_scores_read(struct reading *reading, const struct eval_run *run,
                          void (*put_columns)(const struct reading *reading,
-                                             const struct eval_run *run, const json_t *sample))
+                                             const struct eval_run *run, const struct json *sample))
 {
     struct log_scores log = {.reading = reading, .reducers = reducers_list(reading->document)};
     struct table_builder *builder = reading->builder;
-    const json_t *samples = json_at(reading->document, "samples");
+    const struct json *samples = json_at(reading->document, "samples");
     bool sound = find_metrics(&log, samples);
-    for (size_t i = 0; sound && i < json_array_size(samples); i++) {
-        put_columns(reading, run, json_array_get(samples, i));
+    for (size_t i = 0; sound && i < json_item_count(samples); i++) {
+        put_columns(reading, run, json_item(samples, i));
         builder_put_string(builder, builder_keep_labels(builder, REDUCER_COLUMN),
                            log.reducers.items[0]);
         for (size_t j = 0; j < log.count; j++)
-            put_score(&log, &log.metrics[j], json_array_get(samples, i));
+            put_score(&log, &log.metrics[j], json_item(samples, i));
         sound = builder_row(builder, 0);
     }
     for (size_t i = 0; i < log.count; i++) {

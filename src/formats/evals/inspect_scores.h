@@ -8,6 +8,7 @@
 /* Reads the samples of the reading's document. `put_columns` puts all of a row but its scores. */
 bool inspect_scores_read(struct reading *reading, const struct eval_run *run,
                          void (*put_columns)(const struct reading *reading,
-                                             const struct eval_run *run, const json_t *sample));
+                                             const struct eval_run *run,
+                                             const struct json *sample));
 
 #endif

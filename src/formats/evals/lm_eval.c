@@ -10,7 +10,7 @@ static const char SAMPLES_PREFIX[] = "samples_", SAMPLES_ENDING[] = ".jsonl";
 struct samples_log {
     struct reading *reading; /* of the samples; it has no stream if they are in a directory */
     const char *task;
-    json_t *results; /* or NULL */
+    struct json *results; /* or NULL */
     struct task_metrics metrics;
     struct eval_run run;
     struct dictionary documents;
@@ -69,25 +69,27 @@ static const char *find_results(const char *samples, const char *time, struct ar
     return found;
 }
 
-static const json_t *of_task(const struct samples_log *log, const char *key)
+static const struct json *of_task(const struct samples_log *log, const char *key)
 {
-    return json_object_get(json_object_get(log->results, key), log->task);
+    return json_member(json_member(log->results, key), log->task);
 }
 
 /* They are an object, or text such as pretrained=gpt2,dtype=float16. The caller frees the object.
  */
-static json_t *parse_arguments(const json_t *arguments, struct arena *arena)
+static struct json *parse_arguments(const struct json *arguments, struct arena *arena)
 {
     if (!json_is_string(arguments))
-        return json_incref((json_t *)arguments);
+        return json_clone(arguments);
     json_t *parsed = json_object();
-    for (const char *at = json_string_value(arguments); *at; at += *at == ',') {
+    for (const char *at = json_text(arguments); *at; at += *at == ',') {
         size_t length = strcspn(at, ","), key = strcspn(at, "=,"), value = key + (key < length);
         json_object_set_new(parsed, arena_text(arena, at, key),
                             json_stringn(at + value, length - value));
         at += length;
     }
-    return parsed;
+    struct json *object = json_of_tree(parsed);
+    json_decref(parsed);
+    return object;
 }
 
 /* The harness names its directory after the model, which serves where the results do not. */
@@ -101,21 +103,21 @@ static void describe_model(struct samples_log *log)
     struct arena *arena = log->reading->arena;
     json_t *settings = json_object(), *seeds = json_array();
     for (size_t i = 0; i < COUNT_OF(groups); i++) {
-        json_t *arguments = parse_arguments(json_at(log->results, groups[i]), arena);
+        struct json *arguments = parse_arguments(json_at(log->results, groups[i]), arena);
         settings_add(settings, "", arguments);
-        json_array_append(seeds, json_object_get(arguments, "seed"));
-        json_decref(arguments);
+        json_array_append_new(seeds, json_tree(json_member(arguments, "seed")));
+        free(arguments);
     }
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         settings_add(settings, keys[i], json_at(log->results, keys[i]));
     for (size_t i = 0; i < COUNT_OF(seed_keys); i++)
-        json_array_append(seeds, json_at(log->results, seed_keys[i]));
+        json_array_append_new(seeds, json_tree(json_at(log->results, seed_keys[i])));
     settings_add(settings, "num_fewshot", of_task(log, "n-shot"));
     const char *name = tool_text(log->results, "model_name");
     if (!name && log->results)
         name = folder_leaf(folder_of(log->reading->path, arena));
     log->run.model = setup_make("model", name, settings, arena);
-    log->run.seed = tool_fingerprint(seeds);
+    log->run.seed = tool_fingerprint_tree(seeds);
     json_decref(seeds);
 }
 
@@ -124,7 +126,7 @@ static bool describe_run(struct samples_log *log)
     struct arena *arena = log->reading->arena;
     struct file_name name = samples_name(log->reading->path, arena);
     const char *results = name.time ? find_results(log->reading->path, name.time, arena) : NULL;
-    if (results && !(log->results = json_parse_file(results, log->reading->error)))
+    if (results && !(log->results = json_read_file(results, log->reading->error)))
         return false;
     log->task = name.stem;
     log->metrics = (struct task_metrics){of_task(log, "higher_is_better"),
@@ -144,7 +146,7 @@ static bool describe_run(struct samples_log *log)
 }
 
 /* Runs that start at different documents are shards, so the first tells whether one is outdated. */
-static bool admit_document(struct samples_log *log, const json_t *id)
+static bool admit_document(struct samples_log *log, const struct json *id)
 {
     if (!log->documents.count && log->task) {
         log->is_outdated = runs_is_outdated(log->reading, &log->run, id);
@@ -157,23 +159,22 @@ static bool admit_document(struct samples_log *log, const json_t *id)
     return true;
 }
 
-static bool read_record(void *context, json_t *record, size_t line)
+static bool read_record(void *context, const struct json *record, size_t line)
 {
     struct samples_log *log = context;
     struct table_builder *builder = log->reading->builder;
-    if (!json_object_get(record, "doc_id"))
+    if (!json_member(record, "doc_id"))
         return reading_fail(log->reading, line,
                             "this row has no 'doc_id'; use the file as lm_eval --log_samples "
                             "writes it");
-    if (!admit_document(log, json_object_get(record, "doc_id")))
+    if (!admit_document(log, json_member(record, "doc_id")))
         return false;
     json_flatten(builder, "", record);
     runs_put(builder, &log->run);
     if (!tool_text(record, "filter"))
         builder_put_string(builder, "filter", "none");
     if (!tool_text(record, "doc_hash"))
-        builder_put_string(builder, "doc_hash",
-                           tool_fingerprint(json_object_get(record, "doc")).text);
+        builder_put_string(builder, "doc_hash", tool_fingerprint(json_member(record, "doc")).text);
     lm_eval_put_scores(log->reading, log->metrics, record);
     return builder_row(builder, log->reading->stream ? line : 0);
 }
@@ -204,7 +205,7 @@ static bool read_lm_eval(struct reading *reading)
     if (sound)
         check_whole(&log);
     dictionary_release(&log.documents);
-    json_decref(log.results);
+    free(log.results);
     return sound || log.is_outdated;
 }
 
@@ -233,11 +234,12 @@ static bool claims_directory(const char *path, struct arena *scratch)
 /* `newest` has the time of each task's newest samples. Older ones must not stand in for a run that
  * logged none. */
 static bool check_logged(const struct reading *reading, const char *path, const char *time,
-                         const json_t *newest)
+                         json_t *newest)
 {
-    json_t *results = json_parse_file(path, reading->error), *config;
+    struct json *results = json_read_file(path, reading->error);
+    const struct json *config;
     const char *task;
-    json_object_foreach(json_object_get(results, "configs"), task, config) {
+    JSON_EACH_MEMBER(json_member(results, "configs"), task, config) {
         const char *logged = json_string_value(json_object_get(newest, task));
         if (!logged || strcmp(logged, time) < 0)
             table_omit(builder_table(reading->builder), NULL,
@@ -245,8 +247,9 @@ static bool check_logged(const struct reading *reading, const char *path, const 
                        "lm_eval with --log_samples",
                        path, cell_excerpt(span_of(task)).text);
     }
-    json_decref(results);
-    return results;
+    bool sound = results != NULL;
+    free(results);
+    return sound;
 }
 
 /* In the order of names, a task's newest samples come last. */

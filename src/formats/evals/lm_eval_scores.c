@@ -30,7 +30,7 @@ static const struct known_metric {
 
 struct logged_score {
     const struct reading *reading;
-    const json_t *value;
+    const struct json *value;
     struct metric_form form;
     const char *aggregation; /* as the results name it, or else the harness's default; or NULL */
     bool is_standard;        /* a known metric, aggregated in its own way */
@@ -38,9 +38,9 @@ struct logged_score {
 
 static const char *aggregation_of(struct task_metrics task, const char *name)
 {
-    for (size_t i = 0; i < json_array_size(task.list); i++)
-        if (span_is(tool_span(json_array_get(task.list, i), "metric"), name))
-            return tool_text(json_array_get(task.list, i), "aggregation");
+    for (size_t i = 0; i < json_item_count(task.list); i++)
+        if (span_is(tool_span(json_item(task.list, i), "metric"), name))
+            return tool_text(json_item(task.list, i), "aggregation");
     return NULL;
 }
 
@@ -59,7 +59,7 @@ static void describe(struct logged_score *score, struct task_metrics task)
         score->is_standard = !known->aggregation || !score->aggregation ||
                              strcmp(known->aggregation, score->aggregation) == 0;
     }
-    const json_t *higher = json_object_get(task.directions, name);
+    const struct json *higher = json_member(task.directions, name);
     if (json_is_boolean(higher))
         score->form.better = json_is_true(higher) ? BETTER_HIGHER : BETTER_LOWER;
 }
@@ -88,21 +88,21 @@ static void put_plain(const struct logged_score *score)
 }
 
 /* It is logged as the right class, and a probability for each class. NaN for anything else. */
-static double brier_score(const json_t *pair)
+static double brier_score(const struct json *pair)
 {
-    const json_t *chances = json_array_get(pair, 1);
-    double right = json_to_number(json_array_get(pair, 0)), sum = 0;
-    for (size_t i = 0; i < json_array_size(chances); i++)
-        sum += pow(json_to_number(json_array_get(chances, i)) - ((double)i == right), 2);
-    return right >= 0 && right < (double)json_array_size(chances) ? sum : NAN;
+    const struct json *chances = json_item(pair, 1);
+    double right = json_to_number(json_item(pair, 0)), sum = 0;
+    for (size_t i = 0; i < json_item_count(chances); i++)
+        sum += pow(json_to_number(json_item(chances, i)) - ((double)i == right), 2);
+    return right >= 0 && right < (double)json_item_count(chances) ? sum : NAN;
 }
 
 /* How many of a list of checks passed; NaN for any other value. */
-static double count_true(const json_t *list)
+static double count_true(const struct json *list)
 {
-    double count = json_array_size(list) ? 0 : NAN;
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        const json_t *item = json_array_get(list, i);
+    double count = json_item_count(list) ? 0 : NAN;
+    for (size_t i = 0; i < json_item_count(list); i++) {
+        const struct json *item = json_item(list, i);
         count += json_is_boolean(item) ? (double)json_is_true(item) : NAN;
     }
     return count;
@@ -113,17 +113,17 @@ static bool put_array(const struct logged_score *score)
 {
     const struct reading *reading = score->reading;
     const char *name = score->form.name;
-    const json_t *array = score->value;
-    struct corpus_terms pair = {json_to_number(json_array_get(array, 0)),
-                                json_to_number(json_array_get(array, 1))};
-    struct corpus_terms checks = {count_true(array), (double)json_array_size(array)};
+    const struct json *array = score->value;
+    struct corpus_terms pair = {json_to_number(json_item(array, 0)),
+                                json_to_number(json_item(array, 1))};
+    struct corpus_terms checks = {count_true(array), (double)json_item_count(array)};
     bool names_classes = strcmp(name, "f1") == 0 || strcmp(name, "mcc") == 0;
     if (!isnan(checks.first) && !names_classes) {
         if (!corpus_put(reading, score->form, checks))
             field_put_number(runs_declare(reading, score->form), checks.first / checks.second);
         return true;
     }
-    if (!score->is_standard || json_array_size(array) != 2)
+    if (!score->is_standard || json_item_count(array) != 2)
         return false;
     if (strcmp(name, "brier_score") != 0)
         return corpus_put(reading, score->form, pair);
@@ -143,7 +143,7 @@ static void pass_over(const struct logged_score *score)
 }
 
 static void put_score(const struct reading *reading, struct task_metrics task, const char *name,
-                      const json_t *value)
+                      const struct json *value)
 {
     struct logged_score score = {.reading = reading, .value = value, .form.name = name};
     describe(&score, task);
@@ -159,20 +159,20 @@ static void put_score(const struct reading *reading, struct task_metrics task, c
 
 /* Logs from before the key `metrics` have their scores after all other keys. */
 void lm_eval_put_scores(const struct reading *reading, struct task_metrics task,
-                        const json_t *record)
+                        const struct json *record)
 {
     static const char *const other_keys[] = {
         "doc_id",         "doc",    "target",   "arguments",   "resps",
         "filtered_resps", "filter", "doc_hash", "prompt_hash", "target_hash"};
-    const json_t *listed = json_object_get(record, "metrics");
-    for (size_t i = 0; i < json_array_size(listed); i++) {
-        const char *name = json_string_value(json_array_get(listed, i));
+    const struct json *listed = json_member(record, "metrics");
+    for (size_t i = 0; i < json_item_count(listed); i++) {
+        const char *name = json_text(json_item(listed, i));
         if (name)
-            put_score(reading, task, name, json_object_get(record, name));
+            put_score(reading, task, name, json_member(record, name));
     }
     const char *key;
-    json_t *value;
-    json_object_foreach(listed ? NULL : (json_t *)record, key, value) {
+    const struct json *value;
+    JSON_EACH_MEMBER(listed ? NULL : record, key, value) {
         if (!json_is_string(value) && !span_among(span_of(key), other_keys, COUNT_OF(other_keys)))
             put_score(reading, task, key, value);
     }

@@ -6,11 +6,11 @@
 
 /* What the results say of one task's metrics. Either part may be NULL. */
 struct task_metrics {
-    const json_t *directions; /* its `higher_is_better` */
-    const json_t *list;       /* its `metric_list` */
+    const struct json *directions; /* its `higher_is_better` */
+    const struct json *list;       /* its `metric_list` */
 };
 
 void lm_eval_put_scores(const struct reading *reading, struct task_metrics task,
-                        const json_t *record);
+                        const struct json *record);
 
 #endif

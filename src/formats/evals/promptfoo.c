@@ -10,7 +10,7 @@ enum {
 static const char TITLE_COLUMN[] = "case.title";
 
 struct promptfoo_row {
-    json_t *row;
+    const struct json *row;
     size_t order, line, column;
 };
 
@@ -22,29 +22,29 @@ struct promptfoo_reader {
     struct dictionary named_scores; /* the columns of all that the file has */
 };
 
-static bool is_result(const json_t *row)
+static bool is_result(const struct json *row)
 {
     return json_is_boolean(json_at(row, "success")) && json_is_object(json_at(row, "prompt")) &&
            (json_at(row, "vars") || json_at(row, "testCase"));
 }
 
-static const char *results_path(const json_t *document)
+static const char *results_path(const struct json *document)
 {
     return json_is_array(json_at(document, "results")) ? "results" : "results.results";
 }
 
 static bool detect(const struct reading *reading)
 {
-    const json_t *document = reading->document;
-    return is_result(json_array_get(json_at(document, results_path(document)), 0)) ||
+    const struct json *document = reading->document;
+    return is_result(json_item(json_at(document, results_path(document)), 0)) ||
            (json_at(document, "evalId") && json_is_array(json_at(document, "results.results"))) ||
            (!reading->is_array && is_result(reading->first) && json_at(reading->first, "testIdx"));
 }
 
-static json_t *vars_of(const json_t *row)
+static const struct json *vars_of(const struct json *row)
 {
-    json_t *vars = json_at(row, "testCase.vars");
-    return json_object_size(vars) ? vars : json_at(row, "vars");
+    const struct json *vars = json_at(row, "testCase.vars");
+    return json_member_count(vars) ? vars : json_at(row, "vars");
 }
 
 /* A long one is cut between words, since the half of an address would not be redacted. */
@@ -59,18 +59,18 @@ static void add_title(struct buffer *title, const char *whole)
 }
 
 /* A test's description, or else its variables; NULL if it has neither. */
-static const char *title_of(const json_t *row, struct arena *arena)
+static const char *title_of(const struct json *row, struct arena *arena)
 {
     const char *description = tool_text(row, "testCase.description"), *key;
     struct buffer whole = {0}, title = {0};
-    json_t *value;
+    const struct json *value;
     buffer_add_string(&whole, description ? description : "");
-    json_object_foreach(description ? NULL : vars_of(row), key, value) {
+    JSON_EACH_MEMBER(description ? NULL : vars_of(row), key, value) {
         if (setting_is_credential(key, value))
             continue;
-        char *text = json_is_string(value) ? NULL : json_dumps(value, JSON_ENCODE_ANY);
+        char *text = json_is_string(value) ? NULL : json_written(value, 0);
         buffer_printf(&whole, "%s%s=%s", whole.length ? ", " : "", key,
-                      text ? text : json_string_value(value));
+                      text ? text : json_text(value));
         free(text);
     }
     add_title(&title, buffer_string(&whole));
@@ -81,19 +81,20 @@ static const char *title_of(const json_t *row, struct arena *arena)
 
 /* A row's id is random and its index changes with --repeat, so a test is known by its variables.
  * The rest of it counts only among tests that share them. */
-static void put_case(struct table_builder *builder, const json_t *row)
+static void put_case(struct table_builder *builder, const struct json *row)
 {
     static const char *const keys[] = {"description", "assert",   "threshold",
                                        "options",     "provider", "providerOutput"};
     struct arena scratch = {0};
-    json_t *test = json_at(row, "testCase"), *vars = vars_of(row), *settings = json_object();
+    const struct json *test = json_at(row, "testCase"), *vars = vars_of(row);
+    json_t *settings = json_object();
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        const json_t *part = json_object_get(test, keys[i]);
-        if (part && (!json_is_object(part) || json_object_size(part)))
+        const struct json *part = json_member(test, keys[i]);
+        if (part && (!json_is_object(part) || json_member_count(part)))
             json_object_set_new(settings, keys[i],
                                 json_sprintf("#%.8s", tool_fingerprint(part).text));
     }
-    struct fingerprint_text name = tool_fingerprint(json_object_size(vars) ? vars : test);
+    struct fingerprint_text name = tool_fingerprint(json_member_count(vars) ? vars : test);
     struct setup setup = setup_make("case", name.text, settings, &scratch);
     setup_put(builder, &setup);
     builder_put_string(builder, builder_keep_labels(builder, TITLE_COLUMN),
@@ -104,7 +105,7 @@ static void put_case(struct table_builder *builder, const json_t *row)
 /* Tells an error from a failed assertion, which fills `error` too. In versions without
  * `failureReason`, an error is the one that has no grade and no output. A reply without output is
  * a failure to promptfoo. */
-static bool is_error(const json_t *row)
+static bool is_error(const struct json *row)
 {
     double reason = json_to_number(json_at(row, "failureReason"));
     if (reason > 0)
@@ -115,10 +116,10 @@ static bool is_error(const json_t *row)
 
 /* Whether an assertion that counts towards the test's score may give this one. A metric's name may
  * be a template. */
-static bool is_weighed(const json_t *assertions, const char *name)
+static bool is_weighed(const struct json *assertions, const char *name)
 {
-    for (size_t i = 0; i < json_array_size(assertions); i++) {
-        const json_t *assertion = json_array_get(assertions, i);
+    for (size_t i = 0; i < json_item_count(assertions); i++) {
+        const struct json *assertion = json_item(assertions, i);
         const char *metric = tool_text(assertion, "metric");
         if (json_to_number(json_at(assertion, "weight")) != 0 &&
             ((metric && (strcmp(metric, name) == 0 || strstr(metric, "{{"))) ||
@@ -129,13 +130,13 @@ static bool is_weighed(const json_t *assertions, const char *name)
 }
 
 /* One that has no weight, or that a script returns, may as well count faults. */
-static void declare_named_scores(struct promptfoo_reader *evaluation, const json_t *row)
+static void declare_named_scores(struct promptfoo_reader *evaluation, const struct json *row)
 {
-    const json_t *assertions = json_at(row, "testCase.assert");
+    const struct json *assertions = json_at(row, "testCase.assert");
     struct buffer name = {0};
     const char *key;
-    json_t *score;
-    json_object_foreach(json_at(row, "namedScores"), key, score) {
+    const struct json *score;
+    JSON_EACH_MEMBER(json_at(row, "namedScores"), key, score) {
         buffer_truncate(&name, 0);
         buffer_printf(&name, "namedScores.%s", key);
         dictionary_add(&evaluation->named_scores, buffer_string(&name), name.length);
@@ -148,7 +149,7 @@ static void declare_named_scores(struct promptfoo_reader *evaluation, const json
 }
 
 /* An error's row does not say which named scores it would have had, so it lacks them all. */
-static void put_scores(const struct promptfoo_reader *evaluation, const json_t *row)
+static void put_scores(const struct promptfoo_reader *evaluation, const struct json *row)
 {
     struct table_builder *builder = evaluation->reading->builder;
     bool graded = !is_error(row);
@@ -163,14 +164,14 @@ static void put_scores(const struct promptfoo_reader *evaluation, const json_t *
 }
 
 /* An error or a cached reply is quick and often free, which would pass for an improvement. */
-static void put_costs(struct table_builder *builder, const json_t *row)
+static void put_costs(struct table_builder *builder, const struct json *row)
 {
     static const struct metric_form forms[] = {
         {.name = "cost", .better = BETTER_LOWER, .on_request = true},
         {.name = "latencyMs", .unit = "ms", .better = BETTER_LOWER, .on_request = true}};
     bool cached = json_is_true(json_at(row, "response.cached"));
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
-        const json_t *value = json_at(row, forms[i].name);
+        const struct json *value = json_at(row, forms[i].name);
         if (!value)
             continue;
         struct field *field = builder_metric(builder, &forms[i]);
@@ -200,8 +201,8 @@ static bool read_result(const struct promptfoo_reader *evaluation,
 static int compare_results(const void *left_item, const void *right_item)
 {
     const struct promptfoo_row *left = left_item, *right = right_item;
-    double first = json_number_value(json_object_get(left->row, "promptIdx"));
-    double second = json_number_value(json_object_get(right->row, "promptIdx"));
+    double first = json_number(json_member(left->row, "promptIdx"));
+    double second = json_number(json_member(right->row, "promptIdx"));
     if (first != second)
         return first > second ? 1 : -1;
     return (left->order > right->order) - (left->order < right->order);
@@ -219,18 +220,18 @@ static bool has_several_providers(const struct promptfoo_columns *columns)
 static void check_totals(const struct promptfoo_reader *evaluation)
 {
     const struct reading *reading = evaluation->reading;
-    const json_t *stats = json_at(reading->document, "results.stats");
-    double counted = json_number_value(json_at(stats, "successes")) +
-                     json_number_value(json_at(stats, "failures")) +
-                     json_number_value(json_at(stats, "errors"));
+    const struct json *stats = json_at(reading->document, "results.stats");
+    double counted = json_number(json_at(stats, "successes")) +
+                     json_number(json_at(stats, "failures")) +
+                     json_number(json_at(stats, "errors"));
     if ((double)evaluation->count < counted)
         table_omit(builder_table(reading->builder), NULL,
                    "%s holds %zu of the %.0f results that its totals count; export the evaluation "
                    "again",
                    reading->path, evaluation->count, counted);
-    const json_t *derived = json_at(reading->document, "config.derivedMetrics");
-    for (size_t i = 0; i < json_array_size(derived); i++)
-        runs_omit_metric(reading, tool_span(json_array_get(derived, i), "name").text,
+    const struct json *derived = json_at(reading->document, "config.derivedMetrics");
+    for (size_t i = 0; i < json_item_count(derived); i++)
+        runs_omit_metric(reading, tool_span(json_item(derived, i), "name").text,
                          "is derived from totals, and has no value for each test");
 }
 
@@ -262,7 +263,7 @@ static bool read_results(struct promptfoo_reader *evaluation)
     return true;
 }
 
-static bool take_row(void *context, json_t *row, size_t line)
+static bool take_row(void *context, const struct json *row, size_t line)
 {
     struct promptfoo_reader *evaluation = context;
     if (!is_result(row))
@@ -270,7 +271,9 @@ static bool take_row(void *context, json_t *row, size_t line)
                             "result %zu lacks its 'success', 'prompt' or 'vars'; use the file as "
                             "promptfoo eval --output writes it",
                             evaluation->count + 1);
-    struct promptfoo_row result = {json_incref(row), evaluation->count, line, 0};
+    /* A line is only lent, and an item of the document stays. */
+    struct promptfoo_row result = {line ? json_clone_in(evaluation->reading->arena, row) : row,
+                                   evaluation->count, line, 0};
     *ARRAY_APPEND(evaluation->results, evaluation->count) = result;
     return true;
 }
@@ -280,9 +283,9 @@ static bool take_rows(struct promptfoo_reader *evaluation)
     struct reading *reading = evaluation->reading;
     if (is_result(reading->first))
         return tool_each_record(reading, NULL, take_row, evaluation);
-    const json_t *rows = tool_array(reading, results_path(reading->document), "promptfoo");
-    for (size_t i = 0; i < json_array_size(rows); i++)
-        if (!take_row(evaluation, json_array_get(rows, i), 0))
+    const struct json *rows = tool_array(reading, results_path(reading->document), "promptfoo");
+    for (size_t i = 0; i < json_item_count(rows); i++)
+        if (!take_row(evaluation, json_item(rows, i), 0))
             return false;
     return rows;
 }
@@ -291,8 +294,6 @@ static bool read_promptfoo(struct reading *reading)
 {
     struct promptfoo_reader evaluation = {.reading = reading};
     bool sound = take_rows(&evaluation) && read_results(&evaluation);
-    for (size_t i = 0; i < evaluation.count; i++)
-        json_decref(evaluation.results[i].row);
     free(evaluation.results);
     promptfoo_columns_release(&evaluation.columns);
     dictionary_release(&evaluation.named_scores);

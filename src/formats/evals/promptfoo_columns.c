@@ -3,18 +3,22 @@
 /* A prompt's label may be all of its text. */
 enum { LONGEST_LABEL = 60 };
 
-static const char *provider_name(const json_t *row)
+static const char *provider_path(const struct json *row)
 {
-    const char *label = tool_text(row, "provider.label");
-    return label ? label : tool_text(row, "provider.id");
+    return tool_text(row, "provider.label") ? "provider.label" : "provider.id";
 }
 
-static const char *prompt_path(const json_t *row)
+static const char *provider_name(const struct json *row)
+{
+    return tool_text(row, provider_path(row));
+}
+
+static const char *prompt_path(const struct json *row)
 {
     return tool_text(row, "prompt.label") ? "prompt.label" : "prompt.display";
 }
 
-static const char *prompt_name(const json_t *row, struct arena *arena)
+static const char *prompt_name(const struct json *row, struct arena *arena)
 {
     const char *label = tool_text(row, prompt_path(row));
     if (!label)
@@ -26,22 +30,22 @@ static const char *prompt_name(const json_t *row, struct arena *arena)
     return arena_take_buffer(arena, &prompt);
 }
 
-size_t promptfoo_column_of(struct promptfoo_columns *columns, const json_t *row)
+size_t promptfoo_column_of(struct promptfoo_columns *columns, const struct json *row)
 {
-    json_t *parts = json_pack("[O?s?O?]", json_at(row, "promptIdx"), provider_name(row),
-                              json_at(row, prompt_path(row)));
-    struct fingerprint_text key = tool_fingerprint(parts);
-    json_decref(parts);
+    const struct json *parts[] = {json_at(row, "promptIdx"),
+                                  provider_name(row) ? json_at(row, provider_path(row)) : NULL,
+                                  json_at(row, prompt_path(row))};
+    struct fingerprint_text key = tool_fingerprint_items(parts, COUNT_OF(parts));
     size_t index = dictionary_add(&columns->keys, key.text, sizeof key.text);
     if (index == columns->count)
         *ARRAY_APPEND(columns->first_rows, columns->count) = row;
     return index;
 }
 
-static struct setup prompt_of(const json_t *row, const struct reading *reading)
+static struct setup prompt_of(const struct json *row, const struct reading *reading)
 {
-    size_t index = (size_t)json_integer_value(json_at(row, "promptIdx"));
-    const json_t *prompt = json_array_get(json_at(reading->document, "results.prompts"), index);
+    size_t index = (size_t)json_whole(json_at(row, "promptIdx"));
+    const struct json *prompt = json_item(json_at(reading->document, "results.prompts"), index);
     json_t *settings = json_object();
     settings_add(settings, "", json_at(prompt, "config"));
     settings_add(settings, "text", json_at(prompt, "raw"));
@@ -78,11 +82,11 @@ static size_t number_providers(const struct promptfoo_columns *columns, size_t *
 
 /* `entry` is the provider's in the configuration, or NULL. Twins that no setting tells apart are
  * numbered by `uses`. */
-static struct setup provider_of(const json_t *row, const json_t *entry, json_t *uses,
+static struct setup provider_of(const struct json *row, const struct json *entry, json_t *uses,
                                 struct arena *arena)
 {
     json_t *settings = json_object();
-    const json_t *config = json_at(entry, "config");
+    const struct json *config = json_at(entry, "config");
     settings_add(settings, "", config ? config : json_at(row, "provider.config"));
     settings_add(settings, "id", json_at(row, "provider.id"));
     struct setup provider =
@@ -120,16 +124,16 @@ void promptfoo_columns_describe(struct promptfoo_columns *columns, const struct 
     columns->providers = arena_array(arena, count, sizeof *columns->providers);
     for (size_t i = 0; i < count; i++)
         columns->prompts[i] = prompt_of(columns->first_rows[i], reading);
-    const json_t *entries = json_at(reading->document, "config.providers");
-    if (number_providers(columns, numbers, arena) != json_array_size(entries))
+    const struct json *entries = json_at(reading->document, "config.providers");
+    if (number_providers(columns, numbers, arena) != json_item_count(entries))
         entries = NULL;
     struct setup *providers = arena_array(arena, count, sizeof *providers);
     json_t *uses = json_object();
     for (size_t i = 0; i < count; i++) {
         struct setup *provider = &providers[numbers[i]];
         if (!provider->text)
-            *provider = provider_of(columns->first_rows[i], json_array_get(entries, numbers[i]),
-                                    uses, arena);
+            *provider =
+                provider_of(columns->first_rows[i], json_item(entries, numbers[i]), uses, arena);
         columns->providers[i] = *provider;
     }
     json_decref(uses);

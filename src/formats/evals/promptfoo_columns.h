@@ -8,13 +8,13 @@
 /* The setups are by column, and live in the reading's arena. A zeroed struct has none. */
 struct promptfoo_columns {
     struct dictionary keys;
-    const json_t **first_rows;
+    const struct json **first_rows;
     size_t count;
     struct setup *providers, *prompts;
 };
 
 /* The index of the row's column, which is added if it is new. Rows must come by `promptIdx`. */
-size_t promptfoo_column_of(struct promptfoo_columns *columns, const json_t *row);
+size_t promptfoo_column_of(struct promptfoo_columns *columns, const struct json *row);
 
 /* Once all are added, describes each column's provider and prompt. */
 void promptfoo_columns_describe(struct promptfoo_columns *columns, const struct reading *reading);

@@ -77,14 +77,14 @@ double runs_time(const char *text)
 }
 
 /* With a NULL folder, the key is that of all the side's runs with these settings. */
-static struct fingerprint_text key_of(const struct eval_run *run, const json_t *id,
+static struct fingerprint_text key_of(const struct eval_run *run, const struct json *id,
                                       const char *folder)
 {
     struct buffer text = {0};
     buffer_printf(&text, "%s %s %s %s %s", run->task.text, run->model.text,
                   tool_fingerprint(id).text, folder ? run->seed.text : "", folder ? folder : "");
     json_t *value = json_string_nocheck(buffer_string(&text));
-    struct fingerprint_text key = tool_fingerprint(value);
+    struct fingerprint_text key = tool_fingerprint_tree(value);
     json_decref(value);
     buffer_release(&text);
     return key;
@@ -96,7 +96,8 @@ static const char *folder_read(const struct reading *reading)
 }
 
 /* Whoever chooses among files or splits them has kept the older runs on purpose. */
-bool runs_is_outdated(const struct reading *reading, const struct eval_run *run, const json_t *id)
+bool runs_is_outdated(const struct reading *reading, const struct eval_run *run,
+                      const struct json *id)
 {
     if (reading->stream || builder_split_column(reading->builder) ||
         builder_find(reading->builder, FILE_COLUMN))
@@ -112,7 +113,7 @@ bool runs_is_outdated(const struct reading *reading, const struct eval_run *run,
     return true;
 }
 
-void runs_remember(const struct reading *reading, const struct eval_run *run, const json_t *id)
+void runs_remember(const struct reading *reading, const struct eval_run *run, const struct json *id)
 {
     json_t *times = runs_of(reading)->times;
     struct fingerprint_text anywhere = key_of(run, id, NULL);
@@ -123,7 +124,7 @@ void runs_remember(const struct reading *reading, const struct eval_run *run, co
     json_object_set_new(times, anywhere.text, json_true());
     if (reading->stream || isnan(run->time))
         return;
-    const json_t *ids[] = {id, NULL};
+    const struct json *ids[] = {id, NULL};
     for (size_t i = 0; i < COUNT_OF(ids); i++) {
         struct fingerprint_text here = key_of(run, ids[i], folder_read(reading));
         if (!json_object_get(times, here.text))
@@ -167,7 +168,7 @@ bool runs_read_member(const struct reading *directory, const char *path,
     bool sound = read(&file) && !window.failed;
     if (window.failed)
         *directory->error = window.error;
-    json_decref(file.document);
+    free(file.document);
     arena_release(&scratch);
     window_close(&window);
     return sound;

@@ -33,10 +33,12 @@ double runs_time(const char *text);
 
 /* Whether a newer run in the same directory, with the same settings and seed, had this sample, or
  * with a NULL id any sample. Newer runs must be read first. The report gets a note of it. */
-bool runs_is_outdated(const struct reading *reading, const struct eval_run *run, const json_t *id);
+bool runs_is_outdated(const struct reading *reading, const struct eval_run *run,
+                      const struct json *id);
 
 /* Takes note that the run has this sample, which must be told once a run. */
-void runs_remember(const struct reading *reading, const struct eval_run *run, const json_t *id);
+void runs_remember(const struct reading *reading, const struct eval_run *run,
+                   const struct json *id);
 
 /* Puts the columns that say whose row this is. */
 void runs_put(struct table_builder *builder, const struct eval_run *run);

@@ -33,7 +33,7 @@ static bool is_incidental(const char *key)
     return span_among(span_of(key), keys, COUNT_OF(keys));
 }
 
-bool setting_is_credential(const char *key, const json_t *value)
+bool setting_is_credential(const char *key, const struct json *value)
 {
     static const char *const endings[] = {
         "key",  "token",         "secret", "password",   "passwd",      "pwd",      "passphrase",
@@ -46,25 +46,25 @@ bool setting_is_credential(const char *key, const json_t *value)
     return false;
 }
 
-static json_t *short_text(const json_t *value)
+static json_t *short_text(const struct json *value)
 {
     if (json_is_number(value))
-        return json_sprintf("%.15g", json_number_value(value));
+        return json_sprintf("%.15g", json_number(value));
     if (json_is_boolean(value))
         return json_string(json_is_true(value) ? "true" : "false");
-    if (json_is_string(value) && json_string_length(value) <= LONGEST_VALUE)
-        return json_string(json_string_value(value));
+    if (json_is_string(value) && json_span(value).length <= LONGEST_VALUE)
+        return json_string(json_text(value));
     return json_sprintf("#%.8s", tool_fingerprint(value).text);
 }
 
-void settings_add(json_t *settings, const char *key, const json_t *value)
+void settings_add(json_t *settings, const char *key, const struct json *value)
 {
     if (value && !json_is_null(value) && !json_is_object(value) &&
         !setting_is_credential(key, value))
         json_object_set_new(settings, key, short_text(value));
     const char *name;
-    json_t *member;
-    json_object_foreach((json_t *)value, name, member) {
+    const struct json *member;
+    JSON_EACH_MEMBER(value, name, member) {
         struct buffer path = {0};
         buffer_printf(&path, "%s%s%s", key, *key ? "." : "", name);
         if (!is_incidental(name))

@@ -10,9 +10,9 @@
 /* Adds a value to the flat object `settings` under `key`, and an object's members under `key.name`,
  * or their own names if `key` is "". A long value is added as its fingerprint. Credentials, seeds
  * and options of the connection are left out. */
-void settings_add(json_t *settings, const char *key, const json_t *value);
+void settings_add(json_t *settings, const char *key, const struct json *value);
 
-bool setting_is_credential(const char *key, const json_t *value);
+bool setting_is_credential(const char *key, const struct json *value);
 
 struct setup {
     const char *column, *name; /* the name may be NULL */

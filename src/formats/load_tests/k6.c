@@ -47,7 +47,8 @@ static bool detect(const struct reading *reading)
 }
 
 /* `declaration` is NULL in the CSV. The result holds until the next call. */
-static struct k6_metric *declare(struct k6_reader *k6, struct span name, const json_t *declaration)
+static struct k6_metric *declare(struct k6_reader *k6, struct span name,
+                                 const struct json *declaration)
 {
     size_t count = k6->names.count;
     uint32_t code = dictionary_add(&k6->names, name.text, name.length);
@@ -143,17 +144,17 @@ static double see_time(struct k6_reader *k6, struct span text)
 }
 
 /* Quicker than tool_span(), which follows a dotted path. */
-static struct span member(const json_t *object, const char *key)
+static struct span member(const struct json *object, const char *key)
 {
-    const char *text = json_string_value(json_object_get(object, key));
+    const char *text = json_text(json_member(object, key));
     return span_of(text ? text : "");
 }
 
-static struct k6_tags put_json_tags(struct k6_reader *k6, json_t *tags)
+static struct k6_tags put_json_tags(struct k6_reader *k6, const struct json *tags)
 {
     const char *key;
-    json_t *value;
-    json_object_foreach(tags, key, value) {
+    const struct json *value;
+    JSON_EACH_MEMBER(tags, key, value) {
         field_put_json(declare_tag(k6, span_of(key)), value);
     }
     return (struct k6_tags){member(tags, "method"), member(tags, "name"),
@@ -162,11 +163,11 @@ static struct k6_tags put_json_tags(struct k6_reader *k6, json_t *tags)
                             member(tags, "status")};
 }
 
-static bool read_record(void *context, json_t *record, size_t line)
+static bool read_record(void *context, const struct json *record, size_t line)
 {
     struct k6_reader *k6 = context;
     const char *name = tool_text(record, "metric");
-    const json_t *data = json_object_get(record, "data"), *value = json_object_get(data, "value");
+    const struct json *data = json_member(record, "data"), *value = json_member(data, "value");
     if (!name || !json_is_object(data))
         return reading_fail(k6->reading, line,
                             "this is neither a metric nor a point; use the file as k6 run --out "
@@ -179,7 +180,7 @@ static bool read_record(void *context, json_t *record, size_t line)
     k6->dropped += counts_drops(&point.metric) ? point.value : 0;
     if (!is_kept(&point.metric))
         return true;
-    point.tags = put_json_tags(k6, json_object_get(data, "tags"));
+    point.tags = put_json_tags(k6, json_member(data, "tags"));
     tool_put(point.metric.field, value);
     return end_point(k6, &point);
 }

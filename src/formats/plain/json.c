@@ -14,17 +14,17 @@ struct item_reader {
 };
 
 /* A row that is an array has its values by position, as in a table with no header. */
-static bool put_positions(struct reading *reading, const json_t *row, size_t *width,
+static bool put_positions(struct reading *reading, const struct json *row, size_t *width,
                           struct place place)
 {
     if (!*width) {
-        *width = json_array_size(row);
+        *width = json_item_count(row);
         builder_note(reading->builder,
                      "the rows of %s have no names, so its columns are column1 to column%zu; if "
                      "each array is a sample, pick one with a --rows that ends in its number",
                      reading->path, *width);
     }
-    if (json_array_size(row) != *width)
+    if (json_item_count(row) != *width)
         return error_at(reading->error, place,
                         "the arrays differ in length, so they are no rows of a table; pick one by "
                         "its number with --rows, or join them with jq add");
@@ -32,14 +32,14 @@ static bool put_positions(struct reading *reading, const json_t *row, size_t *wi
     for (size_t i = 0; i < *width; i++) {
         buffer_truncate(&name, 0);
         buffer_printf(&name, "column%zu", i + 1);
-        json_flatten(reading->builder, name.bytes, json_array_get(row, i));
+        json_flatten(reading->builder, name.bytes, json_item(row, i));
     }
     buffer_release(&name);
     return true;
 }
 
 /* `width` is as in struct item_reader. */
-static bool read_parsed_row(struct reading *reading, const json_t *row, size_t *width,
+static bool read_parsed_row(struct reading *reading, const struct json *row, size_t *width,
                             struct place place)
 {
     if (!json_is_array(row))
@@ -81,9 +81,9 @@ static bool read_record(struct item_reader *items, struct span text, struct plac
 {
     struct reading *reading = items->reading;
     if (span_starts(span_trim(text), "[")) {
-        json_t *row = json_parse(text, place, reading->error);
+        struct json *row = json_read(text, place, reading->error);
         bool sound = row && read_parsed_row(reading, row, &items->width, place);
-        json_decref(row);
+        free(row);
         return sound;
     }
     return json_flatten_text(items->scanner, reading->builder, text, place, reading->error) &&
@@ -169,18 +169,18 @@ static bool read_items(struct reading *reading, bool (*read)(struct item_reader 
 /* The arrays of an object, at any depth, that are not inside another array. */
 struct named_arrays {
     struct names names;
-    const json_t **items;    /* by position in `names` */
-    bool has_rows;           /* one of them holds objects or arrays */
-    bool has_samples;        /* one of them does not start with a word */
-    const char *lone_number; /* the key of a number that is in none of them, or NULL */
+    const struct json **items; /* by position in `names` */
+    bool has_rows;             /* one of them holds objects or arrays */
+    bool has_samples;          /* one of them does not start with a word */
+    const char *lone_number;   /* the key of a number that is in none of them, or NULL */
     struct arena *arena;
 };
 
-static void find_arrays(struct named_arrays *arrays, const char *prefix, const json_t *object)
+static void find_arrays(struct named_arrays *arrays, const char *prefix, const struct json *object)
 {
     const char *key;
-    json_t *member;
-    json_object_foreach((json_t *)object, key, member) {
+    const struct json *member;
+    JSON_EACH_MEMBER(object, key, member) {
         if (json_is_number(member) && !arrays->lone_number)
             arrays->lone_number = key;
         if (json_cell(member).type != CELL_NESTED || strlen(prefix) > LONGEST_NAME)
@@ -189,7 +189,7 @@ static void find_arrays(struct named_arrays *arrays, const char *prefix, const j
         if (json_is_object(member)) {
             find_arrays(arrays, name, member);
         } else {
-            const json_t *first = json_array_get(member, 0);
+            const struct json *first = json_item(member, 0);
             size_t count = arrays->names.count;
             *ARRAY_APPEND(arrays->items, count) = member;
             names_add(&arrays->names, name);
@@ -211,10 +211,10 @@ static bool read_columns(struct reading *reading, struct named_arrays *arrays)
     for (size_t row = 0;; row++) {
         size_t left = 0;
         for (size_t i = 0; i < arrays->names.count; i++) {
-            const json_t *item = json_array_get(arrays->items[i], row);
+            const struct json *item = json_item(arrays->items[i], row);
             if (item || !row)
                 field_put_json(builder_field(reading->builder, span_of(arrays->names.items[i])),
-                               item ? item : json_null());
+                               item ? item : &JSON_NULL_VALUE);
             arrays->names.items[left] = arrays->names.items[i];
             arrays->items[left] = arrays->items[i];
             left += item != NULL;
@@ -228,14 +228,14 @@ static bool read_columns(struct reading *reading, struct named_arrays *arrays)
 }
 
 /* Reads the items of an array, or any other value as one row. */
-static bool read_parsed_rows(struct reading *reading, const json_t *rows)
+static bool read_parsed_rows(struct reading *reading, const struct json *rows)
 {
     struct place place = {.file = reading->path};
     size_t width = 0;
     if (!json_is_array(rows))
         return read_parsed_row(reading, rows, &width, place);
-    for (size_t i = 0; i < json_array_size(rows); i++)
-        if (!read_parsed_row(reading, json_array_get(rows, i), &width, place))
+    for (size_t i = 0; i < json_item_count(rows); i++)
+        if (!read_parsed_row(reading, json_item(rows, i), &width, place))
             return false;
     return true;
 }
@@ -247,40 +247,40 @@ struct likeliest_rows {
     bool is_bare; /* its items are numbers */
 };
 
-static bool holds_number(const json_t *item)
+static bool holds_number(const struct json *item)
 {
     const char *key;
-    json_t *member;
-    json_object_foreach((json_t *)item, key, member)
+    const struct json *member;
+    JSON_EACH_MEMBER(item, key, member)
         if (json_is_number(member))
             return true;
     return json_is_number(item);
 }
 
 /* Of an array's items, only the first is searched. */
-static void find_likeliest(struct likeliest_rows *best, const char *key, const json_t *value)
+static void find_likeliest(struct likeliest_rows *best, const char *key, const struct json *value)
 {
     size_t length = best->walked.length;
     buffer_printf(&best->walked, "%s%s", length ? "." : "", key);
-    const json_t *first = json_array_get(value, 0);
-    bool is_bare = json_is_number(first) && json_array_size(value) > 1;
+    const struct json *first = json_item(value, 0);
+    bool is_bare = json_is_number(first) && json_item_count(value) > 1;
     if (holds_number(first) &&
-        (is_bare == best->is_bare ? json_array_size(value) > best->count : is_bare)) {
+        (is_bare == best->is_bare ? json_item_count(value) > best->count : is_bare)) {
         best->is_bare = is_bare;
-        best->count = json_array_size(value);
+        best->count = json_item_count(value);
         buffer_truncate(&best->path, 0);
         buffer_add_string(&best->path, best->walked.bytes);
     }
     if (first)
         find_likeliest(best, "0", first);
-    json_t *member;
-    json_object_foreach((json_t *)value, key, member)
+    const struct json *member;
+    JSON_EACH_MEMBER(value, key, member)
         if (length < LONGEST_NAME)
             find_likeliest(best, key, member);
     buffer_truncate(&best->walked, length);
 }
 
-static bool refuse_document(struct reading *reading, const json_t *rows,
+static bool refuse_document(struct reading *reading, const struct json *rows,
                             const struct named_arrays *arrays)
 {
     struct likeliest_rows best = {0};
@@ -303,7 +303,8 @@ static bool refuse_document(struct reading *reading, const json_t *rows,
 }
 
 /* `rows` is an object, or else a value that --rows should not have named. */
-static bool read_object(struct reading *reading, const json_t *rows, struct named_arrays *arrays)
+static bool read_object(struct reading *reading, const struct json *rows,
+                        struct named_arrays *arrays)
 {
     const struct names *names = &arrays->names;
     if (!json_is_object(rows)) {
@@ -325,7 +326,7 @@ static bool read_json(struct reading *reading)
 {
     if (reading->is_array && !reading->rows)
         return read_items(reading, read_array);
-    const json_t *rows = reading_document(reading);
+    const struct json *rows = reading_document(reading);
     if (!rows)
         return false;
     if (reading->rows)

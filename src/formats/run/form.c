@@ -115,21 +115,21 @@ void form_write(struct buffer *out, const struct table *table, const struct requ
 }
 
 /* The index of the word under `key`, which is 0 if there is none, or -1 if it is unknown. */
-static int find_word(const json_t *metric, const char *key, const char *const *words)
+static int find_word(const struct json *metric, const char *key, const char *const *words)
 {
     const char *word = tool_text(metric, key);
     for (int i = 0; word && words[i]; i++)
         if (strcmp(word, words[i]) == 0)
             return i;
-    return json_object_get(metric, key) ? -1 : 0;
+    return json_member(metric, key) ? -1 : 0;
 }
 
-const char *form_gated_name(const json_t *metric)
+const char *form_gated_name(const struct json *metric)
 {
     return find_word(metric, "role", ROLES) == FORM_GATED ? tool_text(metric, "name") : NULL;
 }
 
-static bool declare_metric(struct table_builder *builder, const json_t *metric)
+static bool declare_metric(struct table_builder *builder, const struct json *metric)
 {
     const char *name = tool_text(metric, "name");
     int role = find_word(metric, "role", ROLES), better = find_word(metric, "better", DIRECTIONS),
@@ -160,7 +160,7 @@ static void add_note(struct table_builder *builder, const char *note)
     builder_note(builder, "%s", note);
 }
 
-static bool declare_lists(struct table_builder *builder, const json_t *form)
+static bool declare_lists(struct table_builder *builder, const struct json *form)
 {
     static const struct {
         const char *key;
@@ -170,33 +170,34 @@ static bool declare_lists(struct table_builder *builder, const json_t *form)
                  {"labels", keep_labels},
                  {"notes", add_note}};
     for (size_t list = 0; list < COUNT_OF(lists); list++) {
-        const json_t *items = json_object_get(form, lists[list].key);
-        for (size_t i = 0; i < json_array_size(items); i++) {
-            if (!json_is_string(json_array_get(items, i)))
+        const struct json *items = json_member(form, lists[list].key);
+        for (size_t i = 0; i < json_item_count(items); i++) {
+            if (!json_is_string(json_item(items, i)))
                 return false;
-            lists[list].declare(builder, json_string_value(json_array_get(items, i)));
+            lists[list].declare(builder, json_text(json_item(items, i)));
         }
     }
     return true;
 }
 
-bool form_declare(const struct reading *reading, const json_t *form, const char *whose, size_t line)
+bool form_declare(const struct reading *reading, const struct json *form, const char *whose,
+                  size_t line)
 {
     struct table_builder *builder = reading->builder;
-    const json_t *metrics = json_object_get(form, FORM_METRICS);
-    const json_t *omissions = json_object_get(form, "omissions");
+    const struct json *metrics = json_member(form, FORM_METRICS);
+    const struct json *omissions = json_member(form, "omissions");
     bool sound =
         tool_text(form, FORM_FORMAT) && json_is_array(metrics) && declare_lists(builder, form);
-    for (size_t i = 0; sound && i < json_array_size(metrics); i++)
-        sound = declare_metric(builder, json_array_get(metrics, i));
+    for (size_t i = 0; sound && i < json_item_count(metrics); i++)
+        sound = declare_metric(builder, json_item(metrics, i));
     if (!sound)
         return reading_fail(reading, line,
                             "this row's '" RUN_FORM "' is damaged; take the runs again");
     builder_restate_format(builder, tool_text(form, FORM_FORMAT));
     if (tool_text(form, FORM_IDENTITY))
         builder_identity(builder, tool_text(form, FORM_IDENTITY));
-    for (size_t i = 0; i < json_array_size(omissions); i++) {
-        const json_t *omission = json_array_get(omissions, i);
+    for (size_t i = 0; i < json_item_count(omissions); i++) {
+        const struct json *omission = json_item(omissions, i);
         table_omit(builder_table(builder), tool_text(omission, "metric"), "in %s, %s", whose,
                    tool_span(omission, "message").text);
     }

@@ -17,7 +17,7 @@ bool form_is_measurement(const struct table *table, const struct column *column)
 
 /* Declares it to the builder, for the rows that follow. False, with the error, if it is damaged.
  * `whose` names the runs in its omissions. */
-bool form_declare(const struct reading *reading, const json_t *form, const char *whose,
+bool form_declare(const struct reading *reading, const struct json *form, const char *whose,
                   size_t line);
 
 #define FORM_FORMAT "format"
@@ -26,6 +26,6 @@ bool form_declare(const struct reading *reading, const json_t *form, const char 
 #define FORM_METRICS "metrics"
 
 /* The name of one of its metrics if that is gated by default, else NULL. */
-const char *form_gated_name(const json_t *metric);
+const char *form_gated_name(const struct json *metric);
 
 #endif

@@ -34,14 +34,14 @@ static void start_key(struct roll_call *call, const char *first, const char *sec
     buffer_add(&call->key, second, strlen(second) + 1);
 }
 
-void roll_call_start_run(struct roll_call *call, const char *sampling, const json_t *row,
-                         const json_t *form)
+void roll_call_start_run(struct roll_call *call, const char *sampling, const struct json *row,
+                         const struct json *form)
 {
     const char *whose = roll_call_whose(tool_text(row, RUN_SIDE));
     const char *format = form ? tool_span(form, FORM_FORMAT).text : PLAIN_RECORDS;
     start_key(call, sampling, whose);
     if (json_at(row, RUN_DETAILS "." RUN_PAIRED))
-        buffer_add_string(&call->key, tool_fingerprint(json_object_get(row, RUN_CASE)).text);
+        buffer_add_string(&call->key, tool_fingerprint(json_member(row, RUN_CASE)).text);
     size_t count = call->group_keys.count;
     call->group = dictionary_add(&call->group_keys, call->key.bytes, call->key.length);
     if (call->group == count)
@@ -54,7 +54,7 @@ void roll_call_start_run(struct roll_call *call, const char *sampling, const jso
 }
 
 /* A metric that loses its unit is another item, since its values could not be converted. */
-static void see_item(struct roll_call *call, const char *benchmark, const json_t *metric)
+static void see_item(struct roll_call *call, const char *benchmark, const struct json *metric)
 {
     start_key(call, benchmark, form_gated_name(metric));
     buffer_add(&call->key, &call->group, sizeof call->group);
@@ -71,15 +71,14 @@ static void see_item(struct roll_call *call, const char *benchmark, const json_t
     item->last_run = call->groups[call->group].runs;
 }
 
-void roll_call_see_row(struct roll_call *call, const json_t *row, const json_t *form)
+void roll_call_see_row(struct roll_call *call, const struct json *row, const struct json *form)
 {
-    const json_t *metrics = json_object_get(form, FORM_METRICS);
-    const char *benchmark =
-        json_string_value(json_object_get(row, tool_span(form, FORM_IDENTITY).text));
-    for (size_t i = 0; i < json_array_size(metrics); i++) {
-        const char *name = form_gated_name(json_array_get(metrics, i));
-        if (name && json_object_get(row, name))
-            see_item(call, benchmark ? benchmark : "", json_array_get(metrics, i));
+    const struct json *metrics = json_member(form, FORM_METRICS);
+    const char *benchmark = json_text(json_member(row, tool_span(form, FORM_IDENTITY).text));
+    for (size_t i = 0; i < json_item_count(metrics); i++) {
+        const char *name = form_gated_name(json_item(metrics, i));
+        if (name && json_member(row, name))
+            see_item(call, benchmark ? benchmark : "", json_item(metrics, i));
     }
 }
 

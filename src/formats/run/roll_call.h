@@ -21,9 +21,9 @@ const char *roll_call_whose(const char *side);
 
 /* For each run that did not fail, with its first row. `sampling` is the same for the files of one
  * command line, and `form` is NULL if the run has none. */
-void roll_call_start_run(struct roll_call *call, const char *sampling, const json_t *row,
-                         const json_t *form);
-void roll_call_see_row(struct roll_call *call, const json_t *row, const json_t *form);
+void roll_call_start_run(struct roll_call *call, const char *sampling, const struct json *row,
+                         const struct json *form);
+void roll_call_see_row(struct roll_call *call, const struct json *row, const struct json *form);
 
 /* Adds an omission for each gap that it has not told of before. */
 void roll_call_tell(struct roll_call *call, struct table *table);

@@ -5,7 +5,8 @@
 #include "formats/run/roll_call.h"
 
 struct run_file_row {
-    json_t *cells;
+    struct json *cells; /* without the keys that are no columns */
+    struct json *outcomes;
     size_t line;
     bool continues; /* it is not the first record of its run */
 };
@@ -18,7 +19,7 @@ struct run_file_reader {
     size_t failed_count;
     json_int_t counted, planned; /* runs that are of no shard */
     bool timed;
-    json_t *form;       /* of the latest run, or NULL */
+    struct json *form;  /* of the latest run, or NULL */
     bool has_own_cases; /* the tool's format pairs its rows */
     json_int_t last_round;
 };
@@ -62,16 +63,15 @@ static struct run_side_state *state_of(const struct reading *reading)
     return reading->side_state;
 }
 
-static bool check_version(struct reading *reading, const json_t *row, size_t line)
+static bool check_version(struct reading *reading, const struct json *row, size_t line)
 {
-    json_int_t version = json_integer_value(json_at(row, RUN_DETAILS "." RUN_VERSION));
+    json_int_t version = json_whole(json_at(row, RUN_DETAILS "." RUN_VERSION));
     if (version > RUN_FORMAT_VERSION)
         return reading_fail(reading, line,
                             "this row has format version %" JSON_INTEGER_FORMAT
                             ", and this stochgate reads up to %d; upgrade stochgate",
                             version, RUN_FORMAT_VERSION);
-    if (version < 1 || !json_object_get(row, RUN_SEED) ||
-        !json_is_boolean(json_object_get(row, RUN_OK)))
+    if (version < 1 || !json_member(row, RUN_SEED) || !json_is_boolean(json_member(row, RUN_OK)))
         return reading_fail(
             reading, line,
             "this row lacks the '" RUN_DETAILS "', '" RUN_SEED "' or '" RUN_OK
@@ -94,33 +94,32 @@ static bool declare_sides(struct reading *reading, size_t line)
 }
 
 /* Runs are paired only where there are no cases to pair. A round says nothing outside its own file,
- * so it pairs only the two sides of one. */
-static void pair_runs(struct run_file_reader *rows, json_t *cells, const json_t *details)
+ * so it pairs only the two sides of one. Gives the round among all files if it does, or 0. */
+static json_int_t pair_runs(struct run_file_reader *rows, const struct json *details)
 {
     struct table_builder *builder = rows->reading->builder;
-    json_int_t round = json_integer_value(json_object_get(details, RUN_ROUND));
-    if (json_is_true(json_object_get(details, RUN_PAIRED)) || rows->has_own_cases)
-        return;
-    if (json_is_true(json_object_get(details, RUN_SAME_SEEDS))) {
+    json_int_t round = json_whole(json_member(details, RUN_ROUND));
+    if (json_is_true(json_member(details, RUN_PAIRED)) || rows->has_own_cases)
+        return 0;
+    if (json_is_true(json_member(details, RUN_SAME_SEEDS))) {
         builder_pair_by(builder, RUN_SEED);
     } else if (round > 0 && round <= INT32_MAX && tool_splits_by(builder, "", span_of(RUN_SIDE))) {
         builder_pair_by(builder, RUN_ROUND_COLUMN);
-        if (json_object_set_new(cells, RUN_ROUND_COLUMN,
-                                json_integer(state_of(rows->reading)->rounds + round)))
-            memory_exhausted();
         rows->last_round = round > rows->last_round ? round : rows->last_round;
+        return state_of(rows->reading)->rounds + round;
     }
+    return 0;
 }
 
 /* With cases, rows are paired by case. Without, the records of one run form a cluster. */
-static void declare_design(struct run_file_reader *rows, const json_t *details)
+static void declare_design(struct run_file_reader *rows, const struct json *details)
 {
     struct table_builder *builder = rows->reading->builder;
-    if (json_is_true(json_object_get(details, RUN_PAIRED)))
+    if (json_is_true(json_member(details, RUN_PAIRED)))
         builder_pair_by(builder, RUN_CASE);
-    else if (rows->form || json_object_get(details, RUN_RECORD))
+    else if (rows->form || json_member(details, RUN_RECORD))
         builder_cluster_by(builder, RUN_SEED);
-    if (!rows->timed && json_is_true(json_object_get(details, RUN_TIMED))) {
+    if (!rows->timed && json_is_true(json_member(details, RUN_TIMED))) {
         tool_declare(builder, RUN_WALL_TIME, "s", BETTER_LOWER);
         tool_declare(builder, RUN_CPU_TIME, "s", BETTER_LOWER);
         tool_declare(builder, RUN_PEAK_MEMORY, "B", BETTER_LOWER);
@@ -134,19 +133,36 @@ static bool put_row(const struct reading *reading, struct run_file_row row)
 {
     struct table_builder *builder = reading->builder;
     const struct row_observer *observer = &reading->request->observer;
-    json_t *outcomes = json_incref(json_object_get(row.cells, RUN_OUTCOMES));
-    json_object_del(row.cells, RUN_OUTCOMES);
     if (!reading->unredacted && observer->recall && builder_is_observed(builder))
-        observer->recall(observer->context,
-                         json_is_string(outcomes) ? json_string_value(outcomes) : "");
+        observer->recall(observer->context, json_span(row.outcomes).text);
     json_flatten(builder, "", row.cells);
-    const char *truth = json_is_true(json_object_get(row.cells, RUN_OK)) ? "true" : "false";
+    const char *truth = json_is_true(json_member(row.cells, RUN_OK)) ? "true" : "false";
     if (row.continues)
         field_put(builder_field(builder, span_of(RUN_OK)),
                   (struct cell){CELL_BOOLEAN, table_not_applicable(), truth, strlen(truth)});
-    bool sound = builder_row(builder, row.line);
-    json_decref(outcomes);
-    return sound;
+    return builder_row(builder, row.line);
+}
+
+/* `round` is from pair_runs(). */
+static void take_cells(struct run_file_row *row, const struct json *record, json_int_t round)
+{
+    json_t *tree = json_integer(round);
+    struct json *number =
+        round ? json_of_tree(tree) : json_clone(json_member(record, RUN_ROUND_COLUMN));
+    struct json_pair changes[] = {{RUN_DETAILS, NULL},
+                                  {RUN_OUTCOMES, NULL},
+                                  {RUN_FORM, row->continues ? json_member(record, RUN_FORM) : NULL},
+                                  {RUN_ROUND_COLUMN, number}};
+    row->cells = json_changed(record, changes, COUNT_OF(changes));
+    row->outcomes = json_clone(json_member(record, RUN_OUTCOMES));
+    free(number);
+    json_decref(tree);
+}
+
+static void release_row(struct run_file_row *row)
+{
+    free(row->cells);
+    free(row->outcomes);
 }
 
 static struct buffer shard_key(const struct shard_claim *claim, size_t part)
@@ -232,19 +248,20 @@ static void release_side(void *context)
     roll_call_release(&state->roll_call);
 }
 
-static bool count_run(struct run_file_reader *rows, const json_t *details, size_t line)
+static bool count_run(struct run_file_reader *rows, const struct json *details, size_t line)
 {
     struct reading *reading = rows->reading;
-    json_t *shard = json_object_get(details, RUN_SHARD);
-    json_int_t part, parts, runs = json_integer_value(json_object_get(details, RUN_RUNS));
-    const char *plan;
+    const struct json *shard = json_member(details, RUN_SHARD);
+    json_int_t part = json_whole(json_member(shard, RUN_PART)),
+               parts = json_whole(json_member(shard, RUN_PARTS));
+    json_int_t runs = json_whole(json_member(details, RUN_RUNS));
+    const char *plan = json_text(json_member(shard, RUN_PLAN));
     if (!shard) {
         rows->counted++;
         rows->planned = runs > rows->planned ? runs : rows->planned;
         return true;
     }
-    if (json_unpack(shard, "{ss sI sI}", RUN_PLAN, &plan, RUN_PART, &part, RUN_PARTS, &parts) ||
-        part < 1 || part > parts || runs < 1)
+    if (!plan || part < 1 || part > parts || runs < 1)
         return reading_fail(reading, line,
                             "this row's '" RUN_SHARD "' is damaged; take the shard again");
     struct shard_claim claim = {plan, (size_t)part, (size_t)parts, (size_t)runs};
@@ -253,58 +270,54 @@ static bool count_run(struct run_file_reader *rows, const json_t *details, size_
 }
 
 /* A tool's format has said which columns are metrics, and its other numbers are none. */
-static bool start_run(struct run_file_reader *rows, json_t *cells, size_t line)
+static bool start_run(struct run_file_reader *rows, const struct json *cells, size_t line)
 {
     struct reading *reading = rows->reading;
-    const json_t *details = json_object_get(cells, RUN_DETAILS);
+    const struct json *details = json_member(cells, RUN_DETAILS);
     const char *side = tool_text(cells, RUN_SIDE),
                *plan = tool_text(details, RUN_SHARD "." RUN_PLAN);
-    json_decref(rows->form);
-    rows->form = json_incref(json_object_get(cells, RUN_FORM));
-    json_object_del(cells, RUN_FORM);
-    if (!json_object_get(details, RUN_ERROR))
+    free(rows->form);
+    rows->form = json_clone(json_member(cells, RUN_FORM));
+    if (!json_member(details, RUN_ERROR))
         roll_call_start_run(&state_of(reading)->roll_call, plan ? plan : reading->path, cells,
                             rows->form);
     if (!rows->form) {
         builder_discover(reading->builder);
         return count_run(rows, details, line);
     }
-    rows->has_own_cases |= json_object_get(rows->form, FORM_PAIR_BY) != NULL;
+    rows->has_own_cases |= json_member(rows->form, FORM_PAIR_BY) != NULL;
     builder_stop_discovery(reading->builder);
     builder_sparse(reading->builder);
     return form_declare(reading, rows->form, roll_call_whose(side), line) &&
            count_run(rows, details, line);
 }
 
-static bool take_row(void *context, json_t *cells, size_t line)
+static bool take_row(void *context, const struct json *cells, size_t line)
 {
     struct run_file_reader *rows = context;
     struct reading *reading = rows->reading;
-    const json_t *details = json_object_get(cells, RUN_DETAILS);
-    struct run_file_row row = {cells, line,
-                               json_integer_value(json_object_get(details, RUN_RECORD)) > 1};
+    const struct json *details = json_member(cells, RUN_DETAILS);
+    struct run_file_row row = {.line = line,
+                               .continues = json_whole(json_member(details, RUN_RECORD)) > 1};
     if (!check_version(reading, cells, line) ||
-        (json_object_get(cells, RUN_SIDE) && !declare_sides(reading, line)) ||
+        (json_member(cells, RUN_SIDE) && !declare_sides(reading, line)) ||
         (!row.continues && !start_run(rows, cells, line)))
         return false;
-    if (!rows->form &&
-        json_integer_value(json_object_get(details, RUN_VERSION)) > RUN_PLAIN_VERSION)
+    if (!rows->form && json_whole(json_member(details, RUN_VERSION)) > RUN_PLAIN_VERSION)
         return reading_fail(reading, line,
                             "the first row of this run, with its '" RUN_FORM
                             "', is missing; keep every row, and choose among them with --where");
     declare_design(rows, details);
-    pair_runs(rows, cells, details);
-    bool failed = json_object_get(details, RUN_ERROR) != NULL;
-    json_object_del(cells, RUN_DETAILS);
-    if (failed) {
-        json_incref(cells);
+    take_cells(&row, cells, pair_runs(rows, details));
+    if (json_member(details, RUN_ERROR)) {
         *ARRAY_APPEND(rows->failed, rows->failed_count) = row;
         return true;
     }
     size_t kept = builder_rows_kept(reading->builder);
     bool sound = put_row(reading, row);
     if (rows->form && builder_rows_kept(reading->builder) > kept)
-        roll_call_see_row(&state_of(reading)->roll_call, cells, rows->form);
+        roll_call_see_row(&state_of(reading)->roll_call, row.cells, rows->form);
+    release_row(&row);
     return sound;
 }
 
@@ -345,16 +358,16 @@ static bool read_rows(struct reading *reading)
     }
     roll_call_tell(&state_of(reading)->roll_call, builder_table(reading->builder));
     state_of(reading)->rounds += rows.last_round;
-    json_decref(rows.form);
+    free(rows.form);
     for (size_t i = 0; i < rows.failed_count; i++)
-        json_decref(rows.failed[i].cells);
+        release_row(&rows.failed[i]);
     free(rows.failed);
     return sound;
 }
 
 static bool detect_rows(const struct reading *reading)
 {
-    return !reading->is_array && json_object_get(reading->first, RUN_DETAILS);
+    return !reading->is_array && json_member(reading->first, RUN_DETAILS);
 }
 
 const struct format run_format = {.name = "run",

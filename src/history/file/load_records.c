@@ -24,10 +24,10 @@ static bool refuse(const struct record_loader *loader, const char *what)
     return error_at(loader->error, place, "%s; mend or remove the line", what);
 }
 
-static bool take_strings(const char **strings, const json_t *array, size_t count)
+static bool take_strings(const char **strings, const struct json *array, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        if (!(strings[i] = json_string_value(json_array_get(array, i))))
+        if (!(strings[i] = json_text(json_item(array, i))))
             return false;
     return true;
 }
@@ -42,16 +42,16 @@ static void accept_level(const struct record_loader *loader)
             (struct acceptance){loader->run, note ? arena_string(&history->arena, note) : NULL};
 }
 
-static bool load_row(struct record_loader *loader, const json_t *row)
+static bool load_row(struct record_loader *loader, const struct json *row)
 {
     const struct slice *slice = &loader->form.slice;
-    const json_t *number = json_array_get(row, slice->count);
-    if (json_array_size(row) != slice->count + 1 || !json_is_number(number) ||
-        fabs(json_number_value(number)) > SAMPLE_LARGEST_VALUE ||
+    const struct json *number = json_item(row, slice->count);
+    if (json_item_count(row) != slice->count + 1 || !json_is_number(number) ||
+        fabs(json_number(number)) > SAMPLE_LARGEST_VALUE ||
         !take_strings(slice->values, row, slice->count))
         return refuse(loader, "each item of 'values' must be its labels and then a number");
     if (loader->record->kind == RECORD_RUN)
-        return history_put(loader->history, &loader->form, loader->run, json_number_value(number),
+        return history_put(loader->history, &loader->form, loader->run, json_number(number),
                            loader->error);
     accept_level(loader);
     return true;
@@ -65,24 +65,26 @@ static bool read_better(const char *name, enum better *better)
     return strcmp(name, better_name(BETTER_SAME)) == 0;
 }
 
-static bool load_group(struct record_loader *loader, json_t *group)
+static bool load_group(struct record_loader *loader, const struct json *group)
 {
     struct series *form = &loader->form;
-    const char *better = better_name(BETTER_SAME);
-    json_t *columns = NULL, *rows = NULL;
-    int exact = false;
-    form->unit = NULL;
-    if (json_unpack(group, "{s:s, s:s, s?s, s?s, s?b, s:o, s:o}", "metric", &form->metric, "stat",
-                    &form->stat, "unit", &form->unit, "better", &better, "exact", &exact, "by",
-                    &columns, "values", &rows) != 0 ||
-        !read_better(better, &form->better) || !json_is_array(rows) || !json_is_array(columns) ||
-        json_array_size(columns) > MOST_COLUMNS_OF_A_SLICE ||
-        !take_strings(form->slice.columns, columns, json_array_size(columns)))
+    const struct json *unit = json_member(group, "unit"), *better = json_member(group, "better"),
+                      *exact = json_member(group, "exact"), *columns = json_member(group, "by"),
+                      *rows = json_member(group, "values");
+    form->metric = json_text(json_member(group, "metric"));
+    form->stat = json_text(json_member(group, "stat"));
+    form->unit = json_text(unit);
+    if (!form->metric || !form->stat || (unit && !form->unit) ||
+        (exact && !json_is_boolean(exact)) ||
+        !read_better(better ? json_span(better).text : better_name(BETTER_SAME), &form->better) ||
+        !json_is_array(rows) || !json_is_array(columns) ||
+        json_item_count(columns) > MOST_COLUMNS_OF_A_SLICE ||
+        !take_strings(form->slice.columns, columns, json_item_count(columns)))
         return refuse(loader, "an item of 'checks' lacks a key, or has one of the wrong type");
-    form->exact = exact;
-    form->slice.count = json_array_size(columns);
-    for (size_t i = 0; i < json_array_size(rows); i++)
-        if (!load_row(loader, json_array_get(rows, i)))
+    form->exact = json_is_true(exact);
+    form->slice.count = json_item_count(columns);
+    for (size_t i = 0; i < json_item_count(rows); i++)
+        if (!load_row(loader, json_item(rows, i)))
             return false;
     return true;
 }
@@ -92,13 +94,13 @@ static bool load_record(struct history *history, const struct record *record, si
 {
     const char *columns[MOST_COLUMNS_OF_A_SLICE], *labels[MOST_COLUMNS_OF_A_SLICE];
     struct record_loader loader = {history, record, run, {.slice = {columns, labels, 0}}, error};
-    json_t *whole = json_parse(record->text,
-                               (struct place){.file = history->path, .line = record->line}, error);
-    const json_t *groups = json_object_get(whole, "checks");
+    struct json *whole =
+        json_read(record->text, (struct place){.file = history->path, .line = record->line}, error);
+    const struct json *groups = json_member(whole, "checks");
     bool sound = whole && (json_is_array(groups) || refuse(&loader, "it has no list of 'checks'"));
-    for (size_t i = 0; sound && i < json_array_size(groups); i++)
-        sound = load_group(&loader, json_array_get(groups, i));
-    json_decref(whole);
+    for (size_t i = 0; sound && i < json_item_count(groups); i++)
+        sound = load_group(&loader, json_item(groups, i));
+    free(whole);
     return sound;
 }
 

@@ -45,19 +45,19 @@ static bool put_bench(struct history *history, struct bench *bench, size_t run, 
 }
 
 /* An item with no number is a hole. */
-static bool load_entry(const json_t *entry, size_t run, bool ignore_procs, struct history *history,
-                       struct error *error)
+static bool load_entry(const struct json *entry, size_t run, bool ignore_procs,
+                       struct history *history, struct error *error)
 {
-    const json_t *items = json_object_get(entry, "benches");
+    const struct json *items = json_member(entry, "benches");
     if (!json_is_array(items))
         return error_at(error, (struct place){.file = history->path},
                         "the run %s has no list of 'benches'; remove it", history->runs[run].name);
     struct arena arena = {0};
-    size_t count = json_array_size(items);
+    size_t count = json_item_count(items);
     struct bench *benches = arena_array(&arena, count, sizeof *benches);
     for (size_t i = 0; i < count; i++) {
         benches[i] = (struct bench){.ignore_procs = ignore_procs, .arena = &arena};
-        bench_read(&benches[i], json_array_get(items, i), tool_text(entry, "tool"));
+        bench_read(&benches[i], json_item(items, i), tool_text(entry, "tool"));
     }
     add_packages(benches, count, &arena);
     double *repeats = arena_array(&arena, history->series_count + count, sizeof *repeats);
@@ -70,15 +70,15 @@ static bool load_entry(const json_t *entry, size_t run, bool ignore_procs, struc
 }
 
 /* A commit that was measured again is ID#2, and so on. */
-static void add_runs(const json_t *entries, size_t first, struct history *history)
+static void add_runs(const struct json *entries, size_t first, struct history *history)
 {
     struct dictionary ids = {0};
-    size_t *counts = memory_zeroed(json_array_size(entries), sizeof *counts);
-    for (size_t i = 0; i < json_array_size(entries); i++) {
-        const char *id = tool_text(json_array_get(entries, i), "commit.id");
+    size_t *counts = memory_zeroed(json_item_count(entries), sizeof *counts);
+    for (size_t i = 0; i < json_item_count(entries); i++) {
+        const char *id = tool_text(json_item(entries, i), "commit.id");
         id = id ? id : "";
         size_t count = ++counts[dictionary_add(&ids, id, strlen(id))];
-        double date = json_to_number(json_object_get(json_array_get(entries, i), "date"));
+        double date = json_to_number(json_member(json_item(entries, i), "date"));
         bool dated = date >= 0 && date < LATEST_DATE;
         if (i >= first)
             history_add_run(history,
@@ -90,13 +90,13 @@ static void add_runs(const json_t *entries, size_t first, struct history *histor
     dictionary_release(&ids);
 }
 
-static const json_t *find_suite(const json_t *suites, const char *name, const char *path,
-                                struct error *error)
+static const struct json *find_suite(const struct json *suites, const char *name, const char *path,
+                                     struct error *error)
 {
     struct names names = tool_sorted_keys(suites);
     struct place place = {.file = path};
     const char *chosen = !name && names.count == 1 ? names.items[0] : name;
-    const json_t *entries = chosen ? json_object_get(suites, chosen) : NULL;
+    const struct json *entries = chosen ? json_member(suites, chosen) : NULL;
     if (!json_is_array(entries)) {
         if (chosen)
             error_format(error, place, "it has no suite '%s'", chosen);
@@ -115,7 +115,7 @@ bool data_js_detect(struct span head)
 }
 
 /* Spaces take the prefix's place, so that an error has the right line and column. */
-static json_t *parse_script(struct span text, const char *path, struct error *error)
+static struct json *parse_script(struct span text, const char *path, struct error *error)
 {
     struct buffer json = {0};
     buffer_add(&json, text.text,
@@ -123,7 +123,7 @@ static json_t *parse_script(struct span text, const char *path, struct error *er
     for (char *byte = json.bytes; *byte && *byte != '{'; byte++)
         *byte = *byte == '\n' ? '\n' : ' ';
     json.length -= json.bytes[json.length - 1] == ';';
-    json_t *document = json_parse(span_of_buffer(&json), (struct place){path, 1, 1}, error);
+    struct json *document = json_read(span_of_buffer(&json), (struct place){path, 1, 1}, error);
     buffer_release(&json);
     return document;
 }
@@ -132,17 +132,17 @@ bool data_js_load(struct span text, const struct data_js_choice *choice, struct 
                   struct error *error)
 {
     history->format = "data.js";
-    json_t *document = parse_script(text, history->path, error);
-    const json_t *entries = document ? find_suite(json_object_get(document, "entries"),
-                                                  choice->suite, history->path, error)
-                                     : NULL;
-    size_t count = json_array_size(entries), most = choice->most_runs;
+    struct json *document = parse_script(text, history->path, error);
+    const struct json *entries =
+        document ? find_suite(json_member(document, "entries"), choice->suite, history->path, error)
+                 : NULL;
+    size_t count = json_item_count(entries), most = choice->most_runs;
     size_t first = most && count > most ? count - most : 0;
     add_runs(entries, first, history);
     bool sound = entries != NULL;
     for (size_t run = 0; sound && run < history->run_count; run++)
-        sound = load_entry(json_array_get(entries, first + run), run, choice->ignore_procs, history,
-                           error);
-    json_decref(document);
+        sound =
+            load_entry(json_item(entries, first + run), run, choice->ignore_procs, history, error);
+    free(document);
     return sound;
 }

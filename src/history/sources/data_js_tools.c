@@ -45,14 +45,17 @@ static void restore_google(struct bench *bench)
 static void restore_jmh_name(struct bench *bench)
 {
     const char *start = strstr(bench->name, " ( {");
-    json_t *parameters =
-        start ? json_loads(strchr(start, '{'), JSON_DISABLE_EOF_CHECK, NULL) : NULL;
+    struct span text = span_of(start ? strchr(start, '{') : "");
+    struct error ignored;
+    struct json *parameters =
+        start ? json_read((struct span){text.text, json_extent(text)}, (struct place){0}, &ignored)
+              : NULL;
     struct buffer name = {0};
     buffer_add(&name, bench->name,
                parameters ? (size_t)(start - bench->name) : strlen(bench->name));
     struct names keys = tool_sorted_keys(parameters);
     for (size_t i = 0; i < keys.count; i++) {
-        const char *value = json_string_value(json_object_get(parameters, keys.items[i]));
+        const char *value = json_text(json_member(parameters, keys.items[i]));
         buffer_printf(&name, "/%s=%s", keys.items[i], value ? value : "");
     }
     const char *threads = strstr(bench->extra, "threads: ");
@@ -60,7 +63,7 @@ static void restore_jmh_name(struct bench *bench)
         buffer_printf(&name, "/threads=%s", strchr(threads, ' ') + 1);
     bench->name = arena_take_buffer(bench->arena, &name);
     names_release(&keys);
-    json_decref(parameters);
+    free(parameters);
 }
 
 static void restore_jmh(struct bench *bench)
@@ -94,13 +97,13 @@ static const struct tool {
     {NULL, VALUE_COLUMN, BETTER_SAME, NULL},
 };
 
-static const char *text_or_empty(const json_t *value, const char *path)
+static const char *text_or_empty(const struct json *value, const char *path)
 {
     const char *text = tool_text(value, path);
     return text ? text : "";
 }
 
-void bench_read(struct bench *bench, const json_t *item, const char *tool_name)
+void bench_read(struct bench *bench, const struct json *item, const char *tool_name)
 {
     const struct tool *tool = tools;
     while (tool->name && (!tool_name || strcmp(tool->name, tool_name) != 0))
@@ -109,7 +112,7 @@ void bench_read(struct bench *bench, const json_t *item, const char *tool_name)
     bench->package = "";
     bench->label = text_or_empty(item, "unit");
     bench->extra = text_or_empty(item, "extra");
-    bench->value = json_to_number(json_object_get(item, "value"));
+    bench->value = json_to_number(json_member(item, "value"));
     bench->form = (struct metric_form){.name = tool->metric, .unit = tool_text(item, "unit")};
     benchmark_read_unit(&bench->form, bench->label);
     bench->form.better = tool->better;

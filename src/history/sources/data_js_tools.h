@@ -16,6 +16,6 @@ struct bench {
 };
 
 /* Fills a bench that has only its last two members. */
-void bench_read(struct bench *bench, const json_t *item, const char *tool);
+void bench_read(struct bench *bench, const struct json *item, const char *tool);
 
 #endif

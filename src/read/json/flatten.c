@@ -2,23 +2,13 @@
 
 #include <stdlib.h>
 
-#include "base/memory/memory.h"
-
-void field_put_json(struct field *field, const json_t *value)
+void field_put_json(struct field *field, const struct json *value)
 {
     if (!value || !field->wanted)
         return;
     struct cell cell = json_cell(value);
-    if (json_is_integer(value)) {
-        /* A double would round a long id. */
-        buffer_truncate(&field->copy, 0);
-        buffer_printf(&field->copy, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
-        field_put(field,
-                  (struct cell){cell.type, cell.number, field->copy.bytes, field->copy.length});
-    } else if (cell.type == CELL_NESTED && field_needs_text(field)) {
-        char *text = json_dumps(value, JSON_COMPACT);
-        if (!text)
-            memory_exhausted();
+    if (cell.type == CELL_NESTED && field_needs_text(field)) {
+        char *text = json_written(value, JSON_COMPACT);
         field_put_copy(field,
                        (struct cell){.type = cell.type, .text = text, .length = strlen(text)});
         free(text);
@@ -29,10 +19,11 @@ void field_put_json(struct field *field, const json_t *value)
 
 bool field_put_json_at(struct field *field, struct span text, const char *path)
 {
-    json_t *value = json_parse_standard(text);
+    struct json *value = json_read_standard(text);
     field_put_json(field, json_at(value, path));
-    json_decref(value);
-    return value != NULL;
+    bool sound = value != NULL;
+    free(value);
+    return sound;
 }
 
 /* One record on its way into a builder. */
@@ -44,7 +35,7 @@ struct flat_record {
 };
 
 /* {"a.b": 1, "a": {"b": 2}} has two values for one column. */
-static void put_member(struct flat_record *record, const json_t *member)
+static void put_member(struct flat_record *record, const struct json *member)
 {
     struct span name = span_of_buffer(&record->name);
     struct field *field = builder_field(record->builder, name);
@@ -57,13 +48,13 @@ static void put_member(struct flat_record *record, const json_t *member)
     field_put_json(field, member);
 }
 
-static void put_members(struct flat_record *record, const json_t *object)
+static void put_members(struct flat_record *record, const struct json *object)
 {
     struct buffer *name = &record->name;
     size_t length = name->length;
     const char *key;
-    json_t *member;
-    json_object_foreach((json_t *)object, key, member) {
+    const struct json *member;
+    JSON_EACH_MEMBER(object, key, member) {
         buffer_add_string(name, key);
         put_member(record, member);
         if (json_is_object(member)) {
@@ -74,7 +65,7 @@ static void put_members(struct flat_record *record, const json_t *object)
     }
 }
 
-static void put_record(struct table_builder *builder, const char *name, const json_t *value,
+static void put_record(struct table_builder *builder, const char *name, const struct json *value,
                        size_t line)
 {
     if (value && (*name || !json_is_object(value)))
@@ -89,18 +80,18 @@ static void put_record(struct table_builder *builder, const char *name, const js
     dictionary_release(&record.filled);
 }
 
-void json_flatten(struct table_builder *builder, const char *name, const json_t *value)
+void json_flatten(struct table_builder *builder, const char *name, const struct json *value)
 {
     put_record(builder, name, value, 0);
 }
 
 static bool parse_and_put(struct field *field, struct span text)
 {
-    struct error ignored;
-    json_t *value = json_parse(text, (struct place){0}, &ignored);
+    struct json *value = json_read(text, (struct place){0}, NULL);
     field_put_json(field, value);
-    json_decref(value);
-    return value != NULL;
+    bool sound = value != NULL;
+    free(value);
+    return sound;
 }
 
 struct json_scanner *json_flatten_scanner(struct table_builder *builder)
@@ -114,10 +105,10 @@ bool json_flatten_text(struct json_scanner *scanner, struct table_builder *build
     struct span trimmed = span_trim(text);
     if (trimmed.length && json_scanner_read(scanner, trimmed) == trimmed.length)
         return true;
-    json_t *value = json_parse(text, place, error);
+    struct json *value = json_read(text, place, error);
     if (!value)
         return false;
     put_record(builder, "", value, place.line);
-    json_decref(value);
+    free(value);
     return true;
 }

@@ -1,212 +1,358 @@
+/* Recursive descent by RFC 8259. Each read function takes the start of a thing, appends it as
+ * layout.h describes, and returns its end, or NULL for a fault. */
 #include "read/json/json.h"
 
+#include <float.h>
 #include <stdlib.h>
+#include <utf8proc.h>
 
 #include "base/json/writer.h"
+#include "base/memory/dictionary.h"
 #include "base/memory/memory.h"
 #include "base/text/number.h"
-#include "read/builder/cell_text.h"
+#include "read/fast/word.h"
+#include "read/json/layout.h"
+#include "read/json/library.h"
 #include "read/stream/limits.h"
 
-enum { PARSE_FLAGS = JSON_DECODE_ANY | JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL };
-enum { ESCAPE_SIZE = sizeof "\\ud800" - 1, SAFE_INTEGER_DIGITS = 18 };
+enum {
+    ESCAPE_SIZE = sizeof "\\ud800" - 1,
+    HIGH_SURROGATES = 0xd800,
+    LOW_SURROGATES = 0xdc00,
+    SURROGATE_COUNT = 0x400, /* of each kind */
+    FIRST_PAIRED = 0x10000,
+    REPLACEMENT_CHARACTER = 0xfffd,
+};
 
-/* The size of the string that starts `text`, with its quotes; 0 if it is not closed. */
-static size_t string_extent(struct span text)
+/* How far the innermost array or object got. */
+struct progress {
+    const char *end; /* of its last whole item or member; its start if it has none */
+    bool has_some;
+    struct span key; /* with its quotes: its first, or the one that came twice */
+};
+
+struct parser {
+    const char *end;
+    struct buffer out, text;
+    size_t depth;
+    bool beyond_standard; /* it has read something that only some tools write */
+    /* A repeated key is otherwise seen only at the end of its object, which is quicker. */
+    bool seeks_first_fault;
+    struct progress fault;
+};
+
+static const char *read_value(struct parser *parser, const char *at);
+
+/* NUL at the end. */
+static inline char byte_at(const struct parser *parser, const char *at)
 {
-    for (size_t at = 1; at < text.length; at += text.text[at] == '\\' ? 2 : 1)
-        if (text.text[at] == '"')
-            return at + 1;
-    return 0;
+    return (char)(at < parser->end ? *at : '\0');
 }
 
-static size_t word_extent(struct span text)
+static inline const char *skip_blanks(const struct parser *parser, const char *at)
 {
-    size_t size = 1;
-    while (size < text.length && !byte_is_blank(text.text[size]) &&
-           !strchr(",:[]{}\"", text.text[size]))
-        size++;
-    return size;
-}
-
-static bool opens(char byte)
-{
-    return byte == '{' || byte == '[';
-}
-
-/* The size of the string, array or object that starts `text`; 0 if it is not closed. It stops
- * early, and sets `*too_deep`, just past a bracket that nests deeper than the limit. */
-static size_t nested_extent(struct span text, bool *too_deep)
-{
-    size_t depth = 0;
-    for (size_t at = 0; at < text.length;) {
-        char byte = text.text[at];
-        size_t size = byte == '"' ? string_extent(span_after(text, at)) : 1;
-        if (!size)
-            return 0;
-        at += size;
-        depth += opens(byte);
-        depth -= byte == '}' || byte == ']';
-        *too_deep = depth > DEEPEST_NESTING;
-        if (!depth || *too_deep)
-            return at;
-    }
-    return 0;
-}
-
-size_t json_extent(struct span text)
-{
-    bool too_deep;
-    if (!text.length)
-        return 0;
-    if (*text.text == '"' || opens(*text.text))
-        return nested_extent(text, &too_deep);
-    size_t size = word_extent(text);
-    return size < text.length ? size : 0;
-}
-
-/* Whether `text` starts with the escape of a surrogate whose second hex digit is among `digits`. */
-static bool is_surrogate(struct span text, const char *digits)
-{
-    return text.length >= ESCAPE_SIZE && (span_starts(text, "\\ud") || span_starts(text, "\\uD")) &&
-           strchr(digits, text.text[3]) && strspn(text.text + 4, "0123456789abcdefABCDEF") >= 2;
-}
-
-static void mend_string(struct span string, struct buffer *out)
-{
-    static const char high[] = "89abAB", low[] = "cdefCDEF";
-    size_t start = out->length;
-    buffer_add(out, string.text, string.length);
-    for (char *at = out->bytes + start; (at = strchr(at, '\\')); at += 2) {
-        struct span rest = span_between(at, out->bytes + out->length);
-        if (is_surrogate(rest, high) && is_surrogate(span_after(rest, ESCAPE_SIZE), low))
-            at += ESCAPE_SIZE;
-        else if (is_surrogate(rest, high) || is_surrogate(rest, low))
-            memcpy(at, "\\ufffd", ESCAPE_SIZE); /* NOLINT(bugprone-not-null-terminated-result) */
-    }
-}
-
-static bool is_oversized(struct span word)
-{
-    if (span_is(word, "Infinity") || span_is(word, "-Infinity"))
-        return true;
-    if (word.length <= SAFE_INTEGER_DIGITS && !span_count(word, 'e') && !span_count(word, 'E'))
-        return false;
-    json_error_t fault;
-    json_t *value = json_loadb(word.text, word.length, PARSE_FLAGS, &fault);
-    bool overflows = !value && json_error_code(&fault) == json_error_numeric_overflow;
-    double number;
-    json_decref(value);
-    return overflows && number_scan(word.text, word.length, &number) == word.length;
-}
-
-static void mend_word(struct span word, struct buffer *out)
-{
-    if (span_is(word, "NaN") || span_is(word, "-NaN"))
-        buffer_add_string(out, "null");
-    else if (is_oversized(word))
-        buffer_printf(out, "\"" JSON_OVERSIZED_PREFIX_ESCAPED "%.*s\"", (int)word.length,
-                      word.text);
-    else
-        buffer_add(out, word.text, word.length);
-}
-
-/* Rewrites what jansson would refuse, until `out` holds `enough` bytes. Returns how many bytes of
- * `text` that took, which maps the position of an error back to the original. */
-static size_t mend(struct span text, size_t enough, struct buffer *out)
-{
-    size_t at = 0;
-    for (size_t size; at < text.length && out->length < enough; at += size) {
-        struct span rest = span_after(text, at);
-        char byte = *rest.text;
-        if (byte == '"' && (size = string_extent(rest))) {
-            mend_string((struct span){rest.text, size}, out);
-        } else if (byte_is_digit(byte) || byte == '-' || byte == 'N' || byte == 'I') {
-            size = word_extent(rest);
-            mend_word((struct span){rest.text, size}, out);
-        } else {
-            size = byte == '"' ? rest.length : 1;
-            buffer_add(out, rest.text, size);
-        }
-    }
+    while (at < parser->end && byte_is_blank(*at))
+        at++;
     return at;
 }
 
-/* The place of the last character of `text`, which starts at `place`. */
-static struct place place_of_end(struct place place, struct span text)
+/* The first quote, backslash, control character or byte that is not UTF-8, or the end. */
+static inline const char *skip_plain(const struct parser *parser, const char *at)
 {
-    place.line += !place.line;
-    place.column -= place.column > 0;
-    for (size_t i = 0; i < text.length; i++) {
-        bool breaks = text.text[i] == '\n' && i + 1 < text.length;
-        place.line += breaks;
-        place.column = breaks ? 0 : place.column + ((text.text[i] & 0xc0) != 0x80);
+    for (;;) {
+        for (; parser->end - at >= WORD_SIZE; at += WORD_SIZE) {
+            uint64_t word = word_load(at);
+            uint64_t marks = word_equal(word, '"') | word_equal(word, '\\') |
+                             word_below(word, ' ') | (word & WORD_HIGHS);
+            if (marks) {
+                at += __builtin_ctzll(marks) / CHAR_BIT;
+                break;
+            }
+        }
+        unsigned char byte = (unsigned char)byte_at(parser, at);
+        if (byte == '"' || byte == '\\' || byte < ' ')
+            return at;
+        utf8proc_int32_t code;
+        utf8proc_ssize_t size = utf8proc_iterate((const uint8_t *)at, parser->end - at, &code);
+        if (size < 0)
+            return at;
+        at += size;
     }
-    return place;
 }
 
-static void explain_fault(json_error_t *fault, struct place place, struct error *error)
+/* The number in an escape such as \u00e9, or -1 if there is none. */
+static int32_t escaped_code(const struct parser *parser, const char *at)
 {
-    enum json_error_code code = json_error_code(fault);
-    char *quotation = strstr(fault->text, " near ");
-    if (quotation)
-        *quotation = '\0';
-    if (code == json_error_out_of_memory)
-        memory_exhausted();
-    if (code == json_error_duplicate_key)
-        error_format(error, place, "this key comes twice in one object; remove or rename one");
-    else if (code == json_error_premature_end_of_input)
-        error_format(error, place,
-                     "the JSON ends too soon; if the program that wrote it was stopped, run it "
-                     "again");
+    if (parser->end - at < ESCAPE_SIZE || at[0] != '\\' || at[1] != 'u')
+        return -1;
+    char digits[] = {at[2], at[3], at[4], at[5], '\0'};
+    bool is_hex = strspn(digits, "0123456789abcdefABCDEF") == sizeof digits - 1;
+    return is_hex ? (int32_t)strtol(digits, NULL, 16) : -1;
+}
+
+static bool is_among(int32_t code, int32_t surrogates)
+{
+    return code >= surrogates && code < surrogates + SURROGATE_COUNT;
+}
+
+/* Appends the character to `parser->text`. */
+static const char *read_escape(struct parser *parser, const char *at)
+{
+    static const char letters[] = "\"\\/bfnrt", meanings[] = "\"\\/\b\f\n\r\t";
+    const char *letter = memchr(letters, byte_at(parser, at + 1), sizeof letters - 1);
+    int32_t code = letter ? meanings[letter - letters] : escaped_code(parser, at);
+    if (code < 0)
+        return NULL;
+    at += letter ? 2 : ESCAPE_SIZE;
+    if (is_among(code, HIGH_SURROGATES) && is_among(escaped_code(parser, at), LOW_SURROGATES)) {
+        code = FIRST_PAIRED + (code - HIGH_SURROGATES) * SURROGATE_COUNT +
+               escaped_code(parser, at) - LOW_SURROGATES;
+        at += ESCAPE_SIZE;
+    } else if (is_among(code, HIGH_SURROGATES) || is_among(code, LOW_SURROGATES)) {
+        code = REPLACEMENT_CHARACTER;
+        parser->beyond_standard = true;
+    }
+    uint8_t bytes[LONGEST_CHARACTER];
+    buffer_add(&parser->text, bytes, (size_t)utf8proc_encode_char(code, bytes));
+    return at;
+}
+
+static const char *read_string(struct parser *parser, const char *start, bool is_key)
+{
+    const char *at = skip_plain(parser, ++start);
+    struct span text = span_between(start, at);
+    if (byte_at(parser, at) == '\\') {
+        buffer_truncate(&parser->text, 0);
+        buffer_add(&parser->text, text.text, text.length);
+        while (byte_at(parser, at) == '\\') {
+            if (!(start = read_escape(parser, at)))
+                return NULL;
+            at = skip_plain(parser, start);
+            buffer_add(&parser->text, start, (size_t)(at - start));
+        }
+        text = span_of_buffer(&parser->text);
+        if (is_key && strlen(text.text) < text.length)
+            return NULL;
+    }
+    layout_add_text(&parser->out, JSON_STRING, text);
+    return byte_at(parser, at) == '"' ? at + 1 : NULL;
+}
+
+static const char *skip_digits(const struct parser *parser, const char *start)
+{
+    const char *at = start;
+    while (byte_is_digit(byte_at(parser, at)))
+        at++;
+    return at > start ? at : NULL;
+}
+
+static bool ends_word(const struct parser *parser, const char *at)
+{
+    return at == parser->end || *at == ',' || *at == '}' || *at == ']' || byte_is_blank(*at);
+}
+
+static void add_oversized(struct parser *parser, struct span number)
+{
+    buffer_truncate(&parser->text, 0);
+    buffer_add(&parser->text, JSON_OVERSIZED_PREFIX, sizeof JSON_OVERSIZED_PREFIX - 1);
+    buffer_add(&parser->text, number.text, number.length);
+    layout_add_text(&parser->out, JSON_STRING, span_of_buffer(&parser->text));
+}
+
+static bool integer_overflows(struct span text)
+{
+    struct span limit = span_of(*text.text == '-' ? "-9223372036854775808" : "9223372036854775807");
+    return text.length > limit.length ||
+           (text.length == limit.length && memcmp(text.text, limit.text, limit.length) > 0);
+}
+
+static bool real_overflows(struct span text, bool has_exponent)
+{
+    double number = 0;
+    if (has_exponent || text.length > DBL_MAX_10_EXP)
+        number_scan(text.text, text.length, &number);
+    return isinf(number);
+}
+
+static const char *read_word(struct parser *parser, const char *at)
+{
+    static const struct {
+        const char *text;
+        json_type type;
+        bool is_standard;
+    } words[] = {{"null", JSON_NULL, true},        {"true", JSON_TRUE, true},
+                 {"false", JSON_FALSE, true},      {"NaN", JSON_NULL, false},
+                 {"-NaN", JSON_NULL, false},       {"Infinity", JSON_STRING, false},
+                 {"-Infinity", JSON_STRING, false}};
+    const char *end = at;
+    while (!ends_word(parser, end))
+        end++;
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        if (!span_is(span_between(at, end), words[i].text))
+            continue;
+        parser->beyond_standard |= !words[i].is_standard;
+        if (words[i].type == JSON_STRING)
+            add_oversized(parser, span_between(at, end));
+        else
+            buffer_add(&parser->out, &(struct json){words[i].type}, 1);
+        return end;
+    }
+    return NULL;
+}
+
+static const char *read_number_or_word(struct parser *parser, const char *start)
+{
+    const char *first = start + (byte_at(parser, start) == '-');
+    const char *whole = byte_at(parser, first) == '0' ? first + 1 : skip_digits(parser, first);
+    if (!whole)
+        return read_word(parser, start);
+    const char *at = byte_at(parser, whole) == '.' ? skip_digits(parser, whole + 1) : whole;
+    bool has_exponent = at && (byte_at(parser, at) == 'e' || byte_at(parser, at) == 'E');
+    if (has_exponent) {
+        char sign = byte_at(parser, at + 1);
+        at = skip_digits(parser, at + 1 + (sign == '-' || sign == '+'));
+    }
+    if (!at || !ends_word(parser, at))
+        return NULL;
+    bool is_integer = at == whole;
+    /* The integer -0 is 0. */
+    struct span text = span_between(is_integer && *first == '0' ? first : start, at);
+    bool is_infinite = real_overflows(text, has_exponent);
+    parser->beyond_standard |= is_infinite;
+    if (is_infinite || (is_integer && integer_overflows(text)))
+        add_oversized(parser, text);
     else
-        error_format(error, place, "this is not valid JSON: %s; correct it", fault->text);
+        layout_add_text(&parser->out, is_integer ? JSON_INTEGER : JSON_REAL, text);
+    return at;
 }
 
-static json_t *parse_mended(struct span text, struct place place, struct error *error)
+/* Whether the key that was appended at `offset` is in `keys`, to which it is added. */
+static bool is_repeated(const struct parser *parser, size_t offset, struct dictionary *keys)
 {
-    struct buffer mended = {0};
-    json_error_t fault;
-    mend(text, SIZE_MAX, &mended);
-    json_t *value = json_loadb(buffer_string(&mended), mended.length, PARSE_FLAGS, &fault);
-    if (!value) {
-        buffer_truncate(&mended, 0);
-        text.length = mend(text, (size_t)fault.position, &mended);
-        explain_fault(&fault, place_of_end(place, text), error);
-    }
-    buffer_release(&mended);
-    return value;
+    struct span key = layout_text((const struct json *)(parser->out.bytes + offset));
+    size_t count = keys->count;
+    return dictionary_add(keys, key.text, key.length) < count;
 }
 
-json_t *json_parse(struct span text, struct place place, struct error *error)
+static const char *read_member(struct parser *parser, const char *start, struct dictionary *keys,
+                               struct progress *progress)
 {
-    struct span trimmed = span_trim(text);
-    bool too_deep = false;
-    size_t size = trimmed.length && opens(*trimmed.text) ? nested_extent(trimmed, &too_deep) : 0;
-    if (too_deep) {
-        error_format(error, place_of_end(place, span_between(text.text, trimmed.text + size)),
-                     "the JSON nests deeper than the limit of %d levels; flatten it",
-                     DEEPEST_NESTING);
+    size_t offset = parser->out.length;
+    const char *at = byte_at(parser, start) == '"' ? read_string(parser, start, true) : NULL;
+    if (!at)
+        return NULL;
+    progress->key = progress->key.length ? progress->key : span_between(start, at);
+    if (parser->seeks_first_fault && is_repeated(parser, offset, keys)) {
+        progress->key = span_between(start, at);
         return NULL;
     }
-    json_t *value = json_loadb(text.text, text.length, PARSE_FLAGS, NULL);
-    return value ? value : parse_mended(text, place, error);
+    at = skip_blanks(parser, at);
+    return byte_at(parser, at) == ':' ? read_value(parser, skip_blanks(parser, at + 1)) : NULL;
 }
 
-json_t *json_parse_standard(struct span text)
+static const char *read_nested(struct parser *parser, const char *start)
 {
-    json_error_t fault;
-    struct error ignored;
-    json_t *value = json_loadb(text.text, text.length, PARSE_FLAGS, &fault);
-    if (value || json_error_code(&fault) != json_error_numeric_overflow)
-        return value;
-    value = json_loadb(text.text, text.length, PARSE_FLAGS | JSON_DECODE_INT_AS_REAL, NULL);
-    bool valid = value != NULL;
-    json_decref(value);
-    return valid ? parse_mended(text, (struct place){0}, &ignored) : NULL;
+    bool is_object = *start == '{';
+    char closer = is_object ? '}' : ']';
+    struct progress progress = {.end = start};
+    struct dictionary keys = {0};
+    size_t offset = layout_open(&parser->out, is_object ? JSON_OBJECT : JSON_ARRAY), count = 0;
+    const char *at = ++parser->depth > DEEPEST_NESTING ? NULL : skip_blanks(parser, start + 1);
+    while (at && byte_at(parser, at) != closer) {
+        if (count++)
+            at = byte_at(parser, at) == ',' ? skip_blanks(parser, at + 1) : NULL;
+        if (at)
+            at = is_object ? read_member(parser, at, &keys, &progress) : read_value(parser, at);
+        if (at) {
+            progress.end = at;
+            progress.has_some = true;
+            at = skip_blanks(parser, at);
+        }
+    }
+    parser->depth--;
+    if (keys.count)
+        dictionary_release(&keys);
+    if (at && layout_close(&parser->out, offset, count))
+        return at + 1;
+    if (!parser->fault.end)
+        parser->fault = progress;
+    return NULL;
 }
 
-json_t *json_parse_window(struct text_window *window, struct error *error)
+static const char *read_value(struct parser *parser, const char *at)
+{
+    char byte = byte_at(parser, at);
+    return byte == '"'                  ? read_string(parser, at, false)
+           : byte == '{' || byte == '[' ? read_nested(parser, at)
+                                        : read_number_or_word(parser, at);
+}
+
+/* The end of the value and of any blanks after it. */
+static const char *read_text(struct parser *parser, struct span text)
+{
+    buffer_truncate(&parser->out, 0);
+    parser->fault = (struct progress){0};
+    const char *at = read_value(parser, skip_blanks(parser, text.text));
+    return at ? skip_blanks(parser, at) : NULL;
+}
+
+/* jansson words the fault. It starts just before, in the state that the parser had there. */
+static void explain_fault(struct parser *parser, struct span text, struct place place,
+                          struct error *error)
+{
+    parser->seeks_first_fault = true;
+    const char *rest = read_text(parser, text);
+    struct progress fault = parser->fault;
+    struct buffer opening = {0};
+    buffer_release(&parser->out);
+    if (rest)
+        buffer_add_string(&opening, "[]");
+    else if (fault.has_some && fault.key.length)
+        buffer_printf(&opening, "{%.*s:[]", (int)fault.key.length, fault.key.text);
+    else if (fault.has_some)
+        buffer_add_string(&opening, "[[]");
+    rest = rest ? rest : fault.end ? fault.end : text.text;
+    struct json_excerpt excerpt = {span_of_buffer(&opening), (size_t)(rest - text.text)};
+    error_format(error, place, "this is not valid JSON; correct it");
+    json_decref(json_library_parse(text, excerpt, place, error));
+    buffer_release(&opening);
+}
+
+static struct parser start_parser(struct span *text)
+{
+    *text = text->length ? *text : span_of("");
+    struct parser parser = {.end = text->text + text->length};
+    buffer_reserve(&parser.out, text->length + text->length / 2);
+    return parser;
+}
+
+static struct json *finish_parser(struct parser *parser)
+{
+    if (parser->text.bytes)
+        buffer_release(&parser->text);
+    return (struct json *)parser->out.bytes;
+}
+
+struct json *json_read(struct span text, struct place place, struct error *error)
+{
+    struct parser parser = start_parser(&text);
+    if (read_text(&parser, text) == parser.end)
+        return finish_parser(&parser);
+    if (error)
+        explain_fault(&parser, text, place, error);
+    buffer_release(&parser.out);
+    return finish_parser(&parser);
+}
+
+struct json *json_read_standard(struct span text)
+{
+    struct parser parser = start_parser(&text);
+    if (read_text(&parser, text) != parser.end || parser.beyond_standard)
+        buffer_release(&parser.out);
+    return finish_parser(&parser);
+}
+
+struct json *json_read_window(struct text_window *window, struct error *error)
 {
     while (window_widen(window, LARGEST_DOCUMENT, "JSON document"))
         continue;
@@ -214,78 +360,33 @@ json_t *json_parse_window(struct text_window *window, struct error *error)
         *error = window->error;
         return NULL;
     }
-    return json_parse(window->unread, (struct place){window->path, window->line, 1}, error);
+    return json_read(window->unread, (struct place){window->path, window->line, 1}, error);
 }
 
-json_t *json_parse_file(const char *path, struct error *error)
+struct json *json_read_file(const char *path, struct error *error)
 {
     struct text_window window;
     if (!window_open(&window, path, error))
         return NULL;
-    json_t *document = json_parse_window(&window, error);
+    struct json *document = json_read_window(&window, error);
     window_close(&window);
     return document;
 }
 
-static json_t *find_child(const json_t *value, struct span key)
+json_t *json_parse(struct span text, struct place place, struct error *error)
 {
-    if (!json_is_array(value)) {
-        struct buffer name = {0};
-        buffer_add(&name, key.text, key.length);
-        json_t *member = json_object_get(value, name.bytes);
-        buffer_release(&name);
-        return member;
-    }
-    char *end;
-    size_t index = strtoul(key.text, &end, 10);
-    return byte_is_digit(*key.text) && end == key.text + key.length ? json_array_get(value, index)
-                                                                    : NULL;
+    struct json *value = json_read(text, place, error);
+    json_t *tree = json_tree(value);
+    free(value);
+    return tree;
 }
 
-json_t *json_at(const json_t *value, const char *path)
+struct json *json_of_tree(const json_t *tree)
 {
-    for (const char *end = path; value; end++) {
-        end += strcspn(end, ".");
-        json_t *inner = find_child(value, span_between(path, end));
-        if (!*end)
-            return inner;
-        json_t *found = json_at(inner, end + 1);
-        if (found)
-            return found;
-    }
-    return NULL;
-}
-
-static struct cell string_cell(const json_t *value)
-{
-    struct span text = json_oversized_text(value);
-    if (!text.length)
-        return (struct cell){.type = CELL_TEXT,
-                             .text = json_string_value(value),
-                             .length = json_string_length(value)};
-    struct meaning meaning = cell_interpret(text, MARK_POINT);
-    return (struct cell){meaning.type, meaning.number, text.text, text.length};
-}
-
-struct cell json_cell(const json_t *value)
-{
-    if (json_is_string(value))
-        return string_cell(value);
-    if (json_is_number(value))
-        return (struct cell){.type = CELL_NUMBER, .number = json_number_value(value)};
-    if (json_is_boolean(value))
-        return (struct cell){.type = CELL_BOOLEAN, .number = json_is_true(value)};
-    return (struct cell){.type = !value                ? CELL_ABSENT
-                                 : json_is_null(value) ? CELL_MISSING
-                                                       : CELL_NESTED};
-}
-
-double json_to_number(const json_t *value)
-{
-    struct cell cell = json_cell(value);
-    if (cell.type == CELL_TEXT) {
-        struct meaning meaning = cell_interpret(cell_span(&cell), MARK_UNKNOWN);
-        cell = (struct cell){.type = meaning.type, .number = meaning.number};
-    }
-    return cell.type == CELL_NUMBER || cell.type == CELL_BOOLEAN ? cell.number : NAN;
+    char *text = json_dumps(tree, JSON_COMPACT | JSON_ENCODE_ANY);
+    if (!text)
+        memory_exhausted();
+    struct json *value = json_read(span_of(text), (struct place){0}, NULL);
+    free(text);
+    return value;
 }

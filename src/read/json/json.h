@@ -1,39 +1,30 @@
-/* JSON as tools write it, through jansson. Beyond the standard: bare NaN is null; Infinity, and
- * numbers too large for jansson, are numbers to json_cell() and json_to_number(), though not to
- * jansson's own getters; half a surrogate pair is U+FFFD. A key may not come twice in an object. */
+/* JSON as tools write it. Beyond the standard: bare NaN is null; half a surrogate pair is U+FFFD;
+ * Infinity, and numbers too large for a double or a 64-bit integer, are numbers to json_cell() and
+ * json_to_number(), and strings to the other getters. A key may not come twice in an object. */
 #ifndef STOCHGATE_READ_JSON_JSON_H
 #define STOCHGATE_READ_JSON_JSON_H
 
-#include <jansson.h>
-
+#include "read/json/copy.h"
+#include "read/json/extent.h"
 #include "read/stream/text_window.h"
-#include "table/request.h"
 
-/* Parses one value, which starts at `place`. The caller frees it with json_decref(). NULL on
- * failure, with a message that quotes nothing of the text. */
-json_t *json_parse(struct span text, struct place place, struct error *error);
-
-/* NULL unless the text is standard JSON, so without NaN, and has no key twice. */
-json_t *json_parse_standard(struct span text);
+/* Reads one value, which starts at `place`. The caller frees it with free(). NULL on failure, with
+ * a message that quotes nothing of the text. `error` may be NULL, which saves wording one. */
+struct json *json_read(struct span text, struct place place, struct error *error);
 
 /* The same for all that is left of a window, of which it takes nothing. */
-json_t *json_parse_window(struct text_window *window, struct error *error);
+struct json *json_read_window(struct text_window *window, struct error *error);
 
 /* The same for a file beside the one being read. */
-json_t *json_parse_file(const char *path, struct error *error);
+struct json *json_read_file(const char *path, struct error *error);
 
-/* The value at a dotted path such as "results.0.times", whose keys may hold dots themselves; NULL
- * if there is none. `value` may be NULL. */
-json_t *json_at(const json_t *value, const char *path);
+/* NULL unless the text is standard JSON, with no key twice and no number beyond a double. */
+struct json *json_read_standard(struct span text);
 
-/* A value as a cell, which borrows its text. NULL is CELL_ABSENT. CELL_NESTED has no text. */
-struct cell json_cell(const json_t *value);
+/* json_read() and json_tree(), for a small value that is to be changed or written. */
+json_t *json_parse(struct span text, struct place place, struct error *error);
 
-/* A number, which may be infinite; a boolean; or a string such as "1.5". Anything else is NaN. */
-double json_to_number(const json_t *value);
-
-/* The length of the value that starts `text`, judged by its brackets and quotes alone; 0 if it
- * may run past the end. */
-size_t json_extent(struct span text);
+/* The way back from a tree. The caller frees the result. */
+struct json *json_of_tree(const json_t *tree);
 
 #endif

@@ -6,7 +6,8 @@ enum {
     MEBIBYTE = 1024 * 1024,
     /* A line, a CSV record or an item of a JSON array: room for a long model transcript. */
     LONGEST_RECORD = 64 * MEBIBYTE,
-    /* A JSON object that is parsed whole, at about nine times its size in memory. */
+    /* A JSON document that is read whole. At worst it grows 4.5 times, and its offsets have 32
+       bits. */
     LARGEST_DOCUMENT = 512 * MEBIBYTE,
     /* Of JSON values, and of directories. */
     DEEPEST_NESTING = 100,

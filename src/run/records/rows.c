@@ -57,9 +57,9 @@ bool response_is_ok(const struct response *response)
     while (records.length && !denies) {
         struct error ignored;
         struct span text = find_member(span_take_line(&records), span_of(RUN_OK));
-        json_t *ok = text.length ? json_parse(text, (struct place){0}, &ignored) : NULL;
+        struct json *ok = text.length ? json_read(text, (struct place){0}, &ignored) : NULL;
         denies = json_to_number(ok) == 0;
-        json_decref(ok);
+        free(ok);
     }
     return !denies;
 }

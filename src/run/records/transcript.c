@@ -262,9 +262,9 @@ bool transcript_is_table(const char *records)
 {
     struct error ignored;
     struct span rest = span_of(records);
-    json_t *first = json_parse(span_take_line(&rest), (struct place){0}, &ignored);
+    struct json *first = json_read(span_take_line(&rest), (struct place){0}, &ignored);
     bool is_table =
-        json_array_size(json_at(first, RUN_FORM "." FORM_METRICS)) && json_object_size(first) > 2;
-    json_decref(first);
+        json_item_count(json_at(first, RUN_FORM "." FORM_METRICS)) && json_member_count(first) > 2;
+    free(first);
     return is_table;
 }

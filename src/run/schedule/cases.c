@@ -14,11 +14,11 @@ struct case_loader {
     struct error *error;
 };
 
-static const json_t *find_id(const json_t *value)
+static const struct json *find_id(const struct json *value)
 {
     for (size_t i = 0; i < COUNT_OF(ID_KEYS); i++) {
-        const json_t *id = json_object_get(value, ID_KEYS[i]);
-        if (json_is_number(id) || json_string_length(id))
+        const struct json *id = json_member(value, ID_KEYS[i]);
+        if (json_is_number(id) || json_span(id).length)
             return id;
     }
     return NULL;
@@ -26,14 +26,16 @@ static const json_t *find_id(const json_t *value)
 
 /* A case is named by a digest if it has no id, since a line number would pair the wrong cases once
  * a line is added. No digest that is written is of a secret, as it could be guessed from that. */
-static void name_case(const struct cases_source *source, struct run_case *item, const json_t *id)
+static void name_case(const struct cases_source *source, struct run_case *item,
+                      const struct json *id)
 {
     struct arena *arena = source->arena;
     struct buffer text = {0};
     struct cell cell = json_cell(id);
     item->id_is_number = cell.type == CELL_NUMBER;
+    json_t *tree = json_tree(id);
     if (item->id_is_number)
-        json_put_value(&(struct json_writer){.out = &text, .compact = true}, NULL, id);
+        json_put_value(&(struct json_writer){.out = &text, .compact = true}, NULL, tree);
     else if (id)
         buffer_add(&text, cell.text, cell.length);
     else
@@ -46,18 +48,19 @@ static void name_case(const struct cases_source *source, struct run_case *item, 
     if (id && !item->id_is_number)
         item->id = redactor_hide(source->redactor, item->real_id, REDACT_STAND_IN, arena);
     item->tape_id = item->id;
+    json_decref(tree);
     buffer_release(&text);
 }
 
 /* A nested member is asked for by its dotted path. */
-static const char *pick_columns(const json_t *value, const struct cases_source *source,
+static const char *pick_columns(const struct json *value, const struct cases_source *source,
                                 struct json_filter filter)
 {
     json_t *picked = json_object();
     for (size_t i = 0; json_is_object(value) && i < source->request->column_count; i++) {
         const char *name = source->request->columns[i].name;
         if (!run_column_is_reserved(name) && json_at(value, name))
-            json_object_set(picked, name, json_at(value, name));
+            json_object_set_new(picked, name, json_tree(json_at(value, name)));
     }
     struct buffer text = {0};
     struct json_writer writer = {.out = &text, .compact = true, .filter = filter};
@@ -70,7 +73,7 @@ static const char *pick_columns(const json_t *value, const struct cases_source *
 static bool add_case(struct case_loader *loader, struct span line, struct place place)
 {
     const struct cases_source *source = loader->source;
-    json_t *value = json_parse(line, place, loader->error);
+    struct json *value = json_read(line, place, loader->error);
     if (!value)
         return error_append(loader->error, ", and write one case a line");
     *ARRAY_APPEND(loader->cases->items, loader->cases->count) = (struct run_case){
@@ -80,7 +83,7 @@ static bool add_case(struct case_loader *loader, struct span line, struct place 
         .real_columns = pick_columns(value, source, (struct json_filter){0}),
     };
     redactor_learn(source->redactor, (struct keyed_text){line, NULL});
-    json_decref(value);
+    free(value);
     return true;
 }
 
@@ -94,10 +97,10 @@ static bool finish_case(struct case_loader *loader, size_t index)
     redactor_add(source->redactor, &hidden, (struct keyed_text){line, NULL}, REDACT_STAND_IN);
     item->sha256 = digest_of_bytes(hidden.bytes, hidden.length);
     buffer_release(&hidden);
-    json_t *value = json_parse(line, place, loader->error);
+    struct json *value = json_read(line, place, loader->error);
     item->columns = pick_columns(value, source, redactor_json_filter(source->redactor));
     name_case(source, item, find_id(value));
-    json_decref(value);
+    free(value);
     size_t first = dictionary_add(&loader->ids, item->id, strlen(item->id));
     return first == index ||
            error_at(loader->error, place,
