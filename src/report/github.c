@@ -40,15 +40,16 @@ static void write_annotation(struct buffer *out, struct arena *arena, struct ann
     buffer_add_string(out, "\n");
 }
 
-static struct annotation annotate(struct arena *arena, const struct result *result,
-                                  const struct check *check, enum level level)
+static struct annotation annotate(struct arena *arena, const struct digest *digest,
+                                  const struct entry *entry, enum level level)
 {
+    const struct check *check = entry->check;
     const char *title = arena_printf(arena, "stochgate %s: %s", status_name(check->status),
-                                     phrase_label(arena, check));
+                                     phrase_entry(arena, entry));
     const struct example *first = check->cases.example_count ? check->cases.examples : NULL;
     bool on_row = check->kind->counts_rows && first && first->place.line;
     return (struct annotation){level, on_row ? first->place : check->threshold.source, title,
-                               phrase_details(arena, result, check, "\n")};
+                               phrase_details(arena, digest, entry, "\n")};
 }
 
 static enum level level_of(const struct check *check)
@@ -58,17 +59,17 @@ static enum level level_of(const struct check *check)
     return check_is_finding(check) && check->status != STATUS_IMPROVED ? LEVEL_NOTICE : LEVEL_NONE;
 }
 
-static void write_level(struct buffer *out, struct arena *arena, const struct result *result,
+static void write_level(struct buffer *out, struct arena *arena, const struct digest *digest,
                         enum level level)
 {
     size_t total = 0, written = 0;
-    for (size_t i = 0; i < result->check_count; i++)
-        total += level_of(&result->checks[i]) == level;
+    for (size_t i = 0; i < digest->count; i++)
+        total += level_of(digest->entries[i].check) == level;
     size_t room = total > MOST_ANNOTATIONS ? MOST_ANNOTATIONS - 1 : total;
     for (size_t i = 0; written < room; i++) {
-        if (level_of(&result->checks[i]) != level)
+        if (level_of(digest->entries[i].check) != level)
             continue;
-        write_annotation(out, arena, annotate(arena, result, &result->checks[i], level));
+        write_annotation(out, arena, annotate(arena, digest, &digest->entries[i], level));
         written++;
     }
     if (written == total)
@@ -84,14 +85,17 @@ void report_write_github(struct buffer *out, const struct result *result,
 {
     (void)style;
     struct arena arena = {0};
+    struct digest digest = digest_make(result, DIGEST_BRIEF);
     for (enum level level = LEVEL_ERROR; level < LEVEL_NONE; level++)
-        write_level(out, &arena, result, level);
-    struct names notes = phrase_notes(&arena, result);
+        write_level(out, &arena, &digest, level);
+    struct names notes = phrase_notes(&arena, &digest);
     for (size_t i = 0; i < notes.count; i++)
         buffer_printf(out, "note: %s\n", notes.items[i]);
     if (*phrase_replay(&arena, result))
         buffer_printf(out, "replay the worst run: %s\n", phrase_replay(&arena, result));
-    buffer_printf(out, "%s: %s\n", phrase_verdict(result), phrase_summary(&arena, result));
+    buffer_printf(out, "%s: %s\n", phrase_verdict(result),
+                  phrase_summary(&arena, &digest, SIZE_MAX));
+    digest_release(&digest);
     names_release(&notes);
     arena_release(&arena);
 }

@@ -235,7 +235,7 @@ static void put_one_sitting(struct json_writer *writer, const struct result *res
 {
     size_t alarms = 0;
     for (size_t i = 0; i < result->check_count; i++)
-        alarms += result->checks[i].doubt.one_sitting;
+        alarms += check_may_be_drift(&result->checks[i]);
     if (!alarms) {
         json_put_null(writer, "one_sitting");
         return;

@@ -5,6 +5,7 @@
 struct junit_suite {
     struct buffer *out;
     const struct result *result;
+    struct digest digest;
     struct dictionary names;
     size_t *uses; /* by a name's code */
 };
@@ -26,6 +27,7 @@ static const char *name_case(struct junit_suite *suite, struct arena *arena,
  * it, so warnings and unsure checks are skipped cases. */
 static void write_case(struct junit_suite *suite, const struct check *check)
 {
+    const struct entry entry = {.check = check};
     struct arena arena = {0};
     bool failed = check->status == STATUS_FAIL;
     const char *element = failed ? "failure" : "system-out";
@@ -39,7 +41,7 @@ static void write_case(struct junit_suite *suite, const struct check *check)
     if (failed)
         markup_add(suite->out, " type=\"%s\" message=\"%s\"", check->kind->name, message);
     markup_add(suite->out, ">%s %s", phrase_status(check->status),
-               phrase_details(&arena, suite->result, check, "\n- "));
+               phrase_details(&arena, &suite->digest, &entry, "\n- "));
     const char *replay = check == suite->result->checks ? phrase_replay(&arena, suite->result) : "";
     if (*replay)
         markup_add(suite->out, "\n- replay the worst run: %s", replay);
@@ -47,11 +49,12 @@ static void write_case(struct junit_suite *suite, const struct check *check)
     arena_release(&arena);
 }
 
-static void write_summary(struct buffer *out, struct arena *arena, const struct result *result)
+static void write_summary(struct buffer *out, struct arena *arena, const struct digest *digest)
 {
-    struct names notes = phrase_notes(arena, result);
+    const struct result *result = digest->result;
+    struct names notes = phrase_notes(arena, digest);
     markup_add(out, "    <system-out>%s: %s", phrase_verdict(result),
-               phrase_summary(arena, result));
+               phrase_summary(arena, digest, SIZE_MAX));
     for (size_t i = 0; i < notes.count; i++)
         markup_add(out, "\nnote: %s", notes.items[i]);
     if (*phrase_replay(arena, result))
@@ -65,7 +68,8 @@ void report_write_junit(struct buffer *out, const struct result *result,
 {
     (void)style;
     struct arena arena = {0};
-    struct junit_suite suite = {.out = out, .result = result};
+    struct junit_suite suite = {
+        .out = out, .result = result, .digest = digest_make(result, DIGEST_WHOLE)};
     suite.uses = arena_array(&arena, result->check_count, sizeof *suite.uses);
     const size_t *counts = result->status_counts;
     const char *totals = arena_printf(
@@ -76,8 +80,9 @@ void report_write_junit(struct buffer *out, const struct result *result,
                   counts[STATUS_WARN] + counts[STATUS_UNSURE] + counts[STATUS_SKIPPED]);
     for (size_t i = 0; i < result->check_count; i++)
         write_case(&suite, &result->checks[i]);
-    write_summary(out, &arena, result);
+    write_summary(out, &arena, &suite.digest);
     buffer_add_string(out, "  </testsuite>\n</testsuites>\n");
     dictionary_release(&suite.names);
+    digest_release(&suite.digest);
     arena_release(&arena);
 }

@@ -20,6 +20,15 @@ struct number_text quantity_size(double change, bool relative, const char *unit)
 /* The same with its sign: "+30.8%". */
 struct number_text quantity_change(double change, bool relative, const char *unit);
 
+/* A value or a size, with more digits where it would else read the same as the number beside it:
+ * "100.03" beside 100, and "5.004%" beside a limit of 5%. That number may be NaN. */
+struct number_text quantity_value_beside(double value, double other, const char *unit);
+struct number_text quantity_size_beside(double change, double limit, bool relative,
+                                        const char *unit);
+
+/* A size with the sign of the change, unless it reads as zero. */
+struct number_text quantity_signed(double change, struct number_text size);
+
 /* Two significant digits, or "<1e-300" for a p-value that underflowed. */
 struct number_text quantity_p(double p);
 

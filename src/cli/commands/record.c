@@ -198,7 +198,7 @@ static void point_out_findings(struct record_job *record)
     if (result->verdict != STATUS_PASS)
         console_say("even these samples would %s against this baseline: %s",
                     status_name(result->verdict),
-                    phrase_finding(&record->arena, result->checks, 1));
+                    phrase_finding(&record->arena, &(struct entry){.check = result->checks}));
 }
 
 static int run(const struct options *options)

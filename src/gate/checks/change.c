@@ -212,20 +212,6 @@ static bool may_test(const struct task *task, const struct settings *settings)
     return task_is_compared(task) && !task_is_judged_as_observed(task, settings);
 }
 
-static void tell_move(struct buffer *text, const struct check *check)
-{
-    double estimate = check->change.estimate;
-    if (estimate == 0) {
-        buffer_printf(text, "%s is %s on both sides", check->stat.name,
-                      quantity_value(check->baseline.value, check->stat.unit).text);
-        return;
-    }
-    buffer_printf(text, "%s %s %s, from %s to %s", check->stat.name, estimate > 0 ? "rose" : "fell",
-                  explain_size(check, estimate).text,
-                  quantity_value(check->baseline.value, check->stat.unit).text,
-                  quantity_value(check->candidate.value, check->stat.unit).text);
-}
-
 static void tell_unsure_change(struct explainer *explainer, struct finding *finding)
 {
     const struct check *check = &finding->check;
@@ -240,7 +226,7 @@ static void tell_unsure_change(struct explainer *explainer, struct finding *find
         buffer_printf(&explainer->text, "; a %s of any size is not ruled out", way);
     else
         buffer_printf(&explainer->text, "; a %s of up to %s is not ruled out", way,
-                      explain_size(check, worst).text);
+                      check_size_text(check, worst).text);
     buffer_add_string(&explainer->text, ", and the limit is ");
     explain_tolerance(&explainer->text, check);
     explain_remedy(explainer, finding);
@@ -285,10 +271,12 @@ static void explain(struct explainer *explainer, struct finding *finding)
 {
     const struct check *check = &finding->check;
     struct buffer *text = &explainer->text;
-    if (finding->grounds.opening)
+    if (finding->grounds.opening) {
         buffer_add_string(text, finding->grounds.opening);
-    else if (!isnan(check->change.estimate))
-        tell_move(text, check);
+    } else if (!isnan(check->change.estimate)) {
+        buffer_add_string(text, check->stat.name);
+        explain_move(text, check);
+    }
     if (threshold_is_off(&check->threshold)) {
         buffer_printf(text, "%sthe change is not gated", text->length ? "; " : "");
         return;

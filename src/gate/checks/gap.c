@@ -238,9 +238,8 @@ static const char *tell_gap(const struct gap_search *search, const struct check 
 {
     struct group_pair widest = search->widest, proven = search->proven;
     struct buffer text = {0};
-    buffer_printf(
-        &text, "the gap by %s is %s, between ", search->work->task->bound->metric->gap.by,
-        quantity_size(check->change.estimate, check->change.relative, check->stat.unit).text);
+    buffer_printf(&text, "the gap by %s is %s, between ", search->work->task->bound->metric->gap.by,
+                  check_size_text(check, check->change.estimate).text);
     tell_pair(&text, widest, check->stat.unit);
     if (check->test.p <= search->work->precision.alpha &&
         (proven.higher != widest.higher || proven.lower != widest.lower)) {
@@ -343,12 +342,12 @@ static void explain(struct explainer *explainer, struct finding *finding)
     }
     if (check->doubt.unsure)
         buffer_printf(text, "; a gap of up to %s is not ruled out",
-                      explain_size(check, check->change.high).text);
+                      check_size_text(check, check->change.high).text);
     buffer_add_string(text, check->doubt.unsure ? ", and the limit is " : "; the limit is ");
     explain_tolerance(text, check);
     if (check->doubt.unsure)
         explain_remedy(explainer, finding);
-    if (check->doubt.samples_needed)
+    if (check->doubt.cause == DOUBT_TOO_FEW)
         buffer_add_string(text, ", counted in the smaller group");
 }
 

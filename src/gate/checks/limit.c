@@ -95,8 +95,8 @@ static bool may_test(const struct task *task, const struct settings *settings)
 static void tell_noise(struct buffer *text, const struct check *check)
 {
     buffer_printf(text, "the interval is %s to %s",
-                  quantity_value(check->change.low, check->stat.unit).text,
-                  quantity_value(check->change.high, check->stat.unit).text);
+                  check_limited_text(check, check->change.low).text,
+                  check_limited_text(check, check->change.high).text);
 }
 
 static void limit_explain(struct explainer *explainer, struct finding *finding)
@@ -109,7 +109,7 @@ static void limit_explain(struct explainer *explainer, struct finding *finding)
     bool broken = threshold_is_broken(threshold, value);
     if (!isnan(value))
         buffer_printf(text, "%s is %s, %s the %s of %s", check->stat.name,
-                      quantity_value(value, check->stat.unit).text,
+                      check_limited_text(check, value).text,
                       !broken  ? "within"
                       : by_min ? "below"
                                : "above",

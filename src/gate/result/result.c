@@ -49,6 +49,30 @@ double check_tolerance(const struct check *check)
                                              : check->threshold.fail_size;
 }
 
+static double nearer(double value, double one, double other)
+{
+    return isnan(one) || fabs(value - other) < fabs(value - one) ? other : one;
+}
+
+struct number_text check_size_text(const struct check *check, double change)
+{
+    double limit = nearer(fabs(change), check->threshold.fail_size, check->threshold.warn_size);
+    return quantity_size_beside(change, limit, check->change.relative, check->stat.unit);
+}
+
+struct number_text check_limited_text(const struct check *check, double value)
+{
+    double limit = nearer(value, check->threshold.min_value, check->threshold.max_value);
+    return quantity_value_beside(value, limit, check->stat.unit);
+}
+
+struct number_text check_side_text(const struct check *check, const struct side *side)
+{
+    const struct side *other = side == &check->baseline ? &check->candidate : &check->baseline;
+    bool shows = strtod(check_size_text(check, check->change.estimate).text, NULL) != 0;
+    return quantity_value_beside(side->value, shows ? other->value : NAN, check->stat.unit);
+}
+
 bool threshold_is_broken(const struct threshold *threshold, double value)
 {
     return clearly_above(value, threshold->max_value) ||
@@ -136,8 +160,11 @@ static int compare_ranked(const void *left_item, const void *right_item)
 static void order_checks(struct check *checks, size_t count)
 {
     struct ranked *order = memory_array(count, sizeof *order);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         order[i] = rank_check(&checks[i], i);
+        if (!checks[i].position)
+            checks[i].position = i + 1;
+    }
     qsort(order, count, sizeof *order, compare_ranked);
     for (size_t start = 0; start < count; start++) {
         struct check first = checks[start];

@@ -7,6 +7,7 @@
 
 #include <stdint.h>
 
+#include "base/text/quantity.h"
 #include "gate/result/check_kind.h"
 #include "policy/policy.h"
 #include "table/table.h"
@@ -95,12 +96,24 @@ struct check_test {
     double statistic, p, p_adjusted; /* at the `fail` tolerance; twice the one-sided p */
 };
 
+/* Why a check is unsure. Reports tell the checks of one cause in one sentence. */
+enum doubt_cause {
+    DOUBT_OTHER, /* only its own message can say */
+    DOUBT_NOISE, /* its interval reaches across its limit */
+    DOUBT_TOO_FEW,
+};
+
 /* What the evidence leaves open. */
 struct doubt {
     bool unsure;           /* nothing was settled, even if a key raised the status from that */
     bool spared;           /* it would be worse but for the correction over all checks */
-    bool one_sitting;      /* it is an alarm that drift between two sittings could have raised */
+    bool one_sitting;      /* it is an alarm or an improvement that may be drift between sittings */
     size_t samples_needed; /* a side, to settle an unsure check; 0 if unknown */
+
+    /* The parts of an unsure check's message that others can share. Neither holds users' text. */
+    enum doubt_cause cause;
+    const char *enough; /* "about 40 values a side", if those would settle it and are in reach */
+    const char *advice; /* whatever else would help */
 };
 
 /* The rows or paired cases behind a check: how they matched, and which are at fault. */
@@ -125,6 +138,7 @@ struct check {
     const struct check_kind *kind;
     enum layer layer;
     struct subject subject;
+    size_t position; /* in the order of the policy and the input, before the worst were put first */
     enum status status;
     const char *raised_by; /* the key that set the status, such as "too_few" */
 
@@ -226,6 +240,20 @@ bool check_is_change(const struct check *check);
 
 /* The tolerance that its tests were run at: `fail`, or `warn` where that is off. */
 double check_tolerance(const struct check *check);
+
+/* A size on the scale of its change, and the value that a limit is on. Each has enough digits to
+ * show on which side of a limit it lies. */
+struct number_text check_size_text(const struct check *check, double change);
+struct number_text check_limited_text(const struct check *check, double value);
+
+/* One side's value, with enough digits to tell it from the other's if the change shows. */
+struct number_text check_side_text(const struct check *check, const struct side *side);
+
+/* Whether it is an alarm that drift between two sittings could have raised. */
+static inline bool check_may_be_drift(const struct check *check)
+{
+    return check->doubt.one_sitting && check->status >= STATUS_WARN;
+}
 
 /* Whether a change is only shown, and can neither warn nor fail. */
 static inline bool threshold_is_off(const struct threshold *threshold)

@@ -1,12 +1,17 @@
 #include "gate/verdict/explain.h"
 
 #include <gsl/gsl_cdf.h>
+#include <stdlib.h>
 
 #include "base/text/text.h"
 #include "gate/verdict/decide.h"
 
-/* A larger number of samples is not worth advising. */
+/* A larger number of samples is not worth working out. */
 static const double MOST_ADVISED = 1e7;
+
+/* A number is in reach if it is small, or at most this many times what there is. One that is large
+ * is easier to read as such a multiple. */
+enum { SMALL_COUNT = 200, MOST_TIMES = 20, LARGE_COUNT = 1000 };
 
 /* As shares of an interval's reach, which is about two standard errors: how far the estimate may
  * flatter the truth, and how far the next estimate may stray from that. */
@@ -15,9 +20,16 @@ static const double PRESENT_LUCK = 0.65, FUTURE_LUCK = 0.5;
 /* Where no number is certain to settle a check, luck is allowed this share of the room at most. */
 static const double MOST_LUCK = 0.5;
 
-struct number_text explain_size(const struct check *check, double change)
+void explain_move(struct buffer *text, const struct check *check)
 {
-    return quantity_size(change, check->change.relative, check->stat.unit);
+    struct number_text size = check_size_text(check, check->change.estimate);
+    struct number_text before = check_side_text(check, &check->baseline);
+    if (strtod(size.text, NULL) == 0)
+        buffer_printf(text, " is %s%s", before.text,
+                      check->trend ? ", as before" : " on both sides");
+    else
+        buffer_printf(text, " %s %s, from %s to %s", check->change.estimate > 0 ? "rose" : "fell",
+                      size.text, before.text, check_side_text(check, &check->candidate).text);
 }
 
 /* A share of a baseline that is zero or changes sign is shown in the metric's unit as well. */
@@ -28,7 +40,7 @@ void explain_tolerance(struct buffer *text, const struct check *check)
     const char *written = off ? threshold->warn : threshold->fail;
     buffer_add_string(text, written);
     if (written[0] == '[' || (!check->change.relative && strchr(written, '%')))
-        buffer_printf(text, " (here %s)", explain_size(check, check_tolerance(check)).text);
+        buffer_printf(text, " (here %s)", check_size_text(check, check_tolerance(check)).text);
 }
 
 static double round_up_to_two_digits(double count)
@@ -111,6 +123,7 @@ void explain_too_few(struct explainer *explainer, struct finding *finding)
     struct check *check = &finding->check;
     size_t count = decide_count(check), wanted = finding->grounds.min_samples;
     const char *each = each_side(check, explainer);
+    size_t start = explainer->text.length;
     check->doubt.samples_needed = wanted < 2 ? 2 : wanted;
     buffer_printf(
         &explainer->text, "%zu %s%s%s %s too few to tell: take at least %zu", count,
@@ -126,31 +139,51 @@ void explain_too_few(struct explainer *explainer, struct finding *finding)
                           ", or set 'judge: observed' to go by the numbers alone");
     if (!count && !check->candidate.rows)
         buffer_add_string(&explainer->text, " beyond the warm-up");
+    check->doubt.cause = DOUBT_TOO_FEW;
+    check->doubt.advice = arena_string(explainer->arena, explainer->text.bytes + start);
+}
+
+static const char *name_enough(const struct explainer *explainer, const struct finding *finding)
+{
+    const struct check *check = &finding->check;
+    size_t needed = check->doubt.samples_needed, have = decide_count(check);
+    size_t cases = check->cases.pairing.matched;
+    if (!needed || (needed > SMALL_COUNT && needed > MOST_TIMES * have))
+        return NULL;
+    if (cases && repeating_counts_repeats(finding->grounds.repeating))
+        return arena_printf(explainer->arena, "about %zu repeats of each case",
+                            (needed + cases - 1) / cases);
+    if (needed > LARGE_COUNT)
+        return arena_printf(explainer->arena, "about %zu times as many %ss",
+                            (needed + have - 1) / have, explainer->unit_name);
+    return arena_printf(explainer->arena, "about %zu %ss%s", needed, explainer->unit_name,
+                        check->kind->shows == SHOWS_SPREAD ? " in the smaller group"
+                                                           : each_side(check, explainer));
 }
 
 void explain_remedy(struct explainer *explainer, struct finding *finding)
 {
     struct check *check = &finding->check;
-    buffer_add_string(&explainer->text, "; ");
+    struct doubt *doubt = &check->doubt;
     if (decide_count(check) < finding->grounds.min_samples) {
+        buffer_add_string(&explainer->text, "; ");
         explain_too_few(explainer, finding);
         return;
     }
-    check->doubt.samples_needed = check->kind->shows == SHOWS_CHANGE
-                                      ? change_count_to_settle(finding, explainer)
-                                      : limit_count_to_settle(check, explainer);
-    size_t cases = check->cases.pairing.matched;
-    if (check->doubt.samples_needed && cases &&
-        repeating_counts_repeats(finding->grounds.repeating))
-        buffer_printf(&explainer->text, "about %zu repeats of each case would settle it",
-                      (check->doubt.samples_needed + cases - 1) / cases);
-    else if (check->doubt.samples_needed)
-        buffer_printf(&explainer->text, "about %zu %ss%s would settle it",
-                      check->doubt.samples_needed, explainer->unit_name,
-                      each_side(check, explainer));
-    else
-        buffer_add_string(&explainer->text,
-                          "more samples or a wider limit are needed to settle it");
+    doubt->cause = DOUBT_NOISE;
+    doubt->samples_needed = check->kind->shows == SHOWS_CHANGE
+                                ? change_count_to_settle(finding, explainer)
+                                : limit_count_to_settle(check, explainer);
+    doubt->enough = name_enough(explainer, finding);
+    doubt->advice = repeats_advice(finding);
+    if (!doubt->enough && !doubt->advice)
+        doubt->advice =
+            arena_printf(explainer->arena, "four times as many %ss would halve the interval",
+                         explainer->unit_name);
+    if (doubt->enough)
+        buffer_printf(&explainer->text, "; %s would settle it", doubt->enough);
+    if (doubt->advice)
+        buffer_printf(&explainer->text, "; %s", doubt->advice);
 }
 
 void explain_spared(struct explainer *explainer)
@@ -161,9 +194,21 @@ void explain_spared(struct explainer *explainer)
         buffer_add_string(&explainer->text, "could just be chance");
 }
 
+/* A cluster goes by its column's name where that is a plain noun. */
+static const char *name_unit(const struct grouping *grouping)
+{
+    static const char *const nouns[] = {"fork", "run", "file", "seed", "round"};
+    const struct names *columns = grouping->cluster_by;
+    for (size_t i = 0; grouping->clustered && columns->count && i < COUNT_OF(nouns); i++)
+        if (name_same(columns->items[columns->count - 1], nouns[i]))
+            return nouns[i];
+    return grouping_unit_name(grouping);
+}
+
 void explain_findings(struct findings *findings, const struct plan *plan, size_t test_count)
 {
-    struct explainer explainer = {.plan = plan, .test_count = test_count};
+    struct explainer explainer = {
+        .arena = &findings->arena, .plan = plan, .test_count = test_count};
     for (size_t i = 0; i < findings->count; i++) {
         struct finding *finding = &findings->items[i];
         if (finding->check.message)
@@ -171,7 +216,7 @@ void explain_findings(struct findings *findings, const struct plan *plan, size_t
         buffer_truncate(&explainer.text, 0);
         bool by_repeats = repeating_counts_repeats(finding->grounds.repeating) &&
                           finding->check.kind->shows != SHOWS_SPREAD;
-        explainer.unit_name = by_repeats ? "repeat" : grouping_unit_name(&plan->grouping);
+        explainer.unit_name = by_repeats ? "repeat" : name_unit(&plan->grouping);
         finding->check.kind->explain(&explainer, finding);
         repeats_explain(&explainer.text, finding);
         finding->check.message = arena_string(&findings->arena, buffer_string(&explainer.text));

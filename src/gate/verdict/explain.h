@@ -7,6 +7,7 @@
 
 struct explainer {
     struct buffer text; /* the message being written */
+    struct arena *arena;
     const struct plan *plan;
     size_t test_count;     /* the number of tests corrected for */
     const char *unit_name; /* what a test counts */
@@ -20,17 +21,18 @@ void notes_add(struct result *result, const struct plan *plan, const struct find
 
 /* In repeats_words.c: the clauses and the notes on `cases`, `repeats` and rare failures. */
 void repeats_explain(struct buffer *text, const struct finding *finding);
+const char *repeats_advice(const struct finding *finding); /* for an unsure check; or NULL */
 void repeats_note(struct result *result, const struct findings *findings);
 
-/* Marks the alarms that compare one sitting with another, and says so; in sittings.c. */
+/* Marks the changes that compare one sitting with another, and says so; in sittings.c. */
 void sittings_tell(struct result *result, const struct plan *plan, struct findings *findings);
 
 /* A side whose values of the metric are tested as those of one sitting; NULL if none is known. */
 const struct table *sittings_find_single(const struct grouping *grouping,
                                          const struct bound_metric *bound);
 
-/* A size on the scale of the check's change: "5%", "3 ms". */
-struct number_text explain_size(const struct check *check, double change);
+/* " rose 12.3%, from 74.02 to 83.14", to follow the name of the statistic. */
+void explain_move(struct buffer *text, const struct check *check);
 
 /* "5%", or "[5%, 2ms] (here 2 ms)" */
 void explain_tolerance(struct buffer *text, const struct check *check);

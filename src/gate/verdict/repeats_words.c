@@ -16,10 +16,14 @@ void repeats_explain(struct buffer *text, const struct finding *finding)
     const struct check *check = &finding->check;
     if (finding->grounds.rare_failures && check->status == STATUS_WARN && !check->doubt.unsure)
         tell_failures(text, check);
-    if (check->doubt.unsure && finding->grounds.repeating.could_be_fixed &&
-        finding->grounds.basis == BASIS_PROOF && check->kind->shows != SHOWS_SPREAD)
-        buffer_add_string(text, "; to ask about these very cases, so that only their repeats are "
-                                "noise, set 'cases: fixed'");
+}
+
+const char *repeats_advice(const struct finding *finding)
+{
+    if (!finding->grounds.repeating.could_be_fixed || finding->check.kind->shows == SHOWS_SPREAD)
+        return NULL;
+    return "to ask about these very cases, so that only their repeats are noise, set "
+           "'cases: fixed'";
 }
 
 static void note_rule(struct result *result, const struct finding *finding)

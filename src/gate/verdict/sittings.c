@@ -1,5 +1,6 @@
 /* A machine drifts from one sitting to the next, and a test of one sitting a side takes that drift
- * for a change. No test can allow for it, so an alarm says so. No status depends on this. */
+ * for a change. No test can allow for it, so an alarm or an improvement says so.
+ * No status depends on this. */
 #include "base/text/unit.h"
 #include "gate/verdict/explain.h"
 
@@ -52,21 +53,22 @@ void sittings_tell(struct result *result, const struct plan *plan, struct findin
     const struct table *single = NULL;
     for (size_t i = 0; i < findings->count; i++) {
         struct finding *finding = &findings->items[i];
-        if (finding->check.status < STATUS_WARN || finding->check.doubt.unsure ||
-            !can_drift(finding))
+        bool is_alarm = finding->check.status >= STATUS_WARN && !finding->check.doubt.unsure;
+        if ((!is_alarm && finding->check.status != STATUS_IMPROVED) || !can_drift(finding))
             continue;
         const struct table *table =
             sittings_find_single(&plan->grouping, finding->grounds.task->bound);
         finding->check.doubt.one_sitting = table != NULL;
-        single = table ? table : single;
+        if (table)
+            result->confirm_with = CONFIRM_WITH[table->sitting];
+        single = table && is_alarm ? table : single;
     }
     if (!single)
         return;
-    result->confirm_with = CONFIRM_WITH[single->sitting];
     result_note(result,
-                "this compares two sittings, and no test can tell a change in the code from the "
-                "machine's drift between them, so unchanged code raises such an alarm more often "
-                "than alpha; %s --cluster-by file",
+                "this compares two sittings, so the machine's drift could be the cause; confirm "
+                "with %s, or %s --cluster-by file",
+                result->confirm_with,
                 single->file_count > 1 ? "if each file is a run of its own, say"
-                                       : "to allow for it, keep each run in a file, and say");
+                                       : "keep each run in a file and say");
 }

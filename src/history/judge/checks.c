@@ -69,6 +69,10 @@ static void add_shortage(const struct hearing *hearing, const struct trial *tria
     bool young = is_grown && !glaring && !trial->old_unit;
     check->status = is_new ? STATUS_SKIPPED : STATUS_UNSURE;
     check->doubt.unsure = !is_new;
+    if (!is_new && !trial->old_unit && hearing->past) {
+        check->doubt.cause = DOUBT_TOO_FEW;
+        check->doubt.advice = check->message;
+    }
     if (is_new || young)
         check_raise(check, SETTING_NEW_SLICE, trial->settings.new_slice);
     if (!young)

@@ -11,7 +11,7 @@ static const double NOTABLE_ADJUSTMENT = 0.005;
 struct sentence {
     struct buffer text;
     const struct trial *trial;
-    const struct check *check;
+    struct check *check;
 };
 
 static struct number_text value_text(const struct check *check, double value)
@@ -22,26 +22,19 @@ static struct number_text value_text(const struct check *check, double value)
 static struct number_text band_text(const struct trial *trial, const struct check *check)
 {
     bool down_the_track = trial->track.two_sided && check->change.estimate < 0;
-    return explain_size(check,
-                        trial_size(trial, check, (down_the_track ? -1 : 1) * trial->track.band));
+    return check_size_text(check,
+                           trial_size(trial, check, (down_the_track ? -1 : 1) * trial->track.band));
 }
 
 static void tell_move(struct sentence *sentence)
 {
     const struct check *check = sentence->check;
     const struct trial *trial = sentence->trial;
-    double estimate = check->change.estimate, measured = check->candidate.median;
+    double measured = check->candidate.median;
     buffer_add_string(&sentence->text, check->stat.name);
     if (trial->followers)
         buffer_printf(&sentence->text, " of %zu series", trial->followers);
-    if (estimate == 0)
-        buffer_printf(&sentence->text, " is %s, as before",
-                      value_text(check, check->baseline.value).text);
-    else
-        buffer_printf(&sentence->text, " %s %s, from %s to %s", estimate > 0 ? "rose" : "fell",
-                      explain_size(check, estimate).text,
-                      value_text(check, check->baseline.value).text,
-                      value_text(check, check->candidate.value).text);
+    explain_move(&sentence->text, check);
     if (trial->whole && fabs(measured / check->candidate.value - 1) > NOTABLE_ADJUSTMENT)
         buffer_printf(&sentence->text,
                       " (%s as measured, before the whole run's share is taken out)",
@@ -56,7 +49,7 @@ static void tell_limit(struct sentence *sentence, const char *before)
     buffer_printf(&sentence->text, "%s%s", before, written);
     if (written[0] == '[' || (!check->change.relative && strchr(written, '%')))
         buffer_printf(&sentence->text, " (here %s)",
-                      explain_size(check, check_tolerance(check)).text);
+                      check_size_text(check, check_tolerance(check)).text);
 }
 
 static void tell_confirmation(struct sentence *sentence)
@@ -109,9 +102,14 @@ static const char *newest_name(const struct trial *trial)
 
 static void tell_doubt(struct sentence *sentence)
 {
-    const struct check *check = sentence->check;
+    struct check *check = sentence->check;
     const struct trial *trial = sentence->trial;
     size_t runs = trial_new_runs(trial);
+    if (trial->excuse == EXCUSE_NONE) {
+        check->doubt.cause = DOUBT_NOISE;
+        check->doubt.advice = runs == 1 ? "a second run would narrow that"
+                                        : "a wider limit or steadier runs would settle them";
+    }
     if (trial->excuse == EXCUSE_EARLIER) {
         buffer_printf(
             &sentence->text,
@@ -134,7 +132,7 @@ static void tell_doubt(struct sentence *sentence)
     }
 }
 
-const char *trial_message(const struct trial *trial, const struct check *check, struct arena *arena)
+const char *trial_message(const struct trial *trial, struct check *check, struct arena *arena)
 {
     struct sentence sentence = {.trial = trial, .check = check};
     tell_move(&sentence);
@@ -171,7 +169,7 @@ void trial_note_whole_run(const struct trial *whole, const struct check *check,
         (whole->beyond_noise && fabs(estimate) <= check->threshold.warn_size))
         return;
     const char *metric = whole->form.metric;
-    struct number_text size = explain_size(check, estimate);
+    struct number_text size = check_size_text(check, estimate);
     if (whole->beyond_noise)
         result_note(result,
                     "the whole run's %s %s %s, which is more than runs differ by here, so nothing "

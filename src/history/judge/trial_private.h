@@ -78,8 +78,7 @@ void trial_fill(const struct trial *trial, struct check *check, struct arena *ar
 double trial_size(const struct trial *trial, const struct check *check, double distance);
 
 /* In sentences.c. */
-const char *trial_message(const struct trial *trial, const struct check *check,
-                          struct arena *arena);
+const char *trial_message(const struct trial *trial, struct check *check, struct arena *arena);
 void trial_note_whole_run(const struct trial *whole, const struct check *check,
                           struct result *result);
 

@@ -4,7 +4,7 @@
 #ifndef STOCHGATE_REPORT_COMMON_PHRASES_H
 #define STOCHGATE_REPORT_COMMON_PHRASES_H
 
-#include "gate/result/result.h"
+#include "report/common/digest.h"
 
 /* Users' bytes, or "" for NULL. Text far longer than any name is cut in the middle, where a hash of
  * the whole keeps it distinct. */
@@ -34,36 +34,24 @@ const char *phrase_subject(struct arena *arena, const struct check *check);
 const char *phrase_slice(struct arena *arena, const struct check *check);
 const char *phrase_label(struct arena *arena, const struct check *check);
 
-/* The labels of several checks; past 20, the rest are counted. */
-const char *phrase_labels(struct arena *arena, const struct check *checks, size_t count);
-
 /* "schema" or "invariant"; "" for the distribution layer, which goes without saying. */
 const char *phrase_layer(const struct check *check);
 
 /* The message, with its final stop. */
 const char *phrase_message(struct arena *arena, const struct check *check);
 
-/* One sentence for `count` checks, from this one on, that differ only in their labels. */
-const char *phrase_finding(struct arena *arena, const struct check *check, size_t count);
+/* Sentences on what set the threshold, which test ran and why, and on how many values. Only the
+ * whole has the figures of the shape, and the p-value. */
+const char *phrase_grounds(struct arena *arena, const struct check *check, enum digest_depth depth);
 
-/* Sentences on what set the threshold, which test ran and why, and on how many values. */
-const char *phrase_grounds(struct arena *arena, const struct check *check);
+/* phrase_status(), but "better?" for an improvement that may be drift. */
+const char *phrase_check_status(const struct check *check);
 
 /* "new.csv:12, id 7, seed 41: 0.92 to 0.05" */
 const char *phrase_example(struct arena *arena, const struct example *example);
 
 /* The statistic; "" if it is a plain mean or rate, or the metric's name already has it. */
 const char *phrase_stat(struct arena *arena, const struct check *check);
-
-/* Whether the check has numbers for a table. */
-bool check_is_measured(const struct check *check);
-
-/* Whether it is its metric's change, or its limit where there is no baseline. */
-bool check_is_main(const struct result *result, const struct check *check);
-
-/* Whether a reader needs the check's sentence: it is no plain pass, or it tells of something that
- * the policy lets through, such as a new slice. */
-bool check_is_finding(const struct check *check);
 
 enum check_field {
     FIELD_BASELINE,
@@ -77,6 +65,29 @@ enum check_field {
 
 const char *phrase_field(struct arena *arena, const struct check *check, enum check_field field);
 
+/* Words about the parts of a digest. */
+
+/* Its check's label, or only the slice if several metrics lack that. */
+const char *phrase_entry(struct arena *arena, const struct entry *entry);
+
+/* That, its layer and its message. */
+const char *phrase_finding(struct arena *arena, const struct entry *entry);
+
+/* "The same shows in MB/s." */
+const char *phrase_twins(struct arena *arena, const struct entry *entry);
+
+/* A passage reads "LABELS: MESSAGE GROUNDS". Past a few, the labels are counted. */
+const char *phrase_passage_labels(struct arena *arena, const struct passage *passage);
+const char *phrase_passage_message(struct arena *arena, const struct passage *passage);
+const char *phrase_passage_grounds(struct arena *arena, const struct passage *passage,
+                                   enum digest_depth depth);
+
+/* "Checked: time, memory, for each benchmark (12)" */
+const char *phrase_scope(struct arena *arena, const struct digest *digest);
+
+/* "2 unsure, 12 passed", of the entries that have no row. */
+const char *phrase_folded(struct arena *arena, const struct digest *digest);
+
 /* Words about the whole run. */
 
 const char *phrase_heading(struct arena *arena, const struct result *result,
@@ -86,9 +97,9 @@ const char *phrase_heading(struct arena *arena, const struct result *result,
 const char *phrase_numbers(struct arena *arena, const struct result *result,
                            const struct check *check);
 
-/* A check's sentence, numbers, grounds and examples, with `separator` between them. */
-const char *phrase_details(struct arena *arena, const struct result *result,
-                           const struct check *check, const char *separator);
+/* An entry's sentence, numbers, grounds and examples, with `separator` between them. */
+const char *phrase_details(struct arena *arena, const struct digest *digest,
+                           const struct entry *entry, const char *separator);
 
 /* "FAIL" and "WARN" stand out; the others are in lower case. */
 const char *phrase_status(enum status status);
@@ -97,16 +108,16 @@ const char *phrase_status(enum status status);
 const char *phrase_verdict(const struct result *result);
 
 /* "1 failed, 2 unsure, 9 passed (12 checks)" */
-const char *phrase_status_counts(struct arena *arena, const struct result *result);
+const char *phrase_status_counts(struct arena *arena, const struct digest *digest);
 
 /* "failed", "warned", "unsure", "not compared", "improved" or "passed" */
 const char *phrase_outcome(enum status status);
 
-/* The counts, then the largest change that stayed unproven, and phrase_one_sitting(). It stands
- * beside the verdict in every report, and may hold users' names. */
-const char *phrase_summary(struct arena *arena, const struct result *result);
+/* What stands beside the verdict: the counts, the worst finding, and what is missing, pooled or
+ * unproven. It is made terser until it fits the width, if it can. It may hold users' names. */
+const char *phrase_summary(struct arena *arena, const struct digest *digest, size_t width);
 
-/* "one sitting a side: confirm with ..." if some alarm compares two sittings. */
+/* "one sitting a side: confirm with ...", for a result in which some check has that doubt. */
 const char *phrase_one_sitting(struct arena *arena, const struct result *result);
 
 /* "old.csv (900 rows)" */
@@ -118,8 +129,8 @@ const char *phrase_replay(struct arena *arena, const struct result *result);
 /* "2 open: time Sort, time Hash", of the checks that more values could settle; "" if none. */
 const char *phrase_open_checks(struct arena *arena, const struct result *result);
 
-/* Sentences: geometric means, pairing, missing values, skipped columns and the result's notes. The
- * caller releases the list. */
-struct names phrase_notes(struct arena *arena, const struct result *result);
+/* Sentences: the geometric means, pairing, missing values, skipped columns and the
+ * result's notes. The caller releases the list. */
+struct names phrase_notes(struct arena *arena, const struct digest *digest);
 
 #endif

@@ -4,25 +4,6 @@
 #include "base/text/quantity.h"
 #include "base/text/text.h"
 
-enum { MOST_LABELS = 20 };
-
-bool check_is_measured(const struct check *check)
-{
-    return check->kind->shows != SHOWS_NOTHING;
-}
-
-bool check_is_main(const struct result *result, const struct check *check)
-{
-    return result->baseline.count ? check_is_change(check) : check->kind->shows == SHOWS_VALUE;
-}
-
-bool check_is_finding(const struct check *check)
-{
-    if (check->status != STATUS_PASS || check->doubt.spared)
-        return true;
-    return check->message && !check_is_measured(check) && !check->kind->counts_rows;
-}
-
 const char *phrase_subject(struct arena *arena, const struct check *check)
 {
     const char *name = check->subject.name ? check->subject.name : check->subject.metric;
@@ -64,24 +45,6 @@ const char *phrase_message(struct arena *arena, const struct check *check)
     return phrase_printf(arena, "%s%s", check->message, question && !question[1] ? "" : ".");
 }
 
-const char *phrase_labels(struct arena *arena, const struct check *checks, size_t count)
-{
-    const char *text = "";
-    for (size_t i = 0; i < count && i < MOST_LABELS; i++)
-        text = phrase_join(arena, text, ", ", phrase_label(arena, &checks[i]));
-    if (count <= MOST_LABELS)
-        return text;
-    return arena_printf(arena, "%s and %zu more", text, count - MOST_LABELS);
-}
-
-const char *phrase_finding(struct arena *arena, const struct check *check, size_t count)
-{
-    const char *label = phrase_labels(arena, check, count);
-    if (*phrase_layer(check))
-        label = arena_printf(arena, "%s [%s]", label, phrase_layer(check));
-    return phrase_join(arena, label, ": ", phrase_message(arena, check));
-}
-
 static const char *describe_source(struct arena *arena, const struct check *check)
 {
     const struct threshold *threshold = &check->threshold;
@@ -106,19 +69,31 @@ static const char *describe_sizes(struct arena *arena, const struct check *check
     return arena_printf(arena, "n = %zu and %zu", baseline->n, candidate->n);
 }
 
+/* A reason's figures follow its colon. */
+static const char *describe_reason(struct arena *arena, const char *why, bool whole)
+{
+    const char *colon = strrchr(why, ':');
+    bool cut = !whole && colon && strpbrk(colon, "0123456789");
+    return cut ? arena_text(arena, why, (size_t)(colon - why)) : why;
+}
+
 /* The p-value is about the `fail` tolerance, so beside any other status it would mislead. So
  * would one that leaves out the drift between sittings. */
-static const char *describe_test(struct arena *arena, const struct check *check)
+static const char *describe_test(struct arena *arena, const struct check *check, bool whole)
 {
     if (check->test.method == METHOD_NONE && (!check->test.why || !check_is_measured(check)))
         return "";
-    const char *text = arena_printf(
-        arena, "Test: %s",
-        check->test.method == METHOD_KS ? "Kolmogorov-Smirnov" : method_name(check->test.method));
+    const char *text =
+        arena_printf(arena, "Test: %s",
+                     whole && check->test.method == METHOD_KS ? "Kolmogorov-Smirnov"
+                                                              : method_name(check->test.method));
     if (check->test.why)
-        text = phrase_printf(arena, "%s (%s)", text, check->test.why);
+        text =
+            phrase_printf(arena, "%s (%s)", text, describe_reason(arena, check->test.why, whole));
     text = phrase_join(arena, text, ", ", describe_sizes(arena, check));
-    if (check->doubt.one_sitting) {
+    if (!whole)
+        return arena_printf(arena, "%s.", text);
+    if (check_may_be_drift(check)) {
         text = arena_printf(arena, "%s, from one sitting a side", text);
     } else if (check->status == STATUS_FAIL && !check->raised_by && check->test.p_adjusted < 1) {
         struct number_text p = quantity_p(check->test.p_adjusted);
@@ -127,9 +102,16 @@ static const char *describe_test(struct arena *arena, const struct check *check)
     return arena_printf(arena, "%s.", text);
 }
 
-const char *phrase_grounds(struct arena *arena, const struct check *check)
+const char *phrase_grounds(struct arena *arena, const struct check *check, enum digest_depth depth)
 {
-    return phrase_join(arena, describe_source(arena, check), " ", describe_test(arena, check));
+    return phrase_join(arena, describe_source(arena, check), " ",
+                       describe_test(arena, check, depth == DIGEST_WHOLE));
+}
+
+const char *phrase_check_status(const struct check *check)
+{
+    bool doubtful = check->status == STATUS_IMPROVED && check->doubt.one_sitting;
+    return doubtful ? "better?" : phrase_status(check->status);
 }
 
 static const char *name_part(struct arena *arena, const char *name, const char *value)
@@ -147,13 +129,14 @@ const char *phrase_example(struct arena *arena, const struct example *example)
 
 static const char *show_value(struct arena *arena, const struct check *check, double value)
 {
-    return isnan(value) ? "" : phrase_visible(arena, quantity_value(value, check->stat.unit).text);
+    return isnan(value) ? "" : phrase_visible(arena, check_limited_text(check, value).text);
 }
 
 static const char *show_side(struct arena *arena, const struct check *check,
                              const struct side *side)
 {
-    return side->present ? show_value(arena, check, side->value) : "";
+    bool exists = side->present && !isnan(side->value);
+    return exists ? phrase_visible(arena, check_side_text(check, side).text) : "";
 }
 
 /* A number on the scale of the check's `change`. */
@@ -161,8 +144,7 @@ static const char *show_change(struct arena *arena, const struct check *check, d
 {
     if (check->kind->shows == SHOWS_VALUE || isnan(value))
         return show_value(arena, check, value);
-    return phrase_visible(arena,
-                          quantity_change(value, check->change.relative, check->stat.unit).text);
+    return phrase_visible(arena, quantity_signed(value, check_size_text(check, value)).text);
 }
 
 static const char *show_interval(struct arena *arena, const struct check *check)

@@ -10,6 +10,9 @@
 /* A list in a sentence stops here, and counts the rest. */
 enum { MOST_LISTED = 8 };
 
+/* A brief report leaves out a geometric mean that moved by less than this share. */
+static const double NOTABLE_GEOMEAN = 0.01;
+
 const char *phrase_heading(struct arena *arena, const struct result *result, enum check_field field)
 {
     static const char *const headings[FIELD_COUNT] = {"baseline", "candidate", "change",
@@ -33,17 +36,21 @@ const char *phrase_numbers(struct arena *arena, const struct result *result,
     return text;
 }
 
-const char *phrase_details(struct arena *arena, const struct result *result,
-                           const struct check *check, const char *separator)
+const char *phrase_details(struct arena *arena, const struct digest *digest,
+                           const struct entry *entry, const char *separator)
 {
-    const char *text = phrase_join(arena, phrase_numbers(arena, result, check), separator,
-                                   phrase_grounds(arena, check));
+    const struct check *check = entry->check;
+    const struct passage alone = {&entry, 1, 0};
+    const char *text = phrase_finding(arena, entry);
+    text = phrase_join(arena, text, separator, phrase_numbers(arena, digest->result, check));
+    text =
+        phrase_join(arena, text, separator, phrase_passage_grounds(arena, &alone, digest->depth));
     for (size_t i = 0; i < check->cases.example_count; i++)
         text =
             phrase_join(arena, text, separator, phrase_example(arena, &check->cases.examples[i]));
-    if (check->doubt.one_sitting)
-        text = phrase_join(arena, text, separator, phrase_one_sitting(arena, result));
-    return phrase_join(arena, phrase_finding(arena, check, 1), separator, text);
+    if (check_may_be_drift(check))
+        text = phrase_join(arena, text, separator, phrase_one_sitting(arena, digest->result));
+    return text;
 }
 
 const char *phrase_status(enum status status)
@@ -61,20 +68,6 @@ const char *phrase_outcome(enum status status)
     static const char *const outcomes[] = {"passed", "improved", "not compared",
                                            "unsure", "warned",   "failed"};
     return outcomes[status];
-}
-
-const char *phrase_status_counts(struct arena *arena, const struct result *result)
-{
-    const char *text = "";
-    for (int status = STATUS_FAIL; status >= STATUS_PASS; status--) {
-        size_t count = result->status_counts[status];
-        const char *outcome = phrase_outcome((enum status)status);
-        if (count)
-            text = phrase_join(arena, text, ", ", arena_printf(arena, "%zu %s", count, outcome));
-    }
-    size_t total = result->check_count;
-    return phrase_join(arena, text, " ",
-                       arena_printf(arena, "(%zu check%s)", total, text_plural(total)));
 }
 
 const char *phrase_input(struct arena *arena, const struct result_input *input)
@@ -102,13 +95,54 @@ static const char *list_names(struct arena *arena, const struct names *names)
 
 static const char *describe_geomean(struct arena *arena, const struct geomean *geomean)
 {
-    double change = geomean->candidate / geomean->baseline - 1;
-    return phrase_printf(arena, "geomean of %s over %zu benchmark%s: %s to %s, %s (not tested).",
-                         phrase_visible(arena, geomean->metric), geomean->count,
-                         text_plural(geomean->count),
-                         quantity_value(geomean->baseline, geomean->unit).text,
-                         quantity_value(geomean->candidate, geomean->unit).text,
-                         quantity_change(change, true, NULL).text);
+    double before = geomean->baseline, after = geomean->candidate;
+    struct number_text change = quantity_change(after / before - 1, true, NULL);
+    bool shows = strcmp(change.text, "0%") != 0;
+    return phrase_printf(
+        arena, "geomean of %s over %zu benchmark%s: %s to %s, %s (not tested).",
+        phrase_visible(arena, geomean->metric), geomean->count, text_plural(geomean->count),
+        quantity_value_beside(before, shows ? after : NAN, geomean->unit).text,
+        quantity_value_beside(after, shows ? before : NAN, geomean->unit).text, change.text);
+}
+
+/* Whether the metric's checks mostly repeat those of another. */
+static bool is_mostly_twin(const struct digest *digest, const struct geomean *geomean)
+{
+    size_t count = 0;
+    for (const struct entry *entry = digest->entries; entry < digest->entries + digest->count;
+         entry++)
+        for (size_t i = 0; i < entry->twin_count; i++)
+            count += check_is_change(entry->twins[i]) &&
+                     strcmp(entry->twins[i]->subject.metric, geomean->metric) == 0;
+    return 2 * count > geomean->count;
+}
+
+static void note_geomeans(struct names *notes, struct arena *arena, const struct digest *digest)
+{
+    for (size_t i = 0, moved = 0; i < digest->result->geomean_count; i++) {
+        const struct geomean *geomean = &digest->result->geomeans[i];
+        if (digest->depth == DIGEST_WHOLE ||
+            (fabs(geomean->candidate / geomean->baseline - 1) > NOTABLE_GEOMEAN &&
+             moved++ < MOST_LISTED && !is_mostly_twin(digest, geomean)))
+            names_add(notes, describe_geomean(arena, geomean));
+    }
+}
+
+/* An alarm brings a note of the result's own. */
+static void note_doubtful_gain(struct names *notes, struct arena *arena,
+                               const struct digest *digest)
+{
+    bool gain = false;
+    for (size_t i = 0; i < digest->count; i++) {
+        if (check_may_be_drift(digest->entries[i].check))
+            return;
+        gain |= digest->entries[i].check->doubt.one_sitting;
+    }
+    if (gain && digest->depth == DIGEST_BRIEF)
+        names_add(notes, arena_printf(arena,
+                                      "this compares two sittings, so what looks better could be "
+                                      "the machine's drift; confirm with %s.",
+                                      digest->result->confirm_with));
 }
 
 static size_t count_cases(const struct pairing *pairing)
@@ -209,13 +243,16 @@ static const char *describe_tape(struct arena *arena, const struct result_tape *
 
 const char *phrase_open_checks(struct arena *arena, const struct result *result)
 {
-    struct check *open = arena_array(arena, result->check_count, sizeof *open);
-    size_t count = 0;
-    for (size_t i = 0; i < result->check_count; i++)
-        if (sequential_is_open(&result->checks[i]))
-            open[count++] = result->checks[i];
-    return count ? arena_printf(arena, "%zu open: %s", count, phrase_labels(arena, open, count))
-                 : "";
+    struct digest digest = digest_make(result, DIGEST_BRIEF);
+    struct names open = {0};
+    for (size_t i = 0; i < digest.count; i++)
+        if (sequential_is_open(digest.entries[i].check))
+            names_add(&open, phrase_label(arena, digest.entries[i].check));
+    const char *text =
+        open.count ? arena_printf(arena, "%zu open: %s", open.count, list_names(arena, &open)) : "";
+    names_release(&open);
+    digest_release(&digest);
+    return text;
 }
 
 static const char *describe_budget(struct arena *arena, const struct result *result)
@@ -259,13 +296,14 @@ static void note_sampling(struct names *notes, struct arena *arena, const struct
         names_add(notes, "timed runs competed for the machine; -j 1 gives steadier timings.");
 }
 
-struct names phrase_notes(struct arena *arena, const struct result *result)
+struct names phrase_notes(struct arena *arena, const struct digest *digest)
 {
+    const struct result *result = digest->result;
     struct names notes = {0};
     if (result->run)
         note_sampling(&notes, arena, result);
-    for (size_t i = 0; i < result->geomean_count; i++)
-        names_add(&notes, describe_geomean(arena, &result->geomeans[i]));
+    note_geomeans(&notes, arena, digest);
+    note_doubtful_gain(&notes, arena, digest);
     note_pairing(&notes, arena, result);
     note_missing(&notes, arena, result);
     if (result->skipped.count)

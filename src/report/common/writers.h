@@ -24,18 +24,4 @@ report_writer report_write_text, report_write_json, report_write_markdown, repor
  * removes the characters that XML cannot hold. */
 void markup_add(struct buffer *out, const char *pattern, ...) PRINTF_LIKE(2, 3);
 
-/* Which findings a short report explains, when there are too many to read. Starts zeroed. */
-struct top_findings {
-    size_t measured[STATUS_COUNT], unmeasured[STATUS_COUNT];
-    size_t left_out;
-};
-
-/* How many checks from `first` on can share one sentence, as when a slice is gone from every
- * metric; at least 1. */
-size_t top_findings_count_alike(const struct result *result, size_t first);
-
-/* Whether to explain this check and those like it, `count` in all. Offer them in the result's
- * order. */
-bool top_findings_admit(struct top_findings *top, const struct check *check, size_t count);
-
 #endif

@@ -91,10 +91,13 @@ void html_forest(struct buffer *out, const struct check *check)
 
 void html_forest_scale(struct buffer *out)
 {
+    /* The outer labels grow away from the middle one, so that no width makes them meet. */
     static const char *const labels[] = {"&minus;limit", "0", "+limit"};
+    static const char *const anchors[] = {"end", "middle", "start"};
     buffer_add_string(out, "<svg class=\"forest\" aria-hidden=\"true\">");
     for (int i = -1; i <= 1; i++)
-        buffer_printf(out, "<text x=\"%.0f%%\" y=\"50%%\" dy=\"4\">%s</text>",
-                      MIDDLE + i * TO_LIMIT, labels[i + 1]);
+        buffer_printf(out,
+                      "<text class=\"%s\" x=\"%.0f%%\" dx=\"%d\" y=\"50%%\" dy=\"4\">%s</text>",
+                      anchors[i + 1], MIDDLE + i * TO_LIMIT, -6 * i, labels[i + 1]);
     buffer_add_string(out, "</svg>");
 }

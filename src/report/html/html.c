@@ -2,20 +2,26 @@
 #include "report/html/html.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
+#include "base/memory/memory.h"
 #include "base/text/quantity.h"
 #include "report/html/chart.h"
 
-/* Figures take about 3 kB a check, so past this many checks only the rows are drawn. */
-enum { MOST_ILLUSTRATED = 2500 };
+/* With its figures an entry takes several kB. So of those with numbers, and of those without, only
+ * the worst are drawn; the rest are listed until the page has this many bytes. */
+enum { MOST_DRAWN = 200, LIST_END = 4600000 };
 
 /* Of each status, this many show at once and the rest are folded. */
 enum { MOST_UNFOLDED = 25 };
 
 struct html_page {
     struct buffer *out;
+    size_t start;
     const struct result *result;
-    struct arena arena; /* emptied after each check */
+    struct digest digest;
+    bool *drawn;        /* by entry */
+    struct arena arena; /* emptied after each entry */
     size_t rows;        /* written so far */
 };
 
@@ -26,16 +32,18 @@ static void write_header(struct html_page *page)
         page->out,
         "<header class=\"%s\"><div><h1>%s %s <small>stochgate</small></h1><p>%s</p></div><dl>",
         status_name(result->verdict), html_mark(result->verdict), phrase_verdict(result),
-        phrase_summary(&page->arena, result));
+        phrase_summary(&page->arena, &page->digest, SIZE_MAX));
     html_term(page->out, "baseline", phrase_input(&page->arena, &result->baseline));
     html_term(page->out, "candidate", phrase_input(&page->arena, &result->candidate));
     html_term(page->out, "policy", phrase_visible(&page->arena, result->policy_path));
     buffer_add_string(page->out, "</dl></header>\n");
 }
 
-static void write_label(struct buffer *out, struct arena *arena, const struct check *check)
+static void write_label(struct buffer *out, struct arena *arena, const struct entry *entry)
 {
-    markup_add(out, "<b>%s</b> ", phrase_subject(arena, check));
+    const struct check *check = entry->check;
+    if (check_is_measured(check) || !entry->twin_count)
+        markup_add(out, "<b>%s</b> ", phrase_subject(arena, check));
     html_breakable(out, arena, phrase_slice(arena, check));
     if (check->kind->tag)
         markup_add(out, "<span class=\"tag\">%s</span>", check->kind->tag);
@@ -44,10 +52,11 @@ static void write_label(struct buffer *out, struct arena *arena, const struct ch
         markup_add(out, "<span class=\"tag\">%s</span>", tag);
 }
 
-static void write_explanation(struct buffer *out, struct arena *arena, const struct check *check)
+static void write_explanation(struct buffer *out, struct arena *arena, const struct entry *entry)
 {
+    const struct check *check = entry->check;
     markup_add(out, "<p>%s</p><p class=\"dim\">%s</p>", phrase_message(arena, check),
-               phrase_grounds(arena, check));
+               phrase_passage_grounds(arena, &(struct passage){&entry, 1, 0}, DIGEST_WHOLE));
     if (!check->cases.example_count)
         return;
     buffer_add_string(out, "<ul class=\"examples\">");
@@ -56,14 +65,15 @@ static void write_explanation(struct buffer *out, struct arena *arena, const str
     buffer_add_string(out, "</ul>");
 }
 
-static void write_article(struct buffer *out, struct arena *arena, const struct check *check)
+static void write_article(struct buffer *out, struct arena *arena, const struct entry *entry)
 {
+    const struct check *check = entry->check;
     markup_add(out, "<article class=\"%s\">", status_name(check->status));
     html_status(out, check->status);
     buffer_add_string(out, "<div><p>");
-    write_label(out, arena, check);
+    write_label(out, arena, entry);
     buffer_add_string(out, "</p>");
-    write_explanation(out, arena, check);
+    write_explanation(out, arena, entry);
     buffer_add_string(out, "</div></article>\n");
 }
 
@@ -102,13 +112,18 @@ static void write_values(struct html_page *page, const struct check *check)
                alone ? candidate : phrase_field(&page->arena, check, FIELD_CHANGE));
 }
 
-static void write_summary(struct html_page *page, const struct check *check)
+static void write_summary(struct html_page *page, const struct entry *entry)
 {
+    const struct check *check = entry->check;
     struct buffer *out = page->out;
     buffer_add_string(out, "<summary class=\"row\">");
-    html_status(out, check->status);
+    if (check->status == STATUS_IMPROVED)
+        markup_add(out, "<span class=\"status\">%s %s</span>", html_mark(check->status),
+                   phrase_check_status(check));
+    else
+        html_status(out, check->status);
     buffer_add_string(out, "<span>");
-    write_label(out, &page->arena, check);
+    write_label(out, &page->arena, entry);
     buffer_add_string(out, "</span>");
     write_values(page, check);
     html_forest(out, check);
@@ -120,17 +135,18 @@ static void write_summary(struct html_page *page, const struct check *check)
 }
 
 /* The worst row starts open. A narrow page shows the numbers here instead of in the summary. */
-static void write_row(struct html_page *page, const struct check *check)
+static void write_row(struct html_page *page, const struct entry *entry)
 {
+    const struct check *check = entry->check;
     markup_add(page->out, "<details class=\"check %s\"%s>", status_name(check->status),
-               page->rows ? "" : " open");
-    write_summary(page, check);
+               page->rows++ ? "" : " open");
+    write_summary(page, entry);
     markup_add(page->out, "<div class=\"body\"><p class=\"narrow dim\">%s</p>",
                phrase_numbers(&page->arena, page->result, check));
-    write_explanation(page->out, &page->arena, check);
-    if (page->rows < MOST_ILLUSTRATED && check->trend)
+    write_explanation(page->out, &page->arena, entry);
+    if (check->trend)
         html_trend(page->out, &page->arena, check, page->result->check_count);
-    if (page->rows++ < MOST_ILLUSTRATED && !check->trend)
+    else
         html_figures(page->out, &page->arena, check);
     if (check->baseline.present || check->candidate.present) {
         buffer_printf(page->out, "<table><tr><th><th>n<th>missing%s",
@@ -144,34 +160,75 @@ static void write_row(struct html_page *page, const struct check *check)
 
 typedef bool check_filter(const struct check *check);
 
-static size_t count_checks(const struct result *result, check_filter *belongs, enum status status)
+static bool is_in_group(const struct html_page *page, size_t index, check_filter *belongs,
+                        enum status status)
+{
+    const struct check *check = page->digest.entries[index].check;
+    return page->drawn[index] && check->status == status && belongs(check);
+}
+
+static size_t count_group(const struct html_page *page, check_filter *belongs, enum status status)
 {
     size_t count = 0;
-    for (size_t i = 0; i < result->check_count; i++)
-        count += result->checks[i].status == status && belongs(&result->checks[i]);
+    for (size_t i = 0; i < page->digest.count; i++)
+        count += is_in_group(page, i, belongs, status);
     return count;
 }
 
+/* What the text report folds is folded here too. */
 static void write_group(struct html_page *page, check_filter *belongs, enum status status)
 {
-    size_t count = count_checks(page->result, belongs, status), written = 0;
-    for (size_t i = 0; written < count; i++) {
-        const struct check *check = &page->result->checks[i];
-        if (check->status != status || !belongs(check))
-            continue;
-        if (written++ == MOST_UNFOLDED)
+    size_t count = count_group(page, belongs, status), shown = 0;
+    for (int folded = false; folded <= true && shown < count; folded++) {
+        if (folded)
             buffer_printf(page->out,
-                          "<details class=\"fold %s\"><summary><span class=\"status\">%zu more "
-                          "%s</span></summary>\n",
-                          status_name(status), count - MOST_UNFOLDED, phrase_outcome(status));
-        if (check_is_measured(check))
-            write_row(page, check);
-        else
-            write_article(page->out, &page->arena, check);
-        arena_release(&page->arena);
+                          "<details class=\"fold %s\"><summary><span class=\"status\">%zu %s%s"
+                          "</span></summary>\n",
+                          status_name(status), count - shown, shown ? "more " : "",
+                          phrase_outcome(status));
+        for (size_t i = 0, seen = 0; i < page->digest.count; i++) {
+            const struct entry *entry = &page->digest.entries[i];
+            if (!is_in_group(page, i, belongs, status))
+                continue;
+            bool measured = check_is_measured(entry->check);
+            if ((measured ? !entry->has_row : seen++ >= MOST_UNFOLDED) != folded)
+                continue;
+            if (measured)
+                write_row(page, entry);
+            else
+                write_article(page->out, &page->arena, entry);
+            shown++;
+            arena_release(&page->arena);
+        }
+        buffer_add_string(page->out, folded ? "</details>\n" : "");
     }
-    if (count > MOST_UNFOLDED)
-        buffer_add_string(page->out, "</details>\n");
+}
+
+static void choose_drawn(struct html_page *page)
+{
+    size_t with_numbers = 0, without = 0;
+    page->drawn = memory_zeroed(page->digest.count, sizeof *page->drawn);
+    for (size_t i = 0; i < page->digest.count; i++) {
+        const struct entry *entry = &page->digest.entries[i];
+        size_t *count = check_is_measured(entry->check) ? &with_numbers : &without;
+        page->drawn[i] = (*count)++ < MOST_DRAWN || entry->has_row;
+    }
+}
+
+/* The one sentence that unsure checks share. */
+static void write_doubts(struct html_page *page)
+{
+    for (size_t i = 0; i < page->digest.passage_count; i++) {
+        const struct passage *passage = &page->digest.passages[i];
+        const struct check *check = passage->entries[0]->check;
+        if (passage->count == 1 || !check->doubt.unsure)
+            continue;
+        markup_add(page->out, "<section><article class=\"%s\">", status_name(check->status));
+        html_status(page->out, check->status);
+        markup_add(page->out, "<p><b>%s</b>: %s</p></article></section>\n",
+                   phrase_passage_labels(&page->arena, passage),
+                   phrase_passage_message(&page->arena, passage));
+    }
 }
 
 /* Writes nothing if no check belongs. `heading` is markup. */
@@ -232,13 +289,10 @@ static void write_replay(struct html_page *page)
 
 static void write_notes(struct html_page *page)
 {
-    struct names notes = phrase_notes(&page->arena, page->result);
+    struct names notes = phrase_notes(&page->arena, &page->digest);
     if (page->result->run)
         names_add(&notes,
                   phrase_printf(&page->arena, "sampled on %s.", page->result->run->platform));
-    if (page->rows > MOST_ILLUSTRATED)
-        names_add(&notes, arena_printf(&page->arena, "only the first %d rows have figures.",
-                                       MOST_ILLUSTRATED));
     if (!notes.count)
         return;
     buffer_add_string(page->out, "<section><h2>Notes</h2><ul>");
@@ -252,21 +306,27 @@ void report_write_html(struct buffer *out, const struct result *result,
                        const struct report_style *style)
 {
     (void)style;
-    struct html_page page = {.out = out, .result = result};
-    html_head(out, phrase_verdict(result), phrase_status_counts(&page.arena, result), "");
+    struct html_page page = {.out = out, .start = out->length, .result = result};
+    page.digest = digest_make(result, DIGEST_BRIEF);
+    choose_drawn(&page);
+    html_head(out, phrase_verdict(result), phrase_status_counts(&page.arena, &page.digest), "");
     write_header(&page);
-    bool forest_is_worst = !count_checks(result, is_failed_statement, result->verdict);
+    bool forest_is_worst = !count_group(&page, is_failed_statement, result->verdict);
     if (forest_is_worst)
         write_forest(&page);
     write_section(&page, is_failed_statement, "<h2>Broken rules and missing data</h2>");
     if (!forest_is_worst)
         write_forest(&page);
+    write_doubts(&page);
     write_section(&page, is_passed_statement, "<h2>Other checks that passed</h2>");
+    html_list(out, &page.digest, page.drawn, page.start + LIST_END);
     write_replay(&page);
     write_notes(&page);
     buffer_printf(out,
                   "<footer>stochgate %s · alpha %g · seed %" PRIu64 " · exit code %d</footer>\n"
                   "</body>\n</html>\n",
                   STOCHGATE_VERSION, result->alpha, result->seed, result->exit_code);
+    digest_release(&page.digest);
+    free(page.drawn);
     arena_release(&page.arena);
 }

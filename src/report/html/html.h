@@ -27,6 +27,9 @@ void html_forest(struct buffer *out, const struct check *check);
 /* The labels above the forest plot. */
 void html_forest_scale(struct buffer *out);
 
+/* A section that lists the entries that are not drawn, until `out` is `end` bytes long. */
+void html_list(struct buffer *out, const struct digest *digest, const bool *drawn, size_t end);
+
 /* Figures of the two distributions and of the change by quantile, where there are values. */
 void html_figures(struct buffer *out, struct arena *arena, const struct check *check);
 

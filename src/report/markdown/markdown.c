@@ -7,12 +7,11 @@
  * none crowds out the next, and room is left for a caller's own lines. */
 enum { TABLE_END = 16000, FINDINGS_END = 44000, NOTES_END = 50000, FOLD_END = 63000 };
 
-enum { MOST_OPEN_ROWS = 25 };
-
 struct markdown_page {
     struct buffer *out;
     size_t start;
     const struct result *result;
+    struct digest digest;
     struct arena arena;
     bool has_field[FIELD_COUNT];
 };
@@ -38,11 +37,12 @@ static void write_input(struct markdown_page *page, const char *name,
 
 static void find_fields(struct markdown_page *page)
 {
-    for (size_t i = 0; i < page->result->check_count; i++)
-        for (enum check_field field = 0; field < FIELD_COUNT; field++)
-            if (!page->has_field[field] && check_is_measured(&page->result->checks[i]))
-                page->has_field[field] =
-                    *phrase_field(&page->arena, &page->result->checks[i], field) != '\0';
+    for (size_t i = 0; i < page->digest.count; i++) {
+        const struct check *check = page->digest.entries[i].check;
+        for (enum check_field field = 0; check_is_measured(check) && field < FIELD_COUNT; field++)
+            if (!page->has_field[field])
+                page->has_field[field] = *phrase_field(&page->arena, check, field) != '\0';
+    }
 }
 
 static void write_table_head(struct markdown_page *page)
@@ -58,11 +58,12 @@ static void write_table_head(struct markdown_page *page)
     buffer_add_string(page->out, "\n");
 }
 
-static void write_row(struct markdown_page *page, const struct check *check)
+static void write_row(struct markdown_page *page, const struct entry *entry)
 {
+    const struct check *check = entry->check;
     buffer_printf(page->out, "| %s&nbsp;%s | ", markdown_emoji(check->status),
-                  phrase_status(check->status));
-    markdown_code(page->out, phrase_label(&page->arena, check), IN_CELL);
+                  phrase_check_status(check));
+    markdown_code(page->out, phrase_entry(&page->arena, entry), IN_CELL);
     for (enum check_field field = 0; field < FIELD_COUNT; field++) {
         if (!page->has_field[field])
             continue;
@@ -73,52 +74,66 @@ static void write_row(struct markdown_page *page, const struct check *check)
     buffer_add_string(page->out, " |\n");
 }
 
-/* Writes checks from `first` up to `last` while they fit, and returns the first one left. */
-static size_t write_table(struct markdown_page *page, size_t first, size_t last, size_t end)
+/* A finding with no numbers is told in full by a passage of its own. */
+static bool is_folded(const struct entry *entry)
 {
-    for (size_t i = first; i < last; i++) {
-        size_t mark = page->out->length;
-        if (i == first)
-            write_table_head(page);
-        write_row(page, &page->result->checks[i]);
-        if (!keep_within(page, mark, end))
-            return i;
-    }
-    return last;
+    return !entry->has_row && (check_is_measured(entry->check) || !entry->has_passage ||
+                               entry->check->kind->shares_sentence);
 }
 
-static void write_finding(struct markdown_page *page, const struct check *check, size_t count)
+/* Writes the entries that have a row, or else those that are folded, while they fit. An entry
+ * that finds no room loses its row. Returns how many found none. */
+static size_t write_table(struct markdown_page *page, bool open, size_t end)
+{
+    size_t written = 0, left_out = 0;
+    for (size_t i = 0; i < page->digest.count; i++) {
+        struct entry *entry = &page->digest.entries[i];
+        if (open ? !entry->has_row : !is_folded(entry))
+            continue;
+        size_t mark = page->out->length;
+        if (!left_out && !written++)
+            write_table_head(page);
+        if (!left_out)
+            write_row(page, entry);
+        if (left_out || !keep_within(page, mark, end)) {
+            entry->has_row = false;
+            left_out++;
+        }
+    }
+    return left_out;
+}
+
+static void write_passage(struct markdown_page *page, const struct passage *passage)
 {
     struct buffer *out = page->out;
     struct arena *arena = &page->arena;
+    const struct check *check = passage->entries[0]->check;
     buffer_printf(out, "\n- **%s** ", phrase_status(check->status));
-    markdown_code(out, phrase_labels(arena, check, count), IN_PARAGRAPH);
+    markdown_code(out, phrase_passage_labels(arena, passage), IN_PARAGRAPH);
     if (*phrase_layer(check))
         buffer_printf(out, " (%s)", phrase_layer(check));
     buffer_add_string(out, ": ");
-    markdown_prose(
-        out, phrase_join(arena, phrase_message(arena, check), " ", phrase_grounds(arena, check)),
-        IN_PARAGRAPH);
-    for (size_t i = 0; i < check->cases.example_count; i++) {
+    markdown_prose(out,
+                   phrase_join(arena, phrase_passage_message(arena, passage), " ",
+                               phrase_passage_grounds(arena, passage, DIGEST_BRIEF)),
+                   IN_PARAGRAPH);
+    for (size_t i = 0; i < passage->example_count; i++) {
         buffer_add_string(out, "\n  - ");
         markdown_code(out, phrase_example(arena, &check->cases.examples[i]), IN_PARAGRAPH);
     }
     buffer_add_string(out, "\n");
 }
 
-static void write_findings(struct markdown_page *page)
+static void write_passages(struct markdown_page *page)
 {
-    struct top_findings top = {0};
-    for (size_t i = 0, alike; i < page->result->check_count; i += alike) {
+    size_t left_out = page->digest.unexplained;
+    for (size_t i = 0; i < page->digest.passage_count; i++) {
         size_t mark = page->out->length;
-        alike = top_findings_count_alike(page->result, i);
-        if (!top_findings_admit(&top, &page->result->checks[i], alike))
-            continue;
-        write_finding(page, &page->result->checks[i], alike);
-        top.left_out += keep_within(page, mark, FINDINGS_END) ? 0 : alike;
+        write_passage(page, &page->digest.passages[i]);
+        left_out += keep_within(page, mark, FINDINGS_END) ? 0 : page->digest.passages[i].count;
     }
-    if (top.left_out)
-        buffer_printf(page->out, "\nThe HTML and JSON reports explain %zu more.\n", top.left_out);
+    if (left_out)
+        buffer_printf(page->out, "\nThe HTML and JSON reports explain %zu more.\n", left_out);
 }
 
 /* Indented code, since nothing in the command can end that. */
@@ -134,7 +149,7 @@ static void write_replay(struct markdown_page *page)
 
 static void write_notes(struct markdown_page *page)
 {
-    struct names notes = phrase_notes(&page->arena, page->result);
+    struct names notes = phrase_notes(&page->arena, &page->digest);
     size_t left_out = 0;
     for (size_t i = 0; i < notes.count; i++) {
         size_t mark = page->out->length;
@@ -149,18 +164,21 @@ static void write_notes(struct markdown_page *page)
     names_release(&notes);
 }
 
-static void write_fold(struct markdown_page *page, size_t first)
+static void write_fold(struct markdown_page *page)
 {
-    size_t total = page->result->check_count, count = total - first;
+    size_t count = 0, passes = 0;
+    for (size_t i = 0; i < page->digest.count; i++) {
+        const struct entry *entry = &page->digest.entries[i];
+        count += is_folded(entry);
+        passes += is_folded(entry) && entry->check->status == STATUS_PASS;
+    }
     if (!count)
         return;
-    bool all_pass = count <= page->result->status_counts[STATUS_PASS];
     buffer_printf(page->out, "\n<details><summary>%zu %s check%s</summary>\n", count,
-                  all_pass ? "passing" : "more", text_plural(count));
-    size_t next = write_table(page, first, total, FOLD_END);
-    if (next < total)
-        buffer_printf(page->out, "\nNo room for %zu more; the HTML and JSON reports have all.\n",
-                      total - next);
+                  passes == count ? "passing" : "more", text_plural(count));
+    size_t left_out = write_table(page, false, FOLD_END);
+    if (left_out)
+        buffer_printf(page->out, "\nNo room for %zu more; the JSON report has all.\n", left_out);
     buffer_add_string(page->out, "\n</details>\n");
 }
 
@@ -169,18 +187,19 @@ void report_write_markdown(struct buffer *out, const struct result *result,
 {
     (void)style;
     struct markdown_page page = {.out = out, .start = out->length, .result = result};
-    size_t open = result->check_count - result->status_counts[STATUS_PASS];
+    page.digest = digest_make(result, DIGEST_BRIEF);
     find_fields(&page);
     buffer_printf(out, "### %s stochgate %s: ", markdown_emoji(result->verdict),
                   phrase_verdict(result));
-    markdown_prose(out, phrase_summary(&page.arena, result), IN_PARAGRAPH);
+    markdown_prose(out, phrase_summary(&page.arena, &page.digest, SIZE_MAX), IN_PARAGRAPH);
     buffer_add_string(out, "\n\n");
     write_input(&page, "Baseline", &result->baseline);
     write_input(&page, "Candidate", &result->candidate);
-    size_t next = write_table(&page, 0, open < MOST_OPEN_ROWS ? open : MOST_OPEN_ROWS, TABLE_END);
-    write_findings(&page);
+    write_table(&page, true, TABLE_END);
+    write_passages(&page);
     write_replay(&page);
     write_notes(&page);
-    write_fold(&page, next);
+    write_fold(&page);
+    digest_release(&page.digest);
     arena_release(&page.arena);
 }

@@ -1,38 +1,26 @@
-/* The table of checks in the text report: which rows it has, and how they are made to fit. */
+/* The table of checks in the text report: a line for each row, made to fit the width. */
 #include <stdlib.h>
 
 #include "base/memory/memory.h"
 #include "base/text/text.h"
+#include "report/common/short_names.h"
 #include "report/text/terminal.h"
 
 /* The grid's columns. A field's is FIELDS plus its number. */
 enum { STATUS, LABEL, FIELDS, COLUMN_COUNT = FIELDS + FIELD_COUNT };
 
-enum { LEAST_LABEL_WIDTH = 5 };
-
-#define ELISION "..."
-
-/* Rows shown of each status without --verbose. Passes are shown all or not at all. */
-static const size_t MOST_ROWS[STATUS_COUNT] = {
-    [STATUS_FAIL] = 40,     [STATUS_WARN] = 20, [STATUS_UNSURE] = 10,
-    [STATUS_IMPROVED] = 10, [STATUS_PASS] = 20,
-};
+/* Columns give way to labels up to the first width; only then are labels cut, down to the second.
+ */
+enum { FAIR_LABEL_WIDTH = 30, LEAST_LABEL_WIDTH = 12 };
 
 struct check_table {
     struct grid grid;              /* its first row is the heading */
     struct names subjects, slices; /* the two parts of each row's label */
-    size_t folded[STATUS_COUNT];
+    const struct digest *digest;
     const char *shared; /* the fields that are the same in every row, and so left out */
-    const char *legend; /* says what every slice starts with, where that is left out; or NULL */
+    const char *prefix; /* what every slice starts with, if that is left out; or NULL */
+    const char *legend; /* sentences on the marks in the rows */
 };
-
-/* A tail that passes would only repeat its metric's row. */
-static bool has_row(const struct check *check, bool verbose)
-{
-    if (check->kind->follows_change)
-        return verbose || check_is_finding(check);
-    return check_is_measured(check);
-}
 
 static void add_heading(struct check_table *table, struct arena *arena, const struct result *result)
 {
@@ -52,7 +40,7 @@ static void add_row(struct check_table *table, struct arena *arena, const struct
 {
     struct grid_row *row = ARRAY_APPEND(table->grid.rows, table->grid.count);
     const char *ink = terminal_ink(check->status);
-    *row = (struct grid_row){{phrase_status(check->status), phrase_label(arena, check)}, {ink}};
+    *row = (struct grid_row){{phrase_check_status(check), phrase_label(arena, check)}, {ink}};
     for (enum check_field field = 0; field < FIELD_COUNT; field++) {
         const char *text = row->cells[FIELDS + field] = phrase_field(arena, check, field);
         row->inks[FIELDS + field] = field == FIELD_CHANGE && *text ? ink : INK_PLAIN;
@@ -60,27 +48,6 @@ static void add_row(struct check_table *table, struct arena *arena, const struct
     }
     names_add(&table->subjects, phrase_subject(arena, check));
     names_add(&table->slices, phrase_slice(arena, check));
-}
-
-static void choose_rows(struct check_table *table, const struct terminal *terminal,
-                        const struct result *result)
-{
-    bool verbose = terminal->style->verbosity == VERBOSITY_VERBOSE;
-    size_t seen[STATUS_COUNT] = {0}, passes = 0;
-    for (size_t i = 0; i < result->check_count; i++)
-        passes += has_row(&result->checks[i], false) && !check_is_finding(&result->checks[i]);
-    add_heading(table, terminal->arena, result);
-    for (size_t i = 0; i < result->check_count; i++) {
-        const struct check *check = &result->checks[i];
-        if (!has_row(check, verbose))
-            continue;
-        bool folded = check_is_finding(check) ? ++seen[check->status] > MOST_ROWS[check->status]
-                                              : passes > MOST_ROWS[STATUS_PASS];
-        if (folded && !verbose)
-            table->folded[check->status]++;
-        else
-            add_row(table, terminal->arena, check);
-    }
 }
 
 static size_t width_without_label(const struct grid *grid)
@@ -122,7 +89,7 @@ static void share_subject(struct check_table *table, struct arena *arena)
     }
 }
 
-/* A field that is the same in every row is said once instead, if that makes more labels fit. */
+/* A field that is the same in every row is said once instead, if a label needs the room. */
 static void share_field(struct check_table *table, const struct terminal *terminal,
                         enum check_field field)
 {
@@ -131,20 +98,12 @@ static void share_field(struct check_table *table, const struct terminal *termin
     for (size_t i = 2; i < grid->count; i++)
         if (strcmp(grid->rows[i].cells[FIELDS + field], value) != 0)
             return;
-    size_t before = count_long_labels(grid, terminal->width), width = grid->widths[FIELDS + field];
+    if (!grid->widths[FIELDS + field] || !count_long_labels(grid, terminal->width))
+        return;
     grid->widths[FIELDS + field] = 0;
-    if (count_long_labels(grid, terminal->width) == before)
-        grid->widths[FIELDS + field] = width;
-    else
-        table->shared = phrase_join(
-            terminal->arena, table->shared, ", ",
-            phrase_join(terminal->arena, grid->rows[0].cells[FIELDS + field], " ", value));
-}
-
-static void share_fields(struct check_table *table, const struct terminal *terminal)
-{
-    share_field(table, terminal, FIELD_TEST);
-    share_field(table, terminal, FIELD_LIMIT);
+    table->shared =
+        phrase_join(terminal->arena, table->shared, ", ",
+                    phrase_join(terminal->arena, grid->rows[0].cells[FIELDS + field], " ", value));
 }
 
 /* The length of what all slices start with, cut back to a separator. No slice is left empty. */
@@ -182,76 +141,141 @@ static void share_prefix(struct check_table *table, const struct terminal *termi
     for (size_t i = 1; i < grid->count && !*first; i++)
         first = table->slices.items[i];
     size_t length = measure_prefix(table, first);
-    if (grid->count < 3 || length <= 2 * strlen(ELISION))
+    bool is_column = length == strcspn(first, "=/") + 1 && first[length - 1] == '=';
+    if (grid->count < 3 || is_column || length <= 2 * strlen(ELISION) ||
+        length > terminal->width / 2)
         return;
-    table->legend =
-        arena_printf(terminal->arena, "'" ELISION "' stands for '%.*s'.", (int)length, first);
+    table->prefix = arena_text(terminal->arena, first, length);
     for (size_t i = 1; i < grid->count; i++)
         grid->rows[i].cells[LABEL] = elide_prefix(terminal->arena, grid->rows[i].cells[LABEL],
                                                   table->slices.items[i], length);
 }
 
-/* A narrow terminal loses the fields that the findings repeat. Labels get the room that is left. */
+/* "ks (median)" becomes "ks*". */
+static void mark_medians(struct check_table *table, const struct terminal *terminal)
+{
+    static const char words[] = " (median)";
+    struct grid *grid = &table->grid;
+    if (!grid->widths[FIELDS + FIELD_TEST])
+        return;
+    for (struct grid_row *row = grid->rows; row < grid->rows + grid->count; row++) {
+        const char **test = &row->cells[FIELDS + FIELD_TEST], *stat = strstr(*test, words);
+        if (!stat)
+            continue;
+        *test = arena_printf(terminal->arena, "%.*s*", (int)(stat - *test), *test);
+        table->legend = "* Medians.";
+    }
+    grid->widths[FIELDS + FIELD_TEST] = 0;
+    grid_widen(grid, FIELDS + FIELD_TEST, SIZE_MAX);
+}
+
+static size_t room_for_labels(const struct grid *grid, const struct terminal *terminal)
+{
+    size_t taken = width_without_label(grid);
+    return taken < terminal->width ? terminal->width - taken : 0;
+}
+
+static bool lacks_room(const struct grid *grid, const struct terminal *terminal, size_t wanted)
+{
+    return count_long_labels(grid, terminal->width) && room_for_labels(grid, terminal) < wanted;
+}
+
+/* Beside a change, the two values can go. Only a narrow terminal loses more. */
+static void drop_fields(struct grid *grid, const struct terminal *terminal)
+{
+    static const enum check_field dispensable[] = {FIELD_TEST, FIELD_LIMIT, FIELD_INTERVAL};
+    bool all_changes = true;
+    for (size_t i = 1; i < grid->count; i++)
+        all_changes = all_changes && *grid->rows[i].cells[FIELDS + FIELD_CHANGE];
+    if (lacks_room(grid, terminal, FAIR_LABEL_WIDTH)) {
+        grid->widths[FIELDS + FIELD_BASELINE] = 0;
+        if (all_changes)
+            grid->widths[FIELDS + FIELD_CANDIDATE] = 0;
+    }
+    for (size_t i = 0; i < COUNT_OF(dispensable); i++)
+        if (lacks_room(grid, terminal, LEAST_LABEL_WIDTH))
+            grid->widths[FIELDS + dispensable[i]] = 0;
+}
+
+/* Benchmarks often differ only deep in their names, so what is cut is what the most checks share.
+ * Labels that come out the same are numbered. */
+static void cut_labels(struct check_table *table, const struct terminal *terminal)
+{
+    struct grid *grid = &table->grid;
+    struct word_counts counts = word_counts_make(table->digest);
+    struct dictionary seen = {0};
+    size_t room = room_for_labels(grid, terminal);
+    room = room > LEAST_LABEL_WIDTH ? room : LEAST_LABEL_WIDTH;
+    for (size_t i = 0; i < grid->count; i++) {
+        const char **label = &grid->rows[i].cells[LABEL];
+        if (text_width(*label) <= room)
+            continue;
+        const char *cut = short_name(terminal->arena, &counts, *label, room);
+        size_t known = seen.count;
+        if (dictionary_add(&seen, cut, strlen(cut)) < known)
+            cut = arena_printf(terminal->arena, "%s #%zu",
+                               short_name(terminal->arena, &counts, *label, room - strlen(" #99")),
+                               i);
+        *label = cut;
+    }
+    dictionary_release(&seen);
+    word_counts_release(&counts);
+}
+
+/* Each step is taken only if some label is still too long. With --verbose no label is cut and no
+ * field is dropped, so a long label has its numbers on the next line. */
 static void fit(struct check_table *table, const struct terminal *terminal)
 {
     struct grid *grid = &table->grid;
-    static const enum check_field dispensable[] = {FIELD_TEST, FIELD_LIMIT, FIELD_BASELINE};
-    share_fields(table, terminal);
-    if (count_long_labels(grid, terminal->width)) {
+    if (count_long_labels(grid, terminal->width))
+        share_subject(table, terminal->arena);
+    share_field(table, terminal, FIELD_LIMIT);
+    share_field(table, terminal, FIELD_TEST);
+    if (count_long_labels(grid, terminal->width))
+        mark_medians(table, terminal);
+    if (count_long_labels(grid, terminal->width))
         share_prefix(table, terminal);
-        share_fields(table, terminal);
-    }
-    grid->widths[LABEL] = LEAST_LABEL_WIDTH;
-    for (size_t i = 0; terminal->style->width && i < COUNT_OF(dispensable); i++)
-        if (width_without_label(grid) + grid->widths[LABEL] > terminal->width)
-            grid->widths[FIELDS + dispensable[i]] = 0;
-    size_t taken = width_without_label(grid);
-    grid_widen(grid, LABEL, taken < terminal->width ? terminal->width - taken : 0);
+    bool brief = table->digest->depth == DIGEST_BRIEF;
+    if (brief)
+        drop_fields(grid, terminal);
+    if (brief && count_long_labels(grid, terminal->width))
+        cut_labels(table, terminal);
+    grid->widths[LABEL] = strlen("check");
+    grid_widen(grid, LABEL, brief ? SIZE_MAX : room_for_labels(grid, terminal));
 }
 
-static void write_folded(const struct terminal *terminal, const struct check_table *table)
+static const char *write_table(const struct terminal *terminal, struct check_table *table)
 {
     struct arena *arena = terminal->arena;
-    const char *text = "";
-    for (int status = STATUS_FAIL; status >= STATUS_PASS; status--)
-        if (table->folded[status])
-            text = phrase_join(arena, text, ", ",
-                               arena_printf(arena, "%zu %s%s", table->folded[status],
-                                            status == STATUS_PASS ? "" : "more ",
-                                            phrase_outcome((enum status)status)));
-    if (*text)
-        terminal_wrap(terminal, 0, arena_printf(arena, "Not shown: %s. -v lists them.", text));
-}
-
-static void write_table(const struct terminal *terminal, struct check_table *table)
-{
     struct grid *grid = &table->grid;
     for (size_t column = 0; column < COLUMN_COUNT; column++)
         if (column == STATUS || grid->widths[column])
             grid_widen(grid, column, SIZE_MAX);
-    if (count_long_labels(grid, terminal->width))
-        share_subject(table, terminal->arena);
     fit(table, terminal);
     for (struct grid_row *row = grid->rows; row < grid->rows + grid->count; row++)
         for (size_t column = FIELDS; column < COLUMN_COUNT; column++)
             row->cells[column] = *row->cells[column] ? row->cells[column] : "-";
     grid_write(terminal, grid);
-    if (table->legend)
-        terminal_wrap(terminal, 0, table->legend);
+    const char *text = table->legend;
+    if (table->prefix)
+        text = phrase_join(arena, text, " ",
+                           arena_printf(arena, "Each name starts with '%s'.", table->prefix));
     if (*table->shared)
-        terminal_wrap(terminal, 0,
-                      arena_printf(terminal->arena, "In every row: %s.", table->shared));
+        text =
+            phrase_join(arena, text, " ", arena_printf(arena, "In every row: %s.", table->shared));
+    return text;
 }
 
-/* A long label is wrapped and never cut, since benchmarks often differ only deep in their names. */
-void terminal_check_table(const struct terminal *terminal, const struct result *result)
+const char *terminal_check_table(const struct terminal *terminal, const struct digest *digest)
 {
-    struct check_table table = {.grid.wraps = true, .shared = ""};
-    choose_rows(&table, terminal, result);
-    if (table.grid.count > 1)
-        write_table(terminal, &table);
-    write_folded(terminal, &table);
+    struct check_table table = {.grid.wraps = true, .digest = digest, .shared = "", .legend = ""};
+    add_heading(&table, terminal->arena, digest->result);
+    for (size_t i = 0; i < digest->count; i++)
+        if (digest->entries[i].has_row)
+            add_row(&table, terminal->arena, digest->entries[i].check);
+    const char *legend = table.grid.count > 1 ? write_table(terminal, &table) : "";
     free(table.grid.rows);
     names_release(&table.subjects);
     names_release(&table.slices);
+    return legend;
 }

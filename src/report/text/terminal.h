@@ -50,8 +50,8 @@ struct grid {
 void grid_widen(struct grid *grid, size_t column, size_t widest);
 void grid_write(const struct terminal *terminal, const struct grid *grid);
 
-/* A row for each check that has numbers; the rows past a screenful are counted instead. */
-void terminal_check_table(const struct terminal *terminal, const struct result *result);
+/* The entries that have a row. Returns sentences on what was left out of every row. */
+const char *terminal_check_table(const struct terminal *terminal, const struct digest *digest);
 
 /* Whether the check has enough different values for a picture. */
 bool terminal_can_draw(const struct check *check);
