@@ -15,7 +15,6 @@ enum {
     /* The budget for one size of all checks, in values drawn; and what a gate costs besides. */
     WORK = 1200000,
     WORK_OF_A_TRIAL = 200,
-    FEW_CHECKS = 3,
 };
 
 struct study {
@@ -26,7 +25,7 @@ struct study {
     struct plan plan;
     struct halver halver;
     struct result scratch;
-    struct population *populations;
+    struct populations populations;
     struct power_terms terms;
     struct error *error;
 };
@@ -106,7 +105,9 @@ static bool settle_pairing(struct study *study)
                         "take at least 4 repeats of each case",
                         setting_name(key));
     note(study, "the cases are paired but not repeated, so the sides are taken to be different "
-                "cases, and a paired run may detect far more; give two runs of the same code");
+                "cases, and a paired run may detect far more; give two runs, such as two trainings "
+                "of a model");
+    study->calibration->unpaired = true;
     if (!grouping->clustered && grouping->ids.count < study->table->row_count)
         study->policy.cluster_by = (struct key_columns){*grouping->pair_by, place};
     study->policy.pair_by = (struct key_columns){.place = place};
@@ -118,21 +119,24 @@ static void measure_check(void *context, size_t index)
     const struct study *study = context;
     struct power_terms terms = study->terms;
     terms.seed = random_stream(terms.seed, index).state;
-    if (study->populations[index].n >= CALIBRATE_FEWEST)
-        power_measure(&study->calibration->checks[index], &study->populations[index], &terms);
+    const struct population *population = &study->populations.items[index];
+    if (population->n >= CALIBRATE_FEWEST)
+        power_measure(&study->calibration->checks[index], population, &terms);
+    study->options->meter->done++;
 }
 
 static void measure_checks(struct study *study)
 {
     struct calibration *calibration = study->calibration;
-    size_t test_count;
-    study->populations = populations_gather(calibration, &study->plan, &test_count);
+    study->populations = populations_gather(calibration, &study->plan, study->options->proven_only);
+    size_t test_count = study->populations.test_count;
     double work = 1;
     bool unrepeated = false;
     for (size_t i = 0; i < calibration->check_count; i++) {
-        const struct population *population = &study->populations[i];
-        work += WORK_OF_A_TRIAL +
-                fmin((double)(population->n * population->repeats), POWER_MOST_SIMULATED);
+        const struct population *population = &study->populations.items[i];
+        if (!population->t.used)
+            work += WORK_OF_A_TRIAL +
+                    fmin((double)(population->n * population->repeats), POWER_MOST_SIMULATED);
         unrepeated |= population->unrepeated;
     }
     if (unrepeated)
@@ -145,19 +149,21 @@ static void measure_checks(struct study *study)
         .trials = study->options->proven_only ? FEWEST_TRIALS : affordable,
         .seed = calibration->seed,
         .proven_only = study->options->proven_only,
-        .many_checks = test_count > FEW_CHECKS,
     };
+    meter_start(study->options->meter, "sizing checks", calibration->check_count);
     parallel_for(calibration->check_count, study->options->threads, measure_check, study);
+    free(study->populations.items);
     if (test_count > 1)
         note(study, arena_printf(&calibration->arena,
                                  "each size is for a change in that check alone, among %zu that "
                                  "share alpha",
                                  test_count));
-    if (calibration->check_count == CALIBRATE_MOST_CHECKS)
-        note(study, arena_printf(&calibration->arena,
-                                 "only the first %d checks are sized; pick others with --metric "
-                                 "or --where",
-                                 CALIBRATE_MOST_CHECKS));
+    if (calibration->unsized)
+        note(study,
+             arena_printf(&calibration->arena,
+                          "only %d checks are simulated, which leaves %zu without sizes; pick "
+                          "those with --metric or --where",
+                          CALIBRATE_MOST_SIMULATED, calibration->unsized));
 }
 
 static bool measure_power(struct study *study)
@@ -184,7 +190,8 @@ static bool measure_alarms(struct study *study)
         planned = plan_halving(study, &thinned);
     }
     if (planned)
-        alarms_count(study->calibration, &study->plan, &study->halver, study->options->threads);
+        alarms_count(study->calibration, &study->plan, &study->halver, study->options->threads,
+                     study->options->meter);
     subset_release(&thinned);
     return planned;
 }

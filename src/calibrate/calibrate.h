@@ -3,12 +3,14 @@
 #define STOCHGATE_CALIBRATE_CALIBRATE_H
 
 #include "calibrate/result/calibration.h"
+#include "calibrate/result/meter.h"
 #include "gate/gate.h"
 
 struct calibrate_options {
     uint64_t seed;
     size_t threads;   /* changes no result */
-    bool proven_only; /* find only `proven`, and roughly */
+    bool proven_only; /* find only `proven`, roughly, and of all rows if they have a check */
+    struct meter *meter;
 };
 
 /* The policy must outlive the calibration, which the caller releases whatever the outcome. */

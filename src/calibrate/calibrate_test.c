@@ -128,8 +128,9 @@ static struct sensitivity predict(const struct policy *policy, const struct worl
     struct calibration calibration = {0};
     struct error error;
     fill(&pilot, world, 0, &random);
-    assert_true(calibrate(&calibration, policy, &pilot,
-                          &(struct calibrate_options){.seed = 1, .threads = 1}, &error));
+    assert_true(calibrate(
+        &calibration, policy, &pilot,
+        &(struct calibrate_options){.seed = 1, .threads = 1, .meter = &(struct meter){0}}, &error));
     const struct false_alarms *counts = &calibration.false_alarms;
     assert_true((double)counts->alarms <= policy->alpha * (double)counts->splits);
     struct sensitivity first = calibration.checks[0];

@@ -12,8 +12,6 @@
 enum { POLICY_VERSION = 1 };
 /* Fewer runs of a history than the least show no noise. */
 enum { DEFAULT_WINDOW = 60, LEAST_WINDOW = 8, LARGEST_WINDOW = 10000 };
-/* Room for some ten thousand metrics or rules. */
-enum { MOST_BYTES = 1 << 20 };
 /* Each slicing is a pass over every row, and a set of checks for every metric. */
 enum { MOST_SLICINGS = 100 };
 
@@ -204,7 +202,7 @@ bool policy_load(struct policy *policy, const char *path, struct error *error)
     struct buffer bytes = {0}, text = {0};
     struct decoder decoder = {0};
     const struct yaml_node *root = NULL;
-    if (file_read(path, MOST_BYTES, &bytes, error) &&
+    if (file_read(path, POLICY_MOST_BYTES, &bytes, error) &&
         decoder_add(&decoder, &(struct span){buffer_string(&bytes), bytes.length}, true, &text,
                     path, error) &&
         refuse_controls(&text, path, error))

@@ -123,6 +123,9 @@ struct policy {
     struct arena arena;
 };
 
+/* Of a file: room for some ten thousand metrics or rules. */
+enum { POLICY_MOST_BYTES = 1 << 20 };
+
 /* The built-in defaults. Call policy_load() if there is a file, then policy_set_flag() for each
  * flag, then policy_finish(); call policy_release() whatever the outcome. */
 void policy_init(struct policy *policy);

@@ -1,5 +1,7 @@
 #include "report/calibration.h"
 
+#include <stdlib.h>
+
 #include "base/text/quantity.h"
 #include "gate/checks/kinds.h"
 #include "report/common/json_parts.h"
@@ -7,6 +9,9 @@
 #include "stats/numeric/interval.h"
 
 enum { CALIBRATION_SCHEMA = 1, COLUMN_COUNT = 6, WIDEST_LABEL = 80 };
+
+/* With more checks than fit on a screen, the text has only the weakest. */
+enum { MOST_LISTED = 40, WEAKEST_LISTED = 10, MOST_SUMMED_UP = 10 };
 
 /* Of the interval around a simulated share, whatever the policy's alpha. */
 static const double INTERVAL_ALPHA = 0.05;
@@ -124,23 +129,86 @@ static struct grid_row make_row(const struct sensitivity *check, struct arena *a
                   calibration_size(arena, check, check->fails), needed_text(arena, check)}};
 }
 
+/* How many times its n a check needs. */
+static double shortfall(const struct sensitivity *check)
+{
+    if (check->needed)
+        return (double)check->needed / (double)check->n;
+    return check->n >= CALIBRATE_FEWEST && check->tolerance == 0 ? 0 : INFINITY;
+}
+
+static int compare_shortfalls(const void *left_item, const void *right_item)
+{
+    const struct sensitivity *left = *(const struct sensitivity *const *)left_item;
+    const struct sensitivity *right = *(const struct sensitivity *const *)right_item;
+    if (shortfall(left) != shortfall(right))
+        return shortfall(left) < shortfall(right) ? 1 : -1;
+    return (left > right) - (left < right);
+}
+
+/* One line about the checks of a metric, or about all if that is NULL. They come weakest first. */
+static void sum_up(struct buffer *out, const struct sensitivity **checks, size_t count,
+                   const char *metric, struct arena *arena)
+{
+    const struct sensitivity **own = arena_array(arena, count, sizeof(const struct sensitivity *));
+    size_t total = 0, enough = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (metric && strcmp(checks[i]->metric, metric) != 0)
+            continue;
+        own[total++] = checks[i];
+        enough += shortfall(checks[i]) <= 1;
+    }
+    buffer_printf(out, "  %s%s%zu of %zu check%s enough %ss",
+                  metric ? phrase_visible(arena, metric) : "", metric ? ": " : "", enough, total,
+                  total == 1 ? " has" : "s have", own[0]->counted);
+    double times = shortfall(own[total / 10]);
+    if (times > 1 && isfinite(times))
+        buffer_printf(out, "; nine in ten would with %g times as many", two_digits(times, ceil));
+    buffer_add_string(out, ".\n");
+}
+
+static void write_summary(struct buffer *out, const struct calibration *calibration,
+                          const struct sensitivity **checks, struct arena *arena)
+{
+    struct names metrics = {0};
+    for (size_t i = 0; i < calibration->check_count && metrics.count <= MOST_SUMMED_UP; i++)
+        if (!names_contain(&metrics, calibration->checks[i].metric))
+            names_add(&metrics, calibration->checks[i].metric);
+    buffer_printf(out, "\nThose are the %d weakest of %zu checks; --format json has them all.\n",
+                  WEAKEST_LISTED, calibration->check_count);
+    bool apart = metrics.count <= MOST_SUMMED_UP;
+    for (size_t i = 0; i < (apart ? metrics.count : 1); i++)
+        sum_up(out, checks, calibration->check_count, apart ? metrics.items[i] : NULL, arena);
+    names_release(&metrics);
+}
+
 static void write_checks(struct buffer *out, const struct calibration *calibration,
                          struct arena *arena)
 {
-    struct grid grid = {.count = calibration->check_count + 1, .indent = GRID_GAP};
+    size_t count = calibration->check_count;
+    size_t listed = count > MOST_LISTED ? WEAKEST_LISTED : count;
+    const struct sensitivity **checks =
+        arena_array(arena, count, sizeof(const struct sensitivity *));
+    for (size_t i = 0; i < count; i++)
+        checks[i] = &calibration->checks[i];
+    if (listed < count)
+        qsort(checks, count, sizeof(const struct sensitivity *), compare_shortfalls);
+    struct grid grid = {.count = listed + 1, .indent = GRID_GAP};
     grid.rows = arena_array(arena, grid.count, sizeof *grid.rows);
     *grid.rows =
         (struct grid_row){.cells = {"check", "n", "tolerance", "warns at", "fails at", "n needed"}};
     bool rough = false;
-    for (size_t i = 0; i < calibration->check_count; i++) {
-        grid.rows[i + 1] = make_row(&calibration->checks[i], arena);
-        rough |= is_rough(&calibration->checks[i]);
+    for (size_t i = 0; i < listed; i++) {
+        grid.rows[i + 1] = make_row(checks[i], arena);
+        rough |= is_rough(checks[i]);
     }
     for (size_t column = 0; column < COLUMN_COUNT; column++)
         grid_widen(&grid, column, WIDEST_LABEL);
     buffer_printf(out, "\nThe smallest worsening that %g%% of runs catch, with n %ss a side:\n\n",
                   100 * CALIBRATE_POWER, calibration->checks->counted);
     grid_write(&(struct terminal){out, &(struct report_style){0}, 0, arena}, &grid);
+    if (listed < count)
+        write_summary(out, calibration, checks, arena);
     buffer_add_string(out, "\nAt the n needed, a worsening as large as the tolerance is proven, "
                            "and warns.\n");
     if (rough)

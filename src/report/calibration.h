@@ -10,7 +10,8 @@ void calibration_write_json(struct buffer *out, const struct calibration *calibr
 /* A simulated size, to the two digits that it is good for. */
 const char *calibration_size(struct arena *arena, const struct sensitivity *check, double size);
 
-/* As YAML with comments. */
-void starter_write(struct buffer *out, const struct starter *starter);
+/* As YAML with comments. A terse one has neither the metrics' comments nor rules for their types.
+ */
+void starter_write(struct buffer *out, const struct starter *starter, bool terse);
 
 #endif

@@ -4,7 +4,20 @@
 #include "base/text/quantity.h"
 #include "report/calibration.h"
 
-enum { COMMENT_COLUMN = 26, MOST_IN_A_RULE = 12 };
+enum {
+    COMMENT_COLUMN = 26,
+    MOST_IN_A_RULE = 12,
+    LONGEST_PLAIN_KEY = 1000, /* YAML looks no further than 1,024 characters for a key's colon */
+};
+
+/* The metrics' part of the text. A terse one has no comments. */
+struct page {
+    struct buffer *out;
+    const struct starter *starter;
+    bool terse;
+    struct arena arena;
+};
+
 static const unsigned NO_VALUE = 1U << CELL_ABSENT | 1U << CELL_MISSING;
 
 static bool is_plain(const char *name)
@@ -47,8 +60,11 @@ static void add_names(struct buffer *out, const struct names *names)
 /* `comment` may be NULL. */
 static void end_line(struct buffer *out, const char *comment)
 {
-    size_t width = text_width(strrchr(out->bytes, '\n') + 1);
     if (comment) {
+        const char *line = out->bytes + out->length;
+        while (line[-1] != '\n')
+            line--;
+        size_t width = text_width(line);
         buffer_add_repeated(out, ' ', width + 2 < COMMENT_COLUMN ? COMMENT_COLUMN - width : 2);
         buffer_printf(out, "# %s", comment);
     }
@@ -88,14 +104,19 @@ static void write_design(struct buffer *out, const struct starter *starter)
     if (!starter->sought)
         buffer_add_string(
             out, "# A pipe is read once, so no slices, pairs, runs or scores were sought.\n");
+    if (starter->unscored)
+        buffer_add_string(
+            out, "# The labels and predictions are NOT gated, as no score suits them. To see why,\n"
+                 "# give init --score, --label and --prediction.\n");
     buffer_add_string(out, "shape: fail");
     end_line(out, "no column may go, or change its type");
 }
 
-static const char *explain_tolerance(const struct starter_metric *metric, struct arena *arena)
+static const char *explain_tolerance(struct page *page, const struct starter_metric *metric)
 {
+    struct arena *arena = &page->arena;
     if (!metric->typical)
-        return "the default: these samples cannot show their noise";
+        return "the default, not fitted to these samples";
     struct sensitivity typical = *metric->typical;
     typical.unit = metric->rate ? UNIT_RATE : NULL;
     if (typical.proven == 0)
@@ -106,63 +127,71 @@ static const char *explain_tolerance(const struct starter_metric *metric, struct
     bool short_of = typical.relative == metric->relative && typical.proven > metric->tolerance;
     return arena_printf(arena, "%zu %ss can prove a change of about %s%s", typical.n,
                         typical.counted, calibration_size(arena, &typical, typical.proven),
-                        short_of ? "; take more" : "");
+                        page->starter->calibration.unpaired ? ", or less as pairs"
+                        : short_of                          ? "; take more"
+                                                            : "");
 }
 
-static void write_setting(struct buffer *out, const char *setting, const char *comment)
+static void write_setting(struct page *page, const char *setting, const char *comment)
 {
-    buffer_printf(out, "    %s", setting);
-    end_line(out, comment);
+    buffer_printf(page->out, "    %s", setting);
+    end_line(page->out, page->terse ? NULL : comment);
 }
 
-static void write_name_setting(struct buffer *out, const char *key, const char *name,
+static void write_name_setting(struct page *page, const char *key, const char *name,
                                const char *comment)
 {
     if (!name)
         return;
-    buffer_printf(out, "    %s: ", key);
-    add_name(out, name);
-    end_line(out, comment);
+    buffer_printf(page->out, "    %s: ", key);
+    add_name(page->out, name);
+    end_line(page->out, page->terse ? NULL : comment);
 }
 
-static void write_score(struct buffer *out, const struct score *score)
+static void write_score(struct page *page, const struct score *score)
 {
-    write_name_setting(out, "score", score_name(score->kind), NULL);
-    write_name_setting(out, "label", score->label, "the right answers");
-    write_name_setting(out, "prediction", score->prediction, "the model's");
-    write_name_setting(out, "positive", score->positive, NULL);
+    write_name_setting(page, "score", score_name(score->kind), NULL);
+    write_name_setting(page, "label", score->label, "the right answers");
+    write_name_setting(page, "prediction", score->prediction, "the model's");
+    write_name_setting(page, "positive", score->positive, NULL);
 }
 
-static void write_metric(struct buffer *out, const struct starter_metric *metric,
-                         struct arena *arena)
+static void write_metric_key(struct buffer *out, const char *name)
 {
-    buffer_add_string(out, "  ");
-    add_name(out, metric->column->name);
-    buffer_add_string(out, ":\n");
+    struct buffer key = {0};
+    add_name(&key, name);
+    buffer_printf(out, key.length > LONGEST_PLAIN_KEY ? "  ? %s\n  :\n" : "  %s:\n", key.bytes);
+    buffer_release(&key);
+}
+
+static void write_metric(struct page *page, const struct starter_metric *metric)
+{
+    struct arena *arena = &page->arena;
+    write_metric_key(page->out, metric->column->name);
     if (metric->score.label)
-        write_score(out, &metric->score);
+        write_score(page, &metric->score);
     else
-        write_setting(out, arena_printf(arena, "better: %s", better_name(metric->better)),
+        write_setting(page, arena_printf(arena, "better: %s", better_name(metric->better)),
                       !metric->guessed ? NULL
                       : metric->better == BETTER_SAME
                           ? "no guess: any change counts; or lower, higher"
                           : "guess, from the name");
     const char *suffix = metric->rate ? "pp" : metric->relative ? "%" : "";
     write_setting(
-        out, arena_printf(arena, "fail: %g%s", metric->tolerance * (*suffix ? 100 : 1), suffix),
-        explain_tolerance(metric, arena));
+        page, arena_printf(arena, "fail: %g%s", metric->tolerance * (*suffix ? 100 : 1), suffix),
+        explain_tolerance(page, metric));
     if (!isnan(metric->least_rate))
-        write_setting(out, arena_printf(arena, "min: %g%%", 100 * metric->least_rate),
+        write_setting(page, arena_printf(arena, "min: %g%%", 100 * metric->least_rate),
                       "some of these runs failed");
-    if (metric->single)
-        write_setting(out, "judge: observed",
+    if (metric->too_few && !metric->tested)
+        write_setting(page, "judge: observed",
                       "one value allows no test; take more, then drop this");
     else if (metric->too_few)
-        write_setting(out, "too_few: pass",
+        write_setting(page, "too_few: pass",
                       metric->score.label ? "a check has too few rows of some kind; take more"
                                           : "a check has under 5; take more, then drop this");
     if (!isnan(metric->least_present))
-        write_setting(out, "missing_values: pass",
+        write_setting(page, "missing_values: pass",
                       metric->least_present > 0 ? "some are missing; a rule below limits them"
                       : metric->score.label     ? "some rows lack one of the two"
                                                 : "nearly all are missing");
@@ -176,14 +205,18 @@ static enum value_type type_of(const struct column *column)
                                          : TYPE_ANY;
 }
 
+/* One rule may not list two names as alike as "Time" and "time". */
 static void write_rule(struct buffer *out, const struct names *columns, const char *keys)
 {
-    for (size_t first = 0; first < columns->count; first += MOST_IN_A_RULE) {
-        size_t left = columns->count - first;
+    for (size_t first = 0; first < columns->count;) {
+        struct names listed = {columns->items + first, 1};
+        while (first + listed.count < columns->count && listed.count < MOST_IN_A_RULE &&
+               !names_contain(&listed, listed.items[listed.count]))
+            listed.count++;
         buffer_add_string(out, "  - {column: ");
-        add_names(out, &(struct names){columns->items + first,
-                                       left < MOST_IN_A_RULE ? left : MOST_IN_A_RULE});
+        add_names(out, &listed);
         buffer_printf(out, "%s}\n", keys);
+        first += listed.count;
     }
 }
 
@@ -204,11 +237,14 @@ static void write_type_rule(struct buffer *out, const struct starter *starter, e
     names_release(&columns);
 }
 
-static void write_rules(struct buffer *out, const struct starter *starter, struct arena *arena)
+/* A terse policy leaves the types to `shape`. */
+static void write_rules(struct page *page)
 {
+    const struct starter *starter = page->starter;
+    struct arena *arena = &page->arena;
     static const enum value_type types[] = {TYPE_NUMBER, TYPE_BOOLEAN, TYPE_ANY};
     struct buffer rules = {0};
-    for (size_t i = 0; i < COUNT_OF(types); i++) {
+    for (size_t i = 0; i < COUNT_OF(types) && !page->terse; i++) {
         write_type_rule(&rules, starter, types[i], false, arena);
         if (types[i] != TYPE_ANY)
             write_type_rule(&rules, starter, types[i], true, arena);
@@ -222,14 +258,15 @@ static void write_rules(struct buffer *out, const struct starter *starter, struc
                 arena_printf(arena, ", mostly: %g%%, severity: warn", 100 * metric->least_present));
     }
     if (rules.length)
-        buffer_printf(out, "\n# Each row must have these, unless they are optional.\nrules:\n%s",
+        buffer_printf(page->out,
+                      "\n# Each row must have these, unless they are optional.\nrules:\n%s",
                       rules.bytes);
     buffer_release(&rules);
 }
 
-void starter_write(struct buffer *out, const struct starter *starter)
+void starter_write(struct buffer *out, const struct starter *starter, bool terse)
 {
-    struct arena arena = {0};
+    struct page page = {out, starter, terse, {0}};
     buffer_printf(
         out,
         "# A starter policy from %zu row%s. Check each guess, and set each 'fail' to the\n"
@@ -237,9 +274,12 @@ void starter_write(struct buffer *out, const struct starter *starter)
         "version: 1\n",
         starter->rows, text_plural(starter->rows));
     write_design(out, starter);
+    if (terse)
+        buffer_add_string(out, "\n# So many metrics leave no room for comments. Directions may be "
+                               "guesses from names.");
     buffer_add_string(out, "\nmetrics:\n");
     for (size_t i = 0; i < starter->metric_count; i++)
-        write_metric(out, &starter->metrics[i], &arena);
-    write_rules(out, starter, &arena);
-    arena_release(&arena);
+        write_metric(&page, &starter->metrics[i]);
+    write_rules(&page);
+    arena_release(&page.arena);
 }

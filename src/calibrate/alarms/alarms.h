@@ -4,6 +4,7 @@
 #define STOCHGATE_CALIBRATE_ALARMS_ALARMS_H
 
 #include "calibrate/result/calibration.h"
+#include "calibrate/result/meter.h"
 #include "gate/plan/plan.h"
 
 /* A unit goes whole to one side, and each stratum's units are shared out evenly. Clusters, or else
@@ -35,6 +36,6 @@ void subset_release(struct table *subset);
 
 /* Sets the calibration's `false_alarms`. The halver is the plan's. */
 void alarms_count(struct calibration *calibration, const struct plan *plan,
-                  const struct halver *halver, size_t threads);
+                  const struct halver *halver, size_t threads, struct meter *meter);
 
 #endif

@@ -13,6 +13,10 @@ enum {
     FEWEST_SPLITS = 20,
     WORK = 10000000,
     WORK_OF_A_CHECK = 50,
+    /* A score's bootstrap draws a thousand weights for each distinct row or cluster, up to a limit.
+     */
+    WORK_OF_A_WEIGHT = 160,
+    MOST_WEIGHTS = 2048,
 };
 
 struct split {
@@ -26,6 +30,7 @@ struct splitting {
     const struct halver *halver;
     uint64_t seed;
     struct split *splits;
+    struct meter *meter;
 };
 
 static void note_check(struct split *split, const struct check *check)
@@ -64,25 +69,41 @@ static void try_split(void *context, size_t index)
     gate_close(gate);
     for (enum side_index side = BASELINE; side < SIDE_COUNT; side++)
         subset_release(&halves[side]);
+    splitting->meter->done++;
+}
+
+static double work_of_task(const struct plan *plan, const struct task *task)
+{
+    const struct bound_metric *bound = task->bound;
+    double values = task->sides[BASELINE].values, weights = 0;
+    struct settings settings = bound_metric_settings(bound, plan->policy, task->slice);
+    if (score_is_resampled(bound->metric->score.kind) &&
+        !task_is_judged_as_observed(task, &settings))
+        weights = plan->grouping.clustered ? (double)plan->grouping.clusters.count
+                  : score_takes_numbers(bound->metric->score.kind)
+                      ? values
+                      : pow(bound->scoring->binary ? 2 : (double)bound->scoring->classes.count, 2);
+    return WORK_OF_A_CHECK + values + WORK_OF_A_WEIGHT * fmin(fmin(weights, values), MOST_WEIGHTS);
 }
 
 static size_t affordable_splits(const struct plan *plan)
 {
-    size_t work = plan->grouping.tables[BASELINE]->row_count;
+    double work = (double)plan->grouping.tables[BASELINE]->row_count;
     for (size_t slicing = 0; slicing < plan->grouping.slicing_count; slicing++)
         for (size_t i = 0; i < plan->tasks[slicing].count; i++)
-            work += WORK_OF_A_CHECK + plan->tasks[slicing].items[i].sides[BASELINE].values;
-    return (size_t)fmin(fmax(WORK / (double)work, FEWEST_SPLITS), MOST_SPLITS);
+            work += work_of_task(plan, &plan->tasks[slicing].items[i]);
+    return (size_t)fmin(fmax(WORK / work, FEWEST_SPLITS), MOST_SPLITS);
 }
 
 void alarms_count(struct calibration *calibration, const struct plan *plan,
-                  const struct halver *halver, size_t threads)
+                  const struct halver *halver, size_t threads, struct meter *meter)
 {
     struct false_alarms *counts = &calibration->false_alarms;
     counts->splits = affordable_splits(plan);
     counts->rows = plan->grouping.tables[BASELINE]->row_count;
     struct splitting splitting = {plan->policy, halver, calibration->seed,
-                                  memory_zeroed(counts->splits, sizeof(struct split))};
+                                  memory_zeroed(counts->splits, sizeof(struct split)), meter};
+    meter_start(meter, "gating random halves", counts->splits);
     parallel_for(counts->splits, threads, try_split, &splitting);
     for (size_t i = 0; i < counts->splits; i++) {
         struct split *split = &splitting.splits[i];

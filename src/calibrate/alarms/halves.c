@@ -33,12 +33,14 @@ static void subset_make(struct table *subset, const struct table *table, const u
     uint32_t *rows = memory_array(table->row_count, sizeof *rows), row = 0;
     for (size_t file = 0; file < table->file_count; file++) {
         table_add_file(subset, table->files[file].path, table->files[file].format);
+        size_t count = subset->row_count;
+        /* The marks are random, so a branch on them would be mispredicted half of the time. */
         for (size_t end = row + table->files[file].rows; row < end; row++) {
-            if (marks[row] & bits) {
-                rows[subset->row_count] = row;
-                table_count_row(subset, 0);
-            }
+            rows[count] = row;
+            count += (marks[row] & bits) != 0;
         }
+        while (subset->row_count < count)
+            table_count_row(subset, 0);
     }
     for (size_t i = 0; i < table->column_count; i++)
         copy_column(subset, table->columns[i], (struct rows){rows, subset->row_count});
@@ -138,7 +140,7 @@ void halver_close(struct halver *halver)
 
 static size_t stratum_end(const struct halver *halver, size_t first)
 {
-    size_t end = first;
+    size_t end = halver->strata.count ? first : halver->unit_count;
     while (end < halver->unit_count && stratum_of(&halver->strata, halver->units[end]) ==
                                            stratum_of(&halver->strata, halver->units[first]))
         end++;
@@ -182,7 +184,8 @@ void halver_split(const struct halver *halver, uint64_t seed, struct table halve
         if (end - first > 1 || !halver->by_repeats)
             deal((struct rows){halver->units + first, end - first}, marks, dealt, &random);
     }
-    for (size_t row = 0; row < table->row_count; row++)
+    bool undealt = halver->unit_count < table->row_count;
+    for (size_t row = 0; undealt && row < table->row_count; row++)
         marks[row] = !deals_clusters(halver) && is_warmup(halver, row)
                          ? BOTH_SIDES
                          : marks[unit_row(halver, row)];

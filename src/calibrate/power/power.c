@@ -1,6 +1,7 @@
-/* Each size is found by stochastic approximation (Robbins and Monro, 1951): the logarithm of its
- * excess over the tolerance steps up after a miss and down after a catch, in the ratio that
- * balances at the power wanted, and the later steps are averaged (Polyak and Juditsky, 1992). */
+/* A size that t_power.c cannot give is found by stochastic approximation (Robbins and Monro, 1951):
+ * the logarithm of its excess over the tolerance steps up after a miss and down after a catch, in
+ * the ratio that balances at the power wanted, and the later steps are averaged (Polyak and
+ * Juditsky, 1992). */
 #include "calibrate/power/power.h"
 
 #include "stats/numeric/distributions.h"
@@ -18,11 +19,6 @@ static const double FIRST_GUESS_WITHOUT_NOISE = 0.1;
 /* Past this, the answer is that no n is practical. */
 static const double MOST_NEEDED = 1e9;
 
-/* With sides of one size the bootstrap's statistic is symmetric and close to Student's, and costs a
- * hundred times as much. So t stands in for it from this n, or with many checks from the least n at
- * which the gate resamples. */
-enum { LIKE_STUDENT = 100, FEWEST_RESAMPLED = 8 };
-
 struct search {
     const struct population *population;
     const struct power_terms *terms;
@@ -34,7 +30,7 @@ struct search {
 /* How many sds of a difference at n = 1 a t-test detects with n a side. */
 static double normal_reach(const struct search *search, double n)
 {
-    double degrees = (search->population->pairs ? 1 : 2) * (n - 1);
+    double degrees = (search->population->paired ? 1 : 2) * (n - 1);
     return (student_critical(search->terms->alpha / 2, degrees) +
             student_critical(1 - CALIBRATE_POWER, degrees)) /
            sqrt(n);
@@ -67,14 +63,20 @@ static double search_excess(const struct search *search, struct simulation *simu
     return excess > NEAR_CEILING * ceiling && catches < LEAST_CAUGHT * settled ? INFINITY : excess;
 }
 
-/* A warning needs a change that is proven, and seen beyond its floor. */
-static double find_score_size(struct search search)
+/* A failure must be proven past its tolerance. A warning need only be proven, and seen past its. */
+static struct power_question question_of(const struct search *search)
 {
-    struct score_question proven = {search.n, search.terms->alpha, search.floor, true},
-                          seen = proven;
-    proven.floor = search.wanted == STATUS_FAIL ? search.floor : 0;
-    seen.tested = false;
-    return fmax(score_size(search.population, proven), score_size(search.population, seen));
+    bool fails = search->wanted == STATUS_FAIL;
+    return (struct power_question){.n = search->n,
+                                   .level = (fails ? 1 : WARNING_SHARE) * search->terms->alpha / 2,
+                                   .margin = fails ? search->floor : 0,
+                                   .floor = search->floor};
+}
+
+static size_t simulated_count(const struct search *search)
+{
+    size_t most = POWER_MOST_SIMULATED / search->population->repeats;
+    return (size_t)fmin((double)search->n, fmax((double)most, CALIBRATE_FEWEST));
 }
 
 /* The size is scaled from the n simulated to the n wanted, and up by sqrt(n / (n - 1)), since
@@ -82,20 +84,17 @@ static double find_score_size(struct search search)
 static double find_size(struct search search)
 {
     const struct population *population = search.population;
-    if (population->score.used)
-        return find_score_size(search);
+    if (population->t.used)
+        return t_power_size(population, question_of(&search));
     double ceiling = population_room(population) - search.floor, own = (double)population->n;
     if (!(ceiling > 0))
         return population->noise > 0 || population->binary ? INFINITY : search.floor;
-    size_t most = POWER_MOST_SIMULATED / population->repeats;
-    size_t n = (size_t)fmin((double)search.n, fmax((double)most, CALIBRATE_FEWEST));
+    size_t n = simulated_count(&search);
     struct simulation simulation;
     simulation_open(&simulation, population,
                     (struct simulation_terms){
                         .n = n,
                         .alpha = search.terms->alpha,
-                        .by_t = population->by_mean &&
-                                n >= (search.terms->many_checks ? FEWEST_RESAMPLED : LIKE_STUDENT),
                         .any_worsening = search.wanted == STATUS_WARN && search.floor == 0,
                     });
     double excess = search_excess(&search, &simulation, ceiling);
@@ -104,6 +103,23 @@ static double find_size(struct search search)
         return excess;
     return search.floor +
            fmin(excess * sqrt((double)n / (double)search.n * own / (own - 1)), ceiling);
+}
+
+/* Whether the proof or the tolerance is the harder to pass depends on the noise. So where fewer
+ * values are simulated, the tolerance is widened as the noise is. Past twice what can be proven, a
+ * wider one would only move the answer along with it. */
+static double find_warning(struct search search, double proven)
+{
+    const struct population *population = search.population;
+    if (population->t.used || simulated_count(&search) == search.n)
+        return find_size(search);
+    struct population widened = *population;
+    widened.warn = fmin(population->warn, 2 * proven) *
+                   sqrt((double)search.n / (double)simulated_count(&search));
+    widened.fail += widened.warn - population->warn;
+    search.population = &widened;
+    search.floor = widened.warn;
+    return fmax(find_size(search) - widened.warn + population->warn, proven);
 }
 
 /* How many times the tolerance a size is; for relative changes, on the scale of logarithms. */
@@ -132,15 +148,23 @@ static size_t scale_count(const struct search *search, double proven)
     return (size_t)fmax(high, (double)population->settings.min_samples);
 }
 
-static size_t count_for_score(struct search search)
+static bool is_enough(struct search search, size_t n)
 {
-    size_t low = 1, high = (size_t)MOST_NEEDED;
+    search.n = n;
+    return t_power_catches(search.population, question_of(&search), search.population->fail);
+}
+
+static size_t count_for_t(struct search search)
+{
+    size_t low = 1, high = search.n, least = search.population->settings.min_samples;
+    for (; !is_enough(search, high); low = high, high *= 2)
+        if ((double)high > MOST_NEEDED)
+            return 0;
     while (high - low > 1) {
-        search.n = (low + high) / 2;
-        *(find_score_size(search) <= search.population->fail ? &high : &low) = search.n;
+        size_t middle = low + (high - low) / 2;
+        *(is_enough(search, middle) ? &high : &low) = middle;
     }
-    size_t least = search.population->settings.min_samples;
-    return high == (size_t)MOST_NEEDED ? 0 : high > least ? high : least;
+    return high > least ? high : least;
 }
 
 /* A rate's noise moves with the rate itself, and a small sample's tests are cautious, so the first
@@ -150,8 +174,8 @@ static size_t find_needed(struct search search, double proven)
     if (!(search.population->fail > 0 &&
           search.population->fail < population_room(search.population)))
         return 0;
-    if (search.population->score.used)
-        return count_for_score(search);
+    if (search.population->t.used)
+        return count_for_t(search);
     size_t first = isinf(proven) ? POWER_MOST_SIMULATED : scale_count(&search, proven);
     if (!first || (isfinite(proven) && !search.population->binary && search.n >= CALIBRATE_STEADY))
         return first;
@@ -165,7 +189,7 @@ void power_measure(struct sensitivity *sensitivity, const struct population *pop
     const struct search any = {population, terms, population->n, STATUS_WARN, 0};
     sensitivity->proven = find_size(any);
     /* Where nothing varies, a change that is caught at all is caught however small it is. */
-    if (!population->binary && !(population->noise > 0) && isfinite(sensitivity->proven))
+    if (population_is_constant(population) && isfinite(sensitivity->proven))
         sensitivity->proven = 0;
     if (terms->proven_only)
         return;
@@ -181,8 +205,9 @@ void power_measure(struct sensitivity *sensitivity, const struct population *pop
         sensitivity->warns = sensitivity->proven;
     else
         sensitivity->warns = exact ? population->warn
-                                   : find_size((struct search){population, terms, population->n,
-                                                               STATUS_WARN, population->warn});
+                                   : find_warning((struct search){population, terms, population->n,
+                                                                  STATUS_WARN, population->warn},
+                                                  sensitivity->proven);
     sensitivity->warns = fmin(sensitivity->warns, sensitivity->fails);
     sensitivity->needed = population_weight(population) *
                           (exact ? population->n : find_needed(any, sensitivity->proven));

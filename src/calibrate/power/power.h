@@ -19,11 +19,17 @@ struct case_pool {
     size_t count;
 };
 
-/* The noise of a change in a resampled score, at the n of the real sample; see score_noise.c. */
-struct score_noise {
-    bool used, paired, observed;
-    double sd, lean, step;
+/* What t_power.c needs besides a population's `sd` and `noise`. Variances are at n = 1. */
+struct t_noise {
+    bool used, observed;
     double effective_share; /* of the units, where they differ in size */
+    double log_sd;          /* if the test is of logarithms; else 0 */
+    bool scales;            /* a worsening multiplies the candidate's noise */
+
+    /* Else a change d adds d * step - d * d * curve to the variance of the sides' difference, and
+     * the same with `side_step` to that of the candidate. */
+    double step, side_step, curve;
+    double lean; /* what the test takes from any change, times n */
 };
 
 /* What one check's samples are drawn from: values, statistics of clusters, or pairs. */
@@ -31,7 +37,7 @@ struct population {
     const struct bound_metric *bound;
     struct settings settings;
     double *values;
-    struct pair *pairs; /* NULL unless the sides are paired */
+    struct pair *pairs; /* NULL unless `paired` */
     size_t size;        /* of `values` or `pairs`, which may be thinned or smoothed */
     size_t n;           /* of the real sample */
 
@@ -41,20 +47,27 @@ struct population {
     enum repeats_rule rule;
     bool unrepeated; /* the policy asks for repeats that the halves do not have */
 
-    bool binary, relative;
-    bool by_mean;           /* the gate picks t or the bootstrap for these values */
+    bool binary, relative, paired;
     double value, mean, sd; /* `value` is the statistic that the check compares */
     double noise;           /* the sd of a difference between the sides at n = 1 */
     double fail, warn;      /* tolerances; `fail` is `warn` where it is off */
     enum direction worse;
-    struct score_noise score; /* if it is used, there are no values to draw */
+    struct t_noise t; /* if it is used, there are no values to draw */
 };
 
-/* Appends a check with no sizes yet to the calibration for each task, up to CALIBRATE_MOST_CHECKS,
- * and gives their populations, which live in its arena. `*test_count` gets the number of tests that
- * share alpha, over all the tasks. */
-struct population *populations_gather(struct calibration *calibration, const struct plan *plan,
-                                      size_t *test_count);
+/* One for each of the calibration's checks. Free `items`; the rest is in the calibration's arena.
+ */
+struct populations {
+    struct population *items;
+    size_t count, simulated;
+    size_t test_count; /* that share alpha, over all the tasks */
+};
+
+/* Appends a check with no sizes yet to the calibration for each task. Past
+ * CALIBRATE_MOST_SIMULATED, those that need a simulation are only counted, as `unsized`. With
+ * `widest_only`, slices are left out where all rows have a check. */
+struct populations populations_gather(struct calibration *calibration, const struct plan *plan,
+                                      bool widest_only);
 
 /* Gives it more values, still rising, without the sample's accidental clumps. */
 void population_smooth(struct population *population, struct arena *arena);
@@ -66,14 +79,18 @@ void population_pool_repeats(struct population *population, const struct work *w
 /* Gives it the tolerances and noise of a resampled score. Its n stays 0 if that is undefined. */
 void population_measure_score(struct population *population, const struct work *work);
 
-struct score_question {
+struct power_question {
     size_t n;
-    double alpha, floor;
-    bool tested; /* the change must be proven beyond the floor, and not only seen beyond it */
+    double level;  /* one-sided */
+    double margin; /* the worsening must be proven past this, */
+    double floor;  /* and seen past this, which is no less */
 };
 
-/* The smallest worsening of such a score that is caught; infinite if there is none. */
-double score_size(const struct population *population, struct score_question question);
+/* For a population whose `t` is used: the smallest worsening that is caught, which is infinite if
+ * there is none; and whether one of a given size is. */
+double t_power_size(const struct population *population, struct power_question question);
+bool t_power_catches(const struct population *population, struct power_question question,
+                     double size);
 
 /* One of the values that the `drawn` before it left. It reorders the pool. */
 double case_pool_draw(struct case_pool *pool, size_t drawn, struct random *random);
@@ -86,13 +103,24 @@ static inline size_t population_weight(const struct population *population)
                : 1;
 }
 
+static inline bool population_is_constant(const struct population *population)
+{
+    return !population->binary && !(population->noise > 0) && !(population->t.step > 0);
+}
+
+/* Of binary values, the share of the rarer outcome; of their pairs, the share that differ. */
+static inline double population_rarer_share(const struct population *population)
+{
+    return population->paired ? population->noise * population->noise
+                              : fmin(population->mean, 1 - population->mean);
+}
+
 /* The greatest worsening that makes sense. */
 double population_room(const struct population *population);
 
 struct simulation_terms {
     size_t n;
     double alpha;
-    bool by_t;          /* rather than the test that the gate would pick */
     bool any_worsening; /* warns, rather than only one beyond the population's `warn` */
 };
 
@@ -118,7 +146,6 @@ struct power_terms {
     size_t trials; /* for each size */
     uint64_t seed;
     bool proven_only;
-    bool many_checks; /* so a quicker test may stand in for the bootstrap */
 };
 
 /* Sets `proven`, `warns`, `fails` and `needed`. */

@@ -1,47 +1,38 @@
 /* A score that is no mean takes a bootstrap for each gate, which is too slow to simulate hundreds
- * of times. Its test is close to a t-test, so its sizes follow from the noise of one bootstrap. A
- * worsening d is caught where
- *
- *     d = floor + lean + (t(alpha / 2) + t(power)) * sqrt(sd^2 + d * step).
- *
- * `lean` is what the imagined rows take from any change. `step` allows for the noise that the
- * worsening itself brings where it comes as rows that turn wrong. */
+ * of times. Its test is close to a t-test, so its sizes follow from the noise of one bootstrap. */
 #include "calibrate/power/power.h"
 
 #include <gsl/gsl_statistics_double.h>
 
 #include "gate/samples/score_samples.h"
-#include "stats/numeric/distributions.h"
-
-/* Each more than halves the error of the last. */
-enum { REFINEMENTS = 30 };
 
 /* One row that turns wrong moves a share by twice the lean, and the variance of a paired change by
- * the square of that. Between independent sides, the variance of a share v goes as v (1 - v). */
-static double step_of(const struct population *population, enum formula_kind kind, double lean)
+ * the square of that. The variance of one side's share v goes as v (1 - v). */
+static void allow_for_wrong_rows(struct population *population, enum formula_kind kind)
 {
+    struct t_noise *noise = &population->t;
+    noise->scales = kind == FORMULA_RMSE;
     if (kind == FORMULA_RMSE || kind == FORMULA_R2 || kind == FORMULA_ECE)
-        return 0;
+        return;
     struct score_range range = formula_range(kind);
     double share = (population->value - range.least) / (range.most - range.least);
     double growth = direction_sign(population->worse) * (1 - 2 * share);
-    return 2 * lean * (population->score.paired ? 1 : fmax(growth, 0));
+    noise->side_step = 2 * noise->lean * fmax(growth, 0);
+    noise->step = population->paired ? 2 * noise->lean : noise->side_step;
 }
 
 static void measure_noise(struct population *population, const struct draws *sides)
 {
     const double *before = sides[BASELINE].leaning[population->worse];
     const double *after = sides[CANDIDATE].leaning[direction_opposite(population->worse)];
-    double changes[DRAW_COUNT];
+    double changes[DRAW_COUNT], n = (double)population->n;
     for (size_t i = 0; i < DRAW_COUNT; i++)
         changes[i] = (after[i] - sides[CANDIDATE].value) - (before[i] - sides[BASELINE].value);
-    struct score_noise *noise = &population->score;
-    double n = (double)population->n;
-    noise->lean = fabs(gsl_stats_mean(changes, 1, DRAW_COUNT));
-    noise->sd = gsl_stats_sd(changes, 1, DRAW_COUNT);
-    noise->step = step_of(population, sides->kind, noise->lean);
-    noise->effective_share = sides[BASELINE].effective_count / n;
-    population->sd = population->noise = noise->sd * sqrt(n);
+    population->sd = gsl_stats_sd(before, 1, DRAW_COUNT) * sqrt(n);
+    population->noise = gsl_stats_sd(changes, 1, DRAW_COUNT) * sqrt(n);
+    population->t.lean = fabs(gsl_stats_mean(changes, 1, DRAW_COUNT)) * n;
+    population->t.effective_share = sides[BASELINE].effective_count / n;
+    allow_for_wrong_rows(population, sides->kind);
 }
 
 /* As settle_scale() does for other checks. Without draws, the comparison runs no test. */
@@ -63,30 +54,12 @@ void population_measure_score(struct population *population, const struct work *
 {
     const struct grouping *grouping = &work->plan->grouping;
     struct drawing drawing = score_samples_build(work, SCOPE_BOTH, true).drawing;
-    population->score =
-        (struct score_noise){.used = true,
-                             .paired = grouping->paired && !grouping->crossed,
-                             .observed = task_is_judged_as_observed(work->task, &work->settings)};
+    population->paired = grouping->paired && !grouping->crossed;
+    population->t.used = true;
     settle_tolerances(population, work, drawing);
     if (drawing.sides[BASELINE].leaning[UP] && drawing.sides[CANDIDATE].leaning[UP]) {
         population->n = drawing.sides[BASELINE].unit_count;
         measure_noise(population, drawing.sides);
     }
     drawing_release(&drawing);
-}
-
-double score_size(const struct population *population, struct score_question question)
-{
-    const struct score_noise *noise = &population->score;
-    double scale = population->relative ? population->value : 1;
-    double thinning = (double)population->n / (double)question.n;
-    double degrees =
-        (noise->paired ? 1 : 2) * fmax(noise->effective_share * (double)question.n - 1, 1);
-    bool tested = question.tested && !noise->observed;
-    double reach = student_critical(1 - CALIBRATE_POWER, degrees) +
-                   (tested ? student_critical(question.alpha / 2, degrees) : 0);
-    double start = question.floor * scale + (tested ? noise->lean * thinning : 0), size = start;
-    for (int i = 0; i < REFINEMENTS; i++)
-        size = start + reach * sqrt((noise->sd * noise->sd + size * noise->step) * thinning);
-    return size / scale > population_room(population) ? INFINITY : size / scale;
 }

@@ -43,7 +43,7 @@ static struct settings settings_of(const struct population *population,
     settings.cases = population->pools ? CASES_FIXED : CASES_SAMPLED;
     settings.repeats = population->rule;
     settings.stat = own->stat;
-    settings.test = terms.by_t ? METHOD_T : own->test;
+    settings.test = own->test;
     settings.envelope = own->envelope;
     settings.min_samples = 0;
     for (size_t i = 0; i < SETTING_COUNT; i++)

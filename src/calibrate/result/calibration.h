@@ -11,7 +11,7 @@ enum {
     CALIBRATE_FEWEST = 4,      /* with fewer, one half has a single value and no variance */
     CALIBRATE_STEADY = 30,     /* with fewer, the sd itself is uncertain by over a quarter */
     CALIBRATE_SPLITTABLE = 10, /* ten values can be halved in 252 ways, but four in only six */
-    CALIBRATE_MOST_CHECKS = 300,
+    CALIBRATE_MOST_SIMULATED = 300,
 };
 
 /* One metric on one slice. Each size is a true worsening, as a share of the baseline if `relative`.
@@ -54,6 +54,8 @@ struct calibration {
     struct false_alarms false_alarms;
     struct sensitivity *checks;
     size_t check_count;
+    size_t unsized;     /* checks that are left out, as they would take too many simulations */
+    bool unpaired;      /* paired cases were sized as if they were not, for want of repeats */
     struct names notes; /* in the style of a result's */
     struct arena arena;
 };

@@ -32,9 +32,11 @@ static const char case_names[] = " id case case_id doc_id test_id task_id questi
 static const char benchmark_names[] = " name benchmark benchmark_name bench ";
 
 static const char label_names[] = " label labels y_true y y_test truth ground_truth true_label "
-                                  "actual target gold golden expected ";
-static const char prediction_names[] = " prediction predictions predicted pred preds y_pred y_hat "
-                                       "yhat predicted_label pred_label guess ";
+                                  "actual target gold golden expected label_value true_class "
+                                  "actual_class actual_label gold_label ";
+static const char prediction_names[] =
+    " prediction predictions predicted pred preds y_pred y_hat "
+    "yhat predicted_label pred_label predicted_class pred_class guess ";
 static const char probability_names[] =
     " probability prob proba y_prob y_proba y_score predicted_probability pred_prob ";
 
@@ -119,11 +121,23 @@ static const struct column *find_named(const struct table *table, const char *li
     return NULL;
 }
 
+static bool holds_zeros_and_ones(const struct column *column, size_t row_count)
+{
+    for (size_t row = 0; column->numbers && row < row_count; row++)
+        if (column->numbers[row] != 0 && column->numbers[row] != 1 && !isnan(column->numbers[row]))
+            return false;
+    return column->numbers != NULL;
+}
+
+/* A bare `score` is a classifier's only beside labels of 0 and 1 that have no other answer. */
 struct model_columns guess_model_columns(const struct table *table)
 {
     struct model_columns found = {find_named(table, label_names),
                                   find_named(table, prediction_names),
                                   find_named(table, probability_names)};
+    if (found.label && !found.prediction && !found.probability &&
+        holds_zeros_and_ones(found.label, table->row_count))
+        found.probability = find_named(table, " score ");
     bool whole =
         found.label && (found.prediction || found.probability) && !table->defaults.identity;
     return whole ? found : (struct model_columns){0};

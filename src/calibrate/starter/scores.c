@@ -17,6 +17,7 @@ static void add_score(struct starter *starter, const struct metric *metric)
     column->name = metric->name;
     bool in_points =
         kind != SCORE_MAE && kind != SCORE_RMSE && kind != SCORE_LOG_LOSS && kind != SCORE_BRIER;
+    starter->score_count++;
     *ARRAY_APPEND(starter->metrics, starter->metric_count) = (struct starter_metric){
         .column = column,
         .score = metric->score,
@@ -40,8 +41,8 @@ static void try_score(struct starter *starter, const struct table *table, enum s
     metric.score.prediction = prediction->name;
     const struct table *const tables[SIDE_COUNT] = {table, table};
     struct scoring scoring;
-    struct error ignored;
-    if (scoring_make(&scoring, &metric, tables, &ignored) && !table_find(table, metric.name)) {
+    if (scoring_make(&scoring, &metric, tables, &starter->why_unscored) &&
+        !table_find(table, metric.name)) {
         add_score(starter, &metric);
         size_t present = 0;
         for (size_t row = 0; row < table->row_count; row++)
@@ -67,9 +68,10 @@ static void guess_scores(struct starter *starter, const struct table *table,
     } else {
         try_score(starter, table, SCORE_ACCURACY, answers);
         try_score(starter, table, SCORE_F1, answers);
-        if (model.probability || said.has_fraction)
+        if (model.probability ? model.probability->texts.count > 2 : said.has_fraction)
             try_score(starter, table, SCORE_AUC, model.probability ? model.probability : answers);
     }
+    starter->unscored = !starter->score_count && *starter->why_unscored.message;
     free(labels.values);
     free(said.values);
 }
@@ -87,9 +89,9 @@ void starter_add_scores(struct starter *starter, const struct policy *given,
 
 bool starter_scores_use(const struct starter *starter, const char *name)
 {
-    for (size_t i = 0; i < starter->metric_count; i++) {
+    for (size_t i = 0; i < starter->score_count; i++) {
         const struct score *score = &starter->metrics[i].score;
-        if (score->label && (name_same(score->label, name) || name_same(score->prediction, name)))
+        if (name_same(score->label, name) || name_same(score->prediction, name))
             return true;
     }
     return false;

@@ -51,9 +51,9 @@ static void add_metric(struct starter *starter, const struct column *column)
     };
 }
 
-static bool is_listed(const struct starter *starter, const char *name)
+static bool names_a_score(const struct starter *starter, const char *name)
 {
-    for (size_t i = 0; i < starter->metric_count; i++)
+    for (size_t i = 0; i < starter->score_count; i++)
         if (name_same(starter->metrics[i].column->name, name))
             return true;
     return false;
@@ -76,7 +76,7 @@ static void find_metrics(struct starter *starter, const struct policy *given,
                                           : column->role == ROLE_METRIC &&
                                                 !starter_scores_use(starter, column->name);
         if (column->numbers && (wanted || column->role == ROLE_SUCCESS) &&
-            !is_listed(starter, column->name))
+            !names_a_score(starter, column->name))
             add_metric(starter, column);
     }
 }
@@ -108,30 +108,59 @@ static struct policy draft_policy(struct starter *starter)
     return policy;
 }
 
-static int compare_proven(const void *left_item, const void *right_item)
+/* The metrics' names, numbered as the metrics are. */
+static struct dictionary number_metrics(const struct starter *starter)
+{
+    struct dictionary names = {0};
+    for (size_t i = 0; i < starter->metric_count; i++) {
+        const char *name = starter->metrics[i].column->name;
+        dictionary_add(&names, name, strlen(name));
+    }
+    return names;
+}
+
+static struct starter_metric *find_metric(struct starter *starter, const struct dictionary *names,
+                                          const char *name)
+{
+    uint32_t code = dictionary_find(names, name, strlen(name));
+    return code == NO_CODE ? NULL : &starter->metrics[code];
+}
+
+static int compare_checks(const void *left_item, const void *right_item)
 {
     const struct sensitivity *left = *(const struct sensitivity *const *)left_item;
     const struct sensitivity *right = *(const struct sensitivity *const *)right_item;
+    int order = strcmp(left->metric, right->metric);
+    if (order)
+        return order;
     if (left->proven != right->proven)
         return left->proven > right->proven ? 1 : -1;
     return (left > right) - (left < right);
 }
 
-/* All rows, or else the median benchmark. */
-static const struct sensitivity *find_typical(const struct calibration *calibration,
-                                              const char *metric)
+/* Gives each metric its check of all rows, or else that of its median benchmark. */
+static void find_typical(struct starter *starter, const struct dictionary *names)
 {
-    const struct sensitivity *alike[CALIBRATE_MOST_CHECKS];
+    const struct calibration *calibration = &starter->calibration;
+    const struct sensitivity **sized =
+        memory_array(calibration->check_count, sizeof(const struct sensitivity *));
     size_t count = 0;
     for (size_t i = 0; i < calibration->check_count; i++) {
         const struct sensitivity *check = &calibration->checks[i];
-        if (strcmp(check->metric, metric) == 0 && !isnan(check->proven) &&
-            check->slice.count == calibration->checks->slice.count &&
+        if (!isnan(check->proven) && check->slice.count == calibration->checks->slice.count &&
             (check->relative || !check->slice.count))
-            alike[count++] = check;
+            sized[count++] = check;
     }
-    qsort(alike, count, sizeof(const struct sensitivity *), compare_proven);
-    return count ? alike[count / 2] : NULL;
+    qsort(sized, count, sizeof(const struct sensitivity *), compare_checks);
+    for (size_t first = 0, end = 1; first < count; end++) {
+        if (end < count && strcmp(sized[end]->metric, sized[first]->metric) == 0)
+            continue;
+        struct starter_metric *metric = find_metric(starter, names, sized[first]->metric);
+        if (metric)
+            metric->typical = sized[first + (end - first) / 2];
+        first = end;
+    }
+    free(sized);
 }
 
 static double step_up(double size, const double *steps, size_t count)
@@ -142,10 +171,9 @@ static double step_up(double size, const double *steps, size_t count)
     return steps[i];
 }
 
-static void fit_tolerance(struct starter_metric *metric, const struct calibration *calibration)
+static void fit_tolerance(struct starter_metric *metric)
 {
-    const struct sensitivity *typical = find_typical(calibration, metric->column->name);
-    metric->typical = typical;
+    const struct sensitivity *typical = metric->typical;
     if (!typical)
         return;
     if (metric->rate) {
@@ -159,62 +187,93 @@ static void fit_tolerance(struct starter_metric *metric, const struct calibratio
     }
 }
 
-static void learn_from_self_gate(struct starter_metric *metric, const struct result *result)
+static void learn_from_check(struct starter_metric *metric, const struct check *check)
 {
-    bool tested = false;
-    for (size_t i = 0; i < result->check_count; i++) {
-        const struct check *check = &result->checks[i];
-        if (!check_is_change(check) || strcmp(check->subject.metric, metric->column->name) != 0)
-            continue;
-        metric->too_few |=
-            (check->doubt.unsure || (metric->score.label && isnan(check->baseline.value))) &&
-            check->status == STATUS_WARN;
-        tested |= check->baseline.n > 1;
-        if (!isnan(metric->least_rate))
-            metric->least_rate =
-                fmin(metric->least_rate, floor_under(check->baseline.mean, check->baseline.n));
-    }
-    metric->single = metric->too_few && !tested;
+    metric->too_few |=
+        (check->doubt.unsure || (metric->score.label && isnan(check->baseline.value))) &&
+        check->status == STATUS_WARN;
+    metric->tested |= check->baseline.n > 1;
+    if (!isnan(metric->least_rate))
+        metric->least_rate =
+            fmin(metric->least_rate, floor_under(check->baseline.mean, check->baseline.n));
 }
 
-/* Gates the samples against themselves. A `learner`, unless NULL, notes what it must allow. */
+/* The caller releases the result whatever the outcome. */
 static bool judge_itself(const struct policy *policy, const struct table *table,
-                         const struct gate_options *options, struct starter *learner,
+                         const struct calibrate_options *options, struct result *result,
                          struct error *error)
 {
-    struct result result = {0};
+    struct gate_options terms = {.seed = options->seed, .threads = options->threads};
     struct gate *gate = gate_open(policy, error);
     bool judged =
-        gate && gate_judge(gate, (struct gate_sides){table, table}, options, &result, error);
-    for (size_t i = 0; learner && i < learner->metric_count; i++)
-        learn_from_self_gate(&learner->metrics[i], &result);
-    result_release(&result);
+        gate && gate_judge(gate, (struct gate_sides){table, table}, &terms, result, error);
     gate_close(gate);
     return judged;
 }
 
+/* Only to get the gate's message if the samples or the flags are bad. */
+static bool try_given(const struct policy *given, const struct table *table,
+                      const struct calibrate_options *options, struct error *error)
+{
+    struct result result = {0};
+    bool judged = judge_itself(given, table, options, &result, error);
+    result_release(&result);
+    return judged;
+}
+
+/* Samples that cannot be calibrated, such as summaries, keep the default tolerances. */
+static void fit_tolerances(struct starter *starter, const struct dictionary *names,
+                           const struct table *table, struct calibrate_options options)
+{
+    struct policy policy = draft_policy(starter);
+    struct error ignored;
+    options.proven_only = true;
+    if (calibrate(&starter->calibration, &policy, table, &options, &ignored))
+        find_typical(starter, names);
+    for (size_t i = 0; i < starter->metric_count; i++)
+        fit_tolerance(&starter->metrics[i]);
+}
+
+static bool learn_what_to_allow(struct starter *starter, const struct dictionary *names,
+                                const struct table *table, const struct calibrate_options *options,
+                                struct error *error)
+{
+    struct policy policy = draft_policy(starter);
+    struct result result = {0};
+    meter_start(options->meter, "trying the policy", 0);
+    bool judged = judge_itself(&policy, table, options, &result, error);
+    for (size_t i = 0; i < result.check_count; i++) {
+        const struct check *check = &result.checks[i];
+        struct starter_metric *metric =
+            check_is_change(check) ? find_metric(starter, names, check->subject.metric) : NULL;
+        if (metric)
+            learn_from_check(metric, check);
+    }
+    result_release(&result);
+    return judged;
+}
+
 bool starter_make(struct starter *starter, const struct policy *given, const struct table *table,
-                  const struct gate_options *options, struct error *error)
+                  const struct calibrate_options *options, struct error *error)
 {
     starter->rows = table->row_count;
     starter_add_scores(starter, given, table);
     find_metrics(starter, given, table);
-    /* Only to get the gate's message if the samples or the flags are bad. */
-    if ((given->metric_count || !starter->metric_count) &&
-        !judge_itself(given, table, options, NULL, error))
+    if (starter->unscored && !starter->metric_count) {
+        *error = starter->why_unscored;
+        return false;
+    }
+    if ((given->metric_count || !starter->metric_count) && !try_given(given, table, options, error))
         return false;
     if (!starter->metric_count)
         return error_at(error, (struct place){.file = table->files->path},
                         "no column with a name holds measurements; add a header, or use --metric");
     guess_grouping(starter, given, table);
-    struct policy policy = draft_policy(starter);
-    struct calibrate_options terms = {options->seed, options->threads, .proven_only = true};
-    /* Samples that cannot be calibrated, such as summaries, keep the default tolerances. */
-    if (calibrate(&starter->calibration, &policy, table, &terms, error))
-        for (size_t i = 0; i < starter->metric_count; i++)
-            fit_tolerance(&starter->metrics[i], &starter->calibration);
-    policy = draft_policy(starter);
-    return judge_itself(&policy, table, options, starter, error);
+    struct dictionary names = number_metrics(starter);
+    fit_tolerances(starter, &names, table, *options);
+    bool judged = learn_what_to_allow(starter, &names, table, options, error);
+    dictionary_release(&names);
+    return judged;
 }
 
 void starter_release(struct starter *starter)

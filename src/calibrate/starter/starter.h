@@ -18,7 +18,7 @@ struct starter_metric {
     double tolerance;
     const struct sensitivity *typical; /* the check that the tolerance suits, or NULL */
 
-    bool single, too_few; /* no check has two values; some check would warn of too few */
+    bool tested, too_few; /* some check has two values; some check would warn of too few */
     double least_present; /* a share of rows that may be demanded; NaN if no value is missing */
     double least_rate;    /* the same for runs that succeed, if this tells which did; else NaN */
 };
@@ -29,7 +29,9 @@ struct starter {
     bool sought;          /* slices, pairs and clusters were looked for */
     struct policy design; /* a shallow copy of the one given; what is guessed has no place */
     struct starter_metric *metrics;
-    size_t metric_count;
+    size_t metric_count, score_count; /* the scores come first */
+    bool unscored; /* there are labels and predictions, but the gate can compute no score of them */
+    struct error why_unscored;
     struct calibration calibration;
     struct arena arena;
 };
@@ -40,7 +42,7 @@ bool starter_widen_request(struct request *request, const struct table *surveyed
 
 /* `given` holds what flags have settled already. Release the starter whatever the outcome. */
 bool starter_make(struct starter *starter, const struct policy *given, const struct table *table,
-                  const struct gate_options *options, struct error *error);
+                  const struct calibrate_options *options, struct error *error);
 void starter_release(struct starter *starter);
 
 /* BETTER_SAME if the name says nothing. */

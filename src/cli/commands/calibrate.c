@@ -1,8 +1,18 @@
 /* stochgate calibrate: what these samples can and cannot detect. */
 #include "cli/steps/console.h"
 #include "cli/steps/job.h"
+#include "cli/steps/ticker.h"
 #include "report/calibration.h"
 #include "report/redaction.h"
+
+/* With no metric named, the gate compares the mean of the labels, which is seldom what is meant. */
+static void suggest_score(struct calibration *calibration, const struct job *job)
+{
+    if (policy_discovers(&job->policy) && guess_model_columns(&job->candidate).label)
+        names_add(&calibration->notes,
+                  "these are sizes of the columns' means; for a model's score, give --score, "
+                  "--label and --prediction, or the policy that 'stochgate init' prints");
+}
 
 static bool study(struct job *job, struct calibration *calibration, struct error *error)
 {
@@ -11,10 +21,16 @@ static bool study(struct job *job, struct calibration *calibration, struct error
         return error_set(error, "no samples; give a file, or see 'stochgate calibrate --help'");
     struct request request = *gate_request(job->gate);
     request.observer = (struct row_observer){0};
-    struct calibrate_options terms = {.seed = options->seed, .threads = (size_t)options->threads};
-    return job_read(job, &(struct input_options){.candidate = options->operands}, &request,
-                    error) &&
-           calibrate(calibration, &job->policy, &job->candidate, &terms, error);
+    struct ticker ticker = {.progress = progress_start(options)};
+    if (!job_read(job, &(struct input_options){.candidate = options->operands}, &request, error))
+        return false;
+    struct calibrate_options terms = {
+        .seed = options->seed, .threads = (size_t)options->threads, .meter = &ticker.meter};
+    ticker_start(&ticker);
+    bool done = calibrate(calibration, &job->policy, &job->candidate, &terms, error);
+    ticker_stop(&ticker);
+    suggest_score(calibration, job);
+    return done;
 }
 
 static int run(const struct options *options)

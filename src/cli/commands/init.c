@@ -3,6 +3,7 @@
 
 #include "cli/steps/console.h"
 #include "cli/steps/job.h"
+#include "cli/steps/ticker.h"
 #include "report/calibration.h"
 
 static bool can_be_read_again(const struct names *paths)
@@ -40,6 +41,44 @@ static bool read_samples(struct job *job, struct starter *starter, struct error 
     return sound;
 }
 
+static bool study(struct job *job, struct starter *starter, struct error *error)
+{
+    const struct options *options = job->options;
+    struct ticker ticker = {.progress = progress_start(options)};
+    if (!read_samples(job, starter, error))
+        return false;
+    struct calibrate_options terms = {
+        .seed = options->seed, .threads = (size_t)options->threads, .meter = &ticker.meter};
+    ticker_start(&ticker);
+    bool made = starter_make(starter, &job->policy, &job->candidate, &terms, error);
+    ticker_stop(&ticker);
+    return made;
+}
+
+/* What the gate would refuse is not printed. A name with a marker in it would match no column. */
+static bool write_policy(struct buffer *text, const struct starter *starter, const struct job *job,
+                         struct error *error)
+{
+    struct place place = {.file = job->candidate.files->path};
+    starter_write(text, starter, false);
+    if (text->length > POLICY_MOST_BYTES) {
+        buffer_release(text);
+        starter_write(text, starter, true);
+    }
+    if (text->length > POLICY_MOST_BYTES)
+        return error_at(error, place,
+                        "a policy of its %zu metrics would pass the limit of %d bytes; choose some "
+                        "with --metric",
+                        starter->metric_count, POLICY_MOST_BYTES);
+    struct arena arena = {0};
+    bool secret = redactor_hide(job->redactor, text->bytes, REDACT_PLAIN, &arena) != text->bytes;
+    arena_release(&arena);
+    return !secret || error_at(error, place,
+                               "a column's name looks like a secret or an address, which init does "
+                               "not print; rename "
+                               "it, or choose other columns with --metric and --slice-by");
+}
+
 static int run(const struct options *options)
 {
     if (!options->operands.count) {
@@ -50,13 +89,11 @@ static int run(const struct options *options)
     struct job job;
     struct starter starter = {0};
     struct buffer text = {0};
-    struct gate_options terms = {.seed = options->seed, .threads = (size_t)options->threads};
-    bool made = job_open(&job, options, &error) && read_samples(&job, &starter, &error) &&
-                starter_make(&starter, &job.policy, &job.candidate, &terms, &error);
-    if (made)
-        starter_write(&text, &starter);
+    bool made = job_open(&job, options, &error) && study(&job, &starter, &error) &&
+                write_policy(&text, &starter, &job, &error);
     starter_release(&starter);
-    int code = made ? job_print(&job, &text) : job_refuse(&job, &error);
+    int code = made ? console_print(&text) : job_refuse(&job, &error);
+    buffer_release(&text);
     job_close(&job);
     return code;
 }
