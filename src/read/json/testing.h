@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 
+#include "read/json/extent.h"
 #include "read/json/json.h"
 #include "read/json/library.h"
 
@@ -41,7 +42,7 @@ static inline bool standard_agrees(struct span text)
     json_t *tree = json_loadb(
         text.text, text.length,
         JSON_DECODE_ANY | JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL, NULL);
-    bool same = !value == !tree;
+    bool same = !value == (!tree || json_too_deep(span_trim(text)));
     free(value);
     json_decref(tree);
     return same;
