@@ -264,11 +264,12 @@ static void settle_zeros(const struct sides *sides, struct table *table)
         if (!span_starts(span_of(column->name), ZEROS) || !column->numbers || column->labels)
             continue;
         const struct column *counter = find_counter(sides, column->name + strlen(ZEROS));
-        if (counter && use_zeros(table, column, counter))
-            continue;
-        free(column->numbers);
-        memmove(&table->columns[i], &table->columns[i + 1],
-                (--table->column_count - i) * sizeof(struct column *));
+        if (!counter || !use_zeros(table, column, counter)) {
+            free(column->numbers);
+            memmove(&table->columns[i], &table->columns[i + 1],
+                    (--table->column_count - i) * sizeof(struct column *));
+        }
+        table_index_columns(table);
     }
 }
 
