@@ -188,8 +188,9 @@ void outcome_invert(struct outcome *outcome, const struct precision *precision,
 {
     if (!outcome_wants_interval(outcome, precision))
         return;
-    struct bound_search up = {test, UP, precision->alpha / 2, BOUND_ACCURACY},
-                        down = {test, DOWN, precision->alpha / 2, BOUND_ACCURACY};
+    double accuracy = outcome->p_has_steps ? STEP_ACCURACY : BOUND_ACCURACY;
+    struct bound_search up = {test, UP, precision->alpha / 2, accuracy},
+                        down = {test, DOWN, precision->alpha / 2, accuracy};
     outcome->low = find_bound(outcome, &up, outcome->estimate, error);
     outcome->high = find_bound(outcome, &down, outcome->estimate, error);
 }

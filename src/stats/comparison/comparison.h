@@ -108,6 +108,7 @@ enum { WHY_SIZE = 176 };
 
 struct outcome {
     enum method method;
+    bool p_has_steps;         /* as the claim moves, since p is a sum over tables of counts */
     struct question question; /* the one answered; never STAT_AUTO */
     char why[WHY_SIZE];
     double baseline, candidate; /* its value on each side */

@@ -4,11 +4,17 @@
 #include "stats/numeric/distributions.h"
 
 #include <gsl/gsl_cdf.h>
+#include <gsl/gsl_randist.h>
 #include <math.h>
+#include <stdbool.h>
 
 /* From this variance on, the saddlepoint is within 0.01% of a binomial tail, and much quicker.
  * GSL's own tail turns to NaN near the mean from two million trials. */
 static const double SADDLEPOINT_VARIANCE = 200;
+
+/* A walk subtracts, which loses digits, so it starts afresh when its tail has shrunk to this share.
+ * So it does where that is quicker than the steps. */
+static const double LEAST_LEFT = 1e-3, MOST_STEPS = 50;
 
 /* Nearer to the mean than this, the saddlepoint's correction is 0 / 0 and not needed. */
 static const double NEAR_THE_MEAN = 1e-2;
@@ -59,6 +65,30 @@ double binomial_tail(double k, double n, double p)
         return 1;
     double tail = n * p * (1 - p) < SADDLEPOINT_VARIANCE ? gsl_cdf_beta_P(p, k, n - k + 1) : NAN;
     return isnan(tail) ? gsl_cdf_ugaussian_Q(saddlepoint_deviate(k, n, p)) : tail;
+}
+
+double binomial_walk_to(struct binomial_walk *walk, double k, double n)
+{
+    double p = walk->p;
+    if (isnormal(walk->mass) && k <= n && k - walk->k + walk->n - n <= MOST_STEPS) {
+        while (walk->n > n) {
+            walk->tail -= walk->mass * walk->k / walk->n;
+            walk->mass *= (walk->n - walk->k) / (walk->n * (1 - p));
+            walk->n--;
+        }
+        while (walk->k < k) {
+            walk->tail -= walk->mass;
+            walk->mass *= (n - walk->k) * p / ((walk->k + 1) * (1 - p));
+            walk->k++;
+        }
+        if (walk->tail >= walk->least_tail)
+            return walk->tail;
+    }
+    double tail = binomial_tail(k, n, p);
+    bool is_exact = p < 1 && n * p * (1 - p) < SADDLEPOINT_VARIANCE;
+    double mass = is_exact ? gsl_ran_binomial_pdf((unsigned)k, p, (unsigned)n) : 0;
+    *walk = (struct binomial_walk){p, k, n, mass, tail, LEAST_LEFT * tail};
+    return tail;
 }
 
 double binomial_deviate(double k, double n, double p)

@@ -16,6 +16,15 @@ double satterthwaite_degrees(double share, double degrees, double other_degrees)
 /* P(X >= k) in n trials of chance p. k may be any number, whole or not. */
 double binomial_tail(double k, double n, double p);
 
+/* Many such tails of one p, each from the last. Set `p`, and zero the
+ * rest. k and n are whole; from call to call k may not fall, and n may not rise. */
+struct binomial_walk {
+    double p, k, n;
+    double mass, tail, least_tail; /* `mass` is P(X = k) */
+};
+
+double binomial_walk_to(struct binomial_walk *walk, double k, double n);
+
 /* The normal deviate with the same upper tail as binomial_tail(); finite however far out. */
 double binomial_deviate(double k, double n, double p);
 

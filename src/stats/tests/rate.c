@@ -6,6 +6,7 @@
  * which it equals at a margin of zero. */
 #include "stats/tests/methods.h"
 
+#include <float.h>
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_randist.h>
 #include <math.h>
@@ -16,14 +17,19 @@
  * correction over many checks asks for. */
 static const double SMALL_COUNT = 40;
 
-/* Tables whose x is over REACH * (sd + 1) from its expected value add nothing to p. */
-static const double REACH = 9;
+/* Tables add nothing to p if their x is over REACH * (sd + 1) from its expected value, or if their
+ * chance is this share of the normal tail. */
+static const double REACH = 9, NEGLIGIBLE = 1e-8;
 
 /* With a p above this, or a z below this, the sum over tables cannot change a verdict. */
 static const double LARGE_P = 0.25, SMALL_DEVIATE = 1;
 
 static const double SAME_STATISTIC = 1e-9; /* a relative difference that is only rounding */
-enum { BISECTIONS = 50 };                  /* about the bits of a double */
+
+/* Newton's method squares its error, so a step of this share leaves only rounding. At a double root
+ * it gains one bit a step. */
+static const double LAST_STEP = 1e-6;
+enum { MOST_STEPS = 60 };
 
 /* The counts and the claim, mirrored if need be so that the claim is a rise. Independent: x of m in
  * the baseline, y of n in the candidate, whose rate is claimed to exceed slope * baseline + shift.
@@ -46,23 +52,31 @@ static double ratio(double count, double chance)
 
 static double clamp_chance(double chance)
 {
-    return fmin(fmax(chance, 0), 1);
+    return chance > 1 ? 1 : chance > 0 ? chance : 0;
 }
 
-/* The log likelihood is concave along the margin, so bisection finds the one root of its
- * derivative. */
+/* Along the margin q = slope * p + shift, the likelihood is greatest at the middle one of the three
+ * real roots of
+ *
+ *     (x - m p) q (1 - q) + slope (y - n q) p (1 - p).
+ *
+ * A cubic is steepest at the mean of its roots, so Newton's steps from there never overshoot. */
 static struct fitted_rates fit_independent(const struct rate_table *t)
 {
-    double low = clamp_chance(-t->shift / t->slope), high = clamp_chance((1 - t->shift) / t->slope);
-    double p = (low + high) / 2;
-    for (int i = 0; i < BISECTIONS && high - low > SAME_STATISTIC * p * (1 - p); i++) {
-        double q = clamp_chance(t->slope * p + t->shift);
-        double derivative = ratio(t->x, p) - ratio(t->m - t->x, 1 - p) +
-                            t->slope * (ratio(t->y, q) - ratio(t->n - t->y, 1 - q));
-        *(derivative > 0 ? &low : &high) = p;
-        p = (low + high) / 2;
+    double s = t->slope, h = t->shift;
+    double p = (s * (t->x + t->n) + t->m * (1 - 2 * h) + t->y - t->n * h) / (3 * s * (t->m + t->n));
+    for (int i = 0; i < MOST_STEPS; i++) {
+        double q = s * p + h, over_p = t->x - t->m * p, over_q = t->y - t->n * q;
+        double cubic = over_p * q * (1 - q) + s * over_q * p * (1 - p);
+        double fall = t->m * q * (1 - q) + s * s * t->n * p * (1 - p) -
+                      s * (over_p * (1 - 2 * q) + over_q * (1 - 2 * p));
+        if (!(fall > 0))
+            break;
+        p += cubic / fall;
+        if (fabs(cubic) <= fall * (LAST_STEP * p * (1 - p) + DBL_EPSILON))
+            break;
     }
-    return (struct fitted_rates){p, clamp_chance(t->slope * p + t->shift)};
+    return (struct fitted_rates){clamp_chance(p), clamp_chance(s * p + h)};
 }
 
 static struct fitted_rates fit_paired(const struct rate_table *t)
@@ -95,8 +109,8 @@ static double score_statistic(const struct rate_table *t)
 static double least_extreme(struct rate_table table, double observed, double low, double most)
 {
     double high = most + 1;
-    for (int doublings = 0; low < high; doublings++) {
-        table.y = fmin(low + ldexp(1, doublings) - 1, floor((low + high) / 2));
+    for (size_t tries = 0, stride = 0; low < high; stride = 2 * stride + (++tries > 1)) {
+        table.y = fmin(low + (double)stride, floor((low + high) / 2));
         if (score_statistic(&table) >= observed - SAME_STATISTIC * fmax(fabs(observed), 1))
             high = table.y;
         else
@@ -105,19 +119,27 @@ static double least_extreme(struct rate_table table, double observed, double low
     return low;
 }
 
+/* A greater x needs a greater y, so each tail is at most the one before. */
 static double sum_tables(struct rate_table table, double observed)
 {
     struct fitted_rates chances = fit_rates(&table);
-    double expected = table.m * chances.x;
-    double reach = REACH * (sqrt(expected * (1 - chances.x)) + 1), p = 0, least = 0;
+    struct binomial_walk tails = {.p = table.paired ? clamp_chance(ratio(chances.y, 1 - chances.x))
+                                                    : chances.y};
+    double expected = table.m * chances.x, reach = REACH * (sqrt(expected * (1 - chances.x)) + 1);
+    double negligible = NEGLIGIBLE * gsl_cdf_ugaussian_Q(observed);
+    double p = 0, least = 0, tail = 1, mass = 0;
     size_t last = (size_t)fmin(expected + reach, table.m);
     for (size_t x = (size_t)fmax(expected - reach, 0); x <= last; x++) {
         table.x = (double)x;
+        mass = isnormal(mass)
+                   ? mass * (table.m - table.x + 1) / table.x * chances.x / (1 - chances.x)
+                   : gsl_ran_binomial_pdf((unsigned)x, chances.x, (unsigned)table.m);
+        if (mass * tail <= negligible)
+            continue;
         double trials = table.paired ? table.n - table.x : table.n;
-        double chance = table.paired ? clamp_chance(ratio(chances.y, 1 - chances.x)) : chances.y;
         least = least_extreme(table, observed, least, trials);
-        p += gsl_ran_binomial_pdf((unsigned)x, chances.x, (unsigned)table.m) *
-             binomial_tail(least, trials, chance);
+        tail = binomial_walk_to(&tails, least, trials);
+        p += mass * tail;
     }
     return fmin(p, 1);
 }
@@ -197,6 +219,7 @@ void rate_compare(struct outcome *outcome, const struct comparison *comparison)
     rate.exact = fewest < SMALL_COUNT && sample_is_binary(&comparison->baseline) &&
                  sample_is_binary(&comparison->candidate);
     outcome->method = rate.exact ? METHOD_EXACT : METHOD_SCORE;
+    outcome->p_has_steps = rate.exact;
     if (t->paired)
         outcome_explain(outcome, "paired rate: %.6g rose and %.6g fell", t->y, t->x);
     else
