@@ -65,6 +65,18 @@ static bool bind_operands(struct bound_rule *bound, enum predicate predicate,
     return true;
 }
 
+/* The last operand is always tried, since a value that is not listed must break against one. */
+static void fill_shortlist(struct shortlist *list, const struct bound_rule *bound,
+                           enum predicate predicate)
+{
+    size_t count = bound->rule->operands[predicate].count;
+    for (size_t i = 0; i < count; i++) {
+        const struct bound_operand *resolved = &bound->operands[predicate][i];
+        bool indexed = resolved->operand->kind == OPERAND_LITERAL && i + 1 < count;
+        shortlist_add(list, indexed ? &resolved->literal : NULL, i);
+    }
+}
+
 bool bound_rule_open(struct bound_rule *bound, const struct rule *rule, struct request *request,
                      struct error *error)
 {
@@ -78,6 +90,8 @@ bool bound_rule_open(struct bound_rule *bound, const struct rule *rule, struct r
     for (enum predicate predicate = 0; predicate < PREDICATE_COUNT; predicate++)
         if (!bind_operands(bound, predicate, request, error))
             return false;
+    fill_shortlist(&bound->one_of, bound, PREDICATE_ONE_OF);
+    fill_shortlist(&bound->none_of, bound, PREDICATE_NONE_OF);
     return true;
 }
 
@@ -227,6 +241,8 @@ void bound_rule_release(struct bound_rule *bound)
         for (size_t i = 0; i < bound->rule->operands[predicate].count; i++)
             pattern_close(bound->operands[predicate][i].pattern);
     bound_rule_restart(bound);
+    shortlist_release(&bound->one_of);
+    shortlist_release(&bound->none_of);
     buffer_release(&bound->scratch);
     arena_release(&bound->arena);
 }

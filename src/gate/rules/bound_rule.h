@@ -5,6 +5,7 @@
 #include "base/redaction/marker.h"
 #include "base/text/pattern.h"
 #include "gate/result/result.h"
+#include "gate/rules/shortlist.h"
 #include "table/request.h"
 
 /* Enough to see what the rows have in common, and few enough for a line each. */
@@ -68,6 +69,7 @@ struct bound_rule {
     bool paired; /* it has a {baseline: X}, so it waits until both sides are read */
     struct cell_indexes columns, by, where;
     struct bound_operand *operands[PREDICATE_COUNT];
+    struct shortlist one_of, none_of;
     struct rule_counts found;
     struct buffer scratch;
     struct arena arena;

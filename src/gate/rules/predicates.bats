@@ -73,6 +73,17 @@ load testing
     assert_broken_lines 3 6 7
 }
 
+@test "a listed value is found wherever it stands in a long list, however it is spelt" {
+    local others
+    others=$(seq -f 'code%g,' 300 | tr -d '\n')
+    rows a.jsonl '{"x": 2.50}' '{"x": -0.0}' '{"x": true}' '{"x": [1,2]}' '{"x": "code7"}' \
+        '{"x": "y", "y": "y"}' '{"x": "code0"}' '{"x": 3}' '{"x": ["z", 2.5]}'
+    check_rule a.jsonl "{column: x, one_of: [2.5, 0, True, '[1, 2]', {column: y}, $others last]}"
+    assert_broken_lines 7 8 9
+    check_rule a.jsonl "{column: x, none_of: [2.5, 0, '[1, 2]', $others last]}"
+    assert_broken_lines 1 2 4 5 9
+}
+
 @test "NA is a value to a rule that names it" {
     rows a.csv id,x 1,EU 2,NA 3,
     check_rule a.csv '{column: x, one_of: [EU, NA]}'

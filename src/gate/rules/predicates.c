@@ -193,26 +193,41 @@ static enum row_outcome test_operand(struct row_test *test, enum predicate predi
     return holds_if(test->bound->rule->optional);
 }
 
+/* With NULL `items`, all the predicate's operands. A marker may stand for any of them. */
+static struct positions operands_to_try(const struct row_test *test, enum predicate predicate)
+{
+    struct bound_rule *bound = test->bound;
+    size_t count = bound->rule->operands[predicate].count;
+    if (!count || (predicate != PREDICATE_ONE_OF && predicate != PREDICATE_NONE_OF) ||
+        hidden_in(test->row, test->breach->cell))
+        return (struct positions){NULL, count};
+    return shortlist_find(predicate == PREDICATE_ONE_OF ? &bound->one_of : &bound->none_of,
+                          test->breach->cell);
+}
+
 /* `one_of` needs any of its operands to hold, and every other predicate all of them. */
 static enum row_outcome test_predicate(struct row_test *test, enum predicate predicate)
 {
     enum row_outcome go_on = predicate == PREDICATE_ONE_OF ? ROW_BROKEN : ROW_HOLDS;
     enum row_outcome outcome = ROW_HOLDS;
-    for (size_t i = 0; i < test->bound->rule->operands[predicate].count; i++)
-        if ((outcome = test_operand(test, predicate, i)) != go_on)
+    struct positions tried = operands_to_try(test, predicate);
+    for (size_t i = 0; i < tried.count; i++)
+        if ((outcome = test_operand(test, predicate, tried.items ? tried.items[i] : i)) != go_on)
             break;
     return outcome;
 }
 
 /* A word such as NA or none counts as a value, not as missing, if the rule lists it. */
-static bool is_named(const struct bound_rule *bound, const struct cell *cell)
+static bool is_named(const struct row_test *test, const struct cell *cell)
 {
     static const enum predicate naming[] = {PREDICATE_ONE_OF, PREDICATE_NONE_OF, PREDICATE_EQUALS};
     if (cell->type == CELL_ABSENT)
         return false;
     for (size_t i = 0; i < COUNT_OF(naming); i++) {
-        for (size_t j = 0; j < bound->rule->operands[naming[i]].count; j++) {
-            const struct bound_operand *resolved = &bound->operands[naming[i]][j];
+        struct positions tried = operands_to_try(test, naming[i]);
+        for (size_t j = 0; j < tried.count; j++) {
+            const struct bound_operand *resolved =
+                &test->bound->operands[naming[i]][tried.items ? tried.items[j] : j];
             if (resolved->operand->kind == OPERAND_LITERAL &&
                 value_same_text(cell, &resolved->literal))
                 return true;
@@ -243,7 +258,7 @@ static enum row_outcome test_column(struct row_test *test, size_t column)
         test->breach->cause = CAUSE_MISSING;
         return ROW_BROKEN;
     }
-    if (value_is_missing(cell) && !is_named(bound, cell))
+    if (value_is_missing(cell) && !is_named(test, cell))
         return test_missing(test);
     test->has_value = true;
     bool unknown =

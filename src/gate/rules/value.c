@@ -152,25 +152,40 @@ enum search_outcome value_search(const struct cell *cell, struct pattern *patter
     return search.outcome;
 }
 
-static bool item_equals(const json_t *item, const struct cell *other)
+static struct cell item_cell(const json_t *item)
 {
     if (json_is_string(item))
-        return value_same_text(
-            &(struct cell){.text = json_string_value(item), .length = json_string_length(item)},
-            other);
+        return (struct cell){
+            .type = CELL_TEXT, .text = json_string_value(item), .length = json_string_length(item)};
     if (json_is_boolean(item))
-        return other->type == CELL_BOOLEAN && other->number == json_is_true(item);
-    return other->type == CELL_NUMBER && other->number == item_number(item);
+        return (struct cell){.type = CELL_BOOLEAN, .number = json_is_true(item)};
+    return (struct cell){.type = CELL_NUMBER, .number = item_number(item)};
+}
+
+bool value_any_item(const struct cell *cell, bool (*test)(const struct cell *item, void *context),
+                    void *context)
+{
+    json_t *array = cell->type == CELL_NESTED ? parse(cell) : NULL;
+    bool found = false;
+    for (size_t i = 0; !found && i < json_array_size(array); i++) {
+        struct cell item = item_cell(json_array_get(array, i));
+        found = test(&item, context);
+    }
+    json_decref(array);
+    return found;
+}
+
+static bool item_equals(const struct cell *item, void *context)
+{
+    const struct cell *other = context;
+    return item->type == CELL_TEXT ? value_same_text(item, other)
+                                   : item->type == other->type && item->number == other->number;
 }
 
 bool value_has_item(const struct cell *cell, const struct cell *item)
 {
-    json_t *array = cell->type == CELL_NESTED ? parse(cell) : NULL;
-    bool found = false;
-    for (size_t i = 0; !found && i < json_array_size(array); i++)
-        found = item_equals(json_array_get(array, i), item);
-    json_decref(array);
-    return found;
+    struct cell wanted = *item;
+    return value_any_item(cell, item_equals, &wanted);
 }
 
 bool value_same_text(const struct cell *left, const struct cell *right)

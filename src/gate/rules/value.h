@@ -51,4 +51,8 @@ enum search_outcome value_search(const struct cell *cell, struct pattern *patter
 /* Whether the cell is an array, and this is among its items. */
 bool value_has_item(const struct cell *cell, const struct cell *item);
 
+/* Whether it is an array with an item that passes the test. Only a string item has text. */
+bool value_any_item(const struct cell *cell, bool (*test)(const struct cell *item, void *context),
+                    void *context);
+
 #endif
