@@ -77,7 +77,11 @@ samples() {
             keep calibrate old.csv -p policy.yaml --format json
             keep calibrate old.csv -p policy.yaml
             ;;
-        init) keep init old.csv ;;
+        init)
+            keep init old.csv
+            assert_refused "looks like a secret" "--metric"
+            keep init old.csv --metric ms
+            ;;
         history)
             for day in 1 2 3 4 5 6; do
                 samples 1 | sed "s/,107,/,11$day,/" >past.csv

@@ -53,6 +53,8 @@ outcomes() {
     golden new.csv 17:1111 3:1000
     gate_json old.csv new.csv "${PAIRED[@]}" --fail 2pp --cases fixed
     assert_status 0
+    assert_json '.checks[0].message | test("four times as many repeats")'
+    gate_json old.csv new.csv "${PAIRED[@]}" --fail 12pp --cases fixed
     assert_json '.checks[0].message | test("about [0-9]+ repeats of each case")'
 }
 

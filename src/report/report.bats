@@ -114,13 +114,14 @@ probe() {
         '.tags | index("img") == null' 'any(.labels[]; . == "time name=<script>alert(1)</script>")'
 }
 
-@test "in a browser, 2,000 checks are all there, folded, with figures, in the dark" {
+@test "in a browser, the worst of 2,000 checks have figures, and the rest are folded, in the dark" {
     many_slices 2000
     gate old.csv new.csv --slice-by name --overall false --better lower --report html=report.html
     assert_status 1
     probe report.html --window-size=1280,900 --blink-settings=preferredColorScheme=0
-    assert_json '.checks >= 2000' '.figures >= 4000' '.shown < 60' '.clipped == 0' '.dark' \
+    assert_json '.checks == 200' '.figures == 400' '.shown < 60' '.clipped == 0' '.dark' \
         '.labels[0] == "time name=s0"'
+    assert_equal "$(grep -c '^<li>name=' report.html)" 1800
 }
 
 @test "in HTML, a limit's value is no change, and a score has no empty columns" {

@@ -97,10 +97,12 @@ TEST(markdown_has_the_verdict_then_failures_then_folded_passes)
     struct result result = {0};
     add_change(&result, STATUS_PASS, "us", 0);
     add_change(&result, STATUS_FAIL, "eu", 0.3);
+    assert_null(strstr(render(&result, "markdown"), "<details>"));
+    add_changes(&result, STATUS_PASS, 9);
     const char *text = render(&result, "markdown");
-    assert_ptr_equal(strstr(text, "### ❌ stochgate FAIL: 1 failed, 1 passed"), text);
+    assert_ptr_equal(strstr(text, "### ❌ stochgate FAIL: 1 failed, 10 passed"), text);
     assert_contains(text, "| `latency region=eu` | 40 ms | 52 ms | +30% | +20% to +40% | 10% |");
-    const char *fold = strstr(text, "<details><summary>1 passing check<");
+    const char *fold = strstr(text, "<details><summary>10 passing checks<");
     assert_non_null(fold);
     assert_null(strstr(fold, "region=eu"));
     assert_true(strstr(text, "region=us") > fold);
@@ -207,10 +209,11 @@ TEST(html_holds_every_check_once)
     add_broken_rule(&result, "broken");
     add_broken_rule(&result, "sound")->status = STATUS_PASS;
     const char *page = render(&result, "html");
-    assert_int_equal(count_parts(page, "<details class=\"check "), 2030);
+    assert_int_equal(count_parts(page, "<details class=\"check "), 200);
+    assert_int_equal(count_parts(page, "<li>region=pass"), 1830);
     assert_int_equal(count_parts(page, "<article "), 2);
     assert_int_equal(count_parts(page, "<details"), count_parts(page, "</details>"));
-    assert_contains(page, "1975 more passed");
+    assert_contains(page, "1830 passed");
     result_release(&result);
 }
 

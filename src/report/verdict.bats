@@ -16,9 +16,9 @@ sitting() {
     sitting new.json 8
     gate old.json new.json -q
     assert_status 1
-    assert_equal "$output" "FAIL: 1 failed (1 check); $CONFIRM"
+    assert_equal "$output" "FAIL: 1 failed (1 check); worst: time work +33.3%; $CONFIRM"
     for format in text markdown junit github html; do
-        gate old.json new.json --format "$format"
+        gate old.json new.json --format "$format" -v
         assert_status 1
         assert_output "one sitting a side:" "stochgate run --time" "compares two sittings"
         refute_output "adjusted" "p = "
@@ -67,8 +67,8 @@ sitting() {
         sitting "new/$run.json" "9.$run"
     done
     gate old new --warn 0
-    assert_output "$CONFIRM" "if each file is a"
-    gate old new --cluster-by file
+    assert_output "one sitting a side" "if each file is a"
+    gate old new --cluster-by file -v
     assert_status 1
     assert_output "adjusted"
     refute_output "sitting"
@@ -80,7 +80,7 @@ sitting() {
         printf 'BenchmarkSort-2\t100\t%s ns/op\nPASS\n' "20$run" >>new.txt
     done
     gate old.txt new.txt -q
-    assert_equal "$output" "FAIL: 1 failed (1 check)"
+    assert_equal "$output" "FAIL: 1 failed (1 check); worst: ns/op Sort-2 +96.6%"
     gate old.txt <(grep -v PASS new.txt) -q
     assert_output "one sitting a side"
 }
@@ -95,7 +95,7 @@ sitting() {
     jq '.results[0].times[]' old.json >old.txt
     jq '.results[0].times[]' new.json >new.txt
     gate old.txt new.txt -q
-    assert_equal "$output" "FAIL: 1 failed (1 check)"
+    assert_equal "$output" "FAIL: 1 failed (1 check); worst: value +33.3%"
 }
 
 @test "calibrate gives no false-alarm rate for one sitting as if it held for two" {

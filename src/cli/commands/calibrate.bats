@@ -85,11 +85,11 @@ cases() {
 
 @test "the seed alone decides the output" {
     runs 12 >runs.csv
-    gate_json calibrate runs.csv --slice-by run --threads 1
+    gate_json calibrate runs.csv --slice-by run --stat median --threads 1
     local first=$output
-    gate_json calibrate runs.csv --slice-by run --threads 3
+    gate_json calibrate runs.csv --slice-by run --stat median --threads 3
     assert_equal "$output" "$first"
-    gate_json calibrate runs.csv --slice-by run --seed 2
+    gate_json calibrate runs.csv --slice-by run --stat median --seed 2
     [ "$(json .checks)" != "$(jq .checks <<<"$first")" ]
 }
 

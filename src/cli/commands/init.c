@@ -73,10 +73,10 @@ static bool write_policy(struct buffer *text, const struct starter *starter, con
     struct arena arena = {0};
     bool secret = redactor_hide(job->redactor, text->bytes, REDACT_PLAIN, &arena) != text->bytes;
     arena_release(&arena);
-    return !secret || error_at(error, place,
-                               "a column's name looks like a secret or an address, which init does "
-                               "not print; rename "
-                               "it, or choose other columns with --metric and --slice-by");
+    return !secret ||
+           error_at(error, place,
+                    "a column's name looks like a secret or an address, which init does not print; "
+                    "rename it, or choose other columns with --metric and --slice-by");
 }
 
 static int run(const struct options *options)

@@ -102,7 +102,7 @@ training() {
     list name,time task%12 3 >new
     "$STOCHGATE" init old >policy.yaml
     gate old new -p policy.yaml -q
-    assert_equal "$output" "FAIL: 1 failed, 13 passed (14 checks)"
+    assert_equal "$output" "FAIL: 1 failed, 13 passed (14 checks); worst: time name=task2 +200%"
 }
 
 @test "the report and init name a column of seeds that the policy ignores" {

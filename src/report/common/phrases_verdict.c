@@ -131,6 +131,13 @@ static const char *tell_count(struct arena *arena, size_t count, const char *wor
     return count ? arena_printf(arena, "%zu %s", count, word) : "";
 }
 
+static const char *tell_others(const struct summary *summary, size_t count, const char *kind)
+{
+    bool more = count && strcmp(summary->lines.worst->check->kind->name, kind) == 0;
+    return tell_count(summary->arena, count,
+                      phrase_join(summary->arena, more ? "more" : "", " ", kind));
+}
+
 const char *phrase_status_counts(struct arena *arena, const struct digest *digest)
 {
     const char *text = "";
@@ -149,8 +156,8 @@ static const char *write_summary(const struct summary *summary)
     const struct result_run *run = summary->digest->result->run;
     const char *const clauses[] = {
         tell_worst(summary),
-        tell_count(arena, summary->lines.missing, "missing"),
-        tell_count(arena, summary->lines.pooled, "pooled"),
+        tell_others(summary, summary->lines.missing, "missing"),
+        tell_others(summary, summary->lines.pooled, "pooled"),
         summary->lines.too_few ? "too few samples" : "",
         tell_unproven(summary),
         run && run->trees.identical ? "no tracked file differs between the sides" : "",
