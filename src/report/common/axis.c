@@ -3,6 +3,7 @@
 #include <float.h>
 
 #include "base/text/quantity.h"
+#include "base/text/unit.h"
 #include "report/common/phrases.h"
 
 /* The bulk of a side is what lies between its tails of this share. */
@@ -128,12 +129,26 @@ static struct ticks find_log_ticks(const struct axis *axis, size_t wanted)
     return ticks;
 }
 
-struct ticks axis_ticks(const struct axis *axis, size_t wanted)
+static bool is_narrow(const struct axis *axis)
+{
+    return !(axis->high - axis->low > NARROW_AXIS * fabs(axis->high));
+}
+
+/* How many of the unit make the one that the axis is labelled in: 1,024 for bytes shown as KiB. */
+static double label_scale(const struct axis *axis, const char *name)
+{
+    const struct unit *unit = name ? unit_find(name, strlen(name)) : NULL;
+    double end = fmax(fabs(axis->low), fabs(axis->high));
+    return unit && !is_narrow(axis) ? unit_fitting(unit, end)->size / unit->size : 1;
+}
+
+struct ticks axis_ticks(const struct axis *axis, size_t wanted, const char *unit)
 {
     if (axis->logarithmic && axis->high > 10 * axis->low)
         return find_log_ticks(axis, wanted);
     struct ticks ticks = {0};
-    double step = round_step(axis->high / (double)wanted - axis->low / (double)wanted);
+    double scale = label_scale(axis, unit), parts = scale * (double)wanted;
+    double step = scale * round_step(axis->high / parts - axis->low / parts);
     for (int i = 0; i < AXIS_MOST_TICKS; i++)
         add_tick(&ticks, axis, (ceil(axis->low / step) + i) * step);
     return ticks;
@@ -141,7 +156,7 @@ struct ticks axis_ticks(const struct axis *axis, size_t wanted)
 
 const char *axis_label(struct arena *arena, const struct axis *axis, double value, const char *unit)
 {
-    if (axis->high - axis->low > NARROW_AXIS * fabs(axis->high))
+    if (!is_narrow(axis))
         return phrase_visible(arena, quantity_value(value, unit).text);
     bool has_name = unit && strcmp(unit, UNIT_RATE) != 0;
     return phrase_printf(arena, "%.*g%s%.30s", DBL_DIG, value, has_name ? " " : "",

@@ -41,7 +41,7 @@ bool axis_fit(struct axis *axis, const struct check *check);
 double axis_position(const struct axis *axis, double value);
 
 /* Round values on the axis, rising; about `wanted` of them, which is at most 6. */
-struct ticks axis_ticks(const struct axis *axis, size_t wanted);
+struct ticks axis_ticks(const struct axis *axis, size_t wanted, const char *unit);
 
 /* A tick as people read it, with the digits that tell it from its neighbours. */
 const char *axis_label(struct arena *arena, const struct axis *axis, double value,

@@ -12,10 +12,12 @@ TEST(light_tails_get_a_plain_axis_over_all_values)
     struct axis axis;
     assert_true(axis_fit(&axis, check));
     assert_true(axis.low == 10 && axis.high == 60 && !axis.logarithmic);
-    struct ticks ticks = axis_ticks(&axis, 5);
+    struct ticks ticks = axis_ticks(&axis, 5, NULL);
     assert_int_equal(ticks.count, 6);
     for (size_t i = 0; i < ticks.count; i++)
         assert_close(ticks.values[i], 10.0 * (double)(i + 1), 1e-12);
+    ticks = axis_ticks(&(struct axis){4096, 12288, false}, 4, "B");
+    assert_close(ticks.values[1], 6 * 1024, 0);
     result_release(&result);
 }
 

@@ -331,7 +331,7 @@ void html_chart(struct buffer *out, struct arena *arena, const struct chart *cha
         return;
     for (size_t run = 0; run < chart->count; run++)
         canvas.is_adjusted |= fabs(chart->values[run] - chart->adjusted[run]) > 0;
-    struct ticks ticks = axis_ticks(&canvas.axis, TICKS);
+    struct ticks ticks = axis_ticks(&canvas.axis, TICKS, chart->unit);
     buffer_printf(out,
                   "<figure class=\"chart%s\"><svg height=\"%d\" role=\"img\" "
                   "aria-label=\"The value of each run, oldest first\">",

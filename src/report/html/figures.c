@@ -101,7 +101,7 @@ static void open_sides(const struct svg_figure *figure, const char *title)
                 check->baseline.present
                     ? "<i class=\"old\"></i>baseline<i class=\"new\"></i>candidate"
                     : "<i class=\"new\"></i>candidate");
-    struct ticks ticks = axis_ticks(&figure->axis, TICKS);
+    struct ticks ticks = axis_ticks(&figure->axis, TICKS, check->stat.unit);
     for (size_t i = 0; i < ticks.count; i++) {
         draw_vertical(figure, "grid", x_of_value(figure, ticks.values[i]));
         draw_text(figure, "", x_of_value(figure, ticks.values[i]), LABEL_BASELINE,
@@ -220,7 +220,8 @@ static void draw_beyond(const struct svg_figure *figure, double limit, int edge)
 static void draw_curve_axes(const struct svg_figure *figure, const struct curve *curve)
 {
     static const int percentiles[] = {5, 25, 50, 75, 95};
-    struct ticks ticks = axis_ticks(&figure->axis, TICKS - 1);
+    struct ticks ticks =
+        axis_ticks(&figure->axis, TICKS - 1, curve->relative ? NULL : figure->check->stat.unit);
     for (size_t i = 0; i < ticks.count; i++) {
         double y = y_of_change(figure, ticks.values[i]);
         struct number_text label =

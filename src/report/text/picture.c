@@ -65,7 +65,8 @@ static bool place_label(const struct picture *picture, struct buffer *labels, si
 static void draw_axis(const struct picture *picture)
 {
     const struct terminal *terminal = picture->terminal;
-    struct ticks ticks = axis_ticks(&picture->axis, picture->columns / COLUMNS_PER_TICK + 1);
+    struct ticks ticks = axis_ticks(&picture->axis, picture->columns / COLUMNS_PER_TICK + 1,
+                                    picture->check->stat.unit);
     struct buffer rule = {0}, labels = {0};
     bool marked[MOST_COLUMNS] = {false};
     for (size_t i = 0; i < ticks.count; i++) {
@@ -85,11 +86,17 @@ static void draw_axis(const struct picture *picture)
     buffer_release(&labels);
 }
 
+static bool varies(const struct side *side)
+{
+    return side->sketch_count && side->sketch[0] < side->sketch[side->sketch_count - 1];
+}
+
+/* Two constants, such as counts of allocations, make no picture that their numbers do not. */
 bool terminal_can_draw(const struct check *check)
 {
     struct axis axis;
     return check->baseline.sketch_count + check->candidate.sketch_count > 2 &&
-           axis_fit(&axis, check);
+           (varies(&check->baseline) || varies(&check->candidate)) && axis_fit(&axis, check);
 }
 
 void terminal_picture(const struct terminal *terminal, const struct check *check)
