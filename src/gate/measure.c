@@ -11,7 +11,7 @@
 
 enum {
     BATCH_ROWS = 4096, /* tasks share a batch until it has this many rows */
-    WAVE_BATCHES = 16, /* batches per thread between merges of findings, to bound memory */
+    WAVE_BATCHES = 8,  /* batches per thread between merges of findings, to bound memory */
     LARGE_ROWS = 1 << 20,
 };
 

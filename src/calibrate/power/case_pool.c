@@ -24,7 +24,8 @@ void population_pool_repeats(struct population *population, const struct work *w
     population->pools = arena_array(arena, cases.count, sizeof *population->pools);
     for (size_t i = 0; i < cases.count; i++) {
         const struct group *other = match_find(samples, BASELINE, cases.items[i].key);
-        size_t count = cases.items[i].size + (other ? other->size : 0);
+        size_t count = groups_size(cases, &cases.items[i]) +
+                       (other ? groups_size(samples->sides[BASELINE].cases, other) : 0);
         population->pools[i] = (struct case_pool){arena_array(arena, count, sizeof(double)), 0};
     }
     size_t total = 0;

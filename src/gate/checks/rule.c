@@ -130,7 +130,7 @@ static void set_numbers(struct check *check, const struct bound_rule *bound, str
     check->candidate.present = true;
     check->candidate.n = check->candidate.rows = rows;
     check->candidate.value = rows ? (double)(rows - check->cases.violations) / (double)rows : NAN;
-    check->stat = (struct check_stat){"rate", FORM_RATE, UNIT_RATE, BETTER_HIGHER};
+    check->stat = (struct check_stat){"rate", UNIT_RATE, FORM_RATE, BETTER_HIGHER};
     check->cases.pairing = bound->found.pairing;
     check->threshold.source = bound->rule->place;
     check->threshold.min_value = bound->rule->mostly;

@@ -85,8 +85,8 @@ enum stat_form {
 /* The statistic that is compared or limited. */
 struct check_stat {
     const char *name; /* "mean", "median", "p99", "sd", "rate", "distance", a score */
-    enum stat_form form;
     const char *unit; /* for base/text/quantity.h */
+    enum stat_form form;
     enum better better;
 };
 
@@ -136,9 +136,9 @@ struct trend {
 
 struct check {
     const struct check_kind *kind;
-    enum layer layer;
     struct subject subject;
     size_t position; /* in the order of the policy and the input, before the worst were put first */
+    enum layer layer;
     enum status status;
     const char *raised_by; /* the key that set the status, such as "too_few" */
 

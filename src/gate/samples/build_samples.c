@@ -94,6 +94,24 @@ static bool has_any_value(const struct work *work, enum side_index side, struct 
     return false;
 }
 
+static void add_group(struct groups *groups, struct group group, size_t size)
+{
+    size_t sized = groups->sizes ? groups->count : 0;
+    *ARRAY_APPEND(groups->items, groups->count) = group;
+    if (size == 1 && !groups->sizes)
+        return;
+    while (sized < groups->count)
+        *ARRAY_APPEND(groups->sizes, sized) = 1;
+    groups->sizes[sized - 1] = (uint32_t)size;
+}
+
+static void groups_release(struct groups *groups)
+{
+    free(groups->items);
+    free(groups->sizes);
+    free(groups->repeats);
+}
+
 /* A cluster reduces to the pinned statistic. The repeats of an id go by `repeats`. */
 static struct groups group_rows(const struct work *work, enum side_index side, struct rows rows,
                                 const struct group_index *keys)
@@ -122,8 +140,7 @@ static struct groups group_rows(const struct work *work, enum side_index side, s
             *ARRAY_APPEND(groups.repeats, described) = repeats_describe(&sample);
         if (repeating.rule != REPEATS_MEAN)
             value = repeats_reduce(groups.repeats[groups.count], repeating.rule, sample.count);
-        *ARRAY_APPEND(groups.items, groups.count) =
-            (struct group){key, own.list[0], (uint32_t)sample.count, value};
+        add_group(&groups, (struct group){key, own.list[0], value}, sample.count);
     }
     free(values);
     free(ordered);
@@ -144,7 +161,7 @@ static struct sample describe_clusters(const struct work *work, enum side_index 
     struct groups clusters = group_rows(work, side, rows, &work->plan->grouping.clusters);
     struct sample sample = describe_groups(clusters, buffer);
     *emptied = clusters.emptied;
-    free(clusters.items);
+    groups_release(&clusters);
     return sample;
 }
 
@@ -180,7 +197,7 @@ static void build_reduced_side(struct side_samples *out, const struct work *work
                                enum side_index side)
 {
     for (size_t i = 0; i < out->cases.count; i++)
-        out->value_count += out->cases.items[i].size;
+        out->value_count += groups_size(out->cases, &out->cases.items[i]);
     out->rows = out->units = describe_groups(out->cases, &out->buffers[0]);
     if (work->plan->grouping.clustered)
         out->units = cluster_cases(work, side, out->cases, &out->buffers[1]);
@@ -279,8 +296,7 @@ void samples_build(struct samples *samples, const struct work *work, bool with_r
 void samples_release(struct samples *samples)
 {
     for (enum side_index side = BASELINE; side < SIDE_COUNT; side++) {
-        free(samples->sides[side].cases.items);
-        free(samples->sides[side].cases.repeats);
+        groups_release(&samples->sides[side].cases);
         for (size_t i = 0; i < COUNT_OF(samples->sides[side].buffers); i++)
             free(samples->sides[side].buffers[i]);
     }

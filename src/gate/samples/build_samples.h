@@ -7,16 +7,21 @@
 /* The rows of one id or cluster, reduced to one value. */
 struct group {
     uint32_t key, row; /* `row` is the first of them */
-    uint32_t size;
     double value;
 };
 
 struct groups {
     struct group *items;     /* by rising key */
+    uint32_t *sizes;         /* of each item; NULL if all have one row */
     struct repeats *repeats; /* of each item, if the cases are fixed or reduced; else NULL */
     size_t count;
     size_t emptied; /* those left out for want of rows, though they had some values */
 };
+
+static inline size_t groups_size(struct groups groups, const struct group *group)
+{
+    return groups.sizes ? groups.sizes[group - groups.items] : 1;
+}
 
 struct side_samples {
     struct sample rows;   /* every value past the warm-up, or each case that is reduced */

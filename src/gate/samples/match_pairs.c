@@ -5,6 +5,7 @@
 #include "base/memory/memory.h"
 #include "base/text/quantity.h"
 #include "gate/samples/build_samples.h"
+#include "stats/comparison/pairs.h"
 #include "stats/fast/radix_sort.h"
 
 enum { MOST_LISTED = 5 };
@@ -78,11 +79,13 @@ void match_repeats(struct samples *samples)
             before->cases.count ? match_find(samples, BASELINE, own->key) : own;
         if (!other)
             continue;
-        size_t fewer = own->size < other->size ? own->size : other->size;
+        size_t size = groups_size(after->cases, own);
+        size_t other_size = other == own ? size : groups_size(before->cases, other);
+        size_t fewer = size < other_size ? size : other_size;
         repeated |= fewer > 1;
-        before->repeat_count += other->size;
-        after->repeat_count += own->size;
-        if (repeating->rule == REPEATS_MEAN || own->size == other->size)
+        before->repeat_count += other_size;
+        after->repeat_count += size;
+        if (repeating->rule == REPEATS_MEAN || size == other_size)
             continue;
         level_case(before->cases, other, repeating->rule, fewer);
         level_case(after->cases, own, repeating->rule, fewer);
@@ -142,14 +145,6 @@ static size_t pair_clusters(struct samples *samples, const struct work *work)
     return count;
 }
 
-static int compare_pairs(const void *left_item, const void *right_item)
-{
-    const struct pair *left = left_item, *right = right_item;
-    if (left->baseline != right->baseline)
-        return left->baseline > right->baseline ? 1 : -1;
-    return (left->candidate > right->candidate) - (left->candidate < right->candidate);
-}
-
 size_t match_pairs(struct samples *samples, const struct work *work)
 {
     size_t count = samples->pairing.matched;
@@ -160,7 +155,7 @@ size_t match_pairs(struct samples *samples, const struct work *work)
         for (struct matched_case match = {0}; match_next(samples, &match);)
             if (match.baseline && match.candidate)
                 *next++ = (struct pair){match.baseline->value, match.candidate->value};
-    qsort(samples->pairs, count, sizeof *samples->pairs, compare_pairs);
+    pairs_sort(samples->pairs, count);
     return count;
 }
 
@@ -184,14 +179,16 @@ static struct example describe_case(struct matched_case entry, const struct work
     struct example example = {.place = table_place(grouping->tables[side], row),
                               .id = group_index_text(&grouping->ids, entry.baseline->key, arena)};
     const struct column *seeds = table_find(grouping->tables[side], "seed");
+    const struct side_samples *sides = work->samples->sides;
     /* No one seed gives the mean of several runs. */
-    bool single = (entry.candidate ? entry.candidate : entry.baseline)->size == 1;
+    bool single =
+        groups_size(sides[side].cases, entry.candidate ? entry.candidate : entry.baseline) == 1;
     if (single && seeds && seeds->labels && table_label(seeds, row))
         example.seed = arena_string(arena, table_label(seeds, row));
     example.place.file = arena_string(arena, example.place.file);
     const struct scoring *scoring = work->task->bound->scoring;
     const size_t rows[] = {entry.baseline->row, entry.candidate ? row : NO_ROW};
-    if (scoring && single && entry.baseline->size == 1)
+    if (scoring && single && groups_size(sides[BASELINE].cases, entry.baseline) == 1)
         example.text = scoring_describe_case(scoring, work->plan->policy, rows, arena);
     if (example.text)
         return example;

@@ -50,7 +50,10 @@ static bool place_row(struct collector *collector, struct scored_row *out, size_
             collector->matched_only ? match_find(collector->work->samples, !side, id) : own;
         if (!own || !other)
             return false;
-        out->weight = grouping->crossed ? 1 : 1.0 / own->size;
+        out->weight =
+            grouping->crossed
+                ? 1
+                : 1.0 / (double)groups_size(collector->work->samples->sides[side].cases, own);
         if (collector->scored.paired && side == BASELINE) {
             side = CANDIDATE;
             row = other->row;
