@@ -23,12 +23,11 @@ static const struct scale {
 /* Of each cell's runs, the first few are judged again for the verdict alone. */
 enum { QUICK_RUNS = 20, TWICE_JUDGED_RUNS = 5, CLUSTERS = 10 };
 
-enum group_values { GROUP_RATE, GROUP_RECALL, GROUP_NORMAL, GROUP_EXPONENTIAL, GROUP_KINDS };
-static const char *const group_names[] = {"rate", "recall", "normal", "exponential"};
-static const double gaps[] = {0, 0.1}, GROUP_HIT_RATE = 0.85, GROUP_SPREAD = 0.2;
+/* The groups are alike, or every other one has less skill. */
+static const double other_skills[] = {HIGH_SKILL, LOW_SKILL};
 
-enum { SCALES = COUNT_OF(scales), LAYOUTS = LAYOUT_CLUSTERED + 1, GAPS = COUNT_OF(gaps) };
-enum { MODEL_CELLS = ALL_MODELS * LAYOUTS * SCALES, GAP_CELLS = GROUP_KINDS * GAPS * SCALES };
+enum { SCALES = COUNT_OF(scales), LAYOUTS = LAYOUT_CLUSTERED + 1, GAPS = COUNT_OF(other_skills) };
+enum { MODEL_CELLS = ALL_MODELS * LAYOUTS * SCALES, GAP_CELLS = ALL_MODELS * GAPS * SCALES };
 
 /* How the checks of one kind fared. */
 struct kind_shares {
@@ -117,6 +116,16 @@ static void judge(struct experiment *experiment, struct trial *trial)
     share_add(&experiment->other_verdicts, trial_judge(trial)->verdict != verdict);
 }
 
+static bool includes(const struct study_options *study, const struct model *model)
+{
+    return study_includes(study, "scores") || study_includes(study, model->name);
+}
+
+static bool is_mix(const struct model *model)
+{
+    return strcmp(model->score, "categories") == 0;
+}
+
 static size_t count_runs(const struct study_options *study, size_t scale)
 {
     return !study->quick ? scales[scale].runs : scale ? 0 : QUICK_RUNS;
@@ -136,6 +145,13 @@ static size_t cluster_of(size_t row)
 static double draw_noise(gsl_rng *rng, double common, double share)
 {
     return sqrt(share) * common + sqrt(1 - share) * gsl_ran_gaussian_ziggurat(rng, 1);
+}
+
+static void spell_answers(struct table *table, const struct model *model)
+{
+    bool is_text = strcmp(model->score, "similarity") == 0;
+    spell_column(table, "truth", is_text ? spell_words : spell_number);
+    spell_column(table, "value", is_text ? spell_words : spell_number);
 }
 
 static void draw_answers(struct trial *trial, const struct model *model, enum layout layout)
@@ -159,11 +175,8 @@ static void draw_answers(struct trial *trial, const struct model *model, enum la
             trial->values[side][row] = answer.prediction;
         }
     }
-    bool is_text = strcmp(model->score, "similarity") == 0;
-    for (enum side_index side = BASELINE; side < SIDE_COUNT; side++) {
-        spell_column(&trial->tables[side], "truth", is_text ? spell_words : spell_number);
-        spell_column(&trial->tables[side], "value", is_text ? spell_words : spell_number);
-    }
+    for (enum side_index side = BASELINE; side < SIDE_COUNT; side++)
+        spell_answers(&trial->tables[side], model);
 }
 
 /* A bare tolerance of 0 would show the change as a share. */
@@ -171,12 +184,11 @@ static void write_policy(struct buffer *policy, const struct model *model, enum 
                          const struct experiment *experiment)
 {
     static const char *const designs[] = {"", "pair_by: unit\n", "cluster_by: unit\n"};
-    bool is_mix = strcmp(model->score, "categories") == 0;
     buffer_printf(policy, "%smetrics: {s: {score: %s, judge: proven, %s, fail: %.17g%s",
                   designs[layout], model->score,
-                  is_mix ? "column: truth" : "label: truth, prediction: value",
+                  is_mix(model) ? "column: truth" : "label: truth, prediction: value",
                   fabs(experiment->main.truth), experiment->main.truth == 0 ? "pp" : "");
-    if (layout == LAYOUT_PLAIN && !is_mix)
+    if (layout == LAYOUT_PLAIN && !is_mix(model))
         buffer_printf(policy, ", %s: %.17g", model->lower ? "max" : "min", experiment->limit.truth);
     buffer_add_string(policy, "}}");
 }
@@ -186,6 +198,8 @@ static void run_model(void *context, size_t index)
     struct experiments *all = context;
     struct experiment *experiment = &all->of_models[index];
     const struct model *model = &models[index / SCALES / LAYOUTS];
+    if (!includes(all->study, model))
+        return;
     enum layout layout = index / SCALES % LAYOUTS;
     size_t rows = scales[index % SCALES].rows, runs = count_runs(all->study, index % SCALES);
     double score = model->truth(model, LOW_SKILL), change = score - model->truth(model, HIGH_SKILL);
@@ -214,23 +228,19 @@ static size_t group_of(size_t row)
     return row < SMALL_ROWS ? row >= SMALLEST_GROUP : large_groups[row % LARGE_PARTS];
 }
 
-/* Every other group is shifted by the gap. */
-static void draw_groups(struct trial *trial, enum group_values kind, double gap)
+static void draw_groups(struct trial *trial, const struct model *model, double other_skill)
 {
     for (enum side_index side = BASELINE; side < SIDE_COUNT; side++) {
         struct table *table = &trial->tables[side];
         for (size_t row = 0; row < table->row_count; row++) {
-            double shift = gap * (double)(group_of(row) % 2);
-            table_find(table, "truth")->numbers[row] = 1;
-            trial->values[side][row] =
-                kind == GROUP_NORMAL        ? shift + gsl_ran_gaussian(trial->rng, GROUP_SPREAD)
-                : kind == GROUP_EXPONENTIAL ? shift + gsl_ran_exponential(trial->rng, GROUP_SPREAD)
-                                            : gsl_rng_uniform(trial->rng) < GROUP_HIT_RATE - shift;
+            struct attempt attempt = {trial->rng, gsl_rng_uniform(trial->rng), 0,
+                                      group_of(row) % 2 ? other_skill : HIGH_SKILL};
+            attempt.noise = draw_noise(trial->rng, 0, 0);
+            struct answer answer = model->answer(model, attempt);
+            table_find(table, "truth")->numbers[row] = answer.label;
+            trial->values[side][row] = answer.prediction;
         }
-        if (kind == GROUP_RECALL) {
-            spell_column(table, "truth", spell_number);
-            spell_column(table, "value", spell_number);
-        }
+        spell_answers(table, model);
     }
 }
 
@@ -239,20 +249,24 @@ static void run_gap(void *context, size_t index)
 {
     struct experiments *all = context;
     struct experiment *experiment = &all->of_gaps[index];
-    enum group_values kind = index / SCALES / GAPS;
-    double gap = gaps[index / SCALES % GAPS];
+    const struct model *model = &models[index / SCALES / GAPS];
+    if (!includes(all->study, model) || is_mix(model))
+        return;
+    double skill = other_skills[index / SCALES % GAPS];
+    double gap = fabs(model->truth(model, HIGH_SKILL) - model->truth(model, skill));
     *experiment = (struct experiment){.main = {.kind = &gap_check, .truth = gap},
                                       .limit = {.kind = &limit_check}};
     struct buffer policy = {0};
-    buffer_printf(&policy, "metrics: {value: {%stoo_few: pass, max_gap: {by: unit, limit: %g}}}",
-                  kind == GROUP_RECALL ? "score: recall, label: truth, prediction: value, " : "",
-                  gap);
+    buffer_printf(&policy,
+                  "metrics: {s: {score: %s, label: truth, prediction: value, too_few: pass, "
+                  "max_gap: {by: unit, limit: %.17g}}}",
+                  model->score, gap);
     struct size size = {1, SMALL_ROWS + LARGE_PARTS * scales[index % SCALES].rows};
     struct trial trial;
     open_trial(&trial, (struct trial_form){.size = size, .seed = index, .policy = policy.bytes},
                group_of);
     for (size_t run = 0; run < count_runs(all->study, index % SCALES); run++) {
-        draw_groups(&trial, kind, gap);
+        draw_groups(&trial, model, skill);
         judge(experiment, &trial);
     }
     trial_close(&trial);
@@ -292,44 +306,37 @@ static bool print_cell(const struct experiment *scaled, bool of_limit, const cha
     return held && (covered.runs || of_limit || study_broken("nothing was tested", name, covered));
 }
 
-static bool print_models(const struct experiments *all)
+static bool print_model(const struct experiments *all, size_t index)
 {
+    const struct model *model = &models[index];
+    const struct experiment *first = &all->of_models[index * LAYOUTS * SCALES];
     bool held = true;
-    puts("| score | rows | pairs | clusters | limit |\n|---|---|---|---|---|");
-    for (size_t model = 0; model < ALL_MODELS; model++) {
-        const struct experiment *first = &all->of_models[model * LAYOUTS * SCALES];
-        printf("| %s |", models[model].name);
-        for (size_t layout = 0; layout < LAYOUTS; layout++)
-            held &= print_cell(first + layout * SCALES, false, models[model].name);
-        held &= print_cell(first, true, models[model].name);
-        putchar('\n');
-    }
-    putchar('\n');
-    return held;
-}
-
-static bool print_gaps(const struct experiments *all)
-{
-    bool held = true;
-    puts("| groups' values | no gap | a gap of 0.1 |\n|---|---|---|");
-    for (size_t kind = 0; kind < GROUP_KINDS; kind++) {
-        printf("| %s |", group_names[kind]);
-        for (size_t gap = 0; gap < GAPS; gap++)
-            held &=
-                print_cell(&all->of_gaps[(kind * GAPS + gap) * SCALES], false, group_names[kind]);
-        putchar('\n');
-    }
-    putchar('\n');
+    printf("| %s |", model->name);
+    for (size_t layout = 0; layout < LAYOUTS; layout++)
+        held &= print_cell(first + layout * SCALES, false, model->name);
+    held &= print_cell(first, true, model->name);
+    for (size_t gap = 0; gap < GAPS && !is_mix(model); gap++)
+        held &= print_cell(&all->of_gaps[(index * GAPS + gap) * SCALES], false, model->name);
+    puts(is_mix(model) ? " - | - |" : "");
     return held;
 }
 
 bool study_scores(const struct study_options *study)
 {
     struct experiments all = {.study = study};
-    if (!study_includes(study, "scores"))
-        return true;
     parallel_for(MODEL_CELLS, study->threads, run_model, &all);
     parallel_for(GAP_CELLS, study->threads, run_gap, &all);
-    bool held = print_models(&all);
-    return print_gaps(&all) && held;
+    bool held = true;
+    size_t printed = 0;
+    for (size_t i = 0; i < ALL_MODELS; i++) {
+        if (!includes(study, &models[i]))
+            continue;
+        if (!printed++)
+            puts("| score | rows | pairs | clusters | limit | no gap | a gap |\n"
+                 "|---|---|---|---|---|---|---|");
+        held &= print_model(&all, i);
+    }
+    if (printed)
+        putchar('\n');
+    return held;
 }
