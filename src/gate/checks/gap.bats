@@ -94,3 +94,19 @@ check_gap() {
     check_gap 5pp
     assert_refused "write 'limit: 5'"
 }
+
+@test "a small group whose errors are low by luck proves no gap in RMSE" {
+    # Five standard normal errors have squares that sum to 1 or less in 3.7% of samples (chi-square).
+    errors() {
+        awk -v scale="$1" 'BEGIN { print "group,label,prediction"
+            for (i = 0; i < 200; i++) print "large,0," (i % 2 ? 0.2 : -1.4)
+            split("0.1 0.3 0.4 0.5 0.7", small); for (i = 1; i <= 5; i++) print "small,0," scale * small[i] }'
+    }
+    echo 'metrics: {e: {score: rmse, label: label, prediction: prediction, max_gap: {by: group, limit: 0}}}' >p.yaml
+    errors 1 >lucky.csv
+    gate_json check lucky.csv -p p.yaml
+    assert_json '.checks[0] | .kind == "gap" and .p > 0.05'
+    errors 0.2 >low.csv
+    gate check low.csv -p p.yaml
+    assert_status 1
+}

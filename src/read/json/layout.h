@@ -16,7 +16,8 @@
 #include <stdint.h>
 
 #include "base/memory/buffer.h"
-#include "read/json/value.h"
+#include "base/text/span.h"
+#include "read/json/tag.h"
 
 enum {
     LONG_LENGTH = UINT8_MAX,

@@ -1,3 +1,5 @@
+#include "read/json/value.h"
+
 #include <stdlib.h>
 
 #include "base/json/writer.h"

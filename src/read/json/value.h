@@ -7,14 +7,9 @@
 #ifndef STOCHGATE_READ_JSON_VALUE_H
 #define STOCHGATE_READ_JSON_VALUE_H
 
-#include <jansson.h>
-
 #include "base/text/span.h"
+#include "read/json/tag.h"
 #include "table/request.h"
-
-struct json {
-    unsigned char type; /* a json_type; layout.h says what follows it */
-};
 
 extern const struct json JSON_NULL_VALUE;
 

@@ -5,6 +5,7 @@
  * units. It needs two units a side. */
 #include "stats/scores/draws.h"
 
+#include <float.h>
 #include <math.h>
 
 #include "stats/numeric/distributions.h"
@@ -74,16 +75,43 @@ static double change_degrees(const struct change_test *test, double change)
     return satterthwaite_degrees(pow(test->candidate_error / error, 2), n, m);
 }
 
+/* The noise of an RMSE is in proportion to it, so a small group that is low by luck would also look
+ * sure. Its logarithm has no such fault. A shift goes to the side that it keeps positive. */
+static double log_excess(const struct outcome *outcome, struct pair draw, double change)
+{
+    if (outcome->relative || change > 0)
+        draw.baseline = outcome_move(outcome, draw.baseline, change);
+    else
+        draw.candidate -= change;
+    return log(fmax(draw.candidate, DBL_MIN)) - log(fmax(draw.baseline, DBL_MIN));
+}
+
+/* Normal errors give that logarithm a variance of 1 / 2n. A few rows show too little of it, so the
+ * share that five more would have in the sample is added. */
+static double unseen_log_error(const struct draws *draws)
+{
+    static const double IMAGINED_ROWS = 5;
+    double n = draws->effective_count;
+    return sqrt(IMAGINED_ROWS / (n + IMAGINED_ROWS) / (2 * n));
+}
+
 static struct claim_result test_change(void *state, struct claim claim)
 {
     const struct change_test *test = state;
     const double *baseline = test->sides.baseline->leaning[claim.direction];
     const double *candidate = test->sides.candidate->leaning[direction_opposite(claim.direction)];
     double differences[DRAW_COUNT];
+    bool by_logs = test->sides.candidate->kind == FORMULA_RMSE && !test->sides.paired;
     for (size_t i = 0; i < DRAW_COUNT; i++)
-        differences[i] = candidate[i] - outcome_move(test->outcome, baseline[i], claim.change);
-    return test_moments(measure_draws(differences), claim.direction,
-                        change_degrees(test, claim.change));
+        differences[i] =
+            by_logs
+                ? log_excess(test->outcome, (struct pair){baseline[i], candidate[i]}, claim.change)
+                : candidate[i] - outcome_move(test->outcome, baseline[i], claim.change);
+    struct moments moments = measure_draws(differences);
+    if (by_logs)
+        moments.sd = hypot(moments.sd, hypot(unseen_log_error(test->sides.baseline),
+                                             unseen_log_error(test->sides.candidate)));
+    return test_moments(moments, claim.direction, change_degrees(test, claim.change));
 }
 
 static void set_interval(struct outcome *outcome, const struct precision *precision,
