@@ -129,7 +129,25 @@ static bool holds_zeros_and_ones(const struct column *column, size_t row_count)
     return column->numbers != NULL;
 }
 
-/* A bare `score` is a classifier's only beside labels of 0 and 1 that have no other answer. */
+/* NULL unless just one column other than the model's answers holds only 0 and 1. */
+static const struct column *find_only_outcome(const struct table *table, struct model_columns model)
+{
+    const struct column *found = NULL;
+    for (size_t i = 0; i < table->column_count; i++) {
+        const struct column *column = table->columns[i];
+        if (column == model.prediction || column == model.probability ||
+            !holds_zeros_and_ones(column, table->row_count))
+            continue;
+        if (found)
+            return NULL;
+        found = column;
+    }
+    return found;
+}
+
+/* A bare `score` is a classifier's only beside labels of 0 and 1 that have no other answer. Labels
+ * are often named for what they mean, such as `urgent`, so a lone outcome beside a probability is
+ * one, unless its name says which way is better, as `correct` does. */
 struct model_columns guess_model_columns(const struct table *table)
 {
     struct model_columns found = {find_named(table, label_names),
@@ -138,6 +156,10 @@ struct model_columns guess_model_columns(const struct table *table)
     if (found.label && !found.prediction && !found.probability &&
         holds_zeros_and_ones(found.label, table->row_count))
         found.probability = find_named(table, " score ");
+    if (!found.label && found.probability) {
+        const struct column *outcome = find_only_outcome(table, found);
+        found.label = outcome && guess_direction(outcome->name) == BETTER_SAME ? outcome : NULL;
+    }
     bool whole =
         found.label && (found.prediction || found.probability) && !table->defaults.identity;
     return whole ? found : (struct model_columns){0};

@@ -146,3 +146,24 @@ cases() {
     assert_equal "$(json .checks)" "$expected"
     assert_json '.checks[0].fails_at > 0.05' '.checks[1].metric == "f1"'
 }
+
+@test "past a second, a terminal is shown progress, and a pipe is not" {
+    runs 12 >runs.csv
+    for command in calibrate init; do
+        on_terminal "(sleep 1.2; cat runs.csv) | '$STOCHGATE' $command - >/dev/null"
+        assert_status 0
+        [[ $output == *$'\e[K'[a-z]* ]]
+    done
+    gate calibrate <(sleep 1.2 && cat runs.csv)
+    assert_equal "$stderr" ""
+}
+
+@test "of many checks the weakest are shown, and JSON has them all" {
+    awk 'BEGIN { print "name,ms"; for (name = 0; name < 400; name++) for (i = 0; i < 10; i++)
+        print "n" name "," 100 + i * (name == 123 ? 5 : 0.5) }' >many.csv
+    gate calibrate many.csv --slice-by name --overall false
+    assert_output "10 weakest of 400 checks"
+    [[ $(grep -m 1 'name=' <<<"$output") == *name=n123* ]]
+    gate_json calibrate many.csv --slice-by name --overall false
+    assert_json '.checks | length == 400' 'all(.checks[]; .fails_at > 0.05)'
+}

@@ -135,3 +135,25 @@ evaluation() {
     assert_output 'score: r2'
     refute_output 'score: mae'
 }
+
+@test "the one outcome beside a probability is its label, unless it says whether the model was right" {
+    assert_starter_passes "$TESTDATA/examples/classifier/baseline.csv"
+    assert_output 'score: auc' 'label: urgent'
+    sed '1s/urgent/correct/' "$TESTDATA/examples/classifier/baseline.csv" >graded.csv
+    assert_starter_passes graded.csv
+    refute_output 'score:'
+}
+
+@test "a policy of 9,000 metrics loads, and one that would not is refused" {
+    wide() {
+        awk -v stem="$1" 'BEGIN { for (row = 0; row <= 5; row++) for (i = 1; i <= 9000; i++)
+            printf "%s%s", row ? 100 + (row * i) % 7 : stem i, i < 9000 ? "," : "\n" }'
+    }
+    wide step >wide.csv
+    "$STOCHGATE" init wide.csv >starter.yaml
+    "$STOCHGATE" wide.csv wide.csv -p starter.yaml --format junit >report.xml
+    assert_equal "$(grep -c '<testcase' report.xml)" 9001
+    wide "$(printf 'long%.0s' $(seq 30))" >wide.csv
+    gate init wide.csv
+    assert_refused "would pass the limit" "--metric"
+}
