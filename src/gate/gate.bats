@@ -291,7 +291,7 @@ higher() {
     lower --slice-by slice --overall false --fail 0
     assert_status 0
     assert_json '.checks[0] | .slice.slice == "s9" and .p < 0.05 and .p_adjusted > 0.05' \
-        '.checks[0].message | test("could be chance among 20 checks")'
+        '.checks[0].message | test("could be chance among 20 tests")'
 }
 
 runs() {

@@ -85,7 +85,9 @@ static bool where_matches(const struct where *where, const struct slice *slice)
 struct positions overrides_matching(const struct overrides *overrides, const struct slice *slice)
 {
     struct positions found = {0};
-    for (size_t i = 0; slice && i < slice->count; i++)
+    if (!slice)
+        return found;
+    for (size_t i = 0; i < slice->count; i++)
         if (slice->values[i])
             where_index_find(&overrides->index, slice->values[i], &found);
     positions_sort(&found);

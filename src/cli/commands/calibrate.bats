@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# The accuracy of the sizes is tested in src/gate/calibrate/calibrate_test.c.
+# The accuracy of the sizes is tested in src/calibrate/calibrate_test.c.
 
 load ../testing
 
@@ -155,7 +155,7 @@ cases() {
         [[ $output == *$'\e[K'[a-z]* ]]
     done
     gate calibrate <(sleep 1.2 && cat runs.csv)
-    assert_equal "$stderr" ""
+    assert_equal "${stderr?}" ""
 }
 
 @test "of many checks the weakest are shown, and JSON has them all" {

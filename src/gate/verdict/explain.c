@@ -189,7 +189,7 @@ void explain_remedy(struct explainer *explainer, struct finding *finding)
 void explain_spared(struct explainer *explainer)
 {
     if (explainer->test_count > 1)
-        buffer_printf(&explainer->text, "could be chance among %zu checks", explainer->test_count);
+        buffer_printf(&explainer->text, "could be chance among %zu tests", explainer->test_count);
     else
         buffer_add_string(&explainer->text, "could just be chance");
 }

@@ -43,7 +43,7 @@ void explain_too_few(struct explainer *explainer, struct finding *finding);
 /* "; about 40 values a side would settle it" */
 void explain_remedy(struct explainer *explainer, struct finding *finding);
 
-/* "could be chance among 12 checks" */
+/* "could be chance among 12 tests" */
 void explain_spared(struct explainer *explainer);
 
 #endif

@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2016 # The backticks are a reply's code fence.
 
 load ../../gate/rules/testing
 

@@ -141,7 +141,7 @@ static void share_prefix(struct check_table *table, const struct terminal *termi
     for (size_t i = 1; i < grid->count && !*first; i++)
         first = table->slices.items[i];
     size_t length = measure_prefix(table, first);
-    bool is_column = length == strcspn(first, "=/") + 1 && first[length - 1] == '=';
+    bool is_column = length && length == strcspn(first, "=/") + 1 && first[length - 1] == '=';
     if (grid->count < 3 || is_column || length <= 2 * strlen(ELISION) ||
         length > terminal->width / 2)
         return;
