@@ -30,10 +30,26 @@ static struct attendance count_runs(const struct table *table, const struct tabl
     return count;
 }
 
+/* By name, the most runs of any name in a file with it. Unrelated suites share no file, so they may
+ * differ in their number of runs. The caller frees the list. */
+static size_t *count_neighbours(const struct table *table, struct attendance count)
+{
+    const uint32_t *codes = count.names->labels;
+    size_t *neighbours = memory_zeroed(count.names->texts.count, sizeof *neighbours);
+    for (size_t file = 0, start = 0; file < table->file_count; start += table->files[file++].rows) {
+        size_t most = 0, end = start + table->files[file].rows;
+        for (size_t row = start; row < end; row++)
+            if (codes[row] != NO_CODE && count.runs[codes[row]] > most)
+                most = count.runs[codes[row]];
+        for (size_t row = start; row < end; row++)
+            if (codes[row] != NO_CODE && neighbours[codes[row]] < most)
+                neighbours[codes[row]] = most;
+    }
+    return neighbours;
+}
+
 static bool has_fallen(struct attendance before, struct attendance after, size_t code)
 {
-    if (!before.names)
-        return after.runs[code] < after.most;
     const char *name = after.names->texts.entries[code].text;
     uint32_t old = dictionary_find(&before.names->texts, name, strlen(name));
     return old != NO_CODE && after.runs[code] * before.most < before.runs[old] * after.most;
@@ -43,9 +59,15 @@ static void report_fallen(struct table *candidate, struct attendance before,
                           struct attendance after)
 {
     size_t count = 0, first = 0;
-    for (size_t code = 0; code < after.names->texts.count; code++)
-        if (after.runs[code] && has_fallen(before, after, code) && !count++)
+    size_t *neighbours = before.names ? NULL : count_neighbours(candidate, after);
+    for (size_t code = 0; code < after.names->texts.count; code++) {
+        bool fallen =
+            neighbours ? after.runs[code] < neighbours[code] : has_fallen(before, after, code);
+        if (after.runs[code] && fallen && !count++)
             first = code;
+    }
+    size_t others = neighbours && count ? neighbours[first] : after.most;
+    free(neighbours);
     if (!count)
         return;
     table_omit(candidate, NULL,
@@ -53,7 +75,7 @@ static void report_fallen(struct table *candidate, struct attendance before,
                "%zu; see whether a run crashed or stopped early, or set 'missing_slice: pass'",
                count, after.names->name, text_plural(count),
                cell_excerpt(span_of(after.names->texts.entries[first].text)).text,
-               after.runs[first], text_plural(after.runs[first]), after.most);
+               after.runs[first], text_plural(after.runs[first]), others);
     candidate->omissions[candidate->omission_count - 1].only_alone = !before.names;
 }
 

@@ -119,6 +119,9 @@ END
     { echo '<testsuite>' && tail -n +102 old/0.xml; } >new/3-rest.xml
     gate old new
     assert_status 0
+    echo '<testsuite><testcase name="of another suite"/></testsuite>' >new/other.xml
+    gate check new --min 1
+    assert_status 0
 }
 
 # By Fisher's test, 0 of 4 against 18 of 20 has p = 15/10626, and 0 of 1 has p = 3/21.
