@@ -84,8 +84,10 @@ def routes(rng: Random, count: int, worse: bool) -> pl.DataFrame:
 
 
 def failing(rng: Random, count: int, worse: bool) -> pl.DataFrame:
-    """COUNT small routes, all of them twenty times slower."""
-    return routes(rng, count, False).with_columns(pl.col("latency_ms") * (20 if worse else 1))
+    """COUNT small routes, all 50% slower. Their skew gives most of them the bootstrap."""
+    times = rng.lognormal(3, 0.1, count * ROWS_A_SLICE) + rng.exponential(3, count * ROWS_A_SLICE)
+    return routes(rng, count, False).with_columns(
+        latency_ms=np.round(times * (1.5 if worse else 1), 4))
 
 
 def rates(rng: Random, count: int, worse: bool) -> pl.DataFrame:

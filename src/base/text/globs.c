@@ -159,6 +159,8 @@ void globs_find(const struct globs *globs, const char *value, struct positions *
 
 bool globs_match(const struct globs *globs, const char *value)
 {
+    if (globs->count == 1)
+        return name_matches(globs->outlines->pattern, value);
     struct positions found = {0};
     globs_find(globs, value, &found);
     free(found.items);

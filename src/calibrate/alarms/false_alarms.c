@@ -12,7 +12,7 @@ enum {
     MOST_SPLITS = 1000, /* a rate of 5% is then known to within 1.4 points */
     FEWEST_SPLITS = 20,
     WORK = 10000000,
-    WORK_OF_A_CHECK = 50,
+    WORK_OF_A_CHECK = 200,
     /* A score's bootstrap draws a thousand weights for each distinct row or cluster, up to a limit.
      */
     WORK_OF_A_WEIGHT = 160,

@@ -1,10 +1,39 @@
 #include "gate/rules/rule_set.h"
 
+#include <stdlib.h>
+
 #include "gate/grouping/grouping.h"
 #include "gate/rules/value.h"
 
 /* What names a row in an example when there is no `pair_by`. */
 static const char *const usual_ids[] = {"id", "case", "doc_id"};
+
+/* With no more rules that have a `where`, it is quicker to try each than to look them up. */
+enum { FEW_CONDITIONAL = 16 };
+
+/* With NULL `items`, all the rules. Any may apply to a stored row, or a reply that does not parse.
+ */
+static struct positions rules_to_try(struct rule_set *rules, const struct rule_row *row)
+{
+    struct positions all = {NULL, rules->policy->rule_count};
+    if (!rules->where_cells.count || row->outcomes)
+        return all;
+    rules->found.count = 0;
+    for (size_t i = 0; i < rules->where_cells.count; i++) {
+        const struct cell *cell = &row->cells[rules->where_cells.items[i]];
+        if (value_is_unparsed(cell))
+            return all;
+        struct buffer text = {0};
+        buffer_add(&text, cell->text, cell->length);
+        where_index_find(&rules->index, buffer_string(&text), &rules->found);
+        buffer_release(&text);
+        if (cell->type == CELL_BOOLEAN)
+            where_index_find(&rules->index, cell->number != 0 ? "true" : "false", &rules->found);
+    }
+    positions_add_all(&rules->found, rules->unconditional);
+    positions_sort(&rules->found);
+    return rules->found;
+}
 
 static bool see_row(void *context, const struct cell *cells, struct place place,
                     struct error *error)
@@ -16,8 +45,9 @@ static bool see_row(void *context, const struct cell *cells, struct place place,
         if (value_is_unparsed(&cells[i]))
             dictionary_add(&rules->unparsed, (size_t[]){rules->rows_seen, i}, sizeof(size_t[2]));
     rules->rows_seen++;
-    for (size_t i = 0; i < rules->policy->rule_count; i++) {
-        struct bound_rule *bound = &rules->bound_rules[i];
+    struct positions tried = rules_to_try(rules, &row);
+    for (size_t i = 0; i < tried.count; i++) {
+        struct bound_rule *bound = &rules->bound_rules[tried.items ? tried.items[i] : i];
         if (!bound->paired && hidden_selects(bound, &row) &&
             !rule_try_row(rules, bound, &row, error))
             return false;
@@ -45,6 +75,22 @@ static void bind_labels(struct rule_set *rules, struct request *request)
     rules->seed = request_add(request, "seed", keep);
 }
 
+static void index_conditions(struct rule_set *rules)
+{
+    const struct policy *policy = rules->policy;
+    for (size_t i = 0; i < policy->rule_count; i++) {
+        struct cell_indexes cells = rules->bound_rules[i].where;
+        positions_add_all(&rules->where_cells, (struct positions){cells.items, cells.count});
+        if (!cells.count)
+            positions_add(&rules->unconditional, i);
+    }
+    positions_sort(&rules->where_cells);
+    if (policy->rule_count - rules->unconditional.count <= FEW_CONDITIONAL)
+        rules->where_cells.count = 0;
+    rules->index = where_index_make(&policy->rules->where, policy->rule_count,
+                                    sizeof *policy->rules, &rules->arena);
+}
+
 bool rule_set_open(struct rule_set *rules, const struct policy *policy, struct request *request,
                    struct error *error)
 {
@@ -57,6 +103,7 @@ bool rule_set_open(struct rule_set *rules, const struct policy *policy, struct r
             return false;
     rules->redactor = redactor_open(&policy->redact);
     bind_labels(rules, request);
+    index_conditions(rules);
     request->observer = (struct row_observer){see_row, rules, recall_outcomes};
     return true;
 }
@@ -132,6 +179,9 @@ void rule_set_release(struct rule_set *rules)
 {
     for (size_t i = 0; i < rules->policy->rule_count; i++)
         bound_rule_release(&rules->bound_rules[i]);
+    free(rules->where_cells.items);
+    free(rules->unconditional.items);
+    free(rules->found.items);
     redactor_close(rules->redactor);
     dictionary_release(&rules->unparsed);
     arena_release(&rules->arena);

@@ -17,6 +17,11 @@ struct rule_set {
     struct redactor *redactor; /* for the values that examples quote */
     struct arena arena;
 
+    /* To find the rules whose `where` a row might meet. With few of those, `where_cells` is empty.
+     */
+    struct where_index index;
+    struct positions where_cells, unconditional, found;
+
     /* A table keeps a key of a reply that does not parse as any other missing value. So for the
      * rules that read the baseline, this has each such cell's row and index, as two size_t. */
     struct dictionary unparsed;

@@ -154,3 +154,16 @@ load testing
     assert_broken_lines 5
     assert_json '.checks[1].status == "pass"'
 }
+
+@test "among many rules, each still sees just the rows that its where picks" {
+    local many=() i
+    for i in $(seq 30); do
+        many+=("{name: r$i, column: x, max: 0, where: {route: r$i}}")
+    done
+    rows a.csv 'route,ok,reply,x' 'r1,yes,{},1' 'r12,no,{},1' 'r12,no,oops,1' 'other,yes,"{""s"": 1}",1' ',yes,{},1'
+    check_rule a.csv "${many[@]}" '{name: all, column: x, max: 0}' \
+        "{name: glob, column: x, max: 0, where: {route: 'r1*', ok: false}}" \
+        '{name: reply, column: x, max: 0, where: {reply.s: 1}}'
+    assert_equal "$(json '[.checks[] | select(.violations > 0) | "\(.name)=\(.violations)"] | sort | join(" ")')" \
+        "all=5 glob=2 r12=2 r1=1 reply=2"
+}

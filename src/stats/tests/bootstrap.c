@@ -7,15 +7,16 @@
  * p is Besag and Clifford's (1991) sequential one: resample until h statistics are as far out as
  * the one observed; if that takes L resamples, p = h / L. A large p is settled at once, and every p
  * has the same relative error, 1 / sqrt(h). Past the last resample the tail goes on as Student's,
- * on an axis stretched to pass through two of the bootstrap's own quantiles, so p has no floor. */
+ * on an axis stretched to pass through two of the bootstrap's own quantiles, so p has no floor. A
+ * statistic that lies far beyond the level on the tail of the first resamples needs no more. */
 #include "stats/tests/methods.h"
 
+#include <gsl/gsl_sort_double.h>
 #include <math.h>
 #include <stdlib.h>
 
 #include "base/memory/memory.h"
 #include "base/system/parallel.h"
-#include "stats/fast/radix_sort.h"
 #include "stats/fast/resample.h"
 #include "stats/numeric/distributions.h"
 #include "stats/tests/permutation.h"
@@ -35,8 +36,8 @@ enum {
 /* The least `power` of a far tail, which may be heavier than Student's but never lighter. */
 static const double LEAST_POWER = 0.5;
 
-/* A p this many times the corrected level cannot change a verdict. */
-static const double LARGE_P_FACTOR = 5;
+/* A p this many times the corrected level, or this share of it, cannot change a verdict. */
+static const double LARGE_P_FACTOR = 5, SMALL_P_SHARE = 0.01;
 
 /* Beyond the resamples, the tail at t is Student's tail at `student * (t / from)^power`. */
 struct far_tail {
@@ -47,12 +48,12 @@ struct far_tail {
 /* The distribution of t over resamples, drawn only as far as each question needs. */
 struct resampled_t {
     struct resampling resampling;
-    double degrees; /* of the Student's t that the far tail is fitted to */
-    double large_p; /* a p above this needs no more digits */
+    double degrees;          /* of the Student's t that the far tail is fitted to */
+    double small_p, large_p; /* a p outside these needs no more digits */
     size_t threads;
     double *statistics;
-    size_t count, wanted, most; /* resamples drawn, being drawn, and allowed */
-    struct far_tail far[2];
+    size_t count, wanted, most;       /* resamples drawn, being drawn, and allowed */
+    struct far_tail early[2], far[2]; /* from FEWEST_RESAMPLES, and from `most` */
 };
 
 /* Borrows the pool. The caller frees `statistics`. */
@@ -65,6 +66,7 @@ static struct resampled_t resampled_t_make(struct resampling resampling, double 
         .resampling = resampling,
         .degrees = degrees,
         .threads = precision->threads,
+        .small_p = SMALL_P_SHARE * precision->level,
         .large_p = precision->verdict_only ? LARGE_P_FACTOR * precision->level : 1,
         .statistics = memory_array((size_t)most, sizeof(double)),
         .most = (size_t)most,
@@ -91,30 +93,36 @@ static void resample_up_to(struct resampled_t *distribution, size_t count)
     distribution->count = distribution->wanted;
 }
 
-/* The first `count` statistics in rising order, negated first if `direction` is down. */
-static double *order_statistics(struct resampled_t *distribution, size_t count,
-                                enum direction direction)
+/* The `rank` statistics that are farthest out among the first `count`, as distances. */
+struct farthest {
+    double distances[INNER_RANK];
+};
+
+static struct farthest find_farthest(struct resampled_t *distribution, size_t rank, size_t count,
+                                     enum direction direction)
 {
+    struct farthest found;
     resample_up_to(distribution, count);
-    double *ordered = memory_array(count, sizeof *ordered);
-    for (size_t i = 0; i < count; i++)
-        ordered[i] = direction_sign(direction) * distribution->statistics[i];
-    sort_values(ordered, count);
-    return ordered;
+    (direction == UP ? gsl_sort_largest : gsl_sort_smallest)(found.distances, rank,
+                                                             distribution->statistics, 1, count);
+    for (size_t i = 0; i < rank; i++)
+        found.distances[i] *= direction_sign(direction);
+    return found;
 }
 
-static const struct far_tail *fit_far_tail(struct resampled_t *distribution,
+static const struct far_tail *fit_far_tail(struct resampled_t *distribution, size_t count,
                                            enum direction direction)
 {
-    struct far_tail *far = &distribution->far[direction];
+    struct far_tail *far =
+        &(count < distribution->most ? distribution->early : distribution->far)[direction];
     if (far->fitted)
         return far;
-    double *ordered = order_statistics(distribution, distribution->most, direction);
-    double most = (double)distribution->most, inner = ordered[distribution->most - INNER_RANK];
-    *far = (struct far_tail){true, ordered[distribution->most - EXCEEDANCES],
-                             student_critical(EXCEEDANCES / most, distribution->degrees), 1};
-    free(ordered);
-    double student_inner = student_critical(INNER_RANK / most, distribution->degrees);
+    struct farthest found = find_farthest(distribution, INNER_RANK, count, direction);
+    double inner = found.distances[INNER_RANK - 1];
+    *far =
+        (struct far_tail){true, found.distances[EXCEEDANCES - 1],
+                          student_critical(EXCEEDANCES / (double)count, distribution->degrees), 1};
+    double student_inner = student_critical(INNER_RANK / (double)count, distribution->degrees);
     if (inner > 0 && far->from > inner)
         far->power = log(far->student / student_inner) / log(far->from / inner);
     far->power = fmax(fmin(far->power, 1), LEAST_POWER);
@@ -123,13 +131,24 @@ static const struct far_tail *fit_far_tail(struct resampled_t *distribution,
     return far;
 }
 
-/* The chance of a statistic at least as far out in `direction`. It never rises further out. */
+static double far_tail_at(const struct far_tail *far, double t, double degrees)
+{
+    return student_tail(far->student * pow(fmax(t / far->from, 1), far->power), degrees);
+}
+
+/* The chance of a statistic at least as far out in `direction`. Above `small_p`, it never rises
+ * further out. */
 static double resampled_t_tail(struct resampled_t *distribution, double statistic,
                                enum direction direction)
 {
-    double sign = direction_sign(direction), t = sign * statistic;
+    double sign = direction_sign(direction), t = sign * statistic, degrees = distribution->degrees;
     size_t exceedances = 0;
     for (size_t i = 0; i < distribution->most; i++) {
+        if (i == FEWEST_RESAMPLES && !exceedances) {
+            double p = far_tail_at(fit_far_tail(distribution, i, direction), t, degrees);
+            if (p < distribution->small_p)
+                return p;
+        }
         if (i == distribution->count)
             resample_up_to(distribution, i + (i / 4 / BATCH + 1) * BATCH);
         exceedances += sign * distribution->statistics[i] >= t;
@@ -138,9 +157,7 @@ static double resampled_t_tail(struct resampled_t *distribution, double statisti
              LARGE_P_EXCEEDANCES > distribution->large_p * (double)(i + 1)))
             return (double)exceedances / (double)(i + 1);
     }
-    const struct far_tail *far = fit_far_tail(distribution, direction);
-    return student_tail(far->student * pow(fmax(t / far->from, 1), far->power),
-                        distribution->degrees);
+    return far_tail_at(fit_far_tail(distribution, distribution->most, direction), t, degrees);
 }
 
 /* How far out, in `direction`, the tail falls to `level`, which is at least precision.level. */
@@ -149,14 +166,12 @@ static double resampled_t_critical(struct resampled_t *distribution, double leve
 {
     double count = ceil(EXCEEDANCES / level) - 1;
     if (count > (double)distribution->most) {
-        const struct far_tail *far = fit_far_tail(distribution, direction);
+        const struct far_tail *far = fit_far_tail(distribution, distribution->most, direction);
         return far->from *
                pow(student_critical(level, distribution->degrees) / far->student, 1 / far->power);
     }
-    double *ordered = order_statistics(distribution, (size_t)count, direction);
-    double critical = ordered[(size_t)count - EXCEEDANCES];
-    free(ordered);
-    return critical;
+    return find_farthest(distribution, EXCEEDANCES, (size_t)count, direction)
+        .distances[EXCEEDANCES - 1];
 }
 
 struct bootstrap {
