@@ -27,6 +27,7 @@ enum {
     INNER_RANK = 5 * EXCEEDANCES, /* the rank of the second quantile that the far tail meets */
     BATCH = 2 * RESAMPLE_LANES,   /* resamples drawn at a time, and given to a thread */
     FEWEST_RESAMPLES = 4000,      /* keeps INNER_RANK well out in the tail */
+    EARLY_RESAMPLES = 2000,       /* as many as a 95% interval takes anyway */
     MOST_RESAMPLES = 50000,       /* resolves p = 0.001 */
     MOST_DRAWS = 3000000,         /* of values, in all: large samples have nearly Student's tail */
     LARGE_P_EXCEEDANCES = 10,     /* enough to see that p cannot change a verdict */
@@ -53,7 +54,7 @@ struct resampled_t {
     size_t threads;
     double *statistics;
     size_t count, wanted, most;       /* resamples drawn, being drawn, and allowed */
-    struct far_tail early[2], far[2]; /* from FEWEST_RESAMPLES, and from `most` */
+    struct far_tail early[2], far[2]; /* from EARLY_RESAMPLES, and from `most` */
 };
 
 /* Borrows the pool. The caller frees `statistics`. */
@@ -110,19 +111,20 @@ static struct farthest find_farthest(struct resampled_t *distribution, size_t ra
     return found;
 }
 
-static const struct far_tail *fit_far_tail(struct resampled_t *distribution, size_t count,
+/* The early fit has half of the fewest resamples, and so half the ranks. */
+static const struct far_tail *fit_far_tail(struct resampled_t *distribution, bool early,
                                            enum direction direction)
 {
-    struct far_tail *far =
-        &(count < distribution->most ? distribution->early : distribution->far)[direction];
+    struct far_tail *far = early ? &distribution->early[direction] : &distribution->far[direction];
     if (far->fitted)
         return far;
-    struct farthest found = find_farthest(distribution, INNER_RANK, count, direction);
-    double inner = found.distances[INNER_RANK - 1];
-    *far =
-        (struct far_tail){true, found.distances[EXCEEDANCES - 1],
-                          student_critical(EXCEEDANCES / (double)count, distribution->degrees), 1};
-    double student_inner = student_critical(INNER_RANK / (double)count, distribution->degrees);
+    size_t count = early ? EARLY_RESAMPLES : distribution->most;
+    size_t outer_rank = EXCEEDANCES >> early, inner_rank = INNER_RANK >> early;
+    struct farthest found = find_farthest(distribution, inner_rank, count, direction);
+    double inner = found.distances[inner_rank - 1], degrees = distribution->degrees;
+    *far = (struct far_tail){true, found.distances[outer_rank - 1],
+                             student_critical((double)outer_rank / (double)count, degrees), 1};
+    double student_inner = student_critical((double)inner_rank / (double)count, degrees);
     if (inner > 0 && far->from > inner)
         far->power = log(far->student / student_inner) / log(far->from / inner);
     far->power = fmax(fmin(far->power, 1), LEAST_POWER);
@@ -144,8 +146,8 @@ static double resampled_t_tail(struct resampled_t *distribution, double statisti
     double sign = direction_sign(direction), t = sign * statistic, degrees = distribution->degrees;
     size_t exceedances = 0;
     for (size_t i = 0; i < distribution->most; i++) {
-        if (i == FEWEST_RESAMPLES && !exceedances) {
-            double p = far_tail_at(fit_far_tail(distribution, i, direction), t, degrees);
+        if (i == EARLY_RESAMPLES && !exceedances) {
+            double p = far_tail_at(fit_far_tail(distribution, true, direction), t, degrees);
             if (p < distribution->small_p)
                 return p;
         }
@@ -157,7 +159,7 @@ static double resampled_t_tail(struct resampled_t *distribution, double statisti
              LARGE_P_EXCEEDANCES > distribution->large_p * (double)(i + 1)))
             return (double)exceedances / (double)(i + 1);
     }
-    return far_tail_at(fit_far_tail(distribution, distribution->most, direction), t, degrees);
+    return far_tail_at(fit_far_tail(distribution, false, direction), t, degrees);
 }
 
 /* How far out, in `direction`, the tail falls to `level`, which is at least precision.level. */
@@ -166,7 +168,7 @@ static double resampled_t_critical(struct resampled_t *distribution, double leve
 {
     double count = ceil(EXCEEDANCES / level) - 1;
     if (count > (double)distribution->most) {
-        const struct far_tail *far = fit_far_tail(distribution, distribution->most, direction);
+        const struct far_tail *far = fit_far_tail(distribution, false, direction);
         return far->from *
                pow(student_critical(level, distribution->degrees) / far->student, 1 / far->power);
     }
