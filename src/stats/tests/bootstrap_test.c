@@ -42,6 +42,27 @@ TEST(p_has_no_floor_and_falls_as_the_change_grows)
     arena_release(&arena);
 }
 
+/* No p is under a hundredth of the second level, so that one takes every resample. */
+TEST(stopping_early_proves_nothing_that_all_the_resamples_would_not)
+{
+    struct arena arena = {0};
+    struct random random = {5};
+    size_t stopped = 0;
+    for (int percent = 100; percent < 400; percent += 5) {
+        struct comparison comparison =
+            comparison_of(draw_sample(skewed_quantile, 30, 1, &random, &arena),
+                          draw_sample(skewed_quantile, 30, percent / 100.0, &random, &arena), 0);
+        comparison.precision.level = 1e-4;
+        double early = compare(&comparison).p_moved[UP];
+        comparison.precision.level = 1e-100;
+        double full = compare(&comparison).p_moved[UP];
+        assert_true(early == full || (early < 1e-6 && full < 1e-4));
+        stopped += early != full;
+    }
+    assert_true(stopped > 5);
+    arena_release(&arena);
+}
+
 TEST(threads_change_nothing)
 {
     struct arena arena = {0};
@@ -79,6 +100,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(is_near_a_long_bootstrap_in_numpy),
         cmocka_unit_test(p_has_no_floor_and_falls_as_the_change_grows),
+        cmocka_unit_test(stopping_early_proves_nothing_that_all_the_resamples_would_not),
         cmocka_unit_test(threads_change_nothing),
         cmocka_unit_test(the_vector_loop_equals_the_portable_one),
     };
