@@ -10,6 +10,9 @@
 /* Probabilities in single precision, or printed to six places, miss their sum by less. */
 #define DEFAULT_SUM_TOLERANCE 1e-5
 
+/* To try each item of a list this short is quicker than to look the value up. */
+enum { SHORT_LIST = 8 };
+
 static enum row_outcome holds_if(bool condition)
 {
     return condition ? ROW_HOLDS : ROW_BROKEN;
@@ -198,7 +201,7 @@ static struct positions operands_to_try(const struct row_test *test, enum predic
 {
     struct bound_rule *bound = test->bound;
     size_t count = bound->rule->operands[predicate].count;
-    if (!count || (predicate != PREDICATE_ONE_OF && predicate != PREDICATE_NONE_OF) ||
+    if (count <= SHORT_LIST || (predicate != PREDICATE_ONE_OF && predicate != PREDICATE_NONE_OF) ||
         hidden_in(test->row, test->breach->cell))
         return (struct positions){NULL, count};
     return shortlist_find(predicate == PREDICATE_ONE_OF ? &bound->one_of : &bound->none_of,
@@ -267,7 +270,8 @@ static enum row_outcome test_column(struct row_test *test, size_t column)
     enum row_outcome outcome = holds_if(unknown || value_has_type(cell, bound->rule->type));
     for (enum predicate predicate = 0; outcome == ROW_HOLDS && predicate < PREDICATE_SUMS_TO;
          predicate++)
-        outcome = test_predicate(test, predicate);
+        if (bound->rule->operands[predicate].count)
+            outcome = test_predicate(test, predicate);
     return outcome;
 }
 
