@@ -9,11 +9,7 @@
 
 #include "base/memory/memory.h"
 
-enum {
-    FIRST_SLOT_COUNT = 64,
-    NEIGHBOURS = 16,             /* texts that differ only in their last four bits */
-    PROBE_STEP = NEIGHBOURS + 1, /* steps over those; an odd step reaches every slot */
-};
+enum { FIRST_SLOT_COUNT = 64 };
 
 /* 2^64 divided by the golden ratio: multiplying by it spreads every bit upwards. */
 #define HASH_MULTIPLIER UINT64_C(0x9e3779b97f4a7c15)
@@ -29,8 +25,8 @@ uint32_t dictionary_hash(const void *text, size_t length)
     }
     for (word = 0; length; length--)
         word = word << 8 | *bytes++;
-    hash = (hash ^ word / NEIGHBOURS << 4) * HASH_MULTIPLIER;
-    return (uint32_t)(((hash ^ hash >> 32) * HASH_MULTIPLIER >> 32) + word % NEIGHBOURS);
+    hash = (hash ^ word / HASH_NEIGHBOURS << 4) * HASH_MULTIPLIER;
+    return (uint32_t)(((hash ^ hash >> 32) * HASH_MULTIPLIER >> 32) + word % HASH_NEIGHBOURS);
 }
 
 /* The bits of a slot that hold the code. No code sets them all, so no used slot is NO_CODE. */
@@ -43,7 +39,7 @@ static uint32_t *find_slot(const struct dictionary *dictionary, const void *text
                            uint32_t hash)
 {
     uint32_t bits = code_bits(dictionary);
-    for (uint32_t at = hash;; at += PROBE_STEP) {
+    for (uint32_t at = hash;; at += HASH_PROBE_STEP) {
         uint32_t *slot = &dictionary->slots[at & bits];
         if (*slot == NO_CODE)
             return slot;
@@ -66,7 +62,7 @@ static void grow(struct dictionary *dictionary)
     for (uint32_t code = 0; code < dictionary->count; code++) {
         uint32_t hash = dictionary->entries[code].hash, at = hash;
         while (dictionary->slots[at & bits] != NO_CODE)
-            at += PROBE_STEP;
+            at += HASH_PROBE_STEP;
         dictionary->slots[at & bits] = (hash & ~bits) | code;
     }
 }

@@ -27,8 +27,12 @@ uint32_t dictionary_add(struct dictionary *dictionary, const void *text, size_t 
 /* The code, or NO_CODE. */
 uint32_t dictionary_find(const struct dictionary *dictionary, const void *text, size_t length);
 
-/* For a table of one's own. Texts that differ only in their last four bits get neighbouring
- * hashes, so probe in odd steps of more than 16. */
+enum {
+    HASH_NEIGHBOURS = 16, /* texts that differ only in their last four bits hash side by side */
+    HASH_PROBE_STEP = HASH_NEIGHBOURS + 1, /* steps over those; an odd step reaches every slot */
+};
+
+/* For a table of one's own, which should probe by HASH_PROBE_STEP. */
 uint32_t dictionary_hash(const void *text, size_t length);
 
 void dictionary_release(struct dictionary *dictionary);

@@ -9,6 +9,12 @@ struct positions {
     size_t count;
 };
 
+/* A list with NULL `items` stands for every position below its count. */
+static inline size_t positions_at(struct positions positions, size_t index)
+{
+    return positions.items ? positions.items[index] : index;
+}
+
 void positions_add(struct positions *positions, size_t position);
 void positions_add_all(struct positions *positions, struct positions more);
 

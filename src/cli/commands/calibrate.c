@@ -24,9 +24,7 @@ static bool study(struct job *job, struct calibration *calibration, struct error
     struct ticker ticker = {.progress = progress_start(options)};
     if (!job_read(job, &(struct input_options){.candidate = options->operands}, &request, error))
         return false;
-    struct calibrate_options terms = {
-        .seed = options->seed, .threads = (size_t)options->threads, .meter = &ticker.meter};
-    ticker_start(&ticker);
+    struct calibrate_options terms = ticker_start(&ticker, options);
     bool done = calibrate(calibration, &job->policy, &job->candidate, &terms, error);
     ticker_stop(&ticker);
     suggest_score(calibration, job);

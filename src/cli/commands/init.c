@@ -47,9 +47,7 @@ static bool study(struct job *job, struct starter *starter, struct error *error)
     struct ticker ticker = {.progress = progress_start(options)};
     if (!read_samples(job, starter, error))
         return false;
-    struct calibrate_options terms = {
-        .seed = options->seed, .threads = (size_t)options->threads, .meter = &ticker.meter};
-    ticker_start(&ticker);
+    struct calibrate_options terms = ticker_start(&ticker, options);
     bool made = starter_make(starter, &job->policy, &job->candidate, &terms, error);
     ticker_stop(&ticker);
     return made;

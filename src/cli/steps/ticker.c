@@ -21,14 +21,21 @@ static void *tick(void *context)
 }
 
 /* Without a pipe or a thread, the work goes on unseen. */
-void ticker_start(struct ticker *ticker)
+static void start_thread(struct ticker *ticker)
 {
-    meter_start(&ticker->meter, "measuring the noise", 0);
     if (!ticker->progress.wanted || pipe(ticker->wake) != 0)
         return;
     ticker->running = pthread_create(&ticker->thread, NULL, tick, ticker) == 0;
     for (size_t i = 0; !ticker->running && i < COUNT_OF(ticker->wake); i++)
         close(ticker->wake[i]);
+}
+
+struct calibrate_options ticker_start(struct ticker *ticker, const struct options *options)
+{
+    meter_start(&ticker->meter, "measuring the noise", 0);
+    start_thread(ticker);
+    return (struct calibrate_options){
+        .seed = options->seed, .threads = (size_t)options->threads, .meter = &ticker->meter};
 }
 
 void ticker_stop(struct ticker *ticker)

@@ -5,7 +5,7 @@
 
 #include <pthread.h>
 
-#include "calibrate/result/meter.h"
+#include "calibrate/calibrate.h"
 #include "cli/steps/console.h"
 
 /* Set `progress` when the command starts, and zero the rest. */
@@ -17,8 +17,9 @@ struct ticker {
     int wake[2]; /* a pipe, which is closed to end the thread */
 };
 
-/* Print nothing, and do not move the ticker, until ticker_stop(), which clears the line. */
-void ticker_start(struct ticker *ticker);
+/* Gives the options of a calibration that it shows. Print nothing, and do not move the ticker,
+ * until ticker_stop(), which clears the line. */
+struct calibrate_options ticker_start(struct ticker *ticker, const struct options *options);
 void ticker_stop(struct ticker *ticker);
 
 #endif

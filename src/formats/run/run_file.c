@@ -146,7 +146,7 @@ static bool put_row(const struct reading *reading, struct run_file_row row)
 /* `round` is from pair_runs(). */
 static void take_cells(struct run_file_row *row, const struct json *record, json_int_t round)
 {
-    json_t *tree = json_integer(round);
+    json_t *tree = round ? json_integer(round) : NULL;
     struct json *number =
         round ? json_of_tree(tree) : json_clone(json_member(record, RUN_ROUND_COLUMN));
     struct json_pair changes[] = {{RUN_DETAILS, NULL},

@@ -123,11 +123,17 @@ struct ranked {
     size_t index;
 };
 
-/* As a share of the limit; 0 within the limits. */
-static double breach_size(const struct threshold *threshold, double value)
+double check_relative_size(const struct check *check)
 {
-    double above = (value - threshold->max_value) / fabs(threshold->max_value);
-    return fmax(fmax(above, (threshold->min_value - value) / fabs(threshold->min_value)), 0);
+    const struct threshold *threshold = &check->threshold;
+    double estimate = check->change.estimate;
+    if (check->kind->shows == SHOWS_VALUE) {
+        double above = (estimate - threshold->max_value) / fabs(threshold->max_value);
+        return fmax(fmax(above, (threshold->min_value - estimate) / fabs(threshold->min_value)), 0);
+    }
+    if (check->change.relative || estimate == 0 || isnan(check->baseline.value))
+        return fabs(estimate);
+    return fabs(estimate / check->baseline.value);
 }
 
 /* Passes keep the order of the policy and the slices; the others go by the size of the change. */
@@ -136,13 +142,9 @@ static struct ranked rank_check(const struct check *check, size_t index)
     struct ranked ranked = {2 * (int)check->status, 0, index};
     if (check->doubt.spared && check->status < STATUS_WARN)
         ranked.rank = 2 * STATUS_UNSURE + 1;
-    if (check->kind->shows == SHOWS_VALUE && ranked.rank && !isnan(check->change.estimate))
-        ranked.size = breach_size(&check->threshold, check->change.estimate);
-    if (!check_is_change(check) || ranked.rank == 0 || isnan(check->change.estimate))
-        return ranked;
-    ranked.size = fabs(check->change.estimate);
-    if (!check->change.relative && ranked.size > 0 && !isnan(check->baseline.value))
-        ranked.size /= fabs(check->baseline.value);
+    bool has_size = check->kind->shows == SHOWS_VALUE || check_is_change(check);
+    if (has_size && ranked.rank && !isnan(check->change.estimate))
+        ranked.size = check_relative_size(check);
     return ranked;
 }
 

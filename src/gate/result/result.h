@@ -241,6 +241,10 @@ bool check_is_change(const struct check *check);
 /* The tolerance that its tests were run at: `fail`, or `warn` where that is off. */
 double check_tolerance(const struct check *check);
 
+/* Its change, or its breach of a limit, as a share of what that is measured from, so that checks in
+ * different units can be ranked. */
+double check_relative_size(const struct check *check);
+
 /* A size on the scale of its change, and the value that a limit is on. Each has enough digits to
  * show on which side of a limit it lies. */
 struct number_text check_size_text(const struct check *check, double change);

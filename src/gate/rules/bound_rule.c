@@ -19,15 +19,15 @@ static size_t bind_column(const struct bound_rule *bound, const char *name, stru
     return request_add(request, name, bound->paired ? KEEP_LABELS : 0);
 }
 
-static struct cell_indexes new_positions(struct bound_rule *bound, size_t count)
+static struct positions new_positions(struct bound_rule *bound, size_t count)
 {
-    return (struct cell_indexes){arena_array(&bound->arena, count, sizeof(size_t)), count};
+    return (struct positions){arena_array(&bound->arena, count, sizeof(size_t)), count};
 }
 
-static struct cell_indexes bind_columns(struct bound_rule *bound, const struct names *names,
-                                        struct request *request)
+static struct positions bind_columns(struct bound_rule *bound, const struct names *names,
+                                     struct request *request)
 {
-    struct cell_indexes positions = new_positions(bound, names->count);
+    struct positions positions = new_positions(bound, names->count);
     for (size_t i = 0; i < names->count; i++)
         positions.items[i] = bind_column(bound, names->items[i], request);
     return positions;
@@ -156,7 +156,7 @@ size_t distinct_surplus(const struct distinct_values *seen, size_t most)
 }
 
 /* Appends the cells as they were written, so that no other cells give the same bytes. */
-static void add_key(struct buffer *key, struct cell_indexes positions, const struct rule_row *row)
+static void add_key(struct buffer *key, struct positions positions, const struct rule_row *row)
 {
     for (size_t i = 0; i < positions.count; i++) {
         const struct cell *cell = &row->cells[positions.items[i]];
@@ -192,7 +192,7 @@ static enum row_outcome test_repeats(struct bound_rule *bound, const struct rule
     return distinct > rule->max_distinct ? ROW_BROKEN : ROW_HOLDS;
 }
 
-static bool is_comparable(const struct rule_row *row, struct cell_indexes positions)
+static bool is_comparable(const struct rule_row *row, struct positions positions)
 {
     for (size_t i = 0; i < positions.count; i++)
         if (hidden_in(row, &row->cells[positions.items[i]]) == HIDES_WHOLLY)

@@ -20,12 +20,6 @@ enum cause {
     CAUSE_COUNT,
 };
 
-/* Columns, as indexes among a row's cells. */
-struct cell_indexes {
-    size_t *items;
-    size_t count;
-};
-
 struct bound_operand {
     const struct operand *operand;
     size_t position;         /* of a column */
@@ -67,7 +61,7 @@ struct rule_counts {
 struct bound_rule {
     const struct rule *rule;
     bool paired; /* it has a {baseline: X}, so it waits until both sides are read */
-    struct cell_indexes columns, by, where;
+    struct positions columns, by, where; /* among a row's cells */
     struct bound_operand *operands[PREDICATE_COUNT];
     struct shortlist one_of, none_of;
     struct rule_counts found;

@@ -215,7 +215,7 @@ static enum row_outcome test_predicate(struct row_test *test, enum predicate pre
     enum row_outcome outcome = ROW_HOLDS;
     struct positions tried = operands_to_try(test, predicate);
     for (size_t i = 0; i < tried.count; i++)
-        if ((outcome = test_operand(test, predicate, tried.items ? tried.items[i] : i)) != go_on)
+        if ((outcome = test_operand(test, predicate, positions_at(tried, i))) != go_on)
             break;
     return outcome;
 }
@@ -230,7 +230,7 @@ static bool is_named(const struct row_test *test, const struct cell *cell)
         struct positions tried = operands_to_try(test, naming[i]);
         for (size_t j = 0; j < tried.count; j++) {
             const struct bound_operand *resolved =
-                &test->bound->operands[naming[i]][tried.items ? tried.items[j] : j];
+                &test->bound->operands[naming[i]][positions_at(tried, j)];
             if (resolved->operand->kind == OPERAND_LITERAL &&
                 value_same_text(cell, &resolved->literal))
                 return true;

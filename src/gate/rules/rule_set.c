@@ -23,10 +23,9 @@ static struct positions rules_to_try(struct rule_set *rules, const struct rule_r
         const struct cell *cell = &row->cells[rules->where_cells.items[i]];
         if (value_is_unparsed(cell))
             return all;
-        struct buffer text = {0};
-        buffer_add(&text, cell->text, cell->length);
-        where_index_find(&rules->index, buffer_string(&text), &rules->found);
-        buffer_release(&text);
+        buffer_truncate(&rules->scratch, 0);
+        buffer_add(&rules->scratch, cell->text, cell->length);
+        where_index_find(&rules->index, buffer_string(&rules->scratch), &rules->found);
         if (cell->type == CELL_BOOLEAN)
             where_index_find(&rules->index, cell->number != 0 ? "true" : "false", &rules->found);
     }
@@ -47,7 +46,7 @@ static bool see_row(void *context, const struct cell *cells, struct place place,
     rules->rows_seen++;
     struct positions tried = rules_to_try(rules, &row);
     for (size_t i = 0; i < tried.count; i++) {
-        struct bound_rule *bound = &rules->bound_rules[tried.items ? tried.items[i] : i];
+        struct bound_rule *bound = &rules->bound_rules[positions_at(tried, i)];
         if (!bound->paired && hidden_selects(bound, &row) &&
             !rule_try_row(rules, bound, &row, error))
             return false;
@@ -69,7 +68,7 @@ static void bind_labels(struct rule_set *rules, struct request *request)
     const struct names pair_by = policy->pair_by.names;
     const char *const *names = pair_by.count ? pair_by.items : usual_ids;
     size_t count = pair_by.count ? pair_by.count : COUNT_OF(usual_ids);
-    rules->ids = (struct cell_indexes){arena_array(&rules->arena, count, sizeof(size_t)), count};
+    rules->ids = (struct positions){arena_array(&rules->arena, count, sizeof(size_t)), count};
     for (size_t i = 0; i < count; i++)
         rules->ids.items[i] = request_add(request, names[i], keep);
     rules->seed = request_add(request, "seed", keep);
@@ -78,15 +77,14 @@ static void bind_labels(struct rule_set *rules, struct request *request)
 static void index_conditions(struct rule_set *rules)
 {
     const struct policy *policy = rules->policy;
-    for (size_t i = 0; i < policy->rule_count; i++) {
-        struct cell_indexes cells = rules->bound_rules[i].where;
-        positions_add_all(&rules->where_cells, (struct positions){cells.items, cells.count});
-        if (!cells.count)
+    for (size_t i = 0; i < policy->rule_count; i++)
+        if (!policy->rules[i].where.count)
             positions_add(&rules->unconditional, i);
-    }
-    positions_sort(&rules->where_cells);
     if (policy->rule_count - rules->unconditional.count <= FEW_CONDITIONAL)
-        rules->where_cells.count = 0;
+        return;
+    for (size_t i = 0; i < policy->rule_count; i++)
+        positions_add_all(&rules->where_cells, rules->bound_rules[i].where);
+    positions_sort(&rules->where_cells);
     rules->index = where_index_make(&policy->rules->where, policy->rule_count,
                                     sizeof *policy->rules, &rules->arena);
 }
@@ -182,6 +180,7 @@ void rule_set_release(struct rule_set *rules)
     free(rules->where_cells.items);
     free(rules->unconditional.items);
     free(rules->found.items);
+    buffer_release(&rules->scratch);
     redactor_close(rules->redactor);
     dictionary_release(&rules->unparsed);
     arena_release(&rules->arena);

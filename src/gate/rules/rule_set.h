@@ -12,7 +12,7 @@ struct rule_set {
     struct bound_rule *bound_rules; /* one for each of the policy's rules */
     size_t rows_seen;
     const char *outcomes;      /* of the coming row, as in struct rule_row */
-    struct cell_indexes ids;   /* all of `pair_by`, or else the usual names of an id column */
+    struct positions ids;      /* all of `pair_by`, or else the usual names of an id column */
     size_t seed;               /* the index of the cell `seed` */
     struct redactor *redactor; /* for the values that examples quote */
     struct arena arena;
@@ -21,6 +21,7 @@ struct rule_set {
      */
     struct where_index index;
     struct positions where_cells, unconditional, found;
+    struct buffer scratch;
 
     /* A table keeps a key of a reply that does not parse as any other missing value. So for the
      * rules that read the baseline, this has each such cell's row and index, as two size_t. */

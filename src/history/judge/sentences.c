@@ -43,13 +43,8 @@ static void tell_move(struct sentence *sentence)
 
 static void tell_limit(struct sentence *sentence, const char *before)
 {
-    const struct check *check = sentence->check;
-    const struct threshold *threshold = &check->threshold;
-    const char *written = threshold->fail_off ? threshold->warn : threshold->fail;
-    buffer_printf(&sentence->text, "%s%s", before, written);
-    if (written[0] == '[' || (!check->change.relative && strchr(written, '%')))
-        buffer_printf(&sentence->text, " (here %s)",
-                      check_size_text(check, check_tolerance(check)).text);
+    buffer_add_string(&sentence->text, before);
+    explain_tolerance(&sentence->text, sentence->check);
 }
 
 static void tell_confirmation(struct sentence *sentence)

@@ -3,8 +3,6 @@
 #include "base/memory/dictionary.h"
 #include "base/memory/memory.h"
 
-enum { PROBE_STEP = 17 };
-
 /* A power of two, which leaves a quarter or more of the slots empty. */
 static size_t count_slots(size_t members)
 {
@@ -16,7 +14,7 @@ static size_t find_slot(const struct json *object, struct span key)
 {
     size_t slots = count_slots(layout_word(object, COUNT_OFFSET));
     size_t table = layout_word(object, SIZE_OFFSET) - slots * LAYOUT_WORD;
-    for (size_t at = dictionary_hash(key.text, key.length);; at += PROBE_STEP) {
+    for (size_t at = dictionary_hash(key.text, key.length);; at += HASH_PROBE_STEP) {
         size_t slot = table + (at & (slots - 1)) * LAYOUT_WORD, offset = layout_word(object, slot);
         if (!offset || span_equal(layout_text(layout_at(object, offset)), key))
             return slot;

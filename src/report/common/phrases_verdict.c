@@ -19,19 +19,6 @@ struct headlines {
     bool one_sitting;
 };
 
-/* As a share of what it is measured from, so that checks in different units can be ranked. */
-static double relative_size(const struct check *check)
-{
-    const struct threshold *threshold = &check->threshold;
-    double estimate = check->change.estimate;
-    if (check->kind->shows == SHOWS_VALUE)
-        return fmax((estimate - threshold->max_value) / fabs(threshold->max_value),
-                    (threshold->min_value - estimate) / fabs(threshold->min_value));
-    if (check->change.relative || isnan(check->baseline.value))
-        return fabs(estimate);
-    return fabs(estimate / check->baseline.value);
-}
-
 static void add_alarm(struct headlines *lines, const struct entry *entry)
 {
     const struct check *check = entry->check;
@@ -55,7 +42,8 @@ static struct headlines find_headlines(const struct digest *digest)
         if (brief && check->status >= STATUS_WARN)
             add_alarm(&lines, &digest->entries[i]);
         if (check_is_large_and_unproven(check) &&
-            (!lines.unproven_count++ || relative_size(check) > relative_size(lines.unproven)))
+            (!lines.unproven_count++ ||
+             check_relative_size(check) > check_relative_size(lines.unproven)))
             lines.unproven = check;
     }
     return lines;

@@ -13,7 +13,7 @@
 static const double SADDLEPOINT_VARIANCE = 200;
 
 /* A walk subtracts, which loses digits, so it starts afresh when its tail has shrunk to this share.
- * So it does where that is quicker than the steps. */
+ * It also starts afresh if the next tail is over so many steps away, as that is quicker. */
 static const double LEAST_LEFT = 1e-3, MOST_STEPS = 50;
 
 /* Nearer to the mean than this, the saddlepoint's correction is 0 / 0 and not needed. */

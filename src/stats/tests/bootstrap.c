@@ -119,7 +119,8 @@ static const struct far_tail *fit_far_tail(struct resampled_t *distribution, boo
     if (far->fitted)
         return far;
     size_t count = early ? EARLY_RESAMPLES : distribution->most;
-    size_t outer_rank = EXCEEDANCES >> early, inner_rank = INNER_RANK >> early;
+    size_t outer_rank = early ? EXCEEDANCES / 2 : EXCEEDANCES;
+    size_t inner_rank = early ? INNER_RANK / 2 : INNER_RANK;
     struct farthest found = find_farthest(distribution, inner_rank, count, direction);
     double inner = found.distances[inner_rank - 1], degrees = distribution->degrees;
     *far = (struct far_tail){true, found.distances[outer_rank - 1],
