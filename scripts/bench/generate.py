@@ -19,7 +19,8 @@ def write(frame: pl.DataFrame, path: pathlib.Path, places: int | None) -> None:
     if path.suffix == ".jsonl":
         frame.write_ndjson(partial)
     elif path.suffix == ".json":
-        frame.write_json(partial)
+        # Inside an object the rows are read whole; a bare array would be read as a stream.
+        partial.write_text(f'{{"results":{frame.write_json()}}}', encoding="utf-8")
     elif path.suffix == ".csv":
         frame.write_csv(partial, float_precision=places)
     else:
